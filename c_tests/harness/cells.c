@@ -1,0 +1,133 @@
+/* Making arrays and programs, and comparing cells with the CPU's answer. */
+#include "harness.h"
+
+enum { FLOAT32, INT32, UINT32 };
+
+static int base_type(gpcogl_cell_type_t type)
+{
+	return (int)type / 4;
+}
+
+int components(gpcogl_cell_type_t type)
+{
+	return (int)type % 4 + 1;
+}
+
+int is_no_array(gpcogl_array_id_t array)
+{
+	return memcmp(&array, &gpcogl_no_array, sizeof array) == 0;
+}
+
+int in_box(int x, int y, int x0, int y0, int w, int h)
+{
+	return x >= x0 && x < x0 + w && y >= y0 && y < y0 + h;
+}
+
+int clamp(int value, int low, int high)
+{
+	return value < low ? low : value > high ? high : value;
+}
+
+void *allocate(size_t bytes)
+{
+	void *memory = malloc(bytes);
+
+	CHECK(memory);
+	/* A download that writes nothing must not pass for one of zeros. */
+	return memset(memory, 0xCD, bytes);
+}
+
+int pattern(int x, int y, int c)
+{
+	return 1 + c + 4 * x + 400 * y;
+}
+
+gpcogl_array_id_t patterned(gpcogl_cell_type_t type, int sx, int sy)
+{
+	int n = components(type), i;
+	void *data = allocate((size_t)sx * sy * n * 4);
+	gpcogl_array_id_t array;
+
+	for (i = 0; i < sx * sy * n; i++) {
+		int value = pattern(i / n % sx, i / n / sx, i % n);
+
+		if (base_type(type) == FLOAT32)
+			((float *)data)[i] = (float)value;
+		else
+			((int32_t *)data)[i] = value;
+	}
+	array = gpcogl_array_init(ctx, type, data, sx, sy);
+	CHECK(!is_no_array(array));
+	free(data);
+	return array;
+}
+
+gpcogl_array_id_t blank(gpcogl_cell_type_t type, int sx, int sy)
+{
+	gpcogl_array_id_t array = gpcogl_array_create(ctx, type, sx, sy);
+
+	CHECK(!is_no_array(array));
+	return array;
+}
+
+cells_t download(gpcogl_array_id_t array)
+{
+	cells_t cells;
+
+	OK(gpcogl_array_get_size(ctx, &cells.sx, &cells.sy, array));
+	cells.type = (gpcogl_cell_type_t)gpcogl_array_get_type(ctx, array);
+	cells.data = allocate((size_t)cells.sx * cells.sy * components(cells.type) * 4);
+	OK(gpcogl_array_get(ctx, cells.data, array));
+	return cells;
+}
+
+static double value_at(const cells_t *cells, size_t index)
+{
+	switch (base_type(cells->type)) {
+	case FLOAT32:
+		return ((const float *)cells->data)[index];
+	case INT32:
+		return ((const int32_t *)cells->data)[index];
+	default:
+		return ((const uint32_t *)cells->data)[index];
+	}
+}
+
+void check_cell(const char *file, int line, const cells_t *got, int x, int y, int c, double expected)
+{
+	double value = value_at(got, ((size_t)y * got->sx + x) * components(got->type) + c);
+
+	if (value != expected)
+		fail(file, line, "cell %d, %d, component %d (cell type %d) is %.10g, expected %.10g",
+			x, y, c, (int)got->type, value, expected);
+}
+
+gpcogl_prog_id_t compile(const char *shader)
+{
+	gpcogl_prog_id_t program = gpcogl_compile(ctx, shader);
+
+	if (program == 0)
+		fail(__FILE__, __LINE__, "this did not compile:\n%.600s", shader);
+	return program;
+}
+
+const char ADD_SHADER[] =
+	GPCOGL_SHADER_PROG(130)
+	GPCOGL_IN_4_FLOAT32(source)
+	GPCOGL_CONST_1_FLOAT32(addend)
+	GPCOGL_OUT_4_FLOAT32(sum)
+	"void main() { sum = texture(source, gl_FragCoord.xy) + addend; }\n";
+
+int add(gpcogl_prog_id_t program, gpcogl_array_id_t dst, gpcogl_array_id_t source, float addend)
+{
+	return gpcogl_vcompute(ctx, program, dst, "source", source, GPCOGL_C_1F, "addend", &addend, NULL);
+}
+
+gpcogl_array_id_t result_of(const char *shader, gpcogl_cell_type_t type, const char *input)
+{
+	gpcogl_array_id_t dst = blank(type, W, H);
+
+	/* A NULL input ends the list early. */
+	OK(gpcogl_vcompute(ctx, compile(shader), dst, input, patterned(GPCOGL_CT_1_FLOAT32, W, H), NULL));
+	return dst;
+}

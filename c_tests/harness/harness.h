@@ -1,0 +1,111 @@
+/* What the topics share. A topic is one file that defines `tests`; each test runs in a process of
+   its own, and fails if a check fails, if it crashes or hangs, or if anything reaches stdout. */
+#ifndef HARNESS_H
+#define HARNESS_H
+
+#include <limits.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <gli.h>
+#include <gpcogl.h>
+
+#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+
+/* ---- Running tests (runner.c) ---- */
+
+typedef enum { NEEDS_NOTHING, NEEDS_CONTEXT, NEEDS_COUNTERS, NEEDS_BUFFERS } needs_t;
+
+typedef struct {
+	const char *name;
+	void (*run)(void);
+	needs_t needs;
+} test_t;
+
+/* A bare test starts before the library was ever called. The others find `ctx` open.
+   Where the device is too old for buffers or counters, their tests check the refusal instead. */
+#define BARE_TEST(function) {#function, function, NEEDS_NOTHING}
+#define TEST(function) {#function, function, NEEDS_CONTEXT}
+#define COUNTER_TEST(function) {#function, function, NEEDS_COUNTERS}
+#define BUFFER_TEST(function) {#function, function, NEEDS_BUFFERS}
+#define END_OF_TESTS {NULL, NULL, NEEDS_NOTHING}
+
+extern const test_t tests[];
+extern gpcogl_t *ctx;
+
+void open_context(void);
+int has_opengl(int major, int minor);
+
+/* Runs `body` in a forked child, which then calls exit(0). Returns whether it got through. */
+int passes_in_child(void (*body)(void));
+
+/* ---- Checks (checks.c) ---- */
+
+#define CHECK(condition) ((condition) ? (void)0 : fail(__FILE__, __LINE__, "%s", #condition))
+#define OK(call) CHECK((call) == 0)
+
+/* The call gave its failure value, set `code`, and sent a message matching `pattern` to stderr. */
+#define REFUSED(failed, code, pattern) check_refusal(__FILE__, __LINE__, failed, code, pattern)
+#define FAILS(call, code, pattern) REFUSED((call) == -1, code, pattern)
+#define COMPLAINS(call, code, pattern) REFUSED(((call), 1), code, pattern)
+
+void fail(const char *file, int line, const char *format, ...)
+	__attribute__((noreturn, format(printf, 3, 4)));
+void check_refusal(const char *file, int line, int failed, gpcogl_error_t code, const char *pattern);
+
+/* Patterns are extended regular expressions, and ignore case. */
+int matches(const char *text, const char *pattern);
+
+/* What stderr has received since the last call. */
+const char *new_stderr(void);
+
+/* ---- Arrays and programs in `ctx` (cells.c) ---- */
+
+/* The usual size: odd, not square, and more than one work group each way. */
+enum { W = 37, H = 21 };
+
+typedef struct {
+	gpcogl_cell_type_t type;
+	GLint sx, sy;
+	void *data;
+} cells_t;
+
+/* Component c of each cell x, y equals `expected`, an expression in x, y and c. */
+#define EXPECT_CELLS(array, expected) \
+	do { \
+		cells_t got_ = download(array); \
+		int x, y, c; \
+		for (y = 0; y < got_.sy; y++) \
+			for (x = 0; x < got_.sx; x++) \
+				for (c = 0; c < components(got_.type); c++) \
+					check_cell(__FILE__, __LINE__, &got_, x, y, c, expected); \
+		free(got_.data); \
+	} while (0)
+
+cells_t download(gpcogl_array_id_t array);
+void check_cell(const char *file, int line, const cells_t *got, int x, int y, int c, double expected);
+
+int components(gpcogl_cell_type_t type);
+int is_no_array(gpcogl_array_id_t array);
+int in_box(int x, int y, int x0, int y0, int w, int h);
+int clamp(int value, int low, int high);
+void *allocate(size_t bytes);
+
+/* A whole number that tells where it came from, and that every cell type holds exactly. */
+int pattern(int x, int y, int c);
+gpcogl_array_id_t patterned(gpcogl_cell_type_t type, int sx, int sy);
+gpcogl_array_id_t blank(gpcogl_cell_type_t type, int sx, int sy);
+
+gpcogl_prog_id_t compile(const char *shader);
+
+/* dst = source + addend, for float cells of any width. */
+extern const char ADD_SHADER[];
+int add(gpcogl_prog_id_t program, gpcogl_array_id_t dst, gpcogl_array_id_t source, float addend);
+
+/* Compiles a shader with no constants and runs it into a new W by H array. `input`, unless NULL,
+   names a patterned W by H array of one float. */
+gpcogl_array_id_t result_of(const char *shader, gpcogl_cell_type_t type, const char *input);
+
+#endif

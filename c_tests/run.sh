@@ -1,0 +1,86 @@
+#!/bin/sh
+# Runs the tests that `make all` built: every topic on each path that the device offers, then the
+# callers. Prints only failures and totals.
+# To run less, call a topic directly: BUILD-FOLDER/topics/reads [PATTERN]
+set -u
+
+build=${1:?usage: run.sh BUILD-FOLDER}
+scratch=$(mktemp -d) || exit
+trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
+trap 'exit 130' INT TERM
+export XDG_CACHE_HOME="$scratch/cache"
+mkdir "$XDG_CACHE_HOME"
+unset GPCOGL_PATH MESA_GL_VERSION_OVERRIDE MESA_GLSL_VERSION_OVERRIDE
+passed=0
+failed=0
+
+# Adds up and removes the logs. Each test left a line there, and a failed one its details too.
+report() {
+	ok=$(cat "$scratch"/*.log | grep -ac '^ok ')
+	not_ok=$(cat "$scratch"/*.log | grep -ac '^FAIL ')
+	echo "$1: $ok of $((ok + not_ok))"
+	grep -ahv '^ok ' "$scratch"/*.log
+	rm "$scratch"/*.log
+	passed=$((passed + ok))
+	failed=$((failed + not_ok))
+}
+
+# run_topics TITLE [VARIABLE=VALUE...]
+run_topics() {
+	title=$1
+	shift
+	for topic in "$build"/topics/*; do
+		# Status 1 is a failed test, which the topic has reported itself.
+		{
+			env "$@" "$topic" || [ $? -eq 1 ] || echo "FAIL ${topic##*/}"
+		} >"$scratch/${topic##*/}.log" 2>&1 &
+	done
+	wait
+	report "$title"
+}
+
+run_caller() {
+	name=callers/${1##*/}
+	errors=$scratch/${1##*/}.stderr
+	if output=$(timeout 120 "$1" 2>"$errors") && [ -z "$output" ]; then
+		echo "ok $name"
+	else
+		echo "FAIL $name${output:+: it wrote to stdout}"
+		sed 's/^/    /' "$errors"
+	fi
+}
+
+check_exports() {
+	strays=$(grep -Ev ' (gpcogl|GPCOGL)_' "$build/exports")
+	if [ -s "$build/exports" ] && [ -z "$strays" ]; then
+		echo "ok exports"
+	else
+		printf 'FAIL exports\n%s\n' "$strays"
+	fi
+}
+
+if ! "$build/describe_device"; then
+	echo "0 passed, 1 failed"
+	exit 1
+fi
+
+run_topics "default path"
+run_topics "fragment path" GPCOGL_PATH=fragment
+# Mesa's hardware drivers do not give its name, but they do obey its variables.
+case $(MESA_GL_VERSION_OVERRIDE=3.0 "$build/describe_device") in
+*Mesa* | *"OpenGL 3.0")
+	run_topics "OpenGL 4.2" MESA_GL_VERSION_OVERRIDE=4.2 MESA_GLSL_VERSION_OVERRIDE=420
+	run_topics "OpenGL 3.3" MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=330
+	run_topics "OpenGL 3.0" MESA_GL_VERSION_OVERRIDE=3.0 MESA_GLSL_VERSION_OVERRIDE=130
+	;;
+esac
+
+for caller in "$build"/callers/*; do
+	run_caller "$caller" >"$scratch/${caller##*/}.log" &
+done
+check_exports >"$scratch/exports.log"
+wait
+report "callers and exports"
+
+echo "$passed passed, $failed failed"
+[ "$failed" -eq 0 ]
