@@ -79,7 +79,8 @@ static int grow(gpcogl_t *ctx, Picture picture) {
 	/* An array may be both input and output: every read sees it as it was before the call. */
 	for (int i = 0; i < STEPS; i++)
 		if (gpcogl_vcompute(ctx, step, state, "state", state, GPCOGL_C_2F, "size", size, NULL)) return 1;
-	if (gpcogl_vcompute(ctx, paint, pixels, "state", state, GPCOGL_C_2F, "size", size, GPCOGL_C_1F, "zoom", &zoom, NULL))
+	if (gpcogl_vcompute(ctx, paint, pixels, "state", state, GPCOGL_C_2F, "size", size,
+	                    GPCOGL_C_1F, "zoom", &zoom, NULL))
 		return 1;
 	return gpcogl_array_get(ctx, picture.pixels, pixels);
 }

@@ -1,0 +1,27 @@
+# make      builds $(BUILD)/gpcogl-bench
+# make run  runs the benchmark; ARGS goes to run.py, as in ARGS="--only kernels --kernels blur7x7"
+
+LIBDIR ?= ../target/release
+INCLUDE ?= ../include
+BUILD ?= ../target/bench
+CFLAGS ?= -O3
+PYTHON ?= python3
+
+SOURCES = $(sort $(wildcard driver/*.c kernels/*.c))
+OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o)
+# Kernels leave out the fields that they do not need, and back ends ignore some arguments of their interface.
+WARNINGS = -Wall -Wextra -Werror -Wno-missing-field-initializers -Wno-unused-parameter
+
+.PHONY: all run
+all: $(BUILD)/gpcogl-bench
+
+run: $(BUILD)/gpcogl-bench
+	$(PYTHON) -B run.py --bin $< --json $(BUILD)/results.json $(ARGS)
+
+# RUNPATH, unlike RPATH, gives way to LD_LIBRARY_PATH, so the program can be moved.
+$(BUILD)/gpcogl-bench: $(OBJECTS)
+	$(CC) $(LDFLAGS) -o $@ $^ -L$(LIBDIR) -Wl,--enable-new-dtags,-rpath,$(abspath $(LIBDIR)) -lgpcogl -lEGL -lOpenGL -lm
+
+$(BUILD)/%.o: %.c $(wildcard */*.h) $(INCLUDE)/gpcogl.h
+	@mkdir -p $(@D)
+	$(CC) -std=c11 -D_GNU_SOURCE $(WARNINGS) -I$(INCLUDE) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<

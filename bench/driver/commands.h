@@ -1,0 +1,26 @@
+/* The measurements. Each prints records, with times in seconds. */
+#ifndef COMMANDS_H
+#define COMMANDS_H
+
+#include "backend.h"
+#include "problem.h"
+
+/* Times a problem with the C loop, the baseline, and gpcogl untuned and after up to `tuning_cap` seconds of tuning.
+ * Returns whether every result was right. A wrong one is not recorded. */
+int time_kernel(Problem *problem, Backend *baseline, Backend *untuned, Backend *tuned, double tuning_cap);
+
+/* Records the CUDA twin of each pass, and writes the inputs and the expected rows into `folder`. */
+void export_for_cuda(const Problem *problem, const char *folder);
+
+/* Up and down, for a square float array of at most `nominal_bytes`. */
+void time_transfers(Backend *baseline, Backend *library, int components, size_t nominal_bytes);
+
+void time_calls(Backend *backend);
+
+/* From the start of compiling to the first result in host memory. */
+void time_first_result(Backend *backend, const Problem *problem);
+
+/* From the start of compiling, through `passes` passes and a download, until the back end is closed. */
+void time_whole_run(Backend *backend, const Problem *problem, long passes);
+
+#endif

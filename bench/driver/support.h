@@ -1,0 +1,42 @@
+/* Failure, memory, clocks and output. */
+#ifndef SUPPORT_H
+#define SUPPORT_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+enum { SAMPLES = 5 };
+
+__attribute__((format(printf, 1, 2))) _Noreturn void die(const char *format, ...);
+
+/* Zeroed memory. Large blocks ask for huge pages, as NumPy's do, so that all contenders copy from the same kind. */
+void *allocate(size_t bytes);
+
+double now(void);
+double median(double samples[SAMPLES]);
+
+/* Something to time: `step` may only queue its work, and `wait`, if there is one, returns when all of it is done. */
+typedef struct {
+	void (*step)(void *subject);
+	void (*wait)(void *subject);
+	void *subject;
+} Work;
+
+/* Seconds per step, over `steps` steps and one wait. */
+double time_batch(Work work, long steps);
+/* How many steps make a batch that is long enough to time, given the seconds per step. */
+long batch_length(double seconds);
+/* The median of SAMPLES such batches. */
+double time_median(Work work);
+
+/* A record is one line of JSON on stdout. run.py merges those that have the same name and size. */
+void record_begin(const char *name, long size);
+void record_number(const char *key, double value);
+void record_text(const char *key, const char *text);
+void record_list(const char *key, const uint32_t *values, int count);
+void record_end(void);
+/* A whole record with one number. */
+void record(const char *name, long size, const char *key, double value);
+
+#endif

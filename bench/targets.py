@@ -1,0 +1,166 @@
+"""The project's speed targets, and whether a run met them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from report import Column, byte_size, figure, section, table, text
+from results import MIB, TARGET_TRANSFER, Results, Row, complete, geometric_mean, ratio, speedup
+
+LARGE_TRANSFER = 16 * MIB
+RIVALS = {"baseline": "the baseline", "cupy": "CuPy"}
+
+
+@dataclass(frozen=True)
+class Target:
+    subject: str
+    bound: float
+    measured: float | None
+    worst_case: str = ""
+    is_ceiling: bool = False
+    unit: str = "x"
+
+    def as_row(self) -> Row:
+        if self.measured is None:
+            verdict = "not measured"
+        elif self.measured <= self.bound if self.is_ceiling else self.measured >= self.bound:
+            verdict = "met"
+        else:
+            verdict = "**missed**"
+        return {
+            "subject": self.subject,
+            "bound": f"{'at most' if self.is_ceiling else 'at least'} {self.bound:g}{self.unit}",
+            "measured": figure(self.measured, self.unit) + self.worst_case,
+            "verdict": verdict,
+        }
+
+
+def for_each(
+    subject: str,
+    bound: float,
+    rows: list[Row],
+    measure: Callable[[Row], float | None],
+    *,
+    is_ceiling: bool = False,
+    unit: str = "x",
+) -> Target:
+    """A target that every row must meet, and so is judged by the worst."""
+    values = complete(map(measure, rows))
+    if not values:
+        return Target(subject, bound, None, "", is_ceiling, unit)
+    worst = max(values) if is_ceiling else min(values)
+    row = rows[values.index(worst)]
+    size = byte_size(row["size"]) if row["size"] >= MIB else row["size"]
+    case = f" ({row['name']}, {size})" if len(rows) > 1 else ""
+    return Target(subject, bound, worst, case, is_ceiling, unit)
+
+
+def faster(subject: str, rival: str, bound: float, rows: list[Row]) -> Target:
+    return for_each(f"{subject}, against {RIVALS[rival]}", bound, rows, lambda r: speedup(r, rival))
+
+
+def faster_on_average(subject: str, rival: str, bound: float, rows: list[Row]) -> Target:
+    mean = geometric_mean(speedup(row, rival) for row in rows)
+    return Target(f"Geometric mean of {subject}, against {RIVALS[rival]}", bound, mean)
+
+
+def kernel_groups(results: Results) -> list[str]:
+    return sorted({"headline"} | {row["group"] for row in results.select("kernels")})
+
+
+def hopper_targets(results: Results) -> Iterator[Target]:
+    for group in kernel_groups(results):
+        rows = results.large_kernels(group=group)
+        yield faster(f"Every large {group} kernel", "baseline", 10, rows)
+        yield faster_on_average(f"large {group} kernels", "baseline", 40, rows)
+        yield faster(f"Every large {group} kernel", "cupy", 0.85, rows)
+        yield faster_on_average(f"large {group} kernels", "cupy", 1.2, rows)
+    yield faster("The large blur", "cupy", 1.5, results.large_kernels(name="blur7x7"))
+
+    for way, against_baseline in (("up", 5), ("down", 1.5)):
+        rows = results.select("transfers1", name=way, size=TARGET_TRANSFER)
+        subject = f"{byte_size(TARGET_TRANSFER)} {way}"
+        yield faster(subject, "baseline", against_baseline, rows)
+        yield faster(subject, "cupy", 2, rows)
+        yield for_each(
+            f"{subject} with gpcogl_host_alloc, against CuPy's pinned memory",
+            0.65,
+            rows,
+            lambda row: speedup(row, "cupy_pinned", "gpcogl_pinned"),
+        )
+    yield faster("Each whole job", "cupy", 2, results.select("jobs"))
+
+
+def llvmpipe_targets(results: Results) -> Iterator[Target]:
+    for group in kernel_groups(results):
+        large = results.large_kernels(group=group)
+        small = [row for row in results.select("kernels", group=group) if row not in large]
+        yield faster(f"Every large {group} kernel", "baseline", 0.9, large)
+        yield faster(f"Every small {group} kernel", "baseline", 0.9, small)
+    for subject, name in (("The large blur", "blur7x7"), ("The large matrix product", "matmul")):
+        yield faster(subject, "baseline", 3, results.large_kernels(name=name))
+    for components in (1, 3):
+        rows = [r for r in results.select(f"transfers{components}") if r["size"] >= LARGE_TRANSFER]
+        yield faster(f"Every large {components}-component transfer", "baseline", 0.9, rows)
+
+
+def extra_milliseconds(row: Row) -> float | None:
+    times = complete([row.get("gpcogl_cold"), row.get("baseline_cold")])
+    return 1e3 * (times[0] - times[1]) if times else None
+
+
+def common_targets(results: Results) -> Iterator[Target]:
+    yield for_each(
+        "The caller's time per compute, over the baseline's",
+        0.5,
+        results.select("calls", name="caller"),
+        lambda row: ratio(row, "gpcogl", "baseline"),
+        is_ceiling=True,
+    )
+    yield faster("A chain of tiny computes", "baseline", 0.9, results.select("calls", name="chain"))
+    round_trip = results.select("calls", name="round_trip")
+    yield faster("A tiny compute and a one-cell read", "baseline", 0.5, round_trip)
+
+    compiled = [row for row in results.select("compile") if row["name"] != "context"]
+    yield for_each(
+        "Time to the first result, beyond the baseline's",
+        100,
+        compiled,
+        extra_milliseconds,
+        is_ceiling=True,
+        unit=" ms",
+    )
+    yield for_each(
+        "Time to the first result once cached, over the baseline's",
+        1.2,
+        compiled,
+        lambda row: ratio(row, "gpcogl_cached", "baseline_cached"),
+        is_ceiling=True,
+    )
+    yield for_each(
+        "A whole run's time with tuning, over its time without",
+        1.1,
+        results.select("tuning"),
+        lambda row: ratio(row, "gpcogl", "untuned"),
+        is_ceiling=True,
+    )
+
+
+def report(results: Results) -> str:
+    targets: list[Target] = []
+    if "H100" in results.renderer or "H200" in results.renderer:
+        targets += hopper_targets(results)
+    if "llvmpipe" in results.renderer:
+        targets += llvmpipe_targets(results)
+    targets += common_targets(results)
+    columns: tuple[Column, ...] = (
+        text("target", "subject"),
+        text("bound", "bound"),
+        text("measured (worst case)", "measured"),
+        text("verdict", "verdict"),
+    )
+    return section(
+        "Targets",
+        f"Judged on the cases above, after tuning. Large means a side of {results.scale.large_side} "
+        f"or more, or {byte_size(LARGE_TRANSFER)} or more.",
+        table((target.as_row() for target in targets), columns),
+    )
