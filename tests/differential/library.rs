@@ -1,0 +1,88 @@
+//! Runs a case through the library.
+
+use gpcogl::{ArrayId, CellType, Context, ProgramId, Rect, Result, Scalar, Value, Variant};
+
+use crate::call::Call;
+use crate::case::Case;
+use crate::grid::Grid;
+
+pub struct Program<'a> {
+    context: &'a Context,
+    id: ProgramId,
+}
+
+impl<'a> Program<'a> {
+    pub fn compile(context: &'a Context, case: &Case) -> Result<Self> {
+        let id = context.compile(case.version.heading(&case.text))?;
+        Ok(Self { context, id })
+    }
+
+    pub fn variants(&self) -> Result<Vec<Variant>> {
+        self.context.variants(self.id)
+    }
+
+    pub fn force(&self, variant: Variant) -> Result<()> {
+        self.context.force_variant(self.id, Some(variant))
+    }
+
+    /// Returns the whole output array as the call leaves it.
+    pub fn run(&self, call: &Call) -> Result<Grid> {
+        let dst = self.upload(&call.dst)?;
+        let mut arrays = vec![dst];
+        let mut arguments = Vec::new();
+        for (input, grid) in &call.inputs {
+            let own = grid.as_ref().map(|grid| self.upload(grid)).transpose()?;
+            arrays.extend(own);
+            arguments.push((input.name.clone(), Value::from(own.unwrap_or(dst))));
+        }
+        for (constant, numbers) in &call.constants {
+            let is_matrix = numbers.len() > constant.column.components;
+            for (index, column) in numbers.chunks(constant.column.components).enumerate() {
+                let mut name = constant.name.clone();
+                if is_matrix {
+                    name += &format!("[{index}]");
+                }
+                arguments.push((name, value(constant.column.scalar, column)));
+            }
+        }
+        let arguments = arguments.iter().map(|(name, value)| (name.as_str(), *value));
+        self.context.compute(self.id, Some(dst), call.area, arguments)?;
+
+        let mut result = call.dst.clone();
+        self.context.array_get(&mut result.words, dst, Rect::ALL)?;
+        for array in arrays {
+            self.context.array_free(array)?;
+        }
+        Ok(result)
+    }
+
+    fn upload(&self, grid: &Grid) -> Result<ArrayId> {
+        let cell = CellType::new(grid.cell.scalar, grid.cell.components as u32)?;
+        self.context.array_init(cell, &grid.words, grid.width, grid.height)
+    }
+}
+
+impl Drop for Program<'_> {
+    fn drop(&mut self) {
+        self.context.program_free(self.id).expect("a live program");
+    }
+}
+
+fn value(scalar: Scalar, numbers: &[f64]) -> Value {
+    macro_rules! value_of {
+        ($scalar:ty) => {
+            match *numbers {
+                [x] => Value::from(x as $scalar),
+                [x, y] => Value::from([x, y].map(|n| n as $scalar)),
+                [x, y, z] => Value::from([x, y, z].map(|n| n as $scalar)),
+                [x, y, z, w] => Value::from([x, y, z, w].map(|n| n as $scalar)),
+                _ => unreachable!("a vector has 1 to 4 components"),
+            }
+        };
+    }
+    match scalar {
+        Scalar::Float => value_of!(f32),
+        Scalar::Int => value_of!(i32),
+        Scalar::Uint => value_of!(u32),
+    }
+}
