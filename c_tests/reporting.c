@@ -10,11 +10,9 @@ static void record(void *user, int level, const char *message)
 {
 	log_t *log = user;
 
-	CHECK(level == GPCOGL_LOG_ERROR || level == GPCOGL_LOG_WARNING);
-	if (level == GPCOGL_LOG_ERROR) {
-		log->errors++;
-		snprintf(log->last, sizeof log->last, "%s", message);
-	}
+	CHECK(level == GPCOGL_LOG_ERROR);
+	log->errors++;
+	snprintf(log->last, sizeof log->last, "%s", message);
 }
 
 static void the_error_is_that_of_the_last_failed_call(void)

@@ -1,0 +1,416 @@
+/*
+ * gpcogl: computes on any GPU through OpenGL.
+ *
+ * A call that returns int gives 0, or -1 on failure. One that makes something gives 0, NULL or gpcogl_no_array.
+ * A failed call changes nothing, sets gpcogl_error and logs its cause. Any thread may call, also at the same time.
+ * A call is done with the caller's memory when it returns, unless its name ends in _async.
+ *
+ * Generated from src/capi by `make header`.
+ */
+#ifndef GPCOGL_H
+#define GPCOGL_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* As in <GL/gl.h>, which may come before or after this header, or not at all. */
+typedef int GLint;
+typedef unsigned int GLuint;
+typedef int GLsizei;
+typedef ptrdiff_t GLintptr;
+typedef ptrdiff_t GLsizeiptr;
+
+/** The level of a failed call's message. */
+#define GPCOGL_LOG_ERROR 0
+
+/** Why a call failed. */
+enum gpcogl_error_e {
+  /** No call of this thread has failed. */
+  GPCOGL_OK,
+  /** A NULL, a box outside its array, or a size or value that makes no sense. */
+  GPCOGL_E_ARGUMENT,
+  /** An id or context that was freed, or that belongs to another context. */
+  GPCOGL_E_HANDLE,
+  /** The shader does not compile. */
+  GPCOGL_E_COMPILE,
+  /** The names, types or bindings of a call do not fit the shader. */
+  GPCOGL_E_BINDING,
+  /** The host or the device is out of memory. */
+  GPCOGL_E_MEMORY,
+  /** A stated limit of the library or of the device was passed. */
+  GPCOGL_E_LIMIT,
+  /** The device or the library cannot do this. */
+  GPCOGL_E_UNSUPPORTED,
+  /** There is no usable device, it was lost, or the process has forked or is exiting. */
+  GPCOGL_E_DEVICE,
+  /** A checked program read outside an array or buffer. */
+  GPCOGL_E_BOUNDS,
+  /** A fault in this library or in the driver. */
+  GPCOGL_E_INTERNAL
+};
+
+/** What an array's cells hold: the number of components, and their type. */
+enum gpcogl_cell_type_e {
+  GPCOGL_CT_1_FLOAT32,
+  GPCOGL_CT_2_FLOAT32,
+  GPCOGL_CT_3_FLOAT32,
+  GPCOGL_CT_4_FLOAT32,
+  GPCOGL_CT_1_INT32,
+  GPCOGL_CT_2_INT32,
+  GPCOGL_CT_3_INT32,
+  GPCOGL_CT_4_INT32,
+  GPCOGL_CT_1_UINT32,
+  GPCOGL_CT_2_UINT32,
+  GPCOGL_CT_3_UINT32,
+  GPCOGL_CT_4_UINT32,
+  GPCOGL_CT_max
+};
+
+/** An array's id. It is passed by value, through the variadic calls too. */
+struct gpcogl_array_id_s {
+  uint32_t private_[2];
+};
+
+typedef struct gpcogl_array_id_s gpcogl_array_id_t;
+
+/** A context. The caller owns the struct, need not zero it, and may read its fields once it is made. */
+struct gpcogl_s {
+  /** The most columns or rows that an array can have. */
+  GLint array_max_size;
+  /** At least 16. A program reads up to array_max_active - 2 input arrays. */
+  GLint array_max_active;
+  GLint glver_major;
+  GLint glver_minor;
+  /** GL_VENDOR */
+  const unsigned char *gl_vendor;
+  /** GL_RENDERER */
+  const unsigned char *renderer_vendor;
+  void *private_[8];
+};
+
+typedef struct gpcogl_s gpcogl_t;
+
+typedef GLuint gpcogl_buffer_id_t;
+
+typedef GLuint gpcogl_actr_id_t;
+
+typedef GLuint gpcogl_prog_id_t;
+
+/** A device that a context can be made on. */
+struct gpcogl_device_s {
+  char name[256];
+  /** Its DRM node, or "". */
+  char path[256];
+  /** 0 for a software renderer. */
+  int is_gpu;
+};
+
+typedef struct gpcogl_device_s gpcogl_device_t;
+
+typedef enum gpcogl_error_e gpcogl_error_t;
+
+typedef enum gpcogl_cell_type_e gpcogl_cell_type_t;
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/**
+ * The type tags of constants: 1 to 4 values of float (F), uint32_t (U) or int32_t (I).
+ * A tag is recognised by its address, never by its text.
+ */
+extern const char GPCOGL_C_1F[3];
+
+extern const char GPCOGL_C_2F[3];
+
+extern const char GPCOGL_C_3F[3];
+
+extern const char GPCOGL_C_4F[3];
+
+extern const char GPCOGL_C_1U[3];
+
+extern const char GPCOGL_C_2U[3];
+
+extern const char GPCOGL_C_3U[3];
+
+extern const char GPCOGL_C_4U[3];
+
+extern const char GPCOGL_C_1I[3];
+
+extern const char GPCOGL_C_2I[3];
+
+extern const char GPCOGL_C_3I[3];
+
+extern const char GPCOGL_C_4I[3];
+
+/** The id of no array: all bits zero. */
+extern const gpcogl_array_id_t gpcogl_no_array;
+
+/** Makes an array of sx by sy cells that hold zeros. Returns gpcogl_no_array on failure. */
+gpcogl_array_id_t gpcogl_array_create(gpcogl_t *ctx, gpcogl_cell_type_t ct, int sx, int sy);
+
+/** Makes an array from host data: row after row, row 0 first, tightly packed. Returns gpcogl_no_array on failure. */
+gpcogl_array_id_t gpcogl_array_init(gpcogl_t *ctx, gpcogl_cell_type_t ct, const void *inp, int sx, int sy);
+
+/** Sets every cell to zero. */
+int gpcogl_array_clear(gpcogl_t *ctx, gpcogl_array_id_t dst);
+
+/** Downloads an array, once the work that it depends on is done. It fails if any of that work failed. */
+int gpcogl_array_get(gpcogl_t *ctx, void *dst, gpcogl_array_id_t src);
+
+/** Downloads a box, as w by h cells. A w or h of 0 reaches to the array's edge: 0 never means empty. */
+int gpcogl_array_get_box(gpcogl_t *ctx, void *dst, gpcogl_array_id_t src, GLint x0, GLint y0, GLsizei w, GLsizei h);
+
+/** Writes a whole array from host data. */
+int gpcogl_array_put(gpcogl_t *ctx, gpcogl_array_id_t dst, const void *src);
+
+/** Writes a box from w by h cells. A w or h of 0 reaches to the array's edge: 0 never means empty. */
+int gpcogl_array_put_box(gpcogl_t *ctx,
+                         gpcogl_array_id_t dst,
+                         const void *src,
+                         GLint x0,
+                         GLint y0,
+                         GLsizei w,
+                         GLsizei h);
+
+/** Gives an array's columns and rows. One of the pointers may be NULL. */
+int gpcogl_array_get_size(gpcogl_t *ctx, GLint *sx, GLint *sy, gpcogl_array_id_t src);
+
+/** An array's gpcogl_cell_type_t, or -1. */
+int gpcogl_array_get_type(gpcogl_t *ctx, gpcogl_array_id_t aid);
+
+/** 1 if the id is a live array of this context, else 0. Asking about a dead id is no error. */
+int gpcogl_array_is_valid(gpcogl_t *ctx, gpcogl_array_id_t aid);
+
+/** Frees an array. Work that is already queued on it still runs. */
+int gpcogl_array_free(gpcogl_t *ctx, gpcogl_array_id_t aid);
+
+/**
+ * Makes a storage buffer (OpenGL 4.3) on a binding below 4096, for every program of the context.
+ * With a NULL `inp` it holds zeros. What the binding held stays readable by its id. Returns 0 on failure.
+ */
+gpcogl_buffer_id_t gpcogl_buffer_init(gpcogl_t *ctx, GLuint binding, const void *inp, int size_in_bytes);
+
+/** Downloads part of a buffer, once the work that it depends on is done. */
+int gpcogl_buffer_get(gpcogl_t *ctx, gpcogl_buffer_id_t buffid, void *dst, GLintptr offset, GLsizeiptr size_in_bytes);
+
+/** Frees a buffer, and empties the bindings that it is on. */
+void gpcogl_buffer_free(gpcogl_t *ctx, gpcogl_buffer_id_t buffid);
+
+/**
+ * Makes an atomic counter (OpenGL 4.2) on a binding below 4096, for every program of the context.
+ * Counters have bindings of their own, apart from buffers. Returns 0 on failure.
+ * Ids are above 4096, so the other counter calls take either the binding or the id.
+ */
+gpcogl_actr_id_t gpcogl_actr_init(gpcogl_t *ctx, GLuint binding, GLuint initval);
+
+/** A counter's value. It has no failure value: it then logs, sets gpcogl_error and returns 0. */
+GLuint gpcogl_actr_get(gpcogl_t *ctx, GLuint binding);
+
+/** Frees a counter, and empties its binding. */
+void gpcogl_actr_free(gpcogl_t *ctx, gpcogl_actr_id_t actr_id);
+
+/**
+ * Runs a program once for each cell of dst. dst may also be an input: reads then see it as it was before the call.
+ *
+ * src_name ends with NULL, and src_aid runs beside it. const_type ends with NULL, and const_name and const_val run
+ * beside it. An empty list may be NULL pointers. A constant keeps its last value.
+ */
+int gpcogl_acompute(gpcogl_t *ctx,
+                    gpcogl_prog_id_t pid,
+                    gpcogl_array_id_t dst,
+                    const char **src_name,
+                    gpcogl_array_id_t *src_aid,
+                    const char **const_type,
+                    const char **const_name,
+                    const void **const_val);
+
+/**
+ * Like gpcogl_acompute, for a box of dst. A w or h of 0 reaches to the array's edge: 0 never means empty.
+ * For a shader with no output, dst may be gpcogl_no_array if w and h are given.
+ */
+int gpcogl_acompute_box(gpcogl_t *ctx,
+                        gpcogl_prog_id_t pid,
+                        gpcogl_array_id_t dst,
+                        GLint x0,
+                        GLint y0,
+                        GLsizei w,
+                        GLsizei h,
+                        const char **src_name,
+                        gpcogl_array_id_t *src_aid,
+                        const char **const_type,
+                        const char **const_name,
+                        const void **const_val);
+
+/** Optional. `argc` may also be passed as `&argc`. */
+int gpcogl_gli_init(int argc, char **argv);
+
+/** Optional. Contexts that are still alive keep working. */
+void gpcogl_gli_uninit(void);
+
+/**
+ * Makes a context. It needs no display, and leaves the caller's own GL context alone.
+ *
+ * `option` picks the device: "gpu", "cpu", an index into the device list, a DRM path, or part of a name.
+ * With NULL it is GPCOGL_NOXGL_DEVICE, else GPCOGL_DEVICE, else the first GPU that works, else the software renderer.
+ */
+int gpcogl_gli_make_context(gpcogl_t *ctx, const char *option);
+
+/** Like gpcogl_gli_make_context, but no environment variable picks the device. */
+int gpcogl_noxgl_make_context(gpcogl_t *ctx, const char *device);
+
+/** Waits for queued work, then frees the context and everything in it, its host memory included. */
+void gpcogl_gli_destroy_context(gpcogl_t *ctx);
+
+/** Allocates and makes a context, for callers that cannot see the struct's size. Returns NULL on failure. */
+gpcogl_t *gpcogl_new(const char *option);
+
+/** Destroys a context of gpcogl_new. NULL is ignored. */
+void gpcogl_delete(gpcogl_t *ctx);
+
+/** Starts all queued work, and does not wait for it. */
+void gpcogl_flush(gpcogl_t *ctx);
+
+/** Waits for all queued work. Results never need this, but timings do. */
+void gpcogl_finish(gpcogl_t *ctx);
+
+/** The number of devices, or -1. */
+int gpcogl_device_count(void);
+
+/** Describes a device. GPUs are listed first. */
+int gpcogl_device_info(int index, gpcogl_device_t *info);
+
+/**
+ * Allocates zeroed memory whose transfers skip the staging copy. Returns NULL on failure.
+ * It lives until gpcogl_host_free, or until the context is destroyed.
+ */
+void *gpcogl_host_alloc(gpcogl_t *ctx, size_t bytes);
+
+/** Frees memory of gpcogl_host_alloc. NULL is ignored. */
+void gpcogl_host_free(gpcogl_t *ctx, void *memory);
+
+/** The code of the calling thread's last failed call. A call that succeeds does not change it. */
+gpcogl_error_t gpcogl_error(void);
+
+/** The message of the calling thread's last failed call, or "". The thread's next failure replaces it. */
+const char *gpcogl_error_message(void);
+
+/**
+ * Sends messages to `log` in place of stderr. NULL silences them.
+ * It is called on the thread whose call failed, and may call this library.
+ */
+void gpcogl_set_log(void (*log)(void *user, int level, const char *message), void *user);
+
+/** The library's version, as "major.minor.patch". */
+const char *gpcogl_version(void);
+
+/** Compiles a GLSL fragment shader. Returns 0 on failure, with a message that gives the line. */
+gpcogl_prog_id_t gpcogl_compile(gpcogl_t *ctx, const char *fragment_shader);
+
+/** Frees a program. Work that is already queued with it still runs. */
+int gpcogl_prog_free(gpcogl_t *ctx, gpcogl_prog_id_t pid);
+
+/**
+ * Says how the program's latest call ran and why, and gives the GLSL that the driver got.
+ * The text lives as long as the program. Returns NULL on failure.
+ */
+const char *gpcogl_prog_explain(gpcogl_t *ctx, gpcogl_prog_id_t pid);
+
+#ifdef __cplusplus
+}
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * Like gpcogl_acompute. The arguments are any mix of `name, array_id` and `tag, name, value pointer`, ended by NULL.
+ */
+int gpcogl_vcompute(gpcogl_t *ctx, gpcogl_prog_id_t pid, gpcogl_array_id_t dst, ...);
+
+/*
+ * Like gpcogl_vcompute, for a box of dst. A w or h of 0 reaches to the array's edge: 0 never means empty.
+ */
+int gpcogl_vcompute_box(gpcogl_t *ctx, gpcogl_prog_id_t pid, gpcogl_array_id_t dst,
+                        GLint x0, GLint y0, GLsizei w, GLsizei h, ...);
+
+#ifdef __cplusplus
+}
+#endif
+
+/* Lets gpcogl_gli_init take &argc as well as argc. */
+#ifdef __GNUC__
+static __inline__ __attribute__((unused)) int gpcogl_argc_(int is_pointer, size_t argc)
+{
+	return is_pointer && argc ? *(const int *)argc : (int)argc;
+}
+#define gpcogl_gli_init(argc, argv) \
+	gpcogl_gli_init(gpcogl_argc_(__builtin_classify_type(argc) == __builtin_classify_type(""), (size_t)(argc)), argv)
+#endif
+
+/*
+ * The shader macros. Each expands to a string literal, takes a bare name, and makes compile errors give the lines of
+ * the C file. The number is that of a cell's components.
+ */
+#define GPCOGL_QUOTE_(text) #text
+#define GPCOGL_EXPAND_(text) GPCOGL_QUOTE_(text)
+#define GPCOGL_LINE_ "\n#line " GPCOGL_EXPAND_(__LINE__) "\n"
+
+/* The header, first in the shader. minver is the GLSL version, normally 130. */
+#define GPCOGL_SHADER_PROG(minver) \
+	"#version " GPCOGL_EXPAND_(minver) "\n" \
+	"#extension GL_ARB_texture_rectangle : enable\n" \
+	"#extension GL_EXT_gpu_shader4 : enable" GPCOGL_LINE_ "\n"
+
+/* The output cell. */
+#define GPCOGL_OUT_1_FLOAT32(name) GPCOGL_LINE_ "out float " #name ";\n"
+#define GPCOGL_OUT_2_FLOAT32(name) GPCOGL_LINE_ "out vec2 " #name ";\n"
+#define GPCOGL_OUT_3_FLOAT32(name) GPCOGL_LINE_ "out vec3 " #name ";\n"
+#define GPCOGL_OUT_4_FLOAT32(name) GPCOGL_LINE_ "out vec4 " #name ";\n"
+#define GPCOGL_OUT_1_INT32(name) GPCOGL_LINE_ "out int " #name ";\n"
+#define GPCOGL_OUT_2_INT32(name) GPCOGL_LINE_ "out ivec2 " #name ";\n"
+#define GPCOGL_OUT_3_INT32(name) GPCOGL_LINE_ "out ivec3 " #name ";\n"
+#define GPCOGL_OUT_4_INT32(name) GPCOGL_LINE_ "out ivec4 " #name ";\n"
+#define GPCOGL_OUT_1_UINT32(name) GPCOGL_LINE_ "out uint " #name ";\n"
+#define GPCOGL_OUT_2_UINT32(name) GPCOGL_LINE_ "out uvec2 " #name ";\n"
+#define GPCOGL_OUT_3_UINT32(name) GPCOGL_LINE_ "out uvec3 " #name ";\n"
+#define GPCOGL_OUT_4_UINT32(name) GPCOGL_LINE_ "out uvec4 " #name ";\n"
+
+/* An input array, as a rectangle sampler: its coordinates are in cells. */
+#define GPCOGL_IN_1_FLOAT32(name) GPCOGL_LINE_ "uniform sampler2DRect " #name ";\n"
+#define GPCOGL_IN_2_FLOAT32(name) GPCOGL_LINE_ "uniform sampler2DRect " #name ";\n"
+#define GPCOGL_IN_3_FLOAT32(name) GPCOGL_LINE_ "uniform sampler2DRect " #name ";\n"
+#define GPCOGL_IN_4_FLOAT32(name) GPCOGL_LINE_ "uniform sampler2DRect " #name ";\n"
+#define GPCOGL_IN_1_INT32(name) GPCOGL_LINE_ "uniform isampler2DRect " #name ";\n"
+#define GPCOGL_IN_2_INT32(name) GPCOGL_LINE_ "uniform isampler2DRect " #name ";\n"
+#define GPCOGL_IN_3_INT32(name) GPCOGL_LINE_ "uniform isampler2DRect " #name ";\n"
+#define GPCOGL_IN_4_INT32(name) GPCOGL_LINE_ "uniform isampler2DRect " #name ";\n"
+#define GPCOGL_IN_1_UINT32(name) GPCOGL_LINE_ "uniform usampler2DRect " #name ";\n"
+#define GPCOGL_IN_2_UINT32(name) GPCOGL_LINE_ "uniform usampler2DRect " #name ";\n"
+#define GPCOGL_IN_3_UINT32(name) GPCOGL_LINE_ "uniform usampler2DRect " #name ";\n"
+#define GPCOGL_IN_4_UINT32(name) GPCOGL_LINE_ "uniform usampler2DRect " #name ";\n"
+
+/* A constant. */
+#define GPCOGL_CONST_1_FLOAT32(name) GPCOGL_LINE_ "uniform float " #name ";\n"
+#define GPCOGL_CONST_2_FLOAT32(name) GPCOGL_LINE_ "uniform vec2 " #name ";\n"
+#define GPCOGL_CONST_3_FLOAT32(name) GPCOGL_LINE_ "uniform vec3 " #name ";\n"
+#define GPCOGL_CONST_4_FLOAT32(name) GPCOGL_LINE_ "uniform vec4 " #name ";\n"
+#define GPCOGL_CONST_1_INT32(name) GPCOGL_LINE_ "uniform int " #name ";\n"
+#define GPCOGL_CONST_2_INT32(name) GPCOGL_LINE_ "uniform ivec2 " #name ";\n"
+#define GPCOGL_CONST_3_INT32(name) GPCOGL_LINE_ "uniform ivec3 " #name ";\n"
+#define GPCOGL_CONST_4_INT32(name) GPCOGL_LINE_ "uniform ivec4 " #name ";\n"
+#define GPCOGL_CONST_1_UINT32(name) GPCOGL_LINE_ "uniform uint " #name ";\n"
+#define GPCOGL_CONST_2_UINT32(name) GPCOGL_LINE_ "uniform uvec2 " #name ";\n"
+#define GPCOGL_CONST_3_UINT32(name) GPCOGL_LINE_ "uniform uvec3 " #name ";\n"
+#define GPCOGL_CONST_4_UINT32(name) GPCOGL_LINE_ "uniform uvec4 " #name ";\n"
+
+/* A std430 buffer. The shader goes on with "{ members };". */
+#define GPCOGL_BUFFER(name, binding) \
+	GPCOGL_LINE_ "layout(std430, binding = " GPCOGL_EXPAND_(binding) ") buffer " #name "\n"
+
+/* A counter, for atomicCounterIncrement, atomicCounterDecrement and atomicCounter. */
+#define GPCOGL_ACTR(name, binding) \
+	GPCOGL_LINE_ "layout(binding = " GPCOGL_EXPAND_(binding) ") uniform atomic_uint " #name ";\n"
+
+#endif /* GPCOGL_H */

@@ -1,0 +1,2 @@
+/* The other spelling of <gli.h>. */
+#include "../gli.h"

@@ -1,0 +1,2 @@
+/* The other spelling of <gpcogl.h>. */
+#include "../gpcogl.h"

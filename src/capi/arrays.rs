@@ -1,0 +1,169 @@
+//! Arrays.
+
+use std::ffi::{c_int, c_void};
+
+use super::types::*;
+use super::{bytes, bytes_mut, not_negative, rect, status, with_context};
+use crate::context::Context;
+use crate::error::{Result, ensure};
+use crate::id::ArrayId;
+use crate::rect::Rect;
+
+/// The bytes of host data that a box of an array has.
+pub(super) fn box_bytes(context: &Context, array: ArrayId, rect: Rect) -> Result<usize> {
+    let (cell, width, height) = context.array_shape(array)?;
+    Ok(rect.within([width, height])?.cells() * cell.bytes())
+}
+
+/// # Safety
+/// `dst` is null or has room for the box.
+unsafe fn get(context: &Context, dst: *mut c_void, src: ArrayId, rect: Rect) -> Result<()> {
+    // SAFETY: by the contract above.
+    context.array_get(unsafe { bytes_mut(dst, box_bytes(context, src, rect)?, "dst") }?, src, rect)
+}
+
+/// # Safety
+/// `src` is null or holds the box.
+unsafe fn put(context: &Context, dst: ArrayId, src: *const c_void, rect: Rect) -> Result<()> {
+    // SAFETY: by the contract above.
+    context.array_put(dst, unsafe { bytes(src, box_bytes(context, dst, rect)?, "src") }?, rect)
+}
+
+fn size(sx: c_int, sy: c_int) -> Result<(u32, u32)> {
+    Ok((not_negative(sx, "the size sx")?, not_negative(sy, "the size sy")?))
+}
+
+/// Makes an array of sx by sy cells that hold zeros. Returns gpcogl_no_array on failure.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_array_create(
+    ctx: *mut gpcogl_t,
+    ct: CellTypeCode,
+    sx: c_int,
+    sy: c_int,
+) -> gpcogl_array_id_t {
+    // SAFETY: the caller's pointer.
+    unsafe {
+        with_context("gpcogl_array_create", ctx, gpcogl_no_array, |context| {
+            let (width, height) = size(sx, sy)?;
+            Ok(context.array_create(cell_type(ct)?, width, height)?.into())
+        })
+    }
+}
+
+/// Makes an array from host data: row after row, row 0 first, tightly packed. Returns gpcogl_no_array on failure.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_array_init(
+    ctx: *mut gpcogl_t,
+    ct: CellTypeCode,
+    inp: *const c_void,
+    sx: c_int,
+    sy: c_int,
+) -> gpcogl_array_id_t {
+    // SAFETY: the caller's pointers.
+    unsafe {
+        with_context("gpcogl_array_init", ctx, gpcogl_no_array, |context| {
+            let (cell, (width, height)) = (cell_type(ct)?, size(sx, sy)?);
+            context.check_size(width, height)?;
+            let cells = bytes(inp, Rect::sized([width, height]).cells() * cell.bytes(), "inp")?;
+            Ok(context.array_init(cell, cells, width, height)?.into())
+        })
+    }
+}
+
+/// Sets every cell to zero.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_array_clear(ctx: *mut gpcogl_t, dst: gpcogl_array_id_t) -> c_int {
+    // SAFETY: the caller's pointer.
+    unsafe { status("gpcogl_array_clear", ctx, |context| context.array_clear(dst.into())) }
+}
+
+/// Downloads an array, once the work that it depends on is done. It fails if any of that work failed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_array_get(ctx: *mut gpcogl_t, dst: *mut c_void, src: gpcogl_array_id_t) -> c_int {
+    // SAFETY: the caller's pointers.
+    unsafe { status("gpcogl_array_get", ctx, |context| get(context, dst, src.into(), Rect::ALL)) }
+}
+
+/// Downloads a box, as w by h cells. A w or h of 0 reaches to the array's edge: 0 never means empty.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_array_get_box(
+    ctx: *mut gpcogl_t,
+    dst: *mut c_void,
+    src: gpcogl_array_id_t,
+    x0: GLint,
+    y0: GLint,
+    w: GLsizei,
+    h: GLsizei,
+) -> c_int {
+    // SAFETY: the caller's pointers.
+    unsafe { status("gpcogl_array_get_box", ctx, |context| get(context, dst, src.into(), rect(x0, y0, w, h)?)) }
+}
+
+/// Writes a whole array from host data.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_array_put(ctx: *mut gpcogl_t, dst: gpcogl_array_id_t, src: *const c_void) -> c_int {
+    // SAFETY: the caller's pointers.
+    unsafe { status("gpcogl_array_put", ctx, |context| put(context, dst.into(), src, Rect::ALL)) }
+}
+
+/// Writes a box from w by h cells. A w or h of 0 reaches to the array's edge: 0 never means empty.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_array_put_box(
+    ctx: *mut gpcogl_t,
+    dst: gpcogl_array_id_t,
+    src: *const c_void,
+    x0: GLint,
+    y0: GLint,
+    w: GLsizei,
+    h: GLsizei,
+) -> c_int {
+    // SAFETY: the caller's pointers.
+    unsafe { status("gpcogl_array_put_box", ctx, |context| put(context, dst.into(), src, rect(x0, y0, w, h)?)) }
+}
+
+/// Gives an array's columns and rows. One of the pointers may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_array_get_size(
+    ctx: *mut gpcogl_t,
+    sx: *mut GLint,
+    sy: *mut GLint,
+    src: gpcogl_array_id_t,
+) -> c_int {
+    // SAFETY: the caller's pointers, each written only if it is not null.
+    unsafe {
+        status("gpcogl_array_get_size", ctx, |context| {
+            ensure!(!(sx.is_null() && sy.is_null()), Argument, "sx and sy are both NULL");
+            let (_, width, height) = context.array_shape(src.into())?;
+            [(sx, width), (sy, height)]
+                .into_iter()
+                .filter(|(to, _)| !to.is_null())
+                .for_each(|(to, side)| to.write(side as GLint));
+            Ok(())
+        })
+    }
+}
+
+/// An array's gpcogl_cell_type_t, or -1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_array_get_type(ctx: *mut gpcogl_t, aid: gpcogl_array_id_t) -> c_int {
+    // SAFETY: the caller's pointer.
+    unsafe {
+        with_context("gpcogl_array_get_type", ctx, -1, |context| Ok(cell_type_code(context.array_shape(aid.into())?.0)))
+    }
+}
+
+/// 1 if the id is a live array of this context, else 0. Asking about a dead id is no error.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_array_is_valid(ctx: *mut gpcogl_t, aid: gpcogl_array_id_t) -> c_int {
+    // SAFETY: the caller's pointer.
+    unsafe {
+        with_context("gpcogl_array_is_valid", ctx, 0, |context| Ok(context.array_shape(aid.into()).is_ok().into()))
+    }
+}
+
+/// Frees an array. Work that is already queued on it still runs.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_array_free(ctx: *mut gpcogl_t, aid: gpcogl_array_id_t) -> c_int {
+    // SAFETY: the caller's pointer.
+    unsafe { status("gpcogl_array_free", ctx, |context| context.array_free(aid.into())) }
+}

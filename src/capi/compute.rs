@@ -1,0 +1,145 @@
+//! The compute calls, and the type tags of their constants.
+
+use std::ffi::{c_char, c_int, c_void};
+
+use smallvec::SmallVec;
+
+use super::types::*;
+use super::{c_string, not_null, rect, status};
+use crate::cell::CellType;
+use crate::context::{Given, Value};
+use crate::error::{Result, error};
+use crate::id::{ArrayId, ProgramId};
+
+const fn tag(text: &[u8; 2]) -> [c_char; 3] {
+    [text[0] as c_char, text[1] as c_char, 0]
+}
+
+/// The type tags of constants: 1 to 4 values of float (F), uint32_t (U) or int32_t (I).
+/// A tag is recognised by its address, never by its text.
+#[unsafe(no_mangle)]
+pub static GPCOGL_C_1F: [c_char; 3] = tag(b"1F");
+#[unsafe(no_mangle)]
+pub static GPCOGL_C_2F: [c_char; 3] = tag(b"2F");
+#[unsafe(no_mangle)]
+pub static GPCOGL_C_3F: [c_char; 3] = tag(b"3F");
+#[unsafe(no_mangle)]
+pub static GPCOGL_C_4F: [c_char; 3] = tag(b"4F");
+#[unsafe(no_mangle)]
+pub static GPCOGL_C_1U: [c_char; 3] = tag(b"1U");
+#[unsafe(no_mangle)]
+pub static GPCOGL_C_2U: [c_char; 3] = tag(b"2U");
+#[unsafe(no_mangle)]
+pub static GPCOGL_C_3U: [c_char; 3] = tag(b"3U");
+#[unsafe(no_mangle)]
+pub static GPCOGL_C_4U: [c_char; 3] = tag(b"4U");
+#[unsafe(no_mangle)]
+pub static GPCOGL_C_1I: [c_char; 3] = tag(b"1I");
+#[unsafe(no_mangle)]
+pub static GPCOGL_C_2I: [c_char; 3] = tag(b"2I");
+#[unsafe(no_mangle)]
+pub static GPCOGL_C_3I: [c_char; 3] = tag(b"3I");
+#[unsafe(no_mangle)]
+pub static GPCOGL_C_4I: [c_char; 3] = tag(b"4I");
+
+fn tag_type(tag: *const c_char) -> Option<CellType> {
+    #[rustfmt::skip]
+    static TAGS: [&[c_char; 3]; 12] = [
+        &GPCOGL_C_1F, &GPCOGL_C_2F, &GPCOGL_C_3F, &GPCOGL_C_4F,
+        &GPCOGL_C_1I, &GPCOGL_C_2I, &GPCOGL_C_3I, &GPCOGL_C_4I,
+        &GPCOGL_C_1U, &GPCOGL_C_2U, &GPCOGL_C_3U, &GPCOGL_C_4U,
+    ];
+    // The dynamic linker may move a tag into the program. The table is then right, and a folded address is not.
+    let tags = std::hint::black_box(&TAGS);
+    cell_type(tags.iter().position(|known| known.as_ptr() == tag)? as CellTypeCode).ok()
+}
+
+/// The lists of `gpcogl_acompute`.
+struct Lists {
+    src_name: *const *const c_char,
+    src_aid: *const gpcogl_array_id_t,
+    const_type: *const *const c_char,
+    const_name: *const *const c_char,
+    const_val: *const *const c_void,
+}
+
+impl Lists {
+    /// # Safety
+    /// The lists are as the header describes them, and outlive `'a`.
+    unsafe fn read<'a>(&self, arguments: &mut SmallVec<[(&'a str, Value); 32]>) -> Result<()> {
+        // SAFETY: by the contract above. Each list is read only up to the NULL of the one that it runs beside.
+        unsafe {
+            let entries = |list: *const *const c_char| {
+                (0..).take_while(move |&index| !list.is_null() && !(*list.add(index)).is_null())
+            };
+            // A name that is not UTF-8 matches nothing, and is refused like any other unknown one.
+            let name = |text| c_string(text, "a constant's name").map(|name| name.to_str().unwrap_or("\u{fffd}"));
+            for index in entries(self.src_name) {
+                not_null(self.src_aid, "src_aid")?;
+                arguments.push((name(*self.src_name.add(index))?, ArrayId::from(*self.src_aid.add(index)).into()));
+            }
+            for index in entries(self.const_type) {
+                not_null(self.const_name, "const_name")?;
+                not_null(self.const_val, "const_val")?;
+                let (name, value) = (name(*self.const_name.add(index))?, *self.const_val.add(index));
+                let cell = tag_type(*self.const_type.add(index));
+                let cell = cell.ok_or_else(|| {
+                    error!(Argument, "the type of {name:?} is not a GPCOGL_C_* tag. A copy of a tag's text is no tag")
+                })?;
+                let mut words = [0u32; 4];
+                let value = super::bytes(value, cell.bytes(), "")
+                    .map_err(|_| error!(Argument, "the value of {name:?} is NULL"))?;
+                bytemuck::bytes_of_mut(&mut words)[..value.len()].copy_from_slice(value);
+                arguments.push((name, Value(Given::Constant(cell, words))));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Runs a program once for each cell of dst. dst may also be an input: reads then see it as it was before the call.
+///
+/// src_name ends with NULL, and src_aid runs beside it. const_type ends with NULL, and const_name and const_val run
+/// beside it. An empty list may be NULL pointers. A constant keeps its last value.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_acompute(
+    ctx: *mut gpcogl_t,
+    pid: gpcogl_prog_id_t,
+    dst: gpcogl_array_id_t,
+    src_name: *mut *const c_char,
+    src_aid: *mut gpcogl_array_id_t,
+    const_type: *mut *const c_char,
+    const_name: *mut *const c_char,
+    const_val: *mut *const c_void,
+) -> c_int {
+    // SAFETY: the caller's pointers.
+    unsafe { gpcogl_acompute_box(ctx, pid, dst, 0, 0, 0, 0, src_name, src_aid, const_type, const_name, const_val) }
+}
+
+/// Like gpcogl_acompute, for a box of dst. A w or h of 0 reaches to the array's edge: 0 never means empty.
+/// For a shader with no output, dst may be gpcogl_no_array if w and h are given.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_acompute_box(
+    ctx: *mut gpcogl_t,
+    pid: gpcogl_prog_id_t,
+    dst: gpcogl_array_id_t,
+    x0: GLint,
+    y0: GLint,
+    w: GLsizei,
+    h: GLsizei,
+    src_name: *mut *const c_char,
+    src_aid: *mut gpcogl_array_id_t,
+    const_type: *mut *const c_char,
+    const_name: *mut *const c_char,
+    const_val: *mut *const c_void,
+) -> c_int {
+    let dst = Some(ArrayId::from(dst)).filter(|dst| dst.0 != 0);
+    // SAFETY: the caller's pointers.
+    unsafe {
+        status("compute", ctx, |context| {
+            let mut arguments = SmallVec::new();
+            Lists { src_name, src_aid, const_type, const_name, const_val }.read(&mut arguments)?;
+            context.compute_with(ProgramId(pid), dst, rect(x0, y0, w, h)?, &arguments)
+        })
+    }
+}

@@ -1,0 +1,133 @@
+//! An `If` for several cells. It is resolved, taken by all together, run by all under a predicate, or repeated for each.
+
+use rspirv::spirv::{Op, StorageClass};
+
+use super::loops::Turns;
+use super::{Flow, Stop, Walk, Walked, assigned, has_read};
+use crate::compiler::spirv::Id;
+use crate::compiler::tree::{Block, Emit, Stmt, breaks, has_loop, walk};
+
+/// Arms this short are cheaper to run for every cell than to branch around.
+const SHORT_ARMS: usize = 24;
+
+impl Walk<'_> {
+    pub(super) fn conditional(&mut self, stmt: &Stmt) -> Walked {
+        let Stmt::If(condition, then, otherwise) = stmt else { unreachable!("the statement is an If") };
+        let conditions: Vec<Id> = self.active.clone().map(|cell| self.value(cell, *condition)).collect();
+        let is_shared = conditions.iter().all(|&other| other == conditions[0]);
+        let may_break = breaks(then) || breaks(otherwise);
+        let may_assume = !(may_break && matches!(self.turns, Turns::Unrolled { assuming: false }));
+        if let Some(is_taken) = is_shared.then(|| self.decide(conditions[0], may_assume)).flatten() {
+            return self.run(if is_taken { then } else { otherwise });
+        }
+        if may_break && !(is_shared && matches!(self.turns, Turns::Kept(_))) {
+            return Err(Stop::Loop);
+        }
+        if is_shared {
+            return self.branch(conditions[0], then, otherwise);
+        }
+        match self.is_worth_predicating(stmt) {
+            true => self.predicated(&conditions, then, otherwise)?,
+            false => self.cell_by_cell(stmt)?,
+        }
+        Ok(Flow::Next)
+    }
+
+    /// A real branch, which all active cells take the same way.
+    fn branch(&mut self, condition: Id, then: &[Stmt], otherwise: &[Stmt]) -> Walked {
+        let slots = assigned(&[then, otherwise]);
+        let (before, first_inner) = (self.snapshot(&slots), self.module.fresh_id());
+        let arms = [then, otherwise];
+        let mut blocks = [Block::new(), Block::new()];
+        // Beside an arm that always breaks, the other needs no block, and its values stay in scope.
+        if let Some(leaving) = arms.iter().position(|arm| matches!(arm.last(), Some(Stmt::Break))) {
+            (blocks[leaving], _) = self.scoped(|walk| walk.run(arms[leaving]))?;
+            self.restore(&slots, &before);
+            let [then, otherwise] = blocks;
+            self.out.push(Stmt::If(condition, then, otherwise));
+            return self.run(arms[1 - leaving]);
+        }
+        let (mut going_on, mut paths) = (Vec::new(), Vec::new());
+        for index in 0..2 {
+            let flow;
+            (blocks[index], flow) = self.scoped(|walk| walk.run(arms[index]))?;
+            if flow == Flow::Next {
+                going_on.push(index);
+                paths.push(self.snapshot(&slots));
+            }
+            self.restore(&slots, &before);
+        }
+        let (sets, gets) = self.join(&slots, &paths, first_inner);
+        going_on.into_iter().zip(sets).for_each(|(index, sets)| blocks[index].extend(sets));
+        let [then, otherwise] = blocks;
+        self.out.push(Stmt::If(condition, then, otherwise));
+        self.out.extend(gets);
+        Ok(if paths.is_empty() { Flow::Broke } else { Flow::Next })
+    }
+
+    /// Whether cells gain by running both arms together: they can share reads or loops, or the arms are short.
+    fn is_worth_predicating(&self, stmt: &Stmt) -> bool {
+        let block = std::slice::from_ref(stmt);
+        let (mut length, mut has_effect, mut is_unsafe) = (0, false, false);
+        walk(block, &mut |stmt| {
+            let Stmt::Let(id, inst) = stmt else { return };
+            length += 1;
+            has_effect |= inst.has_effect();
+            // The condition may be what keeps a buffer's index in range.
+            is_unsafe |=
+                matches!(inst.loads_from(self.module), Some(StorageClass::Uniform | StorageClass::StorageBuffer));
+            is_unsafe |= inst.has_effect() && *id != 0;
+        });
+        !is_unsafe && (has_read(block) || has_loop(block) || (length <= SHORT_ARMS && !has_effect))
+    }
+
+    /// Runs both arms for all cells, and then gives each cell the results of its own arm.
+    fn predicated(&mut self, conditions: &[Id], then: &[Stmt], otherwise: &[Stmt]) -> Walked<()> {
+        let slots = assigned(&[then, otherwise]);
+        let before = self.snapshot(&slots);
+        let negated: Vec<Id> = conditions.iter().map(|&condition| self.like(Op::LogicalNot, &[condition])).collect();
+        let mut results = Vec::new();
+        for (arm, takes) in [(then, conditions), (otherwise, &negated)] {
+            let outer = self.predicate.take();
+            let takes: Vec<Id> = match &outer {
+                Some(outer) => outer.iter().zip(takes).map(|(&a, &b)| self.like(Op::LogicalAnd, &[a, b])).collect(),
+                None => takes.to_vec(),
+            };
+            // A loop that no cell would enter might never end.
+            let any = has_loop(arm).then(|| takes.iter().copied().reduce(|a, b| self.like(Op::LogicalOr, &[a, b])));
+            self.predicate = Some(takes);
+            let ran = match any.flatten() {
+                Some(any) => self.branch(any, arm, &[]),
+                None => self.run(arm),
+            };
+            self.predicate = outer;
+            ran?;
+            results.push(self.snapshot(&slots));
+            self.restore(&slots, &before);
+        }
+        let pairs = results[0].iter().zip(&results[1]).zip(conditions.iter().cycle());
+        let chosen: Vec<_> = pairs
+            .map(|(pair, &condition)| match pair {
+                (&Some(then), &Some(otherwise)) => Some(self.select(condition, then, otherwise)),
+                (then, otherwise) => then.or(*otherwise),
+            })
+            .collect();
+        self.restore(&slots, &chosen);
+        Ok(())
+    }
+
+    /// Writes a statement once for each active cell, under that cell's predicate if there is one.
+    pub(super) fn cell_by_cell(&mut self, stmt: &Stmt) -> Walked<()> {
+        let (cells, predicate, progress) = (self.active.clone(), self.predicate.take(), self.progress);
+        let block = std::slice::from_ref(stmt);
+        let ran = cells.clone().enumerate().try_for_each(|(place, cell)| {
+            (self.active, self.progress) = (cell..cell + 1, progress);
+            match &predicate {
+                Some(takes) => self.branch(takes[place], block, &[]).map(drop),
+                None => self.run(block).map(drop),
+            }
+        });
+        (self.active, self.predicate) = (cells, predicate);
+        ran
+    }
+}

@@ -1,0 +1,172 @@
+//! A loop for several cells. It is unrolled, run once for all of them, or repeated for each.
+
+use rspirv::spirv::Op;
+use rustc_hash::FxHashMap;
+
+use super::{Flow, Progress, Snapshot, Stop, Walk, Walked, assigned, has_read};
+use crate::compiler::spirv::{Id, Number};
+use crate::compiler::tree::{Block, Emit, Inst, Slot, Stmt};
+
+/// How far a loop with literal bounds is unrolled. It is the same in every variant, so that the driver folds the same
+/// constants in all of them.
+const LITERAL_BOUNDS: Progress = Progress { statements: 8192, reads: 128 };
+/// How far any other loop is unrolled, in a variant that asks for it.
+const ASSUMED_BOUNDS: Progress = Progress { statements: 40_000, reads: 640 };
+/// A kernel that is this long already gets no more loops unrolled.
+const LONG_KERNEL: usize = 50_000;
+
+/// How the innermost loop is being written.
+pub(super) enum Turns {
+    /// Turn after turn. Its exits must be decided, and may rest on the constants' values if `assuming`.
+    Unrolled { assuming: bool },
+    /// As a loop, with the cells' slots at each `Break` so far.
+    Kept(Vec<Snapshot>),
+}
+
+impl Walk<'_> {
+    pub(super) fn looped(&mut self, stmt: &Stmt, body: &[Stmt]) -> Walked<()> {
+        let slots = assigned(&[body]);
+        // Unrolling serves only to give reads constant offsets.
+        if has_read(body) && self.progress.statements < LONG_KERNEL {
+            for assuming in [false].into_iter().chain(self.plan.variant.unroll.then_some(true)) {
+                if self.attempt(&slots, Turns::Unrolled { assuming }, |walk| walk.unroll(body, &slots, assuming))? {
+                    return Ok(());
+                }
+            }
+        }
+        // Cells that enter with equal values share a slot, until a turn shows that they part.
+        let mut classes = classify(
+            self.snapshot(&slots).into_iter().enumerate().map(|(place, value)| (place / self.active.len(), value)),
+        );
+        loop {
+            let assumed = classes.clone();
+            if self.attempt(&slots, Turns::Kept(Vec::new()), |walk| walk.keep(body, &slots, &mut classes))? {
+                return Ok(());
+            }
+            if classes == assumed {
+                return self.cell_by_cell(stmt);
+            }
+        }
+    }
+
+    /// Tries one way to write a loop. If that fails, it leaves no trace.
+    fn attempt(&mut self, slots: &[Slot], turns: Turns, write: impl FnOnce(&mut Self) -> Walked<()>) -> Walked<bool> {
+        let (values, length, mark) = (self.snapshot(slots), self.out.len(), self.journal.len());
+        let (progress, assumed) = (self.progress, self.knowledge.assumed);
+        let outer =
+            (std::mem::replace(&mut self.turns, turns), std::mem::replace(&mut self.loop_slots, slots.to_vec()));
+        let result = write(self);
+        (self.turns, self.loop_slots) = outer;
+        if let Err(Stop::Loop) = result {
+            self.restore(slots, &values);
+            self.out.truncate(length);
+            self.forget_since(mark);
+            (self.progress, self.knowledge.assumed) = (progress, assumed);
+            return Ok(false);
+        }
+        result.map(|()| true)
+    }
+
+    fn unroll(&mut self, body: &[Stmt], slots: &[Slot], assuming: bool) -> Walked<()> {
+        if assuming {
+            let hidden: Snapshot =
+                self.snapshot(slots).into_iter().map(|value| value.map(|value| self.hide(value))).collect();
+            self.restore(slots, &hidden);
+        }
+        let (start, limit) = (self.progress, if assuming { ASSUMED_BOUNDS } else { LITERAL_BOUNDS });
+        while self.run(body)? == Flow::Next {
+            if self.progress.statements - start.statements > limit.statements
+                || self.progress.reads - start.reads > limit.reads
+            {
+                return Err(Stop::Loop);
+            }
+        }
+        Ok(())
+    }
+
+    /// The same number, in a form that we know and the driver does not. The plain variant computes with this loop's
+    /// counter at run time. If the driver folded it here, the two could round differently.
+    fn hide(&mut self, value: Id) -> Id {
+        let ty = self.module.type_of(value);
+        let (Some(fact), Some((number @ (Number::Int | Number::Uint | Number::Float), 1, 1))) =
+            (self.number_fact(value), self.module.shape(ty))
+        else {
+            return value;
+        };
+        let [_, _, zero] = self.load_split(self.plan.globals.frame);
+        let sum = match number {
+            // Subtracting keeps the sign of -0.
+            Number::Float => Inst::new(Op::FSub, ty, &[value, self.op(Op::ConvertSToF, ty, &[zero])]),
+            _ => Inst::new(Op::IAdd, ty, &[value, zero]),
+        };
+        let hidden = self.write(sum);
+        self.knowledge.learn(hidden, fact);
+        hidden
+    }
+
+    /// Writes the loop once, with one carried slot for each class. If cells of one class part, refines the classes.
+    fn keep(&mut self, body: &[Stmt], slots: &[Slot], classes: &mut Vec<usize>) -> Walked<()> {
+        let (entry, first_inner) = (self.snapshot(slots), self.module.fresh_id());
+        // A slot with no value yet is set before it is read in every turn, so it is not carried.
+        let carriers: Vec<(usize, Slot, Id)> = (0..entry.len())
+            .filter(|&place| classes[place] == place)
+            .filter_map(|place| Some((place, entry[place]?)))
+            .map(|(place, value)| {
+                let [carrier, current] = [(); 2].map(|()| self.module.fresh_value(self.module.type_of(value)));
+                self.out.push(Stmt::Set(carrier, value));
+                (place, carrier, current)
+            })
+            .collect();
+        let current: FxHashMap<usize, Id> = carriers.iter().map(|&(place, _, current)| (place, current)).collect();
+        self.restore(slots, &classes.iter().map(|class| current.get(class).copied()).collect::<Snapshot>());
+
+        let (mut block, flow) = self.scoped(|walk| {
+            walk.out.extend(carriers.iter().map(|&(_, carrier, current)| Stmt::Get(current, carrier)));
+            walk.run(body)
+        })?;
+        if flow == Flow::Next {
+            let end = self.snapshot(slots);
+            let refined = classify((0..end.len()).map(|place| (classes[place], entry[place].and(end[place]))));
+            if refined != *classes {
+                *classes = refined;
+                return Err(Stop::Loop);
+            }
+            block.extend(carriers.iter().filter_map(|&(place, carrier, _)| Some(Stmt::Set(carrier, end[place]?))));
+        }
+        let Turns::Kept(exits) = std::mem::replace(&mut self.turns, Turns::Kept(Vec::new())) else {
+            unreachable!("the loop is kept")
+        };
+        let (sets, gets) = self.join(slots, &exits, first_inner);
+        insert_before_breaks(&mut block, &mut sets.into_iter());
+        self.out.push(Stmt::Loop(block));
+        self.out.extend(gets);
+        Ok(())
+    }
+
+    pub(super) fn leave_loop(&mut self) {
+        let snapshot = self.snapshot(&self.loop_slots);
+        if let Turns::Kept(exits) = &mut self.turns {
+            exits.push(snapshot);
+            self.out.push(Stmt::Break);
+        }
+    }
+}
+
+/// For each key, the place of the first one that equals it.
+fn classify(keys: impl Iterator<Item = (usize, Option<Id>)>) -> Vec<usize> {
+    let mut first = FxHashMap::default();
+    keys.enumerate().map(|(place, key)| *first.entry(key).or_insert(place)).collect()
+}
+
+fn insert_before_breaks(block: &mut Block, sets: &mut impl Iterator<Item = Block>) {
+    for stmt in block.iter_mut() {
+        if let Stmt::If(_, then, otherwise) = stmt {
+            insert_before_breaks(then, sets);
+            insert_before_breaks(otherwise, sets);
+        }
+    }
+    if let Some(leave) = block.pop_if(|last| matches!(last, Stmt::Break)) {
+        block.extend(sets.next().expect("every Break was recorded"));
+        block.push(leave);
+    }
+}

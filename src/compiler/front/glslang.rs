@@ -1,0 +1,195 @@
+//! The calls into glslang. Its safe wrapper cannot parse a text other than the one that it preprocessed.
+
+#![allow(unsafe_code)]
+
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::ptr;
+use std::sync::Once;
+
+use glslang::limits::ResourceLimits;
+use glslang_sys as sys;
+
+use crate::compiler::limits::BINDINGS;
+
+/// Whose rules the SPIR-V follows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Client {
+    OpenGl,
+    /// With relaxed rules, which gather loose uniforms into a block.
+    Vulkan,
+}
+
+/// Answers an `#include`: given the name, whether it is in quotes, the includer's label and the depth, it returns the
+/// included text's label and the text.
+pub(super) type Includer<'a> = dyn FnMut(&str, bool, &str, usize) -> Option<(String, String)> + 'a;
+
+/// glslang's log, where it fails.
+type Outcome<T> = Result<T, String>;
+
+pub(super) fn preprocess(text: &str, preamble: &str, client: Client, includer: &mut Includer<'_>) -> Outcome<String> {
+    let (text, preamble, limits) = (c_string(text), c_string(preamble), limits());
+    let mut includes = Includes { includer, answers: Vec::new() };
+    let mut input = input(&text, &limits, client);
+    input.callbacks = sys::glsl_include_callbacks_t {
+        include_system: Some(include::<false>),
+        include_local: Some(include::<true>),
+        free_include_result: Some(keep_answer),
+    };
+    input.callbacks_ctx = (&raw mut includes).cast();
+    let shader = Shader::new(&input);
+    // SAFETY: the shader is live, and `input`, `preamble` and `includes` outlive it.
+    unsafe {
+        sys::glslang_shader_set_preamble(shader.0, preamble.as_ptr());
+        shader.check(sys::glslang_shader_preprocess(shader.0, &input))?;
+        Ok(owned(sys::glslang_shader_get_preprocessed_code(shader.0)))
+    }
+}
+
+/// Compiles preprocessed text to SPIR-V 1.0. It assigns no location or binding that the text lacks.
+pub(super) fn compile(text: &str, client: Client, with_lines: bool) -> Outcome<Vec<u32>> {
+    use sys::glslang_shader_options_t as Options;
+    let (text, limits) = (c_string(text), limits());
+    let input = input(&text, &limits, client);
+    let mut options = Options::AUTO_MAP_BINDINGS | Options::AUTO_MAP_LOCATIONS;
+    if client == Client::Vulkan {
+        options |= Options::VULKAN_RULES_RELAXED;
+    }
+    let shader = Shader::new(&input);
+    // SAFETY: both objects are live, `input` outlives them, and the program is dropped before its shader.
+    // All-zero bytes are valid SPIR-V options: false and null.
+    unsafe {
+        sys::glslang_shader_set_options(shader.0, options.0);
+        sys::glslang_shader_set_preprocessed_code(shader.0, text.as_ptr());
+        shader.check(sys::glslang_shader_parse(shader.0, &input))?;
+        let program = Program(sys::glslang_program_create());
+        sys::glslang_program_add_shader(program.0, shader.0);
+        if sys::glslang_program_link(program.0, input.messages.0) == 0 {
+            return Err(owned(sys::glslang_program_get_info_log(program.0)));
+        }
+        let mut options = sys::glslang_spv_options_t {
+            generate_debug_info: with_lines,
+            disable_optimizer: true,
+            ..std::mem::zeroed()
+        };
+        sys::glslang_program_SPIRV_generate_with_options(program.0, input.stage, &mut options);
+        let complaints = owned(sys::glslang_program_SPIRV_get_messages(program.0));
+        if complaints.lines().any(|line| !line.starts_with("warning")) {
+            return Err(complaints);
+        }
+        let length = sys::glslang_program_SPIRV_get_size(program.0);
+        Ok(std::slice::from_raw_parts(sys::glslang_program_SPIRV_get_ptr(program.0), length).to_vec())
+    }
+}
+
+fn c_string(text: &str) -> CString {
+    CString::new(text).expect("prepared text has no NUL")
+}
+
+/// # Safety
+/// `text` is null or a C string.
+unsafe fn owned(text: *const c_char) -> String {
+    // SAFETY: by the contract above.
+    if text.is_null() { String::new() } else { unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned() }
+}
+
+fn limits() -> ResourceLimits {
+    let mut limits = ResourceLimits::default();
+    limits.set_max_atomic_counter_bindings(BINDINGS as i32);
+    limits.set_max_draw_buffers(8);
+    limits.set_min_program_texel_offset(-32);
+    limits.set_max_program_texel_offset(31);
+    limits
+}
+
+fn input(text: &CStr, limits: &ResourceLimits, client: Client) -> sys::glslang_input_t {
+    use sys::{glslang_client_t as Api, glslang_messages_t as Messages, glslang_target_client_version_t as ApiVersion};
+    let (client, client_version, rules) = match client {
+        Client::OpenGl => (Api::OpenGL, ApiVersion::OpenGL450, Messages::DEFAULT),
+        Client::Vulkan => (Api::Vulkan, ApiVersion::Vulkan1_0, Messages::VULKAN_RULES),
+    };
+    sys::glslang_input_t {
+        language: sys::glslang_source_t::GLSL,
+        stage: sys::glslang_stage_t::Fragment,
+        client,
+        client_version,
+        target_language: sys::glslang_target_language_t::SPIRV,
+        target_language_version: sys::glslang_target_language_version_t::SPIRV1_0,
+        code: text.as_ptr(),
+        default_version: 100,
+        default_profile: sys::glslang_profile_t::None,
+        force_default_version_and_profile: 0,
+        forward_compatible: 0,
+        messages: Messages::SPV_RULES | Messages::SUPPRESS_WARNINGS | rules,
+        // `ResourceLimits` is a transparent wrapper of this type.
+        resource: ptr::from_ref(limits).cast(),
+        callbacks: sys::glsl_include_callbacks_t {
+            include_system: None,
+            include_local: None,
+            free_include_result: None,
+        },
+        callbacks_ctx: ptr::null_mut(),
+    }
+}
+
+struct Shader(*mut sys::glslang_shader_t);
+
+impl Shader {
+    fn new(input: &sys::glslang_input_t) -> Self {
+        static START: Once = Once::new();
+        // SAFETY: glslang is initialised once before any use, and `input` is complete.
+        unsafe {
+            START.call_once(|| _ = sys::glslang_initialize_process());
+            Self(sys::glslang_shader_create(input))
+        }
+    }
+
+    fn check(&self, status: c_int) -> Outcome<()> {
+        // SAFETY: the shader is live, and its log is a C string.
+        if status == 0 { Err(unsafe { owned(sys::glslang_shader_get_info_log(self.0)) }) } else { Ok(()) }
+    }
+}
+
+impl Drop for Shader {
+    fn drop(&mut self) {
+        // SAFETY: this is the only owner.
+        unsafe { sys::glslang_shader_delete(self.0) }
+    }
+}
+
+struct Program(*mut sys::glslang_program_t);
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        // SAFETY: this is the only owner.
+        unsafe { sys::glslang_program_delete(self.0) }
+    }
+}
+
+struct Includes<'a, 'b> {
+    includer: &'a mut Includer<'b>,
+    /// What glslang was handed. It is all freed together, when preprocessing ends.
+    answers: Vec<(Box<sys::glsl_include_result_t>, CString, String)>,
+}
+
+unsafe extern "C" fn include<const QUOTED: bool>(
+    includes: *mut c_void,
+    name: *const c_char,
+    includer: *const c_char,
+    depth: usize,
+) -> *mut sys::glsl_include_result_t {
+    // SAFETY: glslang passes back the pointer that `preprocess` gave it, and two C strings.
+    let (includes, name, includer) =
+        unsafe { (&mut *includes.cast::<Includes<'_, '_>>(), owned(name), owned(includer)) };
+    let Some((label, text)) = (includes.includer)(&name, QUOTED, &includer, depth) else { return ptr::null_mut() };
+    let label = c_string(&label);
+    let answer = sys::glsl_include_result_t {
+        header_name: label.as_ptr(),
+        header_data: text.as_ptr().cast(),
+        header_length: text.len(),
+    };
+    &raw mut *includes.answers.push_mut((Box::new(answer), label, text)).0
+}
+
+extern "C" fn keep_answer(_: *mut c_void, _: *mut sys::glsl_include_result_t) -> c_int {
+    0
+}

@@ -1,0 +1,48 @@
+//! The GLSL version that a shader declares.
+
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Version {
+    pub(crate) number: u32,
+    pub(crate) is_es: bool,
+}
+
+impl Version {
+    /// What GLSL takes a shader with no `#version` for.
+    pub(super) const UNDECLARED: Self = Self { number: 110, is_es: false };
+
+    /// From the words after `#version`.
+    pub(super) fn parse(words: &[&str]) -> Option<Self> {
+        let (number, profile) = words.split_first()?;
+        let number = number.parse().ok()?;
+        let is_es = match (number, profile) {
+            (100, []) | (300 | 310 | 320, ["es"]) => true,
+            (110 | 120 | 130 | 140, []) => false,
+            (150 | 330 | 400 | 410 | 420 | 430 | 440 | 450 | 460, [] | ["core" | "compatibility"]) => false,
+            _ => return None,
+        };
+        Some(Self { number, is_es })
+    }
+
+    /// The desktop version that has the same keywords.
+    pub(super) fn desktop(self) -> u32 {
+        match (self.is_es, self.number) {
+            (false, number) => number,
+            (true, 100) => 120,
+            (true, 300) => 330,
+            (true, _) => 430,
+        }
+    }
+
+    /// The line that glslang gets. The newest version can express all older ones, once [`super::dialect`] has run.
+    pub(super) fn newest_line(self) -> &'static str {
+        if self.is_es { "#version 320 es\n" } else { "#version 460 core\n" }
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.number, if self.is_es && self.number > 100 { " es" } else { "" })
+    }
+}

@@ -1,0 +1,22 @@
+//! The limits on what the compiler takes. They keep its C++ parts within their stack, and quick.
+
+/// Bytes of one text or file, or of one SPIR-V module.
+pub(crate) const SOURCE_BYTES: usize = 4 << 20;
+/// Bytes of all texts, and of all that their macros and includes expand to on the way.
+pub(crate) const EXPANDED_BYTES: usize = 8 << 20;
+/// Operators and brackets from one `;` or brace to the next. A long sum is a deep tree to the parser.
+pub(crate) const STATEMENT_OPERATORS: usize = 100_000;
+/// Brackets of any kind inside one another, and branches or loops inside one another.
+pub(crate) const NESTING: usize = 256;
+/// Files that include one another.
+pub(crate) const INCLUDE_DEPTH: usize = 64;
+/// SPIR-V instructions once every call is inlined.
+pub(crate) const INLINED_INSTRUCTIONS: usize = 1_000_000;
+/// Components of all constants together.
+pub(crate) const PARAMETER_WORDS: usize = 1 << 16;
+/// Inputs that a kernel reads, and outputs that it declares.
+pub(crate) const INPUTS_AND_OUTPUTS: usize = 32;
+/// A buffer's or counter's binding is below this.
+pub(crate) const BINDINGS: u32 = 4096;
+/// The stack of the thread that compiles. Only the pages that it touches take memory.
+pub(crate) const STACK_BYTES: usize = 256 << 20;

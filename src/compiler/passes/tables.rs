@@ -1,0 +1,59 @@
+//! Finds local arrays that only ever hold one constant, and makes each a global that is never written.
+//!
+//! glslang copies a constant array into a variable wherever it is indexed. Left so, every cell would get its own copy.
+
+use rspirv::dr::Operand;
+use rspirv::spirv::{Op, StorageClass};
+use rustc_hash::FxHashMap;
+
+use crate::compiler::spirv::Id;
+use crate::compiler::tree::{Block, Code, Definitions, Stmt, walk};
+use crate::error::Result;
+
+/// Appends `block` without the copies. Returns each table's variable and its constant.
+pub(crate) fn extract(block: Block, code: &mut Code<'_>) -> Result<FxHashMap<Id, Id>> {
+    let definitions = Definitions::of_references(&block, code.module);
+    let mut contents: Vec<(Id, Option<Id>)> = Vec::new();
+    let mut places = FxHashMap::default();
+    walk(&block, &mut |stmt| match stmt {
+        Stmt::Let(id, inst) if inst.is(Op::Variable) => {
+            places.insert(*id, (contents.len(), true));
+            contents.push((*id, inst.args.first().copied()));
+        }
+        Stmt::Let(_, inst) if inst.has_effect() => {
+            for &arg in &inst.args {
+                let Some((place, is_table)) = places.get_mut(&definitions.trace(arg).0) else { continue };
+                let (variable, constant) = &mut contents[*place];
+                let stored = (inst.is(Op::Store) && arg == *variable).then(|| inst.args[1]);
+                *is_table &= stored
+                    .is_some_and(|value| code.module.is_constant(value) && *constant.get_or_insert(value) == value);
+            }
+        }
+        _ => {}
+    });
+
+    let (mut globals, mut tables) = (FxHashMap::default(), FxHashMap::default());
+    for (local, constant) in contents {
+        let Some(constant) = constant.filter(|_| places[&local].1) else { continue };
+        let ty = code.module.pointer_type(StorageClass::Private, code.module.type_of(constant));
+        let global = code.module.add_global(
+            Op::Variable,
+            Some(ty),
+            vec![StorageClass::Private.into(), Operand::IdRef(constant)],
+        );
+        globals.insert(local, global);
+        tables.insert(global, constant);
+    }
+    code.rewrite(block, &mut |code, inst| {
+        let Some(&first) = inst.args.first().filter(|&&first| globals.contains_key(&definitions.trace(first).0)) else {
+            return Ok(None);
+        };
+        inst.args[0] = globals.get(&first).copied().unwrap_or(first);
+        if inst.is_access_chain() {
+            let pointee = code.module.pointee_type(inst.ty);
+            inst.ty = code.module.pointer_type(StorageClass::Private, pointee);
+        }
+        Ok(inst.is(Op::Store).then_some(0))
+    })?;
+    Ok(tables)
+}

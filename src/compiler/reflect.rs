@@ -1,0 +1,265 @@
+//! Builds a kernel's [`Interface`]: what it declares, before optimising, and what it really uses, after.
+
+use rspirv::spirv::{Decoration, Dim, Op};
+use rustc_hash::FxHashSet;
+
+use super::interface::{Binding, Constant, Input, Interface, Output, Uniform};
+use super::limits::{BINDINGS, INPUTS_AND_OUTPUTS, PARAMETER_WORDS};
+use super::resources::{self, Resource, ResourceKind};
+use super::spirv::{Id, Module, Number, Type};
+use super::tree::{Body, Definitions, Stmt, walk};
+use crate::cell::CellType;
+use crate::error::{Result, bail, ensure, error};
+
+/// The name that a variable has in generated GLSL. The user's own name could be a keyword there.
+pub(crate) fn glsl_name(variable: Id) -> String {
+    format!("uniform{variable}")
+}
+
+pub(crate) fn glsl_member_name(index: u32) -> String {
+    format!("member{index}")
+}
+
+/// What the module declares. `resources` is its listing from before any pass changed it.
+pub(crate) fn declared(module: &Module, resources: &[(Id, Resource)]) -> Result<Interface> {
+    let mut reflector = Reflector { module, interface: Interface::default(), words: Vec::new() };
+    let mut resources: Vec<_> = resources.iter().collect();
+    resources.sort_by_key(|(_, resource)| (resource.kind == ResourceKind::StageOutput, resource.location as u32));
+    for (variable, resource) in resources {
+        reflector.resource(*variable, resource)?;
+    }
+    let Reflector { mut interface, words, .. } = reflector;
+    ensure!(
+        interface.inputs.len().max(interface.counters.len()) <= BINDINGS as usize,
+        Limit,
+        "the shader declares more than {BINDINGS} samplers or counters"
+    );
+    let first_constant = interface.counter_word(interface.counters.len());
+    interface.constants.iter_mut().for_each(|constant| constant.uniform.offset += first_constant as u32);
+    interface.parameters = [vec![0; first_constant], words].concat();
+    Ok(interface)
+}
+
+struct Reflector<'m> {
+    module: &'m Module,
+    interface: Interface,
+    /// The initial values of the constants so far.
+    words: Vec<u32>,
+}
+
+/// A uniform variable, or a part of one.
+struct Part {
+    variable: Id,
+    ty: Id,
+    name: String,
+    glsl_name: String,
+    path: Vec<u32>,
+}
+
+impl Reflector<'_> {
+    fn resource(&mut self, variable: Id, resource: &Resource) -> Result<()> {
+        use ResourceKind::*;
+        let (_, ty) = self.module.pointee(variable);
+        match resource.kind {
+            StageOutput => self.output(variable, ty, resource),
+            SampledImage | PlainUniform => self.uniform(variable, ty, resource.name.clone()),
+            // The members of a block are constants like any other, by the names that the shader's code uses.
+            UniformBuffer | PushConstantBuffer => {
+                self.uniform(variable, ty, self.module.name(variable, None).unwrap_or_default().into())
+            }
+            StorageBuffer | AtomicCounter => self.binding(variable, resource),
+            _ => Ok(()),
+        }
+    }
+
+    fn output(&mut self, variable: Id, ty: Id, Resource { name, type_name, count, .. }: &Resource) -> Result<()> {
+        let length = self.module.length(ty).filter(|_| self.module.shape(ty).is_none());
+        let shape = self.module.shape(if length.is_some() { self.module.part_type(ty, 0) } else { ty });
+        let cell = shape
+            .filter(|shape| shape.2 == 1)
+            .and_then(|(number, rows, _)| Some(CellType::of(number.scalar()?, rows as u8)));
+        let cell =
+            cell.ok_or_else(|| error!(Unsupported, "the output '{name}' is {type_name}, which is no cell type"))?;
+        ensure!(
+            self.interface.outputs.len() + *count as usize <= INPUTS_AND_OUTPUTS,
+            Limit,
+            "the shader declares more than {INPUTS_AND_OUTPUTS} outputs"
+        );
+        self.interface.outputs.extend((0..*count as u32).map(|index| Output {
+            name: if length.is_some() { format!("{name}[{index}]") } else { name.clone() },
+            cell,
+            variable,
+            element: length.map(|_| index),
+            is_written: false,
+        }));
+        Ok(())
+    }
+
+    fn binding(&mut self, variable: Id, resource: &Resource) -> Result<()> {
+        let (first, name) = (resource.binding.max(0) as u32, resource.name.clone());
+        let (list, bindings, bytes) = if resource.kind == ResourceKind::AtomicCounter {
+            let offset = self.module.decoration(variable, None, Decoration::Offset).unwrap_or(0);
+            (&mut self.interface.counters, 1, offset.saturating_add((resource.count as u32).saturating_mul(4)))
+        } else {
+            (&mut self.interface.buffers, resource.count as u32, resource.size as u32)
+        };
+        ensure!(first + bindings <= BINDINGS, Limit, "'{name}' has binding {first}, but a binding is below {BINDINGS}");
+        let template = Binding { name, variable, binding: first, bytes, is_used: false, is_written: false };
+        list.extend((first..first + bindings).map(|binding| Binding { binding, ..template.clone() }));
+        Ok(())
+    }
+
+    fn uniform(&mut self, variable: Id, ty: Id, name: String) -> Result<()> {
+        let (start, count) = (self.words.len(), self.module.scalar_count(ty) as usize);
+        ensure!(start + count <= PARAMETER_WORDS, Limit, "the constants have more than {PARAMETER_WORDS} components");
+        self.part(Part { variable, ty, name, glsl_name: glsl_name(variable), path: Vec::new() }, start as u32);
+        if let Some(initializer) = self.module.initializer(variable) {
+            self.push_words(initializer);
+        }
+        self.words.resize(start + count, 0);
+        Ok(())
+    }
+
+    fn push_words(&mut self, constant: Id) {
+        match self.module.constant_parts(constant) {
+            Some(parts) => parts.into_iter().for_each(|part| self.push_words(part)),
+            None => {
+                let count = self.module.scalar_count(self.module.type_of(constant)) as usize;
+                self.words.extend(std::iter::repeat_n(self.module.constant_bits(constant).unwrap_or(0), count));
+            }
+        }
+    }
+
+    fn part(&mut self, part: Part, offset: u32) {
+        let (module, Part { variable, ty, name, glsl_name, path }) = (self.module, part);
+        let description = module.describe(ty);
+        let (element, count) = match description {
+            Type::Array { element, length } => (element, Some(length.unwrap_or(0))),
+            _ => (ty, None),
+        };
+        if let Some((number, rows, columns)) = module.shape(element) {
+            let uniform = Uniform { name: glsl_name, number, rows, columns, count: count.unwrap_or(1), offset };
+            let (is_array, offset_in_variable) = (count.is_some(), offset - self.words.len() as u32);
+            return self.interface.constants.push(Constant { name, variable, offset_in_variable, is_array, uniform });
+        }
+        let parts = match description {
+            Type::Struct(members) => members.len() as u32,
+            Type::SampledImage(image) => {
+                let scalar = plain_image(module, image).and_then(Number::scalar);
+                return self.interface.inputs.extend(scalar.map(|scalar| Input {
+                    name,
+                    scalar,
+                    variable,
+                    path,
+                    unit: None,
+                }));
+            }
+            _ => count.unwrap_or(0),
+        };
+        let mut offset = offset;
+        for index in 0..parts {
+            let (name, glsl_name) = if count.is_some() {
+                (format!("{name}[{index}]"), format!("{glsl_name}[{index}]"))
+            } else {
+                let member = module.name(ty, Some(index)).map_or_else(|| format!("_m{index}"), str::to_owned);
+                let name = if name.is_empty() { member } else { format!("{name}.{member}") };
+                (name, format!("{glsl_name}.{}", glsl_member_name(index)))
+            };
+            let ty = module.part_type(ty, index);
+            self.part(Part { variable, ty, name, glsl_name, path: [&path[..], &[index]].concat() }, offset);
+            offset += module.scalar_count(ty);
+        }
+    }
+}
+
+/// The component type of an image that an array can stand for: 2D or rectangle, and nothing more.
+fn plain_image(module: &Module, image: Id) -> Option<Number> {
+    match module.describe(image) {
+        Type::Image {
+            sampled_type,
+            dim: Dim::Dim2D | Dim::DimRect,
+            shadow: false,
+            arrayed: false,
+            multisampled: false,
+            ..
+        } => Some(module.shape(sampled_type)?.0),
+        _ => None,
+    }
+}
+
+/// The inputs that `indices` into `variable` may lead to. There are several if an index is not a constant.
+pub(crate) fn inputs_at(interface: &Interface, module: &Module, variable: Id, indices: &[Id]) -> Vec<usize> {
+    let may_be = |input: &Input| {
+        input.variable == variable
+            && input.path.len() == indices.len()
+            && input
+                .path
+                .iter()
+                .zip(indices)
+                .all(|(&step, &index)| module.constant_bits(index).is_none_or(|i| i == step))
+    };
+    (0..interface.inputs.len()).filter(|&index| may_be(&interface.inputs[index])).collect()
+}
+
+/// Records what `body` uses, and refuses what it uses but no call can bind.
+pub(crate) fn mark_uses(
+    interface: &mut Interface,
+    resources: Vec<(Id, Resource)>,
+    module: &Module,
+    body: &Body,
+) -> Result<()> {
+    let definitions = Definitions::of_references(&body.block, module);
+    let (mut used, mut written, mut samplers) = (FxHashSet::<Id>::default(), FxHashSet::default(), Vec::new());
+    walk(&body.block, &mut |stmt| {
+        let Stmt::Let(id, inst) = stmt else { return };
+        used.extend(&inst.args);
+        if inst.has_effect() && !inst.is(Op::AtomicLoad) {
+            written.extend(inst.args.iter().map(|&arg| definitions.trace(arg).0));
+        }
+        if inst.is(Op::Load) && matches!(module.describe(inst.ty), Type::SampledImage(_)) {
+            samplers.push((definitions.trace(*id), inst.ty));
+        }
+    });
+
+    let mut read = FxHashSet::default();
+    for ((variable, indices), ty) in samplers {
+        let inputs = inputs_at(interface, module, variable, &indices);
+        if inputs.is_empty() {
+            let name =
+                resources.iter().find(|resource| resource.0 == variable).map_or("?", |resource| &resource.1.name);
+            bail!(
+                Unsupported,
+                "'{name}' is a {}, but arrays are 2D or rectangle samplers",
+                resources::type_name(module, ty)
+            );
+        }
+        read.extend(inputs);
+    }
+    let inputs = interface.inputs.iter_mut().enumerate().filter(|(index, _)| read.contains(index));
+    for (unit, (_, input)) in (0..).zip(inputs) {
+        input.unit = Some(unit);
+    }
+    for binding in interface.buffers.iter_mut().chain(&mut interface.counters) {
+        (binding.is_used, binding.is_written) = (used.contains(&binding.variable), written.contains(&binding.variable));
+    }
+    for output in &mut interface.outputs {
+        output.is_written = body.outputs.contains_key(&output.variable);
+    }
+
+    for (variable, mut resource) in resources {
+        use ResourceKind::*;
+        let Resource { kind, name, .. } = &resource;
+        match kind {
+            StageOutput | BuiltinInput | BuiltinOutput => {}
+            SampledImage | PlainUniform | UniformBuffer | PushConstantBuffer | StorageBuffer | AtomicCounter => {
+                resource.is_used = used.contains(&variable);
+            }
+            _ if used.contains(&variable) => {
+                bail!(Unsupported, "the shader uses the {kind} '{name}', which no call can bind")
+            }
+            _ => resource.is_used = false,
+        }
+        interface.resources.push(resource);
+    }
+    Ok(())
+}

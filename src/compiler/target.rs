@@ -1,0 +1,75 @@
+//! What the device layer tells the compiler: its abilities, and the shader that it wants.
+
+use serde::Serialize;
+
+use super::Variant;
+use crate::cell::Edge;
+
+/// How shaders reach the context's buffer of counters and fault records.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) enum StateAccess {
+    /// As a storage buffer, from OpenGL 4.3 on.
+    Storage,
+    /// As an image buffer, on OpenGL 4.2.
+    Image,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Target {
+    /// The GLSL version to write.
+    pub(crate) glsl: u32,
+    /// The device's extensions that bring parts of later GLSL versions.
+    pub(crate) extensions: Vec<&'static str>,
+    pub(crate) state: Option<StateAccess>,
+    /// Whether the driver silently ends long loops.
+    pub(crate) cuts_loops: bool,
+    /// How deeply it can nest branches and loops.
+    pub(crate) max_nesting: usize,
+}
+
+/// The facts about a call that need a shader of their own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub(crate) struct Linkage {
+    /// Four bits for each texture unit.
+    edges: u128,
+    /// A bit for each output that is stored.
+    outputs: u32,
+}
+
+impl Linkage {
+    pub(crate) fn set_edge(&mut self, unit: u32, edge: Edge) {
+        self.edges |= (edge as u128) << (4 * unit);
+    }
+
+    pub(crate) fn edge(&self, unit: u32) -> Edge {
+        [Edge::Default, Edge::Clamp, Edge::Zero, Edge::Wrap, Edge::Mirror][(self.edges >> (4 * unit)) as usize & 15]
+    }
+
+    pub(crate) fn bind_output(&mut self, index: usize) {
+        self.outputs |= 1 << index;
+    }
+
+    pub(crate) fn bound_outputs(self) -> impl Iterator<Item = usize> {
+        (0..32).filter(move |index| self.outputs >> index & 1 == 1)
+    }
+}
+
+/// What a tuned variant may take for granted about the calls that it serves.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Known {
+    /// The parameter words that have held still.
+    pub(crate) words: Vec<Option<u32>>,
+    /// A bit for each texture unit whose array has one component.
+    pub(crate) single_component: u32,
+}
+
+/// One shader to generate.
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    pub(crate) target: &'a Target,
+    pub(crate) linkage: Linkage,
+    pub(crate) variant: Variant,
+    pub(crate) known: &'a Known,
+    /// For a device with no state buffer: discard each sound cell, and give each faulty one its record as output.
+    pub(crate) is_probe: bool,
+}

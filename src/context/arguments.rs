@@ -1,0 +1,173 @@
+//! A call's named arguments, and what each name stands for in a shader.
+
+use rustc_hash::FxHashMap;
+
+use crate::cell::{CellType, Scalar};
+use crate::compiler::Number;
+use crate::compiler::interface::{Constant, Interface};
+use crate::error::{Error, Result, ensure, error};
+use crate::id::ArrayId;
+
+/// A message lists at most this many of a shader's names.
+const LISTED_NAMES: usize = 40;
+
+/// What a name is given in a call: an array, or a constant of 1 to 4 components. Make one with `into()`.
+#[derive(Clone, Copy, Debug)]
+pub struct Value(pub(crate) Given);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Given {
+    Array(ArrayId),
+    Constant(CellType, [u32; 4]),
+}
+
+impl From<ArrayId> for Value {
+    fn from(array: ArrayId) -> Self {
+        Self(Given::Array(array))
+    }
+}
+
+macro_rules! constants_from {
+    ($($type:ty => $scalar:ident),*) => {$(
+        impl<const N: usize> From<[$type; N]> for Value {
+            fn from(components: [$type; N]) -> Self {
+                const { assert!(1 <= N && N <= 4, "a constant has 1 to 4 components") };
+                let words = std::array::from_fn(|index| components.get(index).map_or(0, |&component| bytemuck::cast(component)));
+                Self(Given::Constant(CellType::of(Scalar::$scalar, N as u8), words))
+            }
+        }
+
+        impl From<$type> for Value {
+            fn from(value: $type) -> Self {
+                [value].into()
+            }
+        }
+    )*};
+}
+
+constants_from!(f32 => Float, i32 => Int, u32 => Uint);
+
+/// What a name stands for. Each index is into the interface's list of that kind.
+#[derive(Clone, Copy)]
+pub(super) enum Named {
+    Input(usize),
+    Output(usize),
+    /// A scalar, a vector or a matrix's column, and its first parameter word.
+    Constant {
+        index: usize,
+        offset: u32,
+    },
+}
+
+pub(super) struct Names(FxHashMap<Box<str>, Named>);
+
+impl Names {
+    pub(super) fn of(interface: &Interface) -> Self {
+        let inputs = interface.inputs.iter().enumerate().map(|(index, input)| (&input.name, Named::Input(index)));
+        let outputs = interface.outputs.iter().enumerate().map(|(index, output)| (&output.name, Named::Output(index)));
+        let constants = interface.constants.iter().enumerate();
+        let constants = constants
+            .map(|(index, constant)| (&constant.name, Named::Constant { index, offset: constant.uniform.offset }));
+        // As in GL, an array's name alone stands for its first element.
+        let spellings =
+            |name: &'_ String| [Some(name.as_str()), name.strip_suffix("[0]")].map(|name| name.map(Box::from));
+        Self(
+            inputs
+                .chain(outputs)
+                .chain(constants)
+                .flat_map(|(name, named)| spellings(name).into_iter().flatten().map(move |name| (name, named)))
+                .collect(),
+        )
+    }
+
+    /// What `name` stands for, and how many subscripts it has beyond a declared name.
+    pub(super) fn find(&self, name: &str, interface: &Interface) -> Result<(Named, u32)> {
+        let declared = self.0.get(name).map(|&named| (named, 0));
+        declared.or_else(|| self.part(name, interface, 2)).ok_or_else(|| {
+            error!(Binding, "the shader does not declare {}. It declares {}", quoted(name), declarations(interface))
+        })
+    }
+
+    /// An element of an array of constants, a column of a matrix, or a column of an element.
+    fn part(&self, name: &str, interface: &Interface, subscripts_left: u32) -> Option<(Named, u32)> {
+        let (whole, subscript) = name.strip_suffix(']')?.rsplit_once('[').filter(|_| subscripts_left > 0)?;
+        let subscript: u32 = subscript.parse().ok().filter(|_| !subscript.starts_with('+'))?;
+        let declared = self.0.get(whole).map(|&named| (named, 0));
+        let (Named::Constant { index, offset }, depth) =
+            declared.or_else(|| self.part(whole, interface, subscripts_left - 1))?
+        else {
+            return None;
+        };
+        let Constant { uniform, is_array, .. } = &interface.constants[index];
+        let (count, stride) = match depth + u32::from(!is_array) {
+            0 => (uniform.count, uniform.rows * uniform.columns),
+            1 if uniform.columns > 1 => (uniform.columns, uniform.rows),
+            _ => return None,
+        };
+        (subscript < count).then(|| (Named::Constant { index, offset: offset + subscript * stride }, depth + 1))
+    }
+}
+
+/// The caller's text, safe to put into a message.
+fn quoted(name: &str) -> String {
+    format!("'{}'", name.chars().take(100).flat_map(char::escape_debug).collect::<String>())
+}
+
+/// The words that a value puts into a constant, or into the part of it that `depth` subscripts name.
+pub(super) fn constant_words(
+    constant: &Constant,
+    depth: u32,
+    name: &str,
+    cell: CellType,
+    words: [u32; 4],
+) -> Result<[u32; 4]> {
+    let uniform = &constant.uniform;
+    let is_whole_matrix = uniform.columns > 1 && depth <= u32::from(constant.is_array);
+    let fits = cell.components() == uniform.rows as usize
+        && (uniform.number == Number::Bool || uniform.number == cell.scalar().into());
+    let hint = if is_whole_matrix { ". Set each column by its subscript" } else { "" };
+    ensure!(
+        fits && !is_whole_matrix,
+        Binding,
+        "{} was given a {cell}, but the shader declares {}{hint}",
+        quoted(name),
+        declaration(constant)
+    );
+    let is_true = |word: u32| if cell.scalar() == Scalar::Float { f32::from_bits(word) != 0.0 } else { word != 0 };
+    Ok(if uniform.number == Number::Bool { words.map(|word| is_true(word).into()) } else { words })
+}
+
+/// The error for an array where a constant belongs, or the other way round.
+pub(super) fn wrong_kind(name: &str, named: Named, interface: &Interface) -> Error {
+    let name = quoted(name);
+    match named {
+        Named::Constant { index, .. } => {
+            error!(
+                Binding,
+                "{name} was given an array, but the shader declares the constant {}",
+                declaration(&interface.constants[index])
+            )
+        }
+        Named::Input(index) => error!(
+            Binding,
+            "{name} was given a constant, but it is a sampler for an array of {}", interface.inputs[index].scalar
+        ),
+        Named::Output(index) => {
+            error!(Binding, "{name} was given a constant, but it is an output of {}", interface.outputs[index].cell)
+        }
+    }
+}
+
+fn declaration(Constant { name, is_array, uniform, .. }: &Constant) -> String {
+    let length = if *is_array { format!("[{}]", uniform.count) } else { String::new() };
+    format!("{} {name}{length}", uniform.number.glsl_name(uniform.rows, uniform.columns))
+}
+
+fn declarations(interface: &Interface) -> String {
+    let inputs = interface.inputs.iter().map(|input| format!("input {} ({})", input.name, input.scalar));
+    let outputs = interface.outputs.iter().map(|output| format!("out {} {}", output.cell, output.name));
+    let mut all = inputs.chain(interface.constants.iter().map(declaration)).chain(outputs);
+    let mut listed: Vec<String> = all.by_ref().take(LISTED_NAMES).collect();
+    listed.extend(all.next().map(|_| "...".into()));
+    if listed.is_empty() { "no input, constant or output".into() } else { listed.join(", ") }
+}

@@ -1,0 +1,112 @@
+//! The safe API. It checks every call once, on the caller's thread and with no GL, and then queues it.
+
+mod arguments;
+mod arrays;
+mod bindings;
+mod compute;
+mod host_memory;
+mod programs;
+
+use parking_lot::{Mutex, MutexGuard};
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::arguments::Given;
+pub use self::arguments::Value;
+use self::arrays::ArrayShape;
+use self::bindings::Bindings;
+use self::compute::CheckedCall;
+pub use self::host_memory::HostMemory;
+use self::programs::ProgramState;
+use crate::cache::Cache;
+use crate::device::command::Command;
+use crate::device::{DeviceInfo, Gpu, Queue, Recipe, process};
+use crate::error::Result;
+use crate::id::{ArrayId, BufferId, CounterId, ProgramId};
+use crate::settings::Settings;
+
+/// One device, and the arrays, programs, buffers and counters on it.
+///
+/// Any thread may call, also at the same time. Calls take effect in order, and those that give nothing back return
+/// before the device has done them. A call that fails changes nothing. A failure that is found later fails every read
+/// of what depends on it, until that is wholly written afresh.
+pub struct Context {
+    state: Mutex<State>,
+    info: DeviceInfo,
+    recipe: Recipe,
+    cache: Cache,
+    is_checked: bool,
+}
+
+struct State {
+    queue: Queue,
+    arrays: FxHashMap<ArrayId, ArrayShape>,
+    programs: FxHashMap<ProgramId, ProgramState>,
+    buffers: Bindings<BufferId>,
+    counters: Bindings<CounterId>,
+    /// Room for checking a compute call.
+    call: CheckedCall,
+}
+
+impl Context {
+    /// Opens a device. It needs no display, and leaves the calling thread's own GL context alone.
+    pub fn new(settings: Settings) -> Result<Self> {
+        let (mut queue, info) = Queue::open(&settings)?;
+        let recipe = queue.call(|gpu| Ok(gpu.recipe())).wait()?;
+        let (arrays, programs, call) = Default::default();
+        let state = State {
+            queue,
+            arrays,
+            programs,
+            call,
+            buffers: Bindings::new("buffer"),
+            counters: Bindings::new("counter"),
+        };
+        Ok(Self {
+            state: Mutex::new(state),
+            info,
+            recipe,
+            cache: Cache::new(settings.cache),
+            is_checked: settings.checked,
+        })
+    }
+
+    /// The device and its limits.
+    pub fn info(&self) -> &DeviceInfo {
+        &self.info
+    }
+
+    /// Starts all queued work, and does not wait for it.
+    pub fn flush(&self) -> Result<()> {
+        self.send(|_| Ok(Command::Flush))
+    }
+
+    /// Waits for all queued work. Results never need this, but timings do.
+    pub fn finish(&self) -> Result<()> {
+        self.call(|_| Ok(Gpu::finish))
+    }
+
+    fn lock(&self) -> Result<MutexGuard<'_, State>> {
+        process::check_open()?;
+        Ok(self.state.lock())
+    }
+
+    /// Queues the command that `check` returns.
+    fn send(&self, check: impl FnOnce(&mut State) -> Result<Command>) -> Result<()> {
+        let mut state = self.lock()?;
+        let command = check(&mut state)?;
+        state.queue.send(command);
+        Ok(())
+    }
+
+    /// Runs the job that `check` returns on the device, and waits for it while other threads go on calling.
+    fn call<T: Send, Job>(&self, check: impl FnOnce(&mut State) -> Result<Job>) -> Result<T>
+    where
+        Job: FnOnce(&mut Gpu) -> Result<T> + Send,
+    {
+        let mut state = self.lock()?;
+        let job = check(&mut state)?;
+        let pending = state.queue.call(job);
+        drop(state);
+        pending.wait()
+    }
+}

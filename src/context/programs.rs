@@ -1,0 +1,119 @@
+//! Programs.
+
+use std::sync::Arc;
+
+use super::arguments::Names;
+use super::{Context, State};
+use crate::cache::Key;
+use crate::compiler::{self, Kernel, Resource, Source, Variant};
+use crate::device::command::{Command, Port};
+use crate::device::process::{self, Task};
+use crate::device::{Compiled, Gpu};
+use crate::error::{Error, Result, ensure, error};
+use crate::id::{self, ProgramId};
+
+/// A program, with what the device was last told about it.
+pub(super) struct ProgramState {
+    pub(super) kernel: Arc<Kernel>,
+    pub(super) names: Names,
+    pub(super) parameters: Vec<u32>,
+    pub(super) ports: Vec<Port>,
+}
+
+pub(super) fn unknown_program() -> Error {
+    error!(Handle, "the program was freed, did not compile, or belongs to another context")
+}
+
+impl State {
+    fn program(&self, id: ProgramId) -> Result<&ProgramState> {
+        self.programs.get(&id).ok_or_else(unknown_program)
+    }
+}
+
+impl Context {
+    /// Compiles a GLSL fragment shader, of any desktop version or ES 3.
+    pub fn compile(&self, source: impl AsRef<[u8]>) -> Result<ProgramId> {
+        process::check_open()?;
+        let (source, is_checked) = (Source::new("shader", source.as_ref())?, self.is_checked);
+        let key = Key::of(&(&source, is_checked, &self.recipe));
+        self.load_or_compile(key, move || compiler::compile(&source, is_checked))
+    }
+
+    /// `compile` runs on a compiler thread, unless the cache has its result.
+    fn load_or_compile(
+        &self,
+        key: Key,
+        compile: impl FnOnce() -> Result<Kernel> + Send + 'static,
+    ) -> Result<ProgramId> {
+        let cached = self.cache.load::<Compiled>(key);
+        let is_new = cached.is_none();
+        let compiled = cached.map_or_else(
+            || {
+                let (recipe, info) = (self.recipe.clone(), self.info.clone());
+                Task::run(move || {
+                    compile().and_then(|kernel| check_fits(&kernel, &info).and_then(|()| recipe.compile(kernel)))
+                })
+            },
+            Ok,
+        )?;
+        let kernel = compiled.kernel.clone();
+        let program = self.call(|state| {
+            let program = ProgramId(id::short(|id| state.programs.contains_key(&ProgramId(id))));
+            Ok(move |gpu: &mut Gpu| gpu.create_program(program, compiled, key, is_new).map(|()| program))
+        })?;
+        let (names, parameters) = (Names::of(&kernel.interface), kernel.interface.parameters.clone());
+        self.lock()?.programs.insert(program, ProgramState { kernel, names, parameters, ports: Vec::new() });
+        Ok(program)
+    }
+
+    /// Frees a program. Work that is already queued with it still runs.
+    pub fn program_free(&self, program: ProgramId) -> Result<()> {
+        self.send(|state| {
+            state.programs.remove(&program).map(|_| Command::FreeProgram(program)).ok_or_else(unknown_program)
+        })
+    }
+
+    /// Everything that a program declares.
+    pub fn resources(&self, program: ProgramId) -> Result<Vec<Resource>> {
+        Ok(self.lock()?.program(program)?.kernel.interface.resources.clone())
+    }
+
+    /// How the program's latest call ran and why, and the GLSL that the driver got.
+    pub fn explain(&self, program: ProgramId) -> Result<String> {
+        self.call(|state| state.program(program).map(|_| move |gpu: &mut Gpu| Ok(gpu.explain(program))))
+    }
+
+    /// Every variant that the tuner could choose for this program. The first is the one that it starts on.
+    pub fn variants(&self, program: ProgramId) -> Result<Vec<Variant>> {
+        self.call(|state| state.program(program).map(|_| move |gpu: &mut Gpu| Ok(gpu.variants(program))))
+    }
+
+    /// Runs a program as one of its [`variants`](Self::variants), with no trial, for tests and experiments.
+    /// The first variant stands in for a box smaller than the tile. `None` gives the choice back to the tuner.
+    pub fn force_variant(&self, program: ProgramId, variant: Option<Variant>) -> Result<()> {
+        self.call(|state| state.program(program).map(|_| move |gpu: &mut Gpu| gpu.force_variant(program, variant)))
+    }
+}
+
+/// Refuses a kernel that needs more than the device has.
+fn check_fits(kernel: &Kernel, info: &crate::DeviceInfo) -> Result<()> {
+    let (inputs, buffers) = (kernel.interface.used_inputs().count(), kernel.interface.used_buffers().count());
+    if buffers > 0 {
+        info.check_buffers()?;
+    }
+    if kernel.interface.used_counters().next().is_some() {
+        info.check_counters()?;
+    }
+    let (max_inputs, max_buffers) = (info.max_inputs, info.max_buffers);
+    ensure!(
+        inputs <= max_inputs as usize,
+        Limit,
+        "the shader reads {inputs} input arrays, and this device takes {max_inputs}"
+    );
+    ensure!(
+        buffers <= max_buffers as usize,
+        Limit,
+        "the shader uses {buffers} buffers, and this device takes {max_buffers}"
+    );
+    Ok(())
+}

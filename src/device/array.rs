@@ -1,0 +1,117 @@
+//! Arrays on the device: making, filling, copying and reading them.
+
+use std::rc::Rc;
+
+use super::gpu::{Gpu, Tracked};
+use super::pool::Pool;
+use super::texture::Texture;
+use crate::cell::{CellType, Edge};
+use crate::error::Result;
+use crate::id::ArrayId;
+use crate::rect::Rect;
+
+pub(super) struct Array {
+    pub(super) cell: CellType,
+    pub(super) size: [u32; 2],
+    pub(super) edge: Edge,
+    /// `None` while there is no memory for it.
+    pub(super) texture: Option<Rc<Texture>>,
+    /// Whether it is all zeros that the texture does not hold yet. Most arrays are overwritten before they are read.
+    is_blank: bool,
+}
+
+impl Array {
+    pub(super) fn is_all(&self, rect: Rect) -> bool {
+        rect.size() == self.size
+    }
+
+    /// The texture, with the array's cells in it if they are to be `kept`.
+    pub(super) fn texture(&mut self, kept: bool, pool: &mut Pool) -> Result<&Rc<Texture>> {
+        let texture = match &mut self.texture {
+            Some(texture) => texture,
+            missing => missing.insert(pool.take(self.cell, self.size)?),
+        };
+        if self.is_blank && kept {
+            texture.clear()?;
+        }
+        self.is_blank = false;
+        Ok(texture)
+    }
+}
+
+impl Gpu {
+    pub(super) fn array(&mut self, id: ArrayId) -> &mut Tracked<Array> {
+        self.arrays.get_mut(&id).expect("the id was checked")
+    }
+
+    pub(super) fn texture(&mut self, id: ArrayId, kept: bool) -> Result<Rc<Texture>> {
+        self.arrays.get_mut(&id).expect("the id was checked").value.texture(kept, &mut self.workshop.pool).cloned()
+    }
+
+    /// The texture of an array that is to be read.
+    pub(super) fn source(&mut self, id: ArrayId) -> Result<Rc<Texture>> {
+        self.array(id).trusted()?;
+        self.texture(id, true)
+    }
+
+    /// Runs `write` on the texture of `dst`, and records how that went.
+    pub(super) fn writing(
+        &mut self,
+        dst: ArrayId,
+        rect: Rect,
+        write: impl FnOnce(&mut Self, &Rc<Texture>) -> Result<()>,
+    ) -> Result<()> {
+        let is_whole = self.array(dst).value.is_all(rect);
+        let outcome = self.texture(dst, !is_whole).and_then(|texture| write(self, &texture));
+        let audit = self.audits;
+        self.array(dst).wrote(is_whole, &outcome, audit);
+        outcome
+    }
+
+    /// The array exists even if this fails. Its texture is then allocated when it is first used.
+    pub(crate) fn create_array(&mut self, id: ArrayId, cell: CellType, size: [u32; 2]) -> Result<()> {
+        let texture = self.workshop.pool.take(cell, size);
+        self.arrays.insert(
+            id,
+            self.track(Array { cell, size, edge: Edge::Default, texture: texture.clone().ok(), is_blank: true }),
+        );
+        texture.map(drop)
+    }
+
+    pub(super) fn free_array(&mut self, id: ArrayId) {
+        if let Some(texture) = self.arrays.remove(&id).and_then(|array| array.value.texture) {
+            self.workshop.pool.recycle(texture);
+        }
+    }
+
+    pub(super) fn clear(&mut self, id: ArrayId) {
+        let audit = self.audits;
+        let array = self.array(id);
+        array.value.is_blank = true;
+        array.wrote(true, &Ok(()), audit);
+    }
+
+    pub(crate) fn put(&mut self, id: ArrayId, rect: Rect, cells: &[u8]) -> Result<()> {
+        self.writing(id, rect, |gpu, texture| Ok(gpu.workshop.transfers.upload(texture, rect, cells)))
+    }
+
+    pub(crate) fn get(&mut self, id: ArrayId, rect: Rect, cells: &mut [u8]) -> Result<()> {
+        let texture = self.source(id)?;
+        self.reading(|gpu| gpu.array(id).fault.clone(), |gpu| gpu.workshop.transfers.download(&texture, rect, cells))
+    }
+
+    pub(super) fn copy(&mut self, dst: ArrayId, at: [u32; 2], src: ArrayId, rect: Rect) {
+        let source = self.source(src);
+        let _recorded = self.writing(dst, rect, |gpu, texture| {
+            let source = source?;
+            if src != dst {
+                return texture.copy_from(at, &source, rect);
+            }
+            // GL leaves a copy between overlapping boxes undefined.
+            let scratch = gpu.workshop.pool.take_scratch(source.cell, rect.size())?;
+            scratch.copy_from([0, 0], &source, rect)?;
+            texture.copy_from(at, &scratch, rect.at([0, 0]))?;
+            Ok(gpu.workshop.pool.give_back(scratch))
+        });
+    }
+}

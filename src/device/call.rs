@@ -1,0 +1,74 @@
+//! Everything that one launch works on.
+
+use std::rc::Rc;
+
+use super::buffer::Buffer;
+use super::texture::Texture;
+use crate::compiler::interface::{BOX, FRAME, INPUT_WORDS, Interface};
+use crate::rect::Rect;
+
+/// A program keeps one, so that its lists are allocated once.
+#[derive(Clone)]
+pub(super) struct Call {
+    /// By texture unit.
+    pub(super) inputs: Vec<Rc<Texture>>,
+    /// The bound outputs, in order.
+    pub(super) outputs: Vec<Rc<Texture>>,
+    /// Each with whether the kernel writes it.
+    pub(super) buffers: Vec<(Rc<Buffer>, bool)>,
+    pub(super) parameters: Vec<u32>,
+    pub(super) rect: Rect,
+    /// The cell that is stored at 0, 0 of the outputs.
+    pub(super) shift: [u32; 2],
+}
+
+impl Call {
+    pub(super) fn new(interface: &Interface) -> Self {
+        let (inputs, outputs, buffers) = Default::default();
+        Self { inputs, outputs, buffers, parameters: interface.parameters.clone(), rect: Rect::ALL, shift: [0, 0] }
+    }
+
+    /// Lets go of the textures and buffers.
+    pub(super) fn release(&mut self) {
+        self.inputs.clear();
+        self.outputs.clear();
+        self.buffers.clear();
+    }
+
+    /// The box, as it lies in the outputs.
+    pub(super) fn stored_rect(&self) -> Rect {
+        self.rect.at([self.rect.x - self.shift[0], self.rect.y - self.shift[1]])
+    }
+
+    /// The shift that puts a box at the corner of scratch outputs. It is even, to keep the quads of derivatives.
+    pub(super) fn shift_for(rect: Rect) -> [u32; 2] {
+        rect.origin().map(|start| start & !1)
+    }
+
+    /// The size that the outputs need.
+    pub(super) fn stored_extent(&self) -> [u32; 2] {
+        let Rect { x, y, width, height } = self.stored_rect();
+        [x + width, y + height]
+    }
+
+    /// Brings our own parameters up to date with the box and the textures.
+    pub(super) fn describe(&mut self, interface: &Interface) {
+        let Rect { x, y, width, height } = self.rect;
+        let lacking_alpha =
+            (0..).zip(&self.outputs).map(|(index, output)| u32::from(output.cell.components() == 3) << index).sum();
+        self.parameters[BOX..][..4].copy_from_slice(&[x, y, x + width, y + height]);
+        self.parameters[FRAME..][..4].copy_from_slice(&[self.shift[0], self.shift[1], 0, lacking_alpha]);
+        for ((index, _), texture) in interface.used_inputs().zip(&self.inputs) {
+            let ([width, height], lacks_alpha) = (texture.size, texture.cell.components() < 4);
+            let [across, down] = texture.size.map(|side| (1.0 / side as f32).to_bits());
+            self.parameters[Interface::input_words(index)..][..INPUT_WORDS].copy_from_slice(&[
+                width,
+                height,
+                lacks_alpha.into(),
+                0,
+                across,
+                down,
+            ]);
+        }
+    }
+}

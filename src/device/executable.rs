@@ -1,0 +1,180 @@
+//! One variant of a kernel, linked, and how it is launched.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use glow::HasContext;
+
+use super::call::Call;
+use super::gl::{Gl, changes};
+use super::link::{Binary, GlProgram};
+use super::process;
+use super::texture::{Framebuffer, signed};
+use super::workshop::Workshop;
+use crate::cell::CellType;
+use crate::compiler::interface::{Interface, Uniform};
+use crate::compiler::{Number, Shader, sampler_name};
+use crate::error::Result;
+
+pub(super) struct Executable {
+    pub(super) program: GlProgram,
+    pub(super) shader: Shader,
+    /// By index in the shader's uniforms. The driver drops those that it finds unused.
+    locations: Vec<Option<glow::UniformLocation>>,
+    /// The parameters that the uniforms hold now. Empty before the first launch.
+    uploaded: RefCell<Vec<u32>>,
+    uses_state: bool,
+    has_run: Cell<bool>,
+}
+
+impl Executable {
+    pub(super) fn link(gl: &Rc<Gl>, shader: Shader, binary: Option<Binary>, interface: &Interface) -> Result<Rc<Self>> {
+        let program = match binary.and_then(|binary| GlProgram::from_binary(gl, binary)) {
+            Some(program) => program,
+            None => Self::start(gl, &shader)?.finish()?,
+        };
+        Ok(Self::new(program, shader, interface))
+    }
+
+    pub(super) fn start(gl: &Rc<Gl>, shader: &Shader) -> Result<GlProgram> {
+        GlProgram::start(gl, &shader.glsl, shader.variant.group.is_some())
+    }
+
+    /// Takes a program that has finished linking.
+    pub(super) fn new(program: GlProgram, shader: Shader, interface: &Interface) -> Rc<Self> {
+        program.bind();
+        for unit in 0..interface.used_inputs().count() as u32 {
+            // SAFETY: the program is bound.
+            unsafe { program.gl.uniform_1_i32(program.location(&sampler_name(unit)).as_ref(), unit as i32) };
+        }
+        let locations = shader.uniforms.iter().map(|uniform| program.location(&uniform.name)).collect();
+        let uses_state = shader.reports_faults || interface.used_counters().next().is_some();
+        Rc::new(Self {
+            program,
+            shader,
+            locations,
+            uploaded: RefCell::default(),
+            uses_state,
+            has_run: Cell::new(false),
+        })
+    }
+
+    /// Whether it is right for this call.
+    pub(super) fn serves(&self, call: &Call) -> bool {
+        let is_single = |unit: usize| call.inputs[unit].cell.components() == 1;
+        self.shader.variant.fits(call.rect.size())
+            && self.shader.assumed.iter().all(|&(word, value)| call.parameters[word as usize] == value)
+            && (0..call.inputs.len()).all(|unit| self.shader.gathered >> unit & 1 == 0 || is_single(unit))
+    }
+
+    pub(super) fn launch(&self, call: &Call, workshop: &mut Workshop) -> Result<()> {
+        let gl = &self.program.gl;
+        let is_drawing = self.shader.variant.group.is_none();
+        // llvmpipe draws in the background, and waits for that only when a compute shader's bindings change.
+        if std::mem::replace(&mut gl.bound.borrow_mut().was_drawing, is_drawing) && !is_drawing {
+            gl.barrier(glow::ALL_BARRIER_BITS);
+        }
+        self.program.bind();
+        self.upload(&call.parameters);
+        for (unit, texture) in (0..).zip(&call.inputs) {
+            gl.before_launch(&texture.usage, false);
+            texture.bind(unit);
+        }
+        for (binding, (buffer, is_written)) in (1..).zip(&call.buffers) {
+            gl.before_launch(&buffer.usage, *is_written);
+            buffer.bind_as_storage(binding);
+        }
+        if let Some(state) = workshop.state.as_ref().filter(|_| self.uses_state) {
+            state.bind();
+        }
+        if is_drawing {
+            self.draw(call, workshop)?;
+        } else {
+            self.dispatch(call);
+        }
+        gl.after_launch();
+        if !self.has_run.replace(true) {
+            process::drain_before_new_handlers();
+        }
+        Ok(())
+    }
+
+    fn dispatch(&self, call: &Call) {
+        let (gl, (columns, rows)) = (&self.program.gl, self.shader.variant.tile());
+        for (unit, texture) in (0..).zip(&call.outputs) {
+            gl.before_launch(&texture.usage, true);
+            texture.bind_as_output(unit);
+        }
+        // SAFETY: compute shaders are made only from OpenGL 4.3 on.
+        unsafe { gl.dispatch_compute(call.rect.width.div_ceil(columns), call.rect.height.div_ceil(rows), 1) }
+    }
+
+    fn draw(&self, call: &Call, workshop: &mut Workshop) -> Result<()> {
+        let (gl, rect) = (&self.program.gl, call.stored_rect());
+        // The rasteriser needs a framebuffer even when nothing is stored.
+        let unused = call
+            .outputs
+            .is_empty()
+            .then(|| workshop.pool.take_scratch(CellType::FLOAT, call.stored_extent()))
+            .transpose()?;
+        let _several = match unused.as_ref().map_or(&call.outputs[..], std::slice::from_ref) {
+            [only] => only.bind_as_framebuffer().map(|()| None),
+            several => Framebuffer::new(gl, several.iter().map(Rc::as_ref)).map(Some),
+        }?;
+        let [x, y, width, height] = signed(rect);
+        // SAFETY: the workshop's triangle has three corners, and is bound.
+        unsafe {
+            if changes(&mut gl.bound.borrow_mut().viewport, [rect.x, rect.y, rect.width, rect.height]) {
+                gl.viewport(x, y, width, height);
+            }
+            gl.draw_arrays(glow::TRIANGLES, 0, 3);
+        }
+        unused.into_iter().for_each(|texture| workshop.pool.give_back(texture));
+        Ok(())
+    }
+
+    /// Sets the uniforms whose words changed.
+    fn upload(&self, parameters: &[u32]) {
+        let mut uploaded = self.uploaded.borrow_mut();
+        if *uploaded == parameters {
+            return;
+        }
+        for (uniform, location) in self.shader.uniforms.iter().zip(&self.locations) {
+            let words = &parameters[uniform.words()];
+            if location.is_some() && uploaded.get(uniform.words()) != Some(words) {
+                set_uniform(&self.program.gl, uniform, location.as_ref(), words);
+            }
+        }
+        parameters.clone_into(&mut uploaded);
+    }
+}
+
+fn set_uniform(gl: &Gl, uniform: &Uniform, at: Option<&glow::UniformLocation>, words: &[u32]) {
+    let (floats, ints) = (bytemuck::cast_slice(words), bytemuck::cast_slice(words));
+    // SAFETY: the program is bound, and glow takes each count from its slice.
+    unsafe {
+        match (uniform.number, uniform.columns, uniform.rows) {
+            (Number::Float, 1, 1) => gl.uniform_1_f32_slice(at, floats),
+            (Number::Float, 1, 2) => gl.uniform_2_f32_slice(at, floats),
+            (Number::Float, 1, 3) => gl.uniform_3_f32_slice(at, floats),
+            (Number::Float, 1, _) => gl.uniform_4_f32_slice(at, floats),
+            (Number::Float, 2, 2) => gl.uniform_matrix_2_f32_slice(at, false, floats),
+            (Number::Float, 2, 3) => gl.uniform_matrix_2x3_f32_slice(at, false, floats),
+            (Number::Float, 2, _) => gl.uniform_matrix_2x4_f32_slice(at, false, floats),
+            (Number::Float, 3, 2) => gl.uniform_matrix_3x2_f32_slice(at, false, floats),
+            (Number::Float, 3, 3) => gl.uniform_matrix_3_f32_slice(at, false, floats),
+            (Number::Float, 3, _) => gl.uniform_matrix_3x4_f32_slice(at, false, floats),
+            (Number::Float, _, 2) => gl.uniform_matrix_4x2_f32_slice(at, false, floats),
+            (Number::Float, _, 3) => gl.uniform_matrix_4x3_f32_slice(at, false, floats),
+            (Number::Float, ..) => gl.uniform_matrix_4_f32_slice(at, false, floats),
+            (Number::Uint, _, 1) => gl.uniform_1_u32_slice(at, words),
+            (Number::Uint, _, 2) => gl.uniform_2_u32_slice(at, words),
+            (Number::Uint, _, 3) => gl.uniform_3_u32_slice(at, words),
+            (Number::Uint, ..) => gl.uniform_4_u32_slice(at, words),
+            (_, _, 1) => gl.uniform_1_i32_slice(at, ints),
+            (_, _, 2) => gl.uniform_2_i32_slice(at, ints),
+            (_, _, 3) => gl.uniform_3_i32_slice(at, ints),
+            _ => gl.uniform_4_i32_slice(at, ints),
+        }
+    }
+}

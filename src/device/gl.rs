@@ -1,0 +1,224 @@
+//! The GL context: its functions, what is bound in it, and the barriers and errors that are outstanding.
+//!
+//! A `Gl` cannot leave its thread, and exists only while its context is current there. That is what makes the plain GL
+//! calls throughout this module sound. Each `unsafe` block gives only what it needs beyond that.
+
+use std::cell::{Cell, RefCell};
+use std::ffi::{CStr, c_void};
+use std::ops::Deref;
+use std::rc::Rc;
+
+use glow::HasContext;
+
+use super::caps::Caps;
+use crate::error::{Error, Result, error};
+
+pub(super) struct Gl {
+    functions: glow::Context,
+    pub(super) caps: Caps,
+    pub(super) missing: Missing,
+    pub(super) bound: RefCell<Bound>,
+    /// The number of shader launches so far, and its value at the last barrier of each kind.
+    launches: Cell<u64>,
+    shader_barrier: Cell<u64>,
+    full_barrier: Cell<u64>,
+    /// An error of some earlier call, found while checking another.
+    stray_error: Cell<u32>,
+}
+
+/// The functions that glow lacks. Each may be called only where [`Caps`] says so.
+pub(super) struct Missing {
+    pub(super) clear_tex_image: Option<unsafe extern "system" fn(u32, i32, u32, u32, *const c_void)>,
+    graphics_reset_status: Option<unsafe extern "system" fn() -> u32>,
+}
+
+/// What is known to be bound, so that a call which repeats the last one changes no state. `None` is unknown.
+#[derive(Default)]
+pub(super) struct Bound {
+    pub(super) program: Option<glow::Program>,
+    pub(super) active_unit: Option<u32>,
+    pub(super) textures: [Option<glow::Texture>; 32],
+    pub(super) images: [Option<glow::Texture>; 8],
+    pub(super) storage: [Option<glow::Buffer>; 32],
+    pub(super) framebuffer: Option<glow::Framebuffer>,
+    pub(super) viewport: Option<[u32; 4]>,
+    pub(super) was_drawing: bool,
+}
+
+/// Records `value` as bound, and returns whether it was not.
+pub(super) fn changes<T: PartialEq>(bound: &mut Option<T>, value: T) -> bool {
+    bound.as_ref() != Some(&value) && {
+        *bound = Some(value);
+        true
+    }
+}
+
+/// The last launches that wrote and read a texture or buffer.
+#[derive(Default)]
+pub(super) struct Usage {
+    written: Cell<u64>,
+    touched: Cell<u64>,
+}
+
+impl Deref for Gl {
+    type Target = glow::Context;
+
+    fn deref(&self) -> &glow::Context {
+        &self.functions
+    }
+}
+
+impl Gl {
+    /// # Safety
+    /// `find` gives the functions of a context that is current on this thread whenever the result is used or dropped.
+    pub(super) unsafe fn load(find: impl Fn(&CStr) -> *const c_void, may_be_gpu: bool) -> Result<Rc<Self>> {
+        // SAFETY: by the contract above. Each pointer is null or the GL function of that name and signature.
+        let (functions, missing) = unsafe {
+            let missing = Missing {
+                clear_tex_image: std::mem::transmute::<*const c_void, Option<_>>(find(c"glClearTexImage")),
+                graphics_reset_status: std::mem::transmute::<*const c_void, Option<_>>(find(
+                    c"glGetGraphicsResetStatus",
+                )),
+            };
+            (glow::Context::from_loader_function_cstr(find), missing)
+        };
+        // SAFETY: the context is current.
+        let caps = unsafe { Caps::probe(&functions, may_be_gpu) }?;
+        let (bound, launches, shader_barrier, full_barrier, stray_error) = Default::default();
+        Ok(Rc::new(Self { functions, caps, missing, bound, launches, shader_barrier, full_barrier, stray_error }))
+    }
+
+    /// Call for each thing that the next launch uses. Issues a barrier only if an earlier launch conflicts with it.
+    pub(super) fn before_launch(&self, usage: &Usage, writes: bool) {
+        let (conflict, this) = (if writes { &usage.touched } else { &usage.written }.get(), self.launches.get() + 1);
+        if conflict > self.shader_barrier.get() && conflict != this {
+            self.barrier(
+                glow::TEXTURE_FETCH_BARRIER_BIT
+                    | glow::SHADER_IMAGE_ACCESS_BARRIER_BIT
+                    | glow::SHADER_STORAGE_BARRIER_BIT,
+            );
+        }
+        usage.touched.set(this);
+        if writes {
+            usage.written.set(this);
+        }
+    }
+
+    pub(super) fn after_launch(&self) {
+        self.launches.set(self.launches.get() + 1);
+    }
+
+    /// Call before anything other than a shader reads or writes a texture or buffer.
+    pub(super) fn before_access(&self, usage: &Usage) {
+        if usage.written.get() > self.full_barrier.get() {
+            self.barrier(glow::ALL_BARRIER_BITS);
+        }
+    }
+
+    pub(super) fn barrier(&self, bits: u32) {
+        // Before OpenGL 4.2 a shader writes only to its framebuffer, which needs no barrier.
+        if self.caps.info.has_counters {
+            let known = if self.caps.compute || bits == glow::ALL_BARRIER_BITS {
+                bits
+            } else {
+                bits & !glow::SHADER_STORAGE_BARRIER_BIT
+            };
+            // SAFETY: the version has the call.
+            unsafe { self.memory_barrier(known) };
+        }
+        self.shader_barrier.set(self.launches.get());
+        if bits == glow::ALL_BARRIER_BITS {
+            self.full_barrier.set(self.launches.get());
+        }
+    }
+
+    /// Starts the work that is queued in the driver.
+    pub(super) fn submit(&self) {
+        // SAFETY: a plain call.
+        unsafe { self.flush() }
+    }
+
+    pub(super) fn wait_idle(&self) {
+        // SAFETY: a plain call.
+        unsafe { self.finish() }
+    }
+
+    fn next_error(&self) -> u32 {
+        // SAFETY: a plain call.
+        unsafe { self.get_error() }
+    }
+
+    /// Runs `calls`, and fails if GL reports an error for them. `what` says what they were for.
+    pub(super) fn checked<T>(
+        &self,
+        what: impl FnOnce() -> String,
+        calls: impl FnOnce() -> Result<T, String>,
+    ) -> Result<T> {
+        self.stray_error.set(self.stray_error.get().max(self.next_error()));
+        let outcome = calls();
+        match (self.next_error(), outcome) {
+            (glow::NO_ERROR, Ok(value)) => Ok(value),
+            (code, _) => Err(describe(code, &what())),
+        }
+    }
+
+    /// The error of any unchecked call since this was last asked.
+    pub(super) fn take_error(&self) -> Option<Error> {
+        let code = self.stray_error.take().max(self.next_error());
+        // SAFETY: the version has the call.
+        let was_reset = self
+            .missing
+            .graphics_reset_status
+            .is_some_and(|status| self.caps.reset_status && unsafe { status() } != glow::NO_ERROR);
+        let code = if was_reset { glow::CONTEXT_LOST } else { code };
+        (code != glow::NO_ERROR).then(|| describe(code, "queued work"))
+    }
+}
+
+fn describe(code: u32, what: &str) -> Error {
+    match code {
+        glow::OUT_OF_MEMORY | glow::NO_ERROR => error!(Memory, "the device is out of memory for {what}"),
+        glow::CONTEXT_LOST => error!(Device, "the device was lost or reset"),
+        _ => error!(Internal, "OpenGL error {code:#x} in {what}"),
+    }
+}
+
+/// A point in the stream of GL commands that can be waited for.
+pub(super) struct Fence {
+    gl: Rc<Gl>,
+    /// `None` where the device has no fences. Waiting then waits for everything.
+    sync: Option<glow::Fence>,
+}
+
+impl Fence {
+    pub(super) fn new(gl: &Rc<Gl>) -> Self {
+        // SAFETY: the version has the call.
+        let sync = gl.caps.fences.then(|| unsafe { gl.fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0) }.ok()).flatten();
+        gl.submit();
+        Self { gl: gl.clone(), sync }
+    }
+
+    fn passes_within(&self, nanoseconds: i32) -> bool {
+        match self.sync {
+            // SAFETY: the fence is live. On a lost device it counts as signalled.
+            Some(sync) => (unsafe { self.gl.client_wait_sync(sync, 0, nanoseconds) }) != glow::TIMEOUT_EXPIRED,
+            None => {
+                self.gl.wait_idle();
+                true
+            }
+        }
+    }
+
+    pub(super) fn wait(&self) {
+        while !self.passes_within(i32::MAX) {}
+    }
+}
+
+impl Drop for Fence {
+    fn drop(&mut self) {
+        if let Some(sync) = self.sync {
+            // SAFETY: this is the only owner.
+            unsafe { self.gl.delete_sync(sync) }
+        }
+    }
+}

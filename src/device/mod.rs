@@ -1,0 +1,39 @@
+//! All OpenGL.
+//!
+//! Each context owns a thread on which its GL context stays current. Callers put checked [`command`]s on its
+//! [`queue`] and return. Only calls that give something back wait. So any thread may call, and the host's own GL
+//! context is never touched. On that thread, a [`gpu::Gpu`] owns the arrays, buffers, counters and programs.
+
+#![allow(unsafe_code)]
+
+mod array;
+mod buffer;
+mod call;
+mod caps;
+pub(crate) mod command;
+mod compute;
+mod egl;
+mod executable;
+mod faults;
+mod gl;
+mod gpu;
+mod host_memory;
+mod link;
+mod pool;
+pub(crate) mod process;
+mod program;
+mod queue;
+mod repack;
+mod signal;
+mod state;
+mod texture;
+mod transfer;
+mod tuning;
+mod workshop;
+
+pub use caps::DeviceInfo;
+pub use egl::{Device, devices};
+pub(crate) use gpu::Gpu;
+pub(crate) use host_memory::HostBytes;
+pub(crate) use program::{Compiled, Recipe};
+pub(crate) use queue::Queue;

@@ -1,0 +1,187 @@
+//! Living in someone else's process: our threads, and what happens at `fork` and `exit`.
+//!
+//! A driver's exit handlers tear it down under any thread that is still using it, and a forked child inherits a driver
+//! whose threads are gone. So `exit` waits for our threads to go quiet, and after either event every call fails.
+
+use std::cell::Cell;
+use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
+use std::sync::{Arc, Once, Weak};
+use std::thread::{self, JoinHandle};
+
+use parking_lot::{Condvar, Mutex};
+
+use super::queue::Shared;
+use crate::compiler::limits::STACK_BYTES;
+use crate::error::{Result, bail, catching, error};
+
+const OPEN: u8 = 0;
+const EXITING: u8 = 1;
+const FORKED: u8 = 2;
+static STATE: AtomicU8 = AtomicU8::new(OPEN);
+
+static QUEUES: Mutex<Vec<Weak<Shared>>> = Mutex::new(Vec::new());
+/// The threads that are in a compiler or a driver, outside any queue.
+static BUSY: Mutex<usize> = Mutex::new(0);
+static BUSY_CHANGED: Condvar = Condvar::new();
+
+/// Fails once this process can no longer use a driver. Call it before taking any lock.
+pub(crate) fn check_open() -> Result<()> {
+    match STATE.load(Ordering::Relaxed) {
+        OPEN => Ok(()),
+        EXITING => bail!(Device, "the process is exiting, and the driver may be shut down already"),
+        _ => bail!(Device, "this process was forked after OpenGL was loaded, so it cannot use it; exec first"),
+    }
+}
+
+/// Keeps `exit` waiting while it lives.
+pub(super) struct Busy(());
+
+impl Busy {
+    pub(super) fn new() -> Result<Self> {
+        check_open()?;
+        let mut count = BUSY.lock();
+        check_open()?;
+        *count += 1;
+        Ok(Self(()))
+    }
+}
+
+impl Drop for Busy {
+    fn drop(&mut self) {
+        *BUSY.lock() -= 1;
+        BUSY_CHANGED.notify_all();
+    }
+}
+
+/// Starts a thread that takes none of the host's signals, and computes in the default floating-point mode.
+pub(super) fn spawn<T: Send + 'static>(
+    name: &str,
+    stack: usize,
+    body: impl FnOnce() -> T + Send + 'static,
+) -> Result<JoinHandle<T>> {
+    unsafe extern "C" {
+        fn fesetenv(environment: *const libc::c_void) -> libc::c_int;
+    }
+    const FE_DFL_ENV: *const libc::c_void = usize::MAX as _;
+    let start = move || {
+        // SAFETY: these change only the new thread. The "C" locale's decimal point is the one that GLSL has.
+        unsafe {
+            fesetenv(FE_DFL_ENV);
+            static LOCALE: std::sync::OnceLock<usize> = std::sync::OnceLock::new();
+            libc::uselocale(
+                *LOCALE.get_or_init(|| libc::newlocale(libc::LC_ALL_MASK, c"C".as_ptr(), std::ptr::null_mut()) as usize)
+                    as _,
+            );
+        }
+        IS_OURS.set(true);
+        body()
+    };
+    // SAFETY: the sets are plain data that these calls fill. A thread inherits the mask, and the caller's is put back.
+    let spawned = unsafe {
+        let (mut all, mut callers) = (std::mem::zeroed(), std::mem::zeroed());
+        libc::sigfillset(&mut all);
+        libc::pthread_sigmask(libc::SIG_SETMASK, &all, &mut callers);
+        let spawned = thread::Builder::new().name(format!("gpcogl-{name}")).stack_size(stack).spawn(start);
+        libc::pthread_sigmask(libc::SIG_SETMASK, &callers, std::ptr::null_mut());
+        spawned
+    };
+    spawned.map_err(|cause| error!(Memory, "cannot start a thread: {cause}"))
+}
+
+/// Work on a thread of its own, with the stack that the compilers need.
+pub(crate) struct Task<T>(JoinHandle<Result<T>>);
+
+impl<T: Send + 'static> Task<T> {
+    pub(crate) fn start(body: impl FnOnce() -> Result<T> + Send + 'static) -> Result<Self> {
+        drain_when_thread_ends();
+        let busy = Busy::new()?;
+        let body = move || {
+            let _busy = busy;
+            catching(body)
+        };
+        spawn("compile", STACK_BYTES, body).map(Self)
+    }
+
+    pub(crate) fn run(body: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+        Self::start(body)?.finish()
+    }
+
+    pub(super) fn is_done(&self) -> bool {
+        self.0.is_finished()
+    }
+
+    pub(super) fn finish(self) -> Result<T> {
+        self.0.join().expect("the task catches its panics")
+    }
+}
+
+/// Call before the first use of EGL.
+pub(super) fn watch_for_fork() {
+    extern "C" fn in_child() {
+        STATE.store(FORKED, Ordering::Relaxed);
+    }
+    static ONCE: Once = Once::new();
+    // SAFETY: the handler only stores to an atomic, and the library is never unloaded.
+    ONCE.call_once(|| _ = unsafe { libc::pthread_atfork(None, None, Some(in_child)) });
+}
+
+/// Handlers run last to first, and drivers register theirs lazily. So call this once a driver has compiled and drawn.
+pub(super) fn watch_for_exit(queue: &Arc<Shared>) {
+    extern "C" fn close() {
+        if STATE.compare_exchange(OPEN, EXITING, Ordering::SeqCst, Ordering::SeqCst).is_ok() {
+            drain();
+        }
+    }
+    static ONCE: Once = Once::new();
+    // SAFETY: the library is never unloaded.
+    ONCE.call_once(|| _ = unsafe { libc::atexit(close) });
+    let mut queues = QUEUES.lock();
+    queues.retain(|queue| queue.strong_count() > 0);
+    queues.push(Arc::downgrade(queue));
+}
+
+/// A driver registers more handlers as it meets new kinds of shader. This puts a drain ahead of those, the first few
+/// times. It does not close the library, because the host's own later handlers may still call it.
+pub(super) fn drain_before_new_handlers() {
+    static TIMES: AtomicUsize = AtomicUsize::new(0);
+    if TIMES.fetch_add(1, Ordering::Relaxed) < 16 {
+        // SAFETY: the library is never unloaded.
+        unsafe { libc::atexit(drain) };
+    }
+}
+
+thread_local! {
+    static DRAIN: DrainOnDrop = const { DrainOnDrop };
+    static IS_OURS: Cell<bool> = const { Cell::new(false) };
+}
+
+struct DrainOnDrop;
+
+impl Drop for DrainOnDrop {
+    fn drop(&mut self) {
+        drain();
+    }
+}
+
+/// `exit` destroys the calling thread's locals before it runs any handler, however late that was registered.
+pub(super) fn drain_when_thread_ends() {
+    if !IS_OURS.get() {
+        let _ = DRAIN.try_with(|_| ());
+    }
+}
+
+/// Waits for the work that is queued or running now.
+extern "C" fn drain() {
+    if STATE.load(Ordering::SeqCst) == FORKED {
+        return;
+    }
+    let queues: Vec<_> = QUEUES.lock().iter().filter_map(Weak::upgrade).collect();
+    queues.iter().for_each(|queue| queue.drain());
+    // While the library is open, other threads may start new tasks without end.
+    let mut count = BUSY.lock();
+    let mut endings = if STATE.load(Ordering::SeqCst) == OPEN { *count } else { usize::MAX };
+    while *count > 0 && endings > 0 {
+        BUSY_CHANGED.wait(&mut count);
+        endings -= 1;
+    }
+}

@@ -1,0 +1,259 @@
+//! The texture that holds an array's cells.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use glow::{HasContext, PixelPackData, PixelUnpackData};
+
+use super::gl::{Gl, Usage, changes};
+use crate::cell::{CellType, Scalar};
+use crate::error::Result;
+use crate::rect::Rect;
+
+/// No image format has three components, so such cells are stored with a fourth that is always 1.
+pub(super) fn stored_components(cell: CellType) -> usize {
+    if cell.components() == 3 { 4 } else { cell.components() }
+}
+
+/// The internal format, and the format and type of a transfer of the stored components.
+pub(super) fn formats(cell: CellType) -> [u32; 3] {
+    use glow::*;
+    let width = stored_components(cell) / 2;
+    let integer = [RED_INTEGER, RG_INTEGER, RGBA_INTEGER][width];
+    match cell.scalar() {
+        Scalar::Float => [[R32F, RG32F, RGBA32F][width], [RED, RG, RGBA][width], FLOAT],
+        Scalar::Int => [[R32I, RG32I, RGBA32I][width], integer, INT],
+        Scalar::Uint => [[R32UI, RG32UI, RGBA32UI][width], integer, UNSIGNED_INT],
+    }
+}
+
+pub(super) struct Texture {
+    pub(super) gl: Rc<Gl>,
+    pub(super) name: glow::Texture,
+    pub(super) cell: CellType,
+    pub(super) size: [u32; 2],
+    pub(super) usage: Usage,
+    framebuffer: OnceCell<Framebuffer>,
+}
+
+impl Texture {
+    /// Its contents are arbitrary.
+    pub(super) fn new(gl: &Rc<Gl>, cell: CellType, size: [u32; 2]) -> Result<Self> {
+        let ([internal, format, ty], [width, height]) = (formats(cell), size.map(|side| side as i32));
+        // SAFETY: no pointer is passed, and the version has each call.
+        let allocate = || unsafe {
+            let texture = Self {
+                gl: gl.clone(),
+                name: gl.create_texture()?,
+                cell,
+                size,
+                usage: Usage::default(),
+                framebuffer: OnceCell::new(),
+            };
+            texture.bind_to_edit();
+            for (name, value) in SAMPLING {
+                gl.tex_parameter_i32(glow::TEXTURE_2D, name, value as i32);
+            }
+            match gl.caps.texture_storage {
+                true => gl.tex_storage_2d(glow::TEXTURE_2D, 1, internal, width, height),
+                false => gl.tex_image_2d(
+                    glow::TEXTURE_2D,
+                    0,
+                    internal as i32,
+                    width,
+                    height,
+                    0,
+                    format,
+                    ty,
+                    PixelUnpackData::Slice(None),
+                ),
+            }
+            Ok(texture)
+        };
+        gl.checked(|| format!("an array of {width} x {height} {cell} cells"), allocate)
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.stored_bytes(Rect::sized(self.size))
+    }
+
+    pub(super) fn stored_bytes(&self, rect: Rect) -> usize {
+        rect.cells() * 4 * stored_components(self.cell)
+    }
+
+    pub(super) fn bind(&self, unit: u32) {
+        if changes(&mut self.gl.bound.borrow_mut().textures[unit as usize], self.name) {
+            self.activate(unit);
+            // SAFETY: the texture is live.
+            unsafe { self.gl.bind_texture(glow::TEXTURE_2D, Some(self.name)) };
+        }
+    }
+
+    fn activate(&self, unit: u32) {
+        if changes(&mut self.gl.bound.borrow_mut().active_unit, unit) {
+            // SAFETY: the device has this unit.
+            unsafe { self.gl.active_texture(glow::TEXTURE0 + unit) };
+        }
+    }
+
+    /// Uses the first unit that no input can have.
+    fn bind_to_edit(&self) {
+        self.gl.before_access(&self.usage);
+        self.bind(self.gl.caps.info.max_inputs);
+        self.activate(self.gl.caps.info.max_inputs);
+    }
+
+    pub(super) fn bind_as_output(&self, unit: u32) {
+        if changes(&mut self.gl.bound.borrow_mut().images[unit as usize], self.name) {
+            // SAFETY: the texture is live, and only compute shaders, which need OpenGL 4.3, have output images.
+            unsafe {
+                self.gl.bind_image_texture(unit, Some(self.name), 0, false, 0, glow::WRITE_ONLY, formats(self.cell)[0])
+            };
+        }
+    }
+
+    /// Makes it what is drawn to and read from.
+    pub(super) fn bind_as_framebuffer(&self) -> Result<()> {
+        self.gl.before_access(&self.usage);
+        match self.framebuffer.get() {
+            Some(framebuffer) => framebuffer.bind(),
+            None => _ = self.framebuffer.set(Framebuffer::new(&self.gl, [self])?),
+        }
+        Ok(())
+    }
+
+    pub(super) fn clear(&self) -> Result<()> {
+        let ([_, format, ty], gl) = (formats(self.cell), &self.gl);
+        let texel = [0, 0, 0, if self.cell.components() == 3 { self.cell.scalar().one() } else { 0 }];
+        if let Some(clear) = gl.missing.clear_tex_image.filter(|_| gl.caps.clear_texture) {
+            gl.before_access(&self.usage);
+            // SAFETY: the version has the call, and it reads one texel.
+            return Ok(unsafe { clear(self.name.0.get(), 0, format, ty, texel.as_ptr().cast()) });
+        }
+        self.bind_as_framebuffer()?;
+        // SAFETY: each call reads four components.
+        Ok(unsafe {
+            match self.cell.scalar() {
+                Scalar::Float => gl.clear_buffer_f32_slice(glow::COLOR, 0, bytemuck::cast_slice(&texel)),
+                Scalar::Int => gl.clear_buffer_i32_slice(glow::COLOR, 0, bytemuck::cast_slice(&texel)),
+                Scalar::Uint => gl.clear_buffer_u32_slice(glow::COLOR, 0, &texel),
+            }
+        })
+    }
+
+    /// Copies `rect` of another texture with the same cells.
+    pub(super) fn copy_from(&self, at: [u32; 2], source: &Texture, rect: Rect) -> Result<()> {
+        let [to_x, to_y, x, y, width, height] =
+            [at[0], at[1], rect.x, rect.y, rect.width, rect.height].map(|n| n as i32);
+        let target = glow::TEXTURE_2D;
+        if self.gl.caps.compute {
+            [self, source].iter().for_each(|texture| self.gl.before_access(&texture.usage));
+            // SAFETY: both textures are live, and the version has the call.
+            unsafe {
+                self.gl.copy_image_sub_data(
+                    source.name,
+                    target,
+                    0,
+                    x,
+                    y,
+                    0,
+                    self.name,
+                    target,
+                    0,
+                    to_x,
+                    to_y,
+                    0,
+                    width,
+                    height,
+                    1,
+                )
+            };
+        } else {
+            source.bind_as_framebuffer()?;
+            self.bind_to_edit();
+            // SAFETY: a plain call.
+            unsafe { self.gl.copy_tex_sub_image_2d(target, 0, to_x, to_y, x, y, width, height) };
+        }
+        Ok(())
+    }
+
+    /// Writes stored components, from memory or from the bound unpack buffer.
+    pub(super) fn write(&self, rect: Rect, texels: PixelUnpackData<'_>) {
+        assert!(!matches!(texels, PixelUnpackData::Slice(Some(bytes)) if bytes.len() < self.stored_bytes(rect)));
+        let ([_, format, ty], [x, y, width, height]) = (formats(self.cell), signed(rect));
+        self.bind_to_edit();
+        // SAFETY: a slice is long enough for tightly packed rows, and GL checks an offset against its buffer.
+        unsafe { self.gl.tex_sub_image_2d(glow::TEXTURE_2D, 0, x, y, width, height, format, ty, texels) }
+    }
+
+    /// Reads stored components, to memory or to the bound pack buffer.
+    pub(super) fn read(&self, rect: Rect, texels: PixelPackData<'_>) -> Result<()> {
+        assert!(!matches!(&texels, PixelPackData::Slice(Some(bytes)) if bytes.len() < self.stored_bytes(rect)));
+        let ([_, format, ty], [x, y, width, height]) = (formats(self.cell), signed(rect));
+        self.bind_as_framebuffer()?;
+        // SAFETY: as in `write`.
+        Ok(unsafe { self.gl.read_pixels(x, y, width, height, format, ty, texels) })
+    }
+}
+
+pub(super) const SAMPLING: [(u32, u32); 4] = [
+    (glow::TEXTURE_MIN_FILTER, glow::NEAREST),
+    (glow::TEXTURE_MAG_FILTER, glow::NEAREST),
+    (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
+    (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
+];
+
+pub(super) fn signed(rect: Rect) -> [i32; 4] {
+    [rect.x, rect.y, rect.width, rect.height].map(|n| n as i32)
+}
+
+impl Drop for Texture {
+    fn drop(&mut self) {
+        self.framebuffer.take();
+        // GL reuses names.
+        let bound = &mut *self.gl.bound.borrow_mut();
+        bound.textures.iter_mut().chain(&mut bound.images).for_each(|unit| _ = unit.take_if(|name| *name == self.name));
+        // SAFETY: this is the only owner.
+        unsafe { self.gl.delete_texture(self.name) }
+    }
+}
+
+pub(super) struct Framebuffer {
+    gl: Rc<Gl>,
+    name: glow::Framebuffer,
+}
+
+impl Framebuffer {
+    /// Makes and binds one that draws to these textures, in order.
+    pub(super) fn new<'a>(gl: &Rc<Gl>, textures: impl IntoIterator<Item = &'a Texture>) -> Result<Self> {
+        // SAFETY: the textures are live.
+        let attach = || unsafe {
+            let framebuffer = Self { gl: gl.clone(), name: gl.create_framebuffer()? };
+            framebuffer.bind();
+            let mut attachments = Vec::new();
+            for (attachment, texture) in (glow::COLOR_ATTACHMENT0..).zip(textures) {
+                gl.before_access(&texture.usage);
+                gl.framebuffer_texture_2d(glow::FRAMEBUFFER, attachment, glow::TEXTURE_2D, Some(texture.name), 0);
+                attachments.push(attachment);
+            }
+            gl.draw_buffers(&attachments);
+            Ok(framebuffer)
+        };
+        gl.checked(|| "a framebuffer".into(), attach)
+    }
+
+    fn bind(&self) {
+        if changes(&mut self.gl.bound.borrow_mut().framebuffer, self.name) {
+            // SAFETY: the framebuffer is live.
+            unsafe { self.gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.name)) };
+        }
+    }
+}
+
+impl Drop for Framebuffer {
+    fn drop(&mut self) {
+        self.gl.bound.borrow_mut().framebuffer.take_if(|name| *name == self.name);
+        // SAFETY: this is the only owner.
+        unsafe { self.gl.delete_framebuffer(self.name) }
+    }
+}

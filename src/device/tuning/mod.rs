@@ -1,0 +1,65 @@
+//! Finds the fastest variant of a kernel while the kernel runs.
+//!
+//! A kernel starts on its plain variant, which is quick to compile. Calls of about one size form a [`Site`]. A site
+//! moves to its *static choice* as soon as that pays, and then tries the other [`candidates`] with a small share of the
+//! time that its calls have used. A variant is adopted only after a [`trial`], and the outcome is kept on disk.
+
+mod candidates;
+mod compare;
+mod site;
+mod trial;
+
+use std::sync::Arc;
+
+pub(super) use self::candidates::{every_variant, plain_variant};
+pub(super) use self::compare::Comparer;
+pub(super) use self::site::Site;
+use super::call::Call;
+use super::executable::Executable;
+use crate::cache::Key;
+use crate::compiler::interface::FIRST_INPUT;
+use crate::compiler::target::{Known, Linkage, Request, Target};
+use crate::compiler::{Kernel, Variant};
+
+/// A smaller box is over before any variant could matter.
+const MIN_CELLS: usize = 1024;
+
+/// What is being tuned.
+#[derive(Clone)]
+pub(super) struct Subject {
+    pub(super) kernel: Arc<Kernel>,
+    pub(super) target: Target,
+    pub(super) linkage: Linkage,
+    /// The kernel's key in the cache.
+    pub(super) key: Key,
+}
+
+impl Subject {
+    pub(super) fn request<'a>(&'a self, variant: Variant, known: &'a Known) -> Request<'a> {
+        Request { target: &self.target, linkage: self.linkage, variant, known, is_probe: false }
+    }
+}
+
+/// A trial runs a kernel again, and a tile may run a cell twice. So neither may have any effect but its outputs.
+pub(super) fn is_tunable(kernel: &Kernel, plain: &Executable) -> bool {
+    plain.shader.variant.group.is_some() && !kernel.interface.has_side_effects() && !kernel.is_checked
+}
+
+pub(super) fn applies(kernel: &Kernel, plain: &Executable, call: &Call) -> bool {
+    call.rect.cells() >= MIN_CELLS && !call.outputs.is_empty() && is_tunable(kernel, plain)
+}
+
+/// A bit for each texture unit whose array has one component.
+fn single_component(call: &Call) -> u32 {
+    (0..).zip(&call.inputs).map(|(unit, input)| u32::from(input.cell.components() == 1) << unit).sum()
+}
+
+/// What a variant may assume about this call: the parameter words that are steady.
+pub(super) fn known(call: &Call, is_steady: impl Fn(usize) -> bool) -> Known {
+    let words = call
+        .parameters
+        .iter()
+        .enumerate()
+        .map(|(word, &value)| (word >= FIRST_INPUT && is_steady(word)).then_some(value));
+    Known { words: words.collect(), single_component: single_component(call) }
+}

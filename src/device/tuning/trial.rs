@@ -1,0 +1,164 @@
+//! Races a challenger against the variant in use, into scratch textures, and checks that they agree.
+
+use std::rc::Rc;
+use std::time::Instant;
+
+use crate::cell::Scalar;
+use crate::compiler::Kernel;
+use crate::compiler::interface::{INPUT_WORDS, Interface};
+use crate::device::call::Call;
+use crate::device::executable::Executable;
+use crate::device::faults;
+use crate::device::texture::Texture;
+use crate::device::workshop::Workshop;
+use crate::error::Result;
+use crate::rect::Rect;
+
+/// A longer call is tried on a part of its box.
+const MAX_RUN_SECONDS: f64 = 0.01;
+/// A shorter one is repeated, to be timed.
+const MIN_TIMED_SECONDS: f64 = 0.0003;
+/// A challenger must take less than this share of the time. Closer than that is noise.
+const MARGIN: f64 = 0.98;
+/// The size of the box that is computed from random data. It is odd, and holds any tile.
+const RANDOM_SIZE: [u32; 2] = [259, 67];
+
+pub(super) struct Trial<'a> {
+    pub(super) kernel: &'a Kernel,
+    /// The variant in use, and the challenger.
+    pub(super) rivals: [&'a Executable; 2],
+    pub(super) call: &'a Call,
+    pub(super) seconds_per_call: f64,
+    pub(super) workshop: &'a mut Workshop,
+}
+
+/// The part of a call that a trial runs. A GPU needs many cells to show its true speed.
+fn sample(rect: Rect, seconds_per_call: f64, is_gpu: bool) -> Rect {
+    let cells = (rect.cells() as f64 * MAX_RUN_SECONDS / seconds_per_call).clamp(if is_gpu { 4e6 } else { 1.0 }, 1e10);
+    let height = ((cells / f64::from(rect.width)) as u32).max(1).next_multiple_of(64).min(rect.height);
+    let width = ((cells / f64::from(height)).min(65536.0) as u32)
+        .max(1)
+        .next_multiple_of(if is_gpu { 256 } else { 64 })
+        .min(rect.width);
+    Rect::new(rect.x + (rect.width - width) / 2, rect.y + (rect.height - height) / 2, width, height)
+}
+
+/// About how long a trial takes.
+pub(super) fn expected_seconds(rect: Rect, seconds_per_call: f64, is_gpu: bool) -> f64 {
+    let run = seconds_per_call * sample(rect, seconds_per_call, is_gpu).cells() as f64 / rect.cells() as f64;
+    4.0 * run.max(MIN_TIMED_SECONDS)
+}
+
+impl Trial<'_> {
+    /// The challenger's time as a share of the other's, if it is to be adopted.
+    /// Unless it `must_win`, it need only agree and not be plainly slower.
+    pub(super) fn run(mut self, must_win: bool) -> Result<Option<f64>> {
+        let part = sample(self.call.rect, self.seconds_per_call, self.workshop.gl.caps.info.is_gpu);
+        let rect =
+            if self.rivals.iter().all(|rival| rival.shader.variant.fits(part.size())) { part } else { self.call.rect };
+        let run_seconds = self.seconds_per_call * rect.cells() as f64 / self.call.rect.cells() as f64;
+        let repeats = (MIN_TIMED_SECONDS / run_seconds).clamp(1.0, 50.0) as u32;
+        let limit = if must_win { MARGIN } else { 1.1 };
+        let share = self.with_scratch(Call { rect, ..self.call.clone() }, |trial, calls| {
+            // The first launch may still have to compile.
+            if !trial.launch(1, &calls[1])? {
+                return Ok(None);
+            }
+            let mut best = [f64::INFINITY; 2];
+            for round in 0..3 {
+                for rival in 0..2 {
+                    best[rival] = best[rival].min(trial.time(rival, &calls[rival], repeats)?);
+                }
+                if (best[1] / best[0] - limit).abs() > [0.25, 0.05, 0.0][round] {
+                    break;
+                }
+            }
+            let share = best[1] / best[0];
+            Ok((share < limit && trial.agree(calls)?).then_some(share))
+        })?;
+        let is_adopted = share.is_some() && (self.kernel.traits.loops_follow_data || self.agree_on_random_data()?);
+        Ok(share.filter(|_| is_adopted))
+    }
+
+    /// Runs `body` with two copies of the call, each with outputs of its own.
+    fn with_scratch<T>(&mut self, call: Call, body: impl FnOnce(&mut Self, &[Call; 2]) -> Result<T>) -> Result<T> {
+        let mut calls = [call.clone(), call];
+        for call in &mut calls {
+            call.shift = Call::shift_for(call.rect);
+            let extent = call.stored_extent();
+            for output in &mut call.outputs {
+                *output = self.workshop.pool.take_scratch(output.cell, extent)?;
+                // What an earlier trial left must not stand in for a cell that this one fails to store.
+                output.clear()?;
+            }
+            call.describe(&self.kernel.interface);
+        }
+        let outcome = body(self, &calls);
+        calls.into_iter().flat_map(|call| call.outputs).for_each(|texture| self.workshop.pool.give_back(texture));
+        outcome
+    }
+
+    /// Returns whether it ran with no fault.
+    fn launch(&mut self, rival: usize, call: &Call) -> Result<bool> {
+        Ok(faults::launch(self.rivals[rival], call, self.workshop)?.is_none())
+    }
+
+    fn time(&mut self, rival: usize, call: &Call, repeats: u32) -> Result<f64> {
+        self.workshop.gl.wait_idle();
+        let start = Instant::now();
+        (0..repeats).try_for_each(|_| self.launch(rival, call).map(drop))?;
+        self.workshop.gl.wait_idle();
+        Ok(start.elapsed().as_secs_f64())
+    }
+
+    fn agree(&mut self, [first, second]: &[Call; 2]) -> Result<bool> {
+        for (a, b) in first.outputs.iter().zip(&second.outputs) {
+            if !self.workshop.comparer.are_equal([a, b], first.stored_rect())? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The real call's data may be too smooth to show a difference: all zeros, say.
+    fn agree_on_random_data(&mut self) -> Result<bool> {
+        let size = [0, 1].map(|axis| self.call.rect.size()[axis].min(RANDOM_SIZE[axis]));
+        let mut call = Call { rect: Rect::sized(size), ..self.call.clone() };
+        let mut random = fastrand::Rng::with_seed(1);
+        for (input, (index, _)) in call.inputs.iter_mut().zip(self.kernel.interface.used_inputs()) {
+            let words = Interface::input_words(index)..Interface::input_words(index) + INPUT_WORDS;
+            let is_assumed = self
+                .rivals
+                .iter()
+                .flat_map(|rival| &rival.shader.assumed)
+                .any(|assumed| words.contains(&(assumed.0 as usize)));
+            *input = random_like(input, is_assumed, &mut random, self.workshop)?;
+        }
+        let inputs = call.inputs.clone();
+        let agree = self.with_scratch(call, |trial, calls| {
+            Ok(trial.launch(0, &calls[0])? && trial.launch(1, &calls[1])? && trial.agree(calls)?)
+        });
+        inputs.into_iter().for_each(|texture| self.workshop.pool.give_back(texture));
+        agree
+    }
+}
+
+/// A texture with the same cells, and random values where the box will read. It is small, unless it `keeps_size`.
+fn random_like(
+    real: &Texture,
+    keeps_size: bool,
+    random: &mut fastrand::Rng,
+    workshop: &mut Workshop,
+) -> Result<Rc<Texture>> {
+    let filled = Rect::sized([0, 1].map(|axis| real.size[axis].min(RANDOM_SIZE[axis])));
+    let texture = workshop.pool.take(real.cell, if keeps_size { real.size } else { filled.size() })?;
+    texture.clear()?;
+    // Small integers reach both sides of comparisons, which wide ones seldom do.
+    let word = || match real.cell.scalar() {
+        Scalar::Float => random.f32().to_bits(),
+        _ => random.u32(..) >> [31, 31, 28, 0][random.usize(..4)],
+    };
+    let words: Vec<u32> = std::iter::repeat_with(word).take(filled.cells() * real.cell.components()).collect();
+    workshop.transfers.upload(&texture, filled, bytemuck::cast_slice(&words));
+    Ok(texture)
+}

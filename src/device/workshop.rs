@@ -1,0 +1,116 @@
+//! What all of a context's launches share: spare textures, the state buffer, staging memory and the settings.
+
+use std::rc::Rc;
+use std::time::Instant;
+
+use glow::HasContext;
+
+use super::gl::Gl;
+use super::link::GlProgram;
+use super::pool::Pool;
+use super::state::State;
+use super::texture::Texture;
+use super::transfer::Transfers;
+use super::tuning::Comparer;
+use crate::cache::Cache;
+use crate::cell::CellType;
+use crate::error::{Result, ensure};
+use crate::rect::Rect;
+use crate::settings::Settings;
+
+pub(super) struct Workshop {
+    pub(super) gl: Rc<Gl>,
+    pub(super) pool: Pool,
+    pub(super) transfers: Transfers,
+    /// From OpenGL 4.2 on.
+    pub(super) state: Option<State>,
+    pub(super) comparer: Comparer,
+    pub(super) cache: Cache,
+    pub(super) settings: Settings,
+    pub(super) born: Instant,
+    triangle: Triangle,
+}
+
+impl Workshop {
+    pub(super) fn new(gl: Rc<Gl>, settings: &Settings) -> Result<Self> {
+        let workshop = Self {
+            pool: Pool::new(&gl),
+            transfers: Transfers::new(&gl),
+            state: gl.caps.info.has_counters.then(|| State::new(&gl)).transpose()?,
+            comparer: Comparer::default(),
+            cache: Cache::new(settings.cache),
+            settings: settings.clone(),
+            born: Instant::now(),
+            triangle: Triangle::new(&gl)?,
+            gl,
+        };
+        workshop.triangle.bind();
+        if workshop.gl.caps.background_compile {
+            // SAFETY: the device has the extension.
+            unsafe { workshop.gl.max_shader_compiler_threads(4) };
+        }
+        workshop.prove_device()?;
+        Ok(workshop)
+    }
+
+    /// Compiles, draws and reads once. That shows that the device works, and makes the driver register its exit handlers.
+    fn prove_device(&self) -> Result<()> {
+        let gl = &self.gl;
+        let glsl = format!(
+            "#version {}\nout vec4 output0;\nvoid main() {{ output0 = 6.0 * gl_FragCoord; }}\n",
+            gl.caps.target.glsl
+        );
+        let (program, texture) =
+            (GlProgram::start(gl, &glsl, false)?.finish()?, Texture::new(gl, CellType::FLOAT, [1, 1])?);
+        program.bind();
+        texture.bind_as_framebuffer()?;
+        // SAFETY: the triangle is bound.
+        unsafe {
+            gl.viewport(0, 0, 1, 1);
+            gl.draw_arrays(glow::TRIANGLES, 0, 3);
+        }
+        let mut cell = [0; 4];
+        texture.read(Rect::sized([1, 1]), glow::PixelPackData::Slice(Some(&mut cell)))?;
+        ensure!(f32::from_ne_bytes(cell) == 3.0, Device, "it cannot draw to a float texture");
+        Ok(())
+    }
+}
+
+/// The triangle that covers any viewport.
+struct Triangle {
+    gl: Rc<Gl>,
+    array: glow::VertexArray,
+    corners: glow::Buffer,
+}
+
+impl Triangle {
+    fn new(gl: &Rc<Gl>) -> Result<Self> {
+        let points: [f32; 6] = [-1.0, -1.0, 3.0, -1.0, -1.0, 3.0];
+        // SAFETY: the attribute reads three pairs of floats from the buffer, which has them.
+        let create = || unsafe {
+            let triangle = Self { gl: gl.clone(), array: gl.create_vertex_array()?, corners: gl.create_buffer()? };
+            triangle.bind();
+            gl.bind_buffer(glow::ARRAY_BUFFER, Some(triangle.corners));
+            gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytemuck::cast_slice(&points), glow::STATIC_DRAW);
+            gl.vertex_attrib_pointer_f32(0, 2, glow::FLOAT, false, 0, 0);
+            gl.enable_vertex_attrib_array(0);
+            Ok(triangle)
+        };
+        gl.checked(|| "a triangle".into(), create)
+    }
+
+    fn bind(&self) {
+        // SAFETY: the array is live.
+        unsafe { self.gl.bind_vertex_array(Some(self.array)) }
+    }
+}
+
+impl Drop for Triangle {
+    fn drop(&mut self) {
+        // SAFETY: this is the only owner.
+        unsafe {
+            self.gl.delete_vertex_array(self.array);
+            self.gl.delete_buffer(self.corners);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! What a context is made with.
+
+use std::env;
+
+/// How a [`Context`](crate::Context) is set up. The default reads no environment variable.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// `gpu`, `cpu`, an index into [`devices`](crate::devices), a DRM device's path, or part of a device's name.
+    /// `None` is the first GPU that works, else the software renderer.
+    pub device: Option<String>,
+    /// Runs every program as a fragment shader.
+    pub fragment_only: bool,
+    /// Lets programs that run long try other variants than the static choice.
+    pub tune: bool,
+    /// Keeps compiled programs and tuning results in the user's cache folder.
+    pub cache: bool,
+    /// Makes a read outside an array or buffer an error, in every program.
+    pub checked: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { device: None, fragment_only: false, tune: true, cache: true, checked: false }
+    }
+}
+
+impl Settings {
+    /// The defaults, changed by `GPCOGL_NOXGL_DEVICE` or else `GPCOGL_DEVICE`, `GPCOGL_PATH=fragment`,
+    /// `GPCOGL_TUNE=0`, `GPCOGL_CACHE=0` and `GPCOGL_CHECKED=1`.
+    pub fn from_env() -> Self {
+        let read = |name: &str| {
+            env::var_os(name).map(|value| value.to_string_lossy().into_owned()).filter(|value| !value.is_empty())
+        };
+        let is = |name: &str, value: &str| read(name).is_some_and(|set| set == value);
+        Self {
+            device: read("GPCOGL_NOXGL_DEVICE").or_else(|| read("GPCOGL_DEVICE")),
+            fragment_only: is("GPCOGL_PATH", "fragment"),
+            tune: !is("GPCOGL_TUNE", "0"),
+            cache: !is("GPCOGL_CACHE", "0"),
+            checked: is("GPCOGL_CHECKED", "1"),
+        }
+    }
+}
