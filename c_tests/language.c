@@ -161,7 +161,7 @@ static void double_keeps_its_precision(void)
 		"	o = uint((high - floor(high)) * 65536.0lf);\n"
 		"}\n";
 
-	if (!is_refused_as_too_new(shader, "double"))
+	if (!is_refused_as_too_new(shader, "double|fp64"))
 		EXPECT_CELLS(result_of(shader, GPCOGL_CT_1_UINT32, "a"), pattern(x, y, c) * pattern(x, y, c) % 65536);
 }
 

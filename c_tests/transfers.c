@@ -197,7 +197,7 @@ static void another_contexts_host_memory_serves_as_ordinary_memory(void)
 	char *memory = gpcogl_host_alloc(other, room_for(GPCOGL_CT_2_FLOAT32, W, H));
 
 	CHECK(memory);
-	COMPLAINS(gpcogl_host_free(ctx, memory), GPCOGL_E_ARGUMENT, "host_alloc");
+	COMPLAINS(gpcogl_host_free(ctx, memory), GPCOGL_E_ARGUMENT, "host memory");
 	exercise(GPCOGL_CT_2_FLOAT32, W, H, memory);
 	gpcogl_delete(other);
 }
@@ -209,11 +209,11 @@ static void misuse_of_host_memory_is_refused(void)
 	CHECK(memory);
 	gpcogl_host_free(ctx, NULL);
 	CHECK(gpcogl_error() == GPCOGL_OK);
-	COMPLAINS(gpcogl_host_free(ctx, &on_stack), GPCOGL_E_ARGUMENT, "host_alloc");
-	COMPLAINS(gpcogl_host_free(ctx, memory + 4), GPCOGL_E_ARGUMENT, "host_alloc");
+	COMPLAINS(gpcogl_host_free(ctx, &on_stack), GPCOGL_E_ARGUMENT, "host memory");
+	COMPLAINS(gpcogl_host_free(ctx, memory + 4), GPCOGL_E_ARGUMENT, "host memory");
 	memset(memory, 1, 64);
 	gpcogl_host_free(ctx, memory);
-	COMPLAINS(gpcogl_host_free(ctx, memory), GPCOGL_E_ARGUMENT, "host_alloc");
+	COMPLAINS(gpcogl_host_free(ctx, memory), GPCOGL_E_ARGUMENT, "host memory");
 	REFUSED(gpcogl_host_alloc(ctx, (size_t)-1) == NULL, GPCOGL_E_MEMORY, "memory|bytes");
 }
 
