@@ -22,7 +22,9 @@
 //! made of numbers, the output's `W` and `H`, and reciprocals such as `1/W`. A value of `-` leaves
 //! the constant out of that call.
 //!
-//! `XY` is `gl_FragCoord.xy` and `CELL` is `ivec2(XY)`. GLSL without a `main` is the body of one.
+//! GLSL without a `main` is the body of one. `XY` is `gl_FragCoord.xy`, `CELL` is `ivec2(XY)`, and
+//! `NOISE(i)` is an int from 0 to 255 that differs from cell to cell without reading an array: a
+//! kernel whose loops end on what it reads gets no variant with several cells per invocation.
 //!
 //! Floats in arrays are quarters from -8 to 8, so that sums and short products are exact in any
 //! order. Ints lie between -100 and 100, and uints take any value. A case must not depend on what
@@ -30,6 +32,11 @@
 //! aside. Rounding must never steer a branch or a coordinate.
 
 use crate::types::{Vector, Version};
+
+const MACROS: &str = "#define XY gl_FragCoord.xy
+#define CELL ivec2(XY)
+#define NOISE(i) (((CELL.x + 7 * (i) + 3) * (CELL.y + CELL.x + 61) >> 2) & 255)
+";
 
 #[derive(Clone)]
 pub struct Case {
@@ -194,7 +201,7 @@ impl Header {
                 text += &format!("precision highp {kind};\n");
             }
         }
-        text + "#define XY gl_FragCoord.xy\n#define CELL ivec2(XY)\n" + &self.declarations
+        text + MACROS + &self.declarations
     }
 }
 

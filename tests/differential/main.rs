@@ -13,6 +13,7 @@
 mod call;
 mod case;
 mod check;
+#[expect(unsafe_code, reason = "it calls OpenGL")]
 mod driver;
 mod generator;
 mod grid;

@@ -8,18 +8,18 @@ for (int i = 0; i < n; i++) o += o >> 3 ^ 1u;
 
 == long_divergent_loop slow o:uint a:uint
 o = texture(a, XY).x;
-int turns = CELL.x == 0 || CELL.y == 0 ? 59000 + int(o & 511u) : 2;
+int turns = CELL.x == 0 || CELL.y == 0 ? 59000 + NOISE(0) : 2;
 for (int i = 0; i < turns; i++) o += o >> 3 ^ 1u;
 
 == long_loop_under_a_divergent_branch slow o:uint a:uint n:int=35000
 o = texture(a, XY).x;
 if (CELL.x != 0 && CELL.y != 0) return;
-for (int i = 0; i < n; i++) { o += o >> 3 ^ 1u; if (o == 12345u) discard; }
+for (int i = 0; i < n; i++) { o += o >> 3 ^ 1u; if (i == 34000 + CELL.x && CELL.x % 3 == 2) discard; }
 
 == long_divergent_loop_inside_a_shared_one slow o:uint a:uint n:int=50
 o = texture(a, XY).x;
 for (int i = 0; i < n; i++) {
-    int turns = CELL.x == 0 || CELL.y == 0 ? 700 + int(o & 63u) : 1;
+    int turns = CELL.x == 0 || CELL.y == 0 ? 700 + NOISE(i) : 1;
     while (turns-- > 0) o += o >> 3 ^ 1u;
 }
 

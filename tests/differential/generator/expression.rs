@@ -162,7 +162,13 @@ impl Generator {
     }
 
     /// A read of an input, never of its alpha. With a depth, the place may depend on other reads.
-    fn read(&mut self, scalar: Scalar, varies: Varies, depth: Option<u32>) -> Expression {
+    /// Where nothing may be read, noise stands in.
+    pub fn read(&mut self, scalar: Scalar, varies: Varies, depth: Option<u32>) -> Expression {
+        if !self.may_read {
+            let seed = self.offset(varies, depth);
+            let function = if varies == Varies::Freely { "NOISE" } else { "" };
+            return bounded(format!("{}({function}({seed}))", type_name(scalar, 1)), 255);
+        }
         let (name, components) = match scalar {
             _ if scalar == self.output.scalar && self.rng.bool() => ("a", self.output.components),
             Float => ("f", 3),

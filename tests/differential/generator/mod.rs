@@ -80,6 +80,9 @@ struct Generator {
     helpers: Vec<Helper>,
     /// What the function being written returns; `None` in `main`.
     result: Option<Scalar>,
+    /// Whether what is being written may read the inputs. In most shaders only what goes straight
+    /// into `trace` does, since loops that end on data rule out several cells per invocation.
+    may_read: bool,
     names_used: usize,
     text: String,
     indent: usize,
@@ -105,6 +108,7 @@ pub fn random_case(seed: u64) -> String {
         ],
         helpers: Vec::new(),
         result: None,
+        may_read: seed.is_multiple_of(3),
         names_used: 0,
         text: "uint trace = 1u;\n".into(),
         indent: 0,

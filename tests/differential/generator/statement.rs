@@ -1,5 +1,7 @@
 //! Random statements. A loop's counter is read-only to its body, so every loop ends.
 
+use std::mem;
+
 use gpcogl::Scalar::{self, Float, Int, Uint};
 
 use super::{Form, Generator, SCALARS, Variable, Varies, type_name};
@@ -82,8 +84,10 @@ impl Generator {
 
     fn observation(&mut self) {
         let scalar = self.pick(&SCALARS);
-        let value = self.value(scalar, Varies::Freely);
-        self.record(scalar, &value.to_string());
+        let may_read = mem::replace(&mut self.may_read, true);
+        let value = format!("({} + {})", self.read(scalar, Varies::Freely, None), self.value(scalar, Varies::Freely));
+        self.may_read = may_read;
+        self.record(scalar, &value);
     }
 
     /// Folds a value into `trace`.
