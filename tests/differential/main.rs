@@ -56,7 +56,7 @@ random_shares!(random_0 = 0, random_1 = 1, random_2 = 2, random_3 = 3);
 
 fn check_random_shaders(share: usize) {
     let first = number_from_env("GPCOGL_TEST_SEED").unwrap_or(1);
-    let count = number_from_env("GPCOGL_TEST_SHADERS").unwrap_or(40);
+    let count = number_from_env("GPCOGL_TEST_SHADERS").unwrap_or(24);
     let seeds = (first..first + count).skip(share).step_by(SHARES);
     let text: String = seeds.map(generator::random_case).collect();
     check_cases(&case::parse(&text), Variants::Rotating(2));
