@@ -11,7 +11,7 @@ use super::passes::faults::Faults;
 use super::passes::globals::Globals;
 use super::passes::reads::Reads;
 use super::passes::shell::Shell;
-use super::passes::{indices, tables};
+use super::passes::{indices, order, tables};
 use super::spirv::{Id, Module};
 use super::target::Request;
 use super::tree::{self, Block, Body, Code, Stmt};
@@ -52,7 +52,7 @@ pub(crate) struct Work {
 impl Kernel {
     /// Must run on a compiler thread.
     pub(crate) fn generate(&self, request: &Request<'_>) -> Result<Shader> {
-        let Expanded { mut module, globals, expansion: Expansion { block, assumed, .. }, gathered, reports_faults } =
+        let Expanded { mut module, globals, expansion: Expansion { mut block, assumed, .. }, gathered, reports_faults } =
             self.expand(request)?;
         let (depth, limit) = (tree::depth(&block), request.target.max_nesting);
         ensure!(depth <= limit, Limit, "branches and loops are nested {depth} deep, and this device runs only {limit}");
@@ -68,6 +68,10 @@ impl Kernel {
             Limit,
             "the variant is too large"
         );
+        if request.target.rebalances_sums {
+            let mut code = Code::new(&mut module);
+            block = order::pin(block, &mut code).map(|()| code.block)?;
+        }
         tree::flatten(&block, &mut module);
         let uniforms = globals.finish(&mut module);
         let glsl = glsl::for_driver(&module.assemble(), request.target, is_precise)?;

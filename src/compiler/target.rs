@@ -23,6 +23,8 @@ pub(crate) struct Target {
     pub(crate) state: Option<StateAccess>,
     /// Whether the driver silently ends long loops.
     pub(crate) cuts_loops: bool,
+    /// Whether it reorders long sums in a way that would make variants differ.
+    pub(crate) rebalances_sums: bool,
     /// How deeply it can nest branches and loops.
     pub(crate) max_nesting: usize,
 }

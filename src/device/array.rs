@@ -92,7 +92,7 @@ impl Gpu {
     }
 
     pub(crate) fn put(&mut self, id: ArrayId, rect: Rect, cells: &[u8]) -> Result<()> {
-        self.writing(id, rect, |gpu, texture| Ok(gpu.workshop.transfers.upload(texture, rect, cells)))
+        self.writing(id, rect, |gpu, texture| gpu.workshop.transfers.upload(texture, rect, cells))
     }
 
     pub(crate) fn get(&mut self, id: ArrayId, rect: Rect, cells: &mut [u8]) -> Result<()> {

@@ -71,6 +71,9 @@ pub(super) struct Caps {
     /// Whether the driver can compile on threads of its own, leaving nothing for the first dispatch.
     pub(super) background_compile: bool,
     pub(super) reset_status: bool,
+    /// NVIDIA's barrier for fetches waits for all earlier shaders, so later stores need no image barrier beside it.
+    /// That one costs 0.9 microseconds on an H100, a quarter of a tiny launch.
+    pub(super) fetch_barrier_orders_stores: bool,
 }
 
 impl Caps {
@@ -128,6 +131,7 @@ impl Caps {
             state: info.has_counters.then_some(if compute { StateAccess::Storage } else { StateAccess::Image }),
             // llvmpipe ends loops after LP_MAX_TGSI_LOOP_ITERATIONS, and ignores branches beyond LP_MAX_TGSI_NESTING (80).
             cuts_loops: is_llvmpipe,
+            rebalances_sums: compute && info.driver.contains("Mesa"),
             max_nesting: if is_llvmpipe { 76 } else { 1024 },
         };
         let fences = version >= (3, 2);
@@ -141,6 +145,7 @@ impl Caps {
             background_compile: is_gpu
                 && (has("GL_ARB_parallel_shader_compile") || has("GL_KHR_parallel_shader_compile")),
             reset_status: version >= (4, 5),
+ fetch_barrier_orders_stores: info.vendor.starts_with("NVIDIA"),
             info,
             target,
         })

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use glow::HasContext;
 
 use super::call::Call;
-use super::gl::{Gl, changes};
+use super::gl::{Barrier, Gl, changes};
 use super::link::{Binary, GlProgram};
 use super::process;
 use super::texture::{Framebuffer, signed};
@@ -72,16 +72,16 @@ impl Executable {
         let is_drawing = self.shader.variant.group.is_none();
         // llvmpipe draws in the background, and waits for that only when a compute shader's bindings change.
         if std::mem::replace(&mut gl.bound.borrow_mut().was_drawing, is_drawing) && !is_drawing {
-            gl.barrier(glow::ALL_BARRIER_BITS);
+            gl.barrier(Barrier::Everything);
         }
         self.program.bind();
         self.upload(&call.parameters);
         for (unit, texture) in (0..).zip(&call.inputs) {
-            gl.before_launch(&texture.usage, false);
+            gl.before_launch(&texture.usage, Barrier::Textures, false);
             texture.bind(unit);
         }
         for (binding, (buffer, is_written)) in (1..).zip(&call.buffers) {
-            gl.before_launch(&buffer.usage, *is_written);
+            gl.before_launch(&buffer.usage, Barrier::Buffers, *is_written);
             buffer.bind_as_storage(binding);
         }
         if let Some(state) = workshop.state.as_ref().filter(|_| self.uses_state) {
@@ -102,7 +102,7 @@ impl Executable {
     fn dispatch(&self, call: &Call) {
         let (gl, (columns, rows)) = (&self.program.gl, self.shader.variant.tile());
         for (unit, texture) in (0..).zip(&call.outputs) {
-            gl.before_launch(&texture.usage, true);
+            gl.before_launch(&texture.usage, Barrier::Textures, true);
             texture.bind_as_output(unit);
         }
         // SAFETY: compute shaders are made only from OpenGL 4.3 on.

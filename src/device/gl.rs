@@ -20,8 +20,7 @@ pub(super) struct Gl {
     pub(super) bound: RefCell<Bound>,
     /// The number of shader launches so far, and its value at the last barrier of each kind.
     launches: Cell<u64>,
-    shader_barrier: Cell<u64>,
-    full_barrier: Cell<u64>,
+    barriers: [Cell<u64>; 3],
     /// An error of some earlier call, found while checking another.
     stray_error: Cell<u32>,
 }
@@ -51,6 +50,16 @@ pub(super) fn changes<T: PartialEq>(bound: &mut Option<T>, value: T) -> bool {
         *bound = Some(value);
         true
     }
+}
+
+/// What a barrier makes safe to do next.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Barrier {
+    /// A shader may read or write textures.
+    Textures,
+    /// A shader may read or write buffers.
+    Buffers,
+    Everything,
 }
 
 /// The last launches that wrote and read a texture or buffer.
@@ -84,19 +93,15 @@ impl Gl {
         };
         // SAFETY: the context is current.
         let caps = unsafe { Caps::probe(&functions, may_be_gpu) }?;
-        let (bound, launches, shader_barrier, full_barrier, stray_error) = Default::default();
-        Ok(Rc::new(Self { functions, caps, missing, bound, launches, shader_barrier, full_barrier, stray_error }))
+        let (bound, launches, barriers, stray_error) = Default::default();
+        Ok(Rc::new(Self { functions, caps, missing, bound, launches, barriers, stray_error }))
     }
 
     /// Call for each thing that the next launch uses. Issues a barrier only if an earlier launch conflicts with it.
-    pub(super) fn before_launch(&self, usage: &Usage, writes: bool) {
+    pub(super) fn before_launch(&self, usage: &Usage, route: Barrier, writes: bool) {
         let (conflict, this) = (if writes { &usage.touched } else { &usage.written }.get(), self.launches.get() + 1);
-        if conflict > self.shader_barrier.get() && conflict != this {
-            self.barrier(
-                glow::TEXTURE_FETCH_BARRIER_BIT
-                    | glow::SHADER_IMAGE_ACCESS_BARRIER_BIT
-                    | glow::SHADER_STORAGE_BARRIER_BIT,
-            );
+        if conflict > self.barriers[route as usize].get() && conflict != this {
+            self.barrier(route);
         }
         usage.touched.set(this);
         if writes {
@@ -110,26 +115,25 @@ impl Gl {
 
     /// Call before anything other than a shader reads or writes a texture or buffer.
     pub(super) fn before_access(&self, usage: &Usage) {
-        if usage.written.get() > self.full_barrier.get() {
-            self.barrier(glow::ALL_BARRIER_BITS);
+        if usage.written.get() > self.barriers[Barrier::Everything as usize].get() {
+            self.barrier(Barrier::Everything);
         }
     }
 
-    pub(super) fn barrier(&self, bits: u32) {
+    pub(super) fn barrier(&self, kind: Barrier) {
+        let bits = match kind {
+            Barrier::Textures if self.caps.fetch_barrier_orders_stores => glow::TEXTURE_FETCH_BARRIER_BIT,
+            Barrier::Textures => glow::TEXTURE_FETCH_BARRIER_BIT | glow::SHADER_IMAGE_ACCESS_BARRIER_BIT,
+            Barrier::Buffers if self.caps.compute => glow::SHADER_STORAGE_BARRIER_BIT,
+            Barrier::Buffers | Barrier::Everything => glow::ALL_BARRIER_BITS,
+        };
         // Before OpenGL 4.2 a shader writes only to its framebuffer, which needs no barrier.
         if self.caps.info.has_counters {
-            let known = if self.caps.compute || bits == glow::ALL_BARRIER_BITS {
-                bits
-            } else {
-                bits & !glow::SHADER_STORAGE_BARRIER_BIT
-            };
             // SAFETY: the version has the call.
-            unsafe { self.memory_barrier(known) };
+            unsafe { self.memory_barrier(bits) };
         }
-        self.shader_barrier.set(self.launches.get());
-        if bits == glow::ALL_BARRIER_BITS {
-            self.full_barrier.set(self.launches.get());
-        }
+        let covered = if kind == Barrier::Everything { &self.barriers[..] } else { &self.barriers[kind as usize..][..1] };
+        covered.iter().for_each(|barrier| barrier.set(self.launches.get()));
     }
 
     /// Starts the work that is queued in the driver.

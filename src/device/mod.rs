@@ -25,6 +25,7 @@ mod program;
 mod queue;
 mod repack;
 mod signal;
+mod staging;
 mod state;
 mod texture;
 mod transfer;

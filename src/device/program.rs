@@ -194,7 +194,8 @@ impl Program {
             (true, false) => "open",
         };
         let path = if variant.group.is_some() { "compute" } else { "fragment" };
-        format!("path: {path}\nwhy: {why}\nvariant: {variant}\ntuning: {tuning}\n\n{glsl}")
+        let history = self.linked[0].sites.first().map_or("", |site| &site.history);
+        format!("path: {path}\nwhy: {why}\nvariant: {variant}\ntuning: {tuning}\n{history}\n{glsl}")
     }
 }
 

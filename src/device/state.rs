@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glow::HasContext;
 
 use super::buffer::Buffer;
-use super::gl::{Gl, changes};
+use super::gl::{Barrier, Gl, changes};
 use crate::compiler::RECORD_WORDS;
 use crate::error::{Result, error};
 
@@ -37,7 +37,7 @@ impl State {
 
     /// Call before a launch that uses it.
     pub(super) fn bind(&self) {
-        self.gl.before_launch(&self.buffer.usage, true);
+        self.gl.before_launch(&self.buffer.usage, Barrier::Buffers, true);
         match self.image {
             None => self.buffer.bind_as_storage(0),
             Some(image) if changes(&mut self.gl.bound.borrow_mut().images[0], image) => {

@@ -81,6 +81,11 @@ impl Texture {
         rect.cells() * 4 * stored_components(self.cell)
     }
 
+    /// How many rows of `rect` fit in this many stored bytes. It is at least one.
+    pub(super) fn rows_within(&self, rect: Rect, bytes: usize) -> u32 {
+        (bytes / self.stored_bytes(Rect { height: 1, ..rect })).clamp(1, rect.height as usize) as u32
+    }
+
     pub(super) fn bind(&self, unit: u32) {
         if changes(&mut self.gl.bound.borrow_mut().textures[unit as usize], self.name) {
             self.activate(unit);

@@ -31,6 +31,15 @@ const TEXTURE_FUNCTIONS: &[&str] = &[
     "textureProjGradOffset", "texelFetch", "texelFetchOffset",
 ];
 
+/// The built-in functions that GLSL allows in a constant expression, and that glslang does not evaluate there.
+#[rustfmt::skip]
+const UNFOLDED_FUNCTIONS: &[&str] = &[
+    "transpose", "inverse", "determinant", "matrixCompMult", "fma",
+    "ldexp", "bitCount", "findLSB", "findMSB", "bitfieldReverse", "bitfieldExtract", "bitfieldInsert", "packHalf2x16",
+    "unpackHalf2x16", "packUnorm2x16", "unpackUnorm2x16", "packSnorm2x16", "unpackSnorm2x16", "packUnorm4x8",
+    "unpackUnorm4x8", "packSnorm4x8", "unpackSnorm4x8", "packDouble2x32", "unpackDouble2x32",
+];
+
 /// The desktop version in which a word became a qualifier. Before that, an extension may have made it one.
 fn qualifier_since(word: &str) -> Option<u32> {
     Some(match word {
@@ -99,11 +108,26 @@ pub(super) fn translate(preprocessed: &str, version: Version) -> Result<Translat
             pieces[places[index]] = replacement.into();
         }
     }
+    unfoldable_constants(&tokens, &depths).into_iter().for_each(|index| pieces[places[index]] = "".into());
     let outputs = [("gl_FragColor", ""), ("gl_FragData", "[gl_MaxDrawBuffers]")];
     let declarations = outputs.iter().filter(|(name, _)| tokens.iter().any(|token| token.text == *name));
     let declarations = declarations
         .map(|(name, size)| format!("layout(location = 0) out highp vec4 {NAME_PREFIX}{name}{size};\n").into());
     Ok(Translation { code: declarations.chain(pieces).collect(), extensions, order })
+}
+
+/// The `const` of each global that glslang cannot evaluate. As a plain global it has the same value.
+fn unfoldable_constants(tokens: &[Token<'_>], depths: &[usize]) -> Vec<usize> {
+    let (mut unfoldable, mut places): (FxHashSet<&str>, _) = (UNFOLDED_FUNCTIONS.iter().copied().collect(), Vec::new());
+    for start in (0..tokens.len()).filter(|&index| depths[index] == 0 && tokens[index].text == "const") {
+        let end = (start..tokens.len()).find(|&index| depths[index] == 0 && tokens[index].text == ";").unwrap_or(start);
+        if tokens[start..end].iter().any(|token| unfoldable.contains(token.text)) {
+            let is_declared = |&index: &usize| depths[index] == 0 && matches!(tokens[index + 1].text, "=" | "[") && tokens[index - 1].text != "const";
+            unfoldable.extend((start + 1..end).filter(is_declared).map(|index| tokens[index]).filter(|token| token.kind == Kind::Word).map(|token| token.text));
+            places.push(start);
+        }
+    }
+    places
 }
 
 /// The number of brackets around each token. Refuses what would overflow the parser's stack.

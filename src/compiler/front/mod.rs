@@ -21,7 +21,7 @@ pub(crate) use self::source::Source;
 use self::version::Version;
 use super::limits::EXPANDED_BYTES;
 use super::spirv::{Id, Module};
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 
 /// Lets `#line` and `#include` name a text.
 const NAMED_LINES: &str = "#extension GL_GOOGLE_include_directive : enable\n";
@@ -29,23 +29,32 @@ const NAMED_LINES: &str = "#extension GL_GOOGLE_include_directive : enable\n";
 pub(crate) fn compile(sources: &[Source]) -> Result<Module> {
     let declared = sources.iter().map(Source::version).collect::<Result<Vec<_>>>()?;
     let version = declared.into_iter().flatten().max().unwrap_or(Version::UNDECLARED);
-    let mut text = [version.newest_line(), NAMED_LINES].concat();
+    let mut text = String::new();
     for (index, source) in sources.iter().enumerate() {
         text += &format!("#line 1 \"{}\"\n{}", diagnostics::label(index), source.prepared(version)?);
     }
     let mut macros = expansion::Macros::default();
     macros.learn(&text);
     macros.cost(&text, EXPANDED_BYTES)?;
+    let attempt = |compiled_as: &str| compile_as(compiled_as, &text, version, sources);
+    let (first, others) = version.compiled_as().split_first().expect("there is a version");
+    others.iter().fold(attempt(first), |outcome, next| match outcome {
+        Err(error) if error.kind() == ErrorKind::Compile => attempt(next),
+        settled => settled,
+    })
+}
+
+fn compile_as(compiled_as: &str, text: &str, version: Version, sources: &[Source]) -> Result<Module> {
+    let mut header = format!("#version {compiled_as}\n{NAMED_LINES}");
     let preamble: String = CORE_EXTENSIONS.iter().map(|name| format!("#define {name} 1\n")).collect();
     let failed = |log: String| diagnostics::from_log(&log, sources);
-    let text = glslang::preprocess(&text, &preamble, Client::OpenGl, &mut |_, _, _, _| None).map_err(failed)?;
+    let text = glslang::preprocess(&[&header, text].concat(), &preamble, Client::OpenGl, &mut |_, _, _, _| None).map_err(failed)?;
 
     let Translation { code, extensions, order } = dialect::translate(&text, version)?;
-    let mut text = [version.newest_line(), NAMED_LINES].concat();
     for (name, behaviour) in extensions.iter().filter(|(name, _)| !CORE_EXTENSIONS.contains(&name.as_str())) {
-        text += &format!("#extension {name} : {behaviour}\n");
+        header += &format!("#extension {name} : {behaviour}\n");
     }
-    let words = glslang::compile(&(text + &code), Client::OpenGl, false).map_err(failed)?;
+    let words = glslang::compile(&(header + &code), Client::OpenGl, false).map_err(failed)?;
     let mut module = Module::parse(&words)?;
     for operand in module.raw.debug_names.iter_mut().flat_map(|name| &mut name.operands) {
         if let Operand::LiteralString(name) = operand {

@@ -35,9 +35,14 @@ impl Version {
         }
     }
 
-    /// The line that glslang gets. The newest version can express all older ones, once [`super::dialect`] has run.
-    pub(super) fn newest_line(self) -> &'static str {
-        if self.is_es { "#version 320 es\n" } else { "#version 460 core\n" }
+    /// The versions to give glslang, in turn. Each can express all older ones, once [`super::dialect`] has run.
+    /// Loading 4.60's built-ins takes it twice as long as 4.30's, so that is only the second try.
+    pub(super) fn compiled_as(self) -> &'static [&'static str] {
+        match self.number {
+            _ if self.is_es => &["320 es"],
+            ..=430 => &["430 core", "460 core"],
+            _ => &["460 core"],
+        }
     }
 }
 

@@ -4,6 +4,7 @@ pub(crate) mod counters;
 pub(crate) mod faults;
 pub(crate) mod globals;
 pub(crate) mod indices;
+pub(crate) mod order;
 pub(crate) mod reads;
 pub(crate) mod shell;
 pub(crate) mod stage;

@@ -131,7 +131,8 @@ impl Shell<'_> {
             let has_fault = code.compare(Op::INotEqual, record[0], 0);
             let Some(state) = self.state else {
                 let is_fine = code.like(Op::LogicalNot, &[has_fault]);
-                let value = code.vector(&[record[0], record[1], record[2], record[0]]);
+                let results = self.digest(code, body, skip);
+ let value = code.vector(&[record[0], record[1], record[2], results]);
                 return self.finish(code, Some(is_fine), cell, vec![(Scalar::Int, value)]);
             };
             code.when(has_fault, |code| faults.report(code, state, cell));
@@ -145,6 +146,21 @@ impl Shell<'_> {
             (0..).zip(bound).map(|(index, output)| (output.cell.scalar(), self.texel(code, body, output, index)));
         let values = values.collect();
         self.finish(code, skip, cell, values);
+    }
+
+    /// An `int` that depends on all of a cell's results. Without it, a probe would drop the loops that it is to watch.
+    fn digest(&self, code: &mut Code<'_>, body: &Body, is_discarded: Option<Id>) -> Id {
+        let [zero, one] = [0, 1].map(|value| code.module.int(value));
+        let mut digest = is_discarded.map_or(zero, |is_discarded| code.select(is_discarded, one, zero));
+        for output in self.request.linkage.bound_outputs().map(|index| &self.interface.outputs[index]) {
+            let texel = self.texel(code, body, output, 0);
+            let to_int = if output.cell.scalar() == Scalar::Float { Op::ConvertFToS } else { Op::Bitcast };
+            for component in code.split::<4>(texel) {
+                let part = code.scalar(to_int, Number::Int, &[component]);
+                digest = code.like(Op::BitwiseXor, &[digest, part]);
+            }
+        }
+        digest
     }
 
     /// An output's value with four components. Three are stored as four, and the fourth must then read as 1.

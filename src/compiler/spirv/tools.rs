@@ -17,6 +17,8 @@ const INTO_ONE_FUNCTION: &[Passes] = &[
     Passes::EliminateDeadFunctions,
     Passes::PrivateToLocal,
     Passes::LocalAccessChainConvert,
+    // The chains that were converted are still there, and would keep their variables from becoming values.
+    Passes::AggressiveDCE,
     Passes::SSARewrite,
     Passes::DeadBranchElim,
     Passes::AggressiveDCE,

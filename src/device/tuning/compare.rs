@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::cell::Scalar;
 use crate::device::buffer::Buffer;
+use crate::device::gl::Barrier;
 use crate::device::link::GlProgram;
 use crate::device::texture::{Texture, signed};
 use crate::error::Result;
@@ -33,12 +34,12 @@ impl Comparer {
         };
         let differs = Buffer::new(gl, &[0; 4])?;
         program.bind();
-        gl.barrier(glow::ALL_BARRIER_BITS);
+        gl.barrier(Barrier::Everything);
         (0..).zip(pair).for_each(|(unit, texture)| {
-            gl.before_launch(&texture.usage, false);
+            gl.before_launch(&texture.usage, Barrier::Textures, false);
             texture.bind(unit);
         });
-        gl.before_launch(&differs.usage, true);
+        gl.before_launch(&differs.usage, Barrier::Buffers, true);
         differs.bind_as_storage(1);
         // SAFETY: the program is bound, and only devices with compute shaders are tuned.
         unsafe {

@@ -7,7 +7,7 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::trial::{self, Trial};
+use super::trial::{self, Trial, Verdict};
 use super::{Subject, candidates, known, single_component};
 use crate::cache::Key;
 use crate::compiler::{Shader, Variant};
@@ -21,7 +21,7 @@ use crate::device::workshop::Workshop;
 use crate::error::Result;
 
 /// Tuning may hold up the calls for this share of the time that they have used.
-const BUDGET: f64 = 0.06;
+const BUDGET: f64 = 0.07;
 /// The tuner takes a step each time that the calls have used this long.
 const STEP_SECONDS: f64 = 0.002;
 /// What waiting for an idle GPU costs, and so what is taken off a measurement.
@@ -66,6 +66,8 @@ pub(in crate::device) struct Site {
     is_static: bool,
     /// The hashes of the shaders that were tried. Two variants may come out the same.
     seen: Vec<u64>,
+    /// A line for each trial.
+    pub(in crate::device) history: String,
     /// The last call's parameters, and which of them have ever changed.
     previous: Vec<u32>,
     has_changed: Vec<bool>,
@@ -108,6 +110,7 @@ impl Site {
             untried,
             stage: None,
             seen: Vec::new(),
+ history: String::new(),
             previous: call.parameters.clone(),
             has_changed: vec![false; call.parameters.len()],
             calls: 0,
@@ -197,8 +200,9 @@ impl Site {
         let (is_gpu, in_background) = (workshop.gl.caps.info.is_gpu, workshop.gl.caps.background_compile);
         let trial_seconds = trial::expected_seconds(call.rect, self.seconds_per_call, is_gpu);
         let is_worth_compiling = |shader: &Shader| match in_background {
-            // It holds nothing up, but a program that ends has to wait for it.
-            true => self.is_static || compile_seconds(shader) < BUDGET * (0.25 + workshop.born.elapsed().as_secs_f64()),
+            // About half of the driver's work still holds up the calls, and a program that ends waits for the rest.
+            true if self.is_static => self.can_afford(compile_seconds(shader) / 2.0),
+            true => compile_seconds(shader) < BUDGET * (0.25 + workshop.born.elapsed().as_secs_f64()),
             false => self.can_afford(compile_seconds(shader) + trial_seconds),
         };
         // With no spare core, our own threads hold the calls up as much as waiting for them does.
@@ -225,6 +229,7 @@ impl Site {
             // A challenger that cannot be built or run is simply out.
             _ => self.dismiss_challenger(is_trial, subject, workshop),
         }
+        if std::env::var_os("TRACE2").is_some() { eprintln!("     -> {} {:.2} ms at {:.3}", match &self.stage { None=>"none",Some(Stage::Listing(_))=>"listing",Some(Stage::Generating(_))=>"generating",Some(Stage::Generated(_))=>"generated",Some(Stage::Linking(..))=>"linking",Some(Stage::Linked(_))=>"linked"}, start.elapsed().as_secs_f64()*1e3, workshop.born.elapsed().as_secs_f64()); } // TRACE
         self.spent += if was_static { 0.0 } else { start.elapsed().as_secs_f64() };
         !is_trial
     }
@@ -280,7 +285,10 @@ impl Site {
                         seconds_per_call: self.seconds_per_call,
                         workshop,
                     };
-                    if let Some(share) = trial.run(!self.is_static)? {
+                    let verdict = trial.run(!self.is_static)?;
+ if std::env::var_os("TRACE").is_some() { eprintln!("  [{:.3}s used {:.3} spent {:.3}] {:?} {}: {verdict} ({:.3} ms, {} ops)", workshop.born.elapsed().as_secs_f64(), self.used, self.spent, call.rect.size(), challenger.shader.variant, self.seconds_per_call*1e3, challenger.shader.instructions); } // TRACE
+                    self.history += &format!("tried: {}: {verdict}\n", challenger.shader.variant);
+                    if let Verdict::Adopted(share) = verdict {
                         self.seconds_per_call *= share;
                         self.best = Some(challenger);
                     }

@@ -1,5 +1,6 @@
 //! Races a challenger against the variant in use, into scratch textures, and checks that they agree.
 
+use std::fmt;
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -22,6 +23,25 @@ const MIN_TIMED_SECONDS: f64 = 0.0003;
 const MARGIN: f64 = 0.98;
 /// The size of the box that is computed from random data. It is odd, and holds any tile.
 const RANDOM_SIZE: [u32; 2] = [259, 67];
+
+/// How a trial ended. Each number is the challenger's time as a share of the other's.
+#[derive(Clone, Copy)]
+pub(super) enum Verdict {
+    Adopted(f64),
+    NotFaster(f64),
+    /// Its results differ, or it hit the driver's loop limit.
+    Differs,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Adopted(share) => write!(f, "adopted, at {share:.2} of the time"),
+            Self::NotFaster(share) => write!(f, "not faster, at {share:.2} of the time"),
+            Self::Differs => f.write_str("its results are not bit-identical"),
+        }
+    }
+}
 
 pub(super) struct Trial<'a> {
     pub(super) kernel: &'a Kernel,
@@ -50,19 +70,18 @@ pub(super) fn expected_seconds(rect: Rect, seconds_per_call: f64, is_gpu: bool) 
 }
 
 impl Trial<'_> {
-    /// The challenger's time as a share of the other's, if it is to be adopted.
-    /// Unless it `must_win`, it need only agree and not be plainly slower.
-    pub(super) fn run(mut self, must_win: bool) -> Result<Option<f64>> {
+    /// Unless the challenger `must_win`, it need only agree and not be plainly slower.
+    pub(super) fn run(mut self, must_win: bool) -> Result<Verdict> {
         let part = sample(self.call.rect, self.seconds_per_call, self.workshop.gl.caps.info.is_gpu);
         let rect =
             if self.rivals.iter().all(|rival| rival.shader.variant.fits(part.size())) { part } else { self.call.rect };
         let run_seconds = self.seconds_per_call * rect.cells() as f64 / self.call.rect.cells() as f64;
         let repeats = (MIN_TIMED_SECONDS / run_seconds).clamp(1.0, 50.0) as u32;
         let limit = if must_win { MARGIN } else { 1.1 };
-        let share = self.with_scratch(Call { rect, ..self.call.clone() }, |trial, calls| {
+        let verdict = self.with_scratch(Call { rect, ..self.call.clone() }, |trial, calls| {
             // The first launch may still have to compile.
             if !trial.launch(1, &calls[1])? {
-                return Ok(None);
+                return Ok(Verdict::Differs);
             }
             let mut best = [f64::INFINITY; 2];
             for round in 0..3 {
@@ -74,10 +93,14 @@ impl Trial<'_> {
                 }
             }
             let share = best[1] / best[0];
-            Ok((share < limit && trial.agree(calls)?).then_some(share))
+            Ok(match share < limit {
+                true if trial.agree(calls)? => Verdict::Adopted(share),
+                true => Verdict::Differs,
+                false => Verdict::NotFaster(share),
+            })
         })?;
-        let is_adopted = share.is_some() && (self.kernel.traits.loops_follow_data || self.agree_on_random_data()?);
-        Ok(share.filter(|_| is_adopted))
+        let needs_random_data = matches!(verdict, Verdict::Adopted(_)) && !self.kernel.traits.loops_follow_data;
+        Ok(if needs_random_data && !self.agree_on_random_data()? { Verdict::Differs } else { verdict })
     }
 
     /// Runs `body` with two copies of the call, each with outputs of its own.
@@ -106,7 +129,13 @@ impl Trial<'_> {
     fn time(&mut self, rival: usize, call: &Call, repeats: u32) -> Result<f64> {
         self.workshop.gl.wait_idle();
         let start = Instant::now();
-        (0..repeats).try_for_each(|_| self.launch(rival, call).map(drop))?;
+        for _ in 0..repeats {
+            self.launch(rival, call)?;
+            // llvmpipe drops a queued draw that the next one covers.
+            if !self.workshop.gl.caps.info.is_gpu {
+                self.workshop.gl.wait_idle();
+            }
+        }
         self.workshop.gl.wait_idle();
         Ok(start.elapsed().as_secs_f64())
     }
@@ -159,6 +188,6 @@ fn random_like(
         _ => random.u32(..) >> [31, 31, 28, 0][random.usize(..4)],
     };
     let words: Vec<u32> = std::iter::repeat_with(word).take(filled.cells() * real.cell.components()).collect();
-    workshop.transfers.upload(&texture, filled, bytemuck::cast_slice(&words));
+    workshop.transfers.upload(&texture, filled, bytemuck::cast_slice(&words))?;
     Ok(texture)
 }
