@@ -66,6 +66,24 @@ enum gpcogl_cell_type_e {
   GPCOGL_CT_max
 };
 
+/** What gpcogl_builder_emit writes. */
+enum gpcogl_format_e {
+  /** A module that is valid for the target environment. */
+  GPCOGL_SPIRV,
+  /** The same, disassembled. */
+  GPCOGL_SPIRV_TEXT,
+  /** A GLSL fragment shader. */
+  GPCOGL_GLSL,
+  /** A list of objects with the fields of gpcogl_resource_t. It works on any valid module. */
+  GPCOGL_RESOURCES_JSON
+};
+
+/**
+ * A shader in the making. It needs no context until it is built, and builds for any number of them.
+ * Its source is the defines, the preludes, the files and the strings, each in the order given.
+ */
+struct gpcogl_builder_s;
+
 /** An array's id. It is passed by value, through the variadic calls too. */
 struct gpcogl_array_id_s {
   uint32_t private_[2];
@@ -94,6 +112,8 @@ typedef GLuint gpcogl_buffer_id_t;
 
 typedef GLuint gpcogl_actr_id_t;
 
+typedef struct gpcogl_builder_s gpcogl_builder_t;
+
 typedef GLuint gpcogl_prog_id_t;
 
 /** A device that a context can be made on. */
@@ -109,7 +129,33 @@ typedef struct gpcogl_device_s gpcogl_device_t;
 
 typedef enum gpcogl_error_e gpcogl_error_t;
 
+/** One global declaration of a shader. The strings live as long as the program. */
+struct gpcogl_resource_s {
+  /**
+   * uniform_buffer, storage_buffer, stage_input, stage_output, subpass_input, storage_image, sampled_image,
+   * atomic_counter, acceleration_structure, plain_uniform, push_constant_buffer, shader_record_buffer,
+   * separate_image, separate_sampler, builtin_input or builtin_output.
+   */
+  const char *kind;
+  const char *name;
+  /** Its GLSL type, without array brackets. */
+  const char *type;
+  /** Or -1. */
+  int binding;
+  /** Or -1. */
+  int location;
+  /** The number of array elements: 1 if it is no array, 0 if the array is open-ended. */
+  int count;
+  /** The bytes of one element. A buffer's open-ended member counts as empty, and a sampler has 0. */
+  int size;
+  int is_used;
+};
+
+typedef struct gpcogl_resource_s gpcogl_resource_t;
+
 typedef enum gpcogl_cell_type_e gpcogl_cell_type_t;
+
+typedef enum gpcogl_format_e gpcogl_format_t;
 
 #ifdef __cplusplus
 extern "C" {
@@ -209,6 +255,61 @@ GLuint gpcogl_actr_get(gpcogl_t *ctx, GLuint binding);
 
 /** Frees a counter, and empties its binding. */
 void gpcogl_actr_free(gpcogl_t *ctx, gpcogl_actr_id_t actr_id);
+
+/** Makes an empty builder. */
+gpcogl_builder_t *gpcogl_builder_new(void);
+
+/** Makes an independent copy. Returns NULL on failure. */
+gpcogl_builder_t *gpcogl_builder_clone(const gpcogl_builder_t *b);
+
+/** Frees a builder and the texts that it lent. Its programs live on. NULL is ignored. */
+void gpcogl_builder_free(gpcogl_builder_t *b);
+
+/** Defines a macro, as 1 if `value` is NULL. The value is one line. A later define of the name replaces it. */
+int gpcogl_builder_define(gpcogl_builder_t *b, const char *name, const char *value);
+
+/** Adds options, from a string that is split as a shell would. `gpcogl compile --help` lists them. */
+int gpcogl_builder_options(gpcogl_builder_t *b, const char *options);
+
+/** Adds text that comes before all files and strings. */
+int gpcogl_builder_prelude(gpcogl_builder_t *b, const char *text);
+
+/** Reads a file now, and adds it. The files that it includes are read at each build. */
+int gpcogl_builder_source_file(gpcogl_builder_t *b, const char *path);
+
+/** Adds a string of source. */
+int gpcogl_builder_source(gpcogl_builder_t *b, const char *text);
+
+/** Sets a SPIR-V module as the whole shader. A binary and source together are an error. */
+int gpcogl_builder_binary(gpcogl_builder_t *b, const void *spirv, size_t bytes);
+
+/**
+ * The options so far, defines included, as gpcogl_builder_options takes them. Returns NULL on failure.
+ * The builder owns the text. It lasts until this call gives a different one.
+ */
+const char *gpcogl_builder_get_options(gpcogl_builder_t *b);
+
+/**
+ * The source as one text, with #version and #extension lifted to the top. Returns NULL on failure.
+ * The builder owns the text. It lasts until this call gives a different one.
+ */
+const char *gpcogl_builder_get_source(gpcogl_builder_t *b);
+
+/**
+ * Writes the shader in a format, with no device. Returns NULL on failure. `bytes` may be NULL.
+ * Text ends with a NUL, which `bytes` does not count. The builder owns the result. It lasts until the same format
+ * comes out different.
+ */
+const void *gpcogl_builder_emit(gpcogl_builder_t *b, gpcogl_format_t format, size_t *bytes);
+
+/** Compiles the shader for a context. Returns 0 on failure. */
+gpcogl_prog_id_t gpcogl_builder_build(gpcogl_builder_t *b, gpcogl_t *ctx);
+
+/** The names that --target-env takes. Returns NULL past the last. */
+const char *gpcogl_target_env(int index);
+
+/** Checks a SPIR-V module against the rules of a target environment. NULL is "opengl4.5". */
+int gpcogl_validate(const void *spirv, size_t bytes, const char *target_env);
 
 /**
  * Runs a program once for each cell of dst. dst may also be an input: reads then see it as it was before the call.
@@ -315,6 +416,12 @@ int gpcogl_prog_free(gpcogl_t *ctx, gpcogl_prog_id_t pid);
  * The text lives as long as the program. Returns NULL on failure.
  */
 const char *gpcogl_prog_explain(gpcogl_t *ctx, gpcogl_prog_id_t pid);
+
+/** The number of things that a program declares, or -1. */
+int gpcogl_prog_resource_count(gpcogl_t *ctx, gpcogl_prog_id_t pid);
+
+/** Describes one of them. */
+int gpcogl_prog_resource(gpcogl_t *ctx, gpcogl_prog_id_t pid, int index, gpcogl_resource_t *resource);
 
 #ifdef __cplusplus
 }

@@ -37,8 +37,8 @@ mod rect;
 mod settings;
 
 pub use cell::{CellType, Edge, Scalar};
-pub use compiler::{Resource, ResourceKind, Variant};
-pub use context::{Context, HostMemory, Value};
+pub use compiler::{Options, Resource, ResourceKind, TargetEnv, Variant};
+pub use context::{Builder, Context, HostMemory, Value, validate};
 pub use device::{Device, DeviceInfo, devices};
 pub use error::{Error, ErrorKind, Result};
 pub use id::{ArrayId, BufferId, CounterId, ProgramId};

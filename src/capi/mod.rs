@@ -7,6 +7,7 @@
 
 mod arrays;
 mod buffers;
+mod builder;
 mod compute;
 mod contexts;
 mod errors;
@@ -58,8 +59,16 @@ unsafe fn c_string<'a>(pointer: *const c_char, name: &str) -> Result<&'a CStr> {
 }
 
 /// # Safety
+/// As for [`c_string`].
+unsafe fn c_text<'a>(pointer: *const c_char, name: &str) -> Result<&'a str> {
+    // SAFETY: by the contract above.
+    unsafe { c_string(pointer, name) }?.to_str().map_err(|_| error!(Argument, "{name} is not UTF-8"))
+}
+
+/// # Safety
 /// `pointer` is null or has `length` bytes that outlive `'a`.
 unsafe fn bytes<'a>(pointer: *const c_void, length: usize, name: &str) -> Result<&'a [u8]> {
+    ensure!(length <= isize::MAX as usize, Argument, "no {name} has {length} bytes");
     // SAFETY: by the contract above.
     not_null(pointer, name).map(|()| unsafe { std::slice::from_raw_parts(pointer.cast(), length) })
 }

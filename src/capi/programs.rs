@@ -4,7 +4,9 @@ use std::ffi::{c_char, c_int};
 use std::ptr;
 
 use super::types::*;
-use super::{c_string, status, with_context};
+use super::{c_string, not_null, status, with_context};
+use crate::compiler::Resource;
+use crate::error::error;
 use crate::id::ProgramId;
 
 /// Compiles a GLSL fragment shader. Returns 0 on failure, with a message that gives the line.
@@ -38,6 +40,72 @@ pub unsafe extern "C" fn gpcogl_prog_explain(ctx: *mut gpcogl_t, pid: gpcogl_pro
     unsafe {
         with_context("gpcogl_prog_explain", ctx, ptr::null(), |context| {
             Ok(context.lend(Some(program), &context.explain(program)?))
+        })
+    }
+}
+
+/// One global declaration of a shader. The strings live as long as the program.
+#[repr(C)]
+pub struct gpcogl_resource_s {
+    /// uniform_buffer, storage_buffer, stage_input, stage_output, subpass_input, storage_image, sampled_image,
+    /// atomic_counter, acceleration_structure, plain_uniform, push_constant_buffer, shader_record_buffer,
+    /// separate_image, separate_sampler, builtin_input or builtin_output.
+    pub kind: *const c_char,
+    pub name: *const c_char,
+    /// Its GLSL type, without array brackets.
+    pub r#type: *const c_char,
+    /// Or -1.
+    pub binding: c_int,
+    /// Or -1.
+    pub location: c_int,
+    /// The number of array elements: 1 if it is no array, 0 if the array is open-ended.
+    pub count: c_int,
+    /// The bytes of one element. A buffer's open-ended member counts as empty, and a sampler has 0.
+    pub size: c_int,
+    pub is_used: c_int,
+}
+pub type gpcogl_resource_t = gpcogl_resource_s;
+
+/// The number of things that a program declares, or -1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_prog_resource_count(ctx: *mut gpcogl_t, pid: gpcogl_prog_id_t) -> c_int {
+    // SAFETY: the caller's pointer.
+    unsafe {
+        with_context("gpcogl_prog_resource_count", ctx, -1, |context| {
+            Ok(context.kernel(ProgramId(pid))?.interface.resources.len() as c_int)
+        })
+    }
+}
+
+/// Describes one of them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_prog_resource(
+    ctx: *mut gpcogl_t,
+    pid: gpcogl_prog_id_t,
+    index: c_int,
+    resource: *mut gpcogl_resource_t,
+) -> c_int {
+    // SAFETY: the caller's pointers, and `resource` is not null.
+    unsafe {
+        status("gpcogl_prog_resource", ctx, |context| {
+            not_null(resource, "resource")?;
+            let all = &context.kernel(ProgramId(pid))?.interface.resources;
+            let missing = || error!(Argument, "no resource has the index {index}: the program has {}", all.len());
+            let &Resource { kind, ref name, ref type_name, binding, location, count, size, is_used } =
+                all.get(index as usize).ok_or_else(missing)?;
+            let [kind, name, r#type] =
+                [kind.into(), name.as_str(), type_name].map(|text| context.lend(Some(ProgramId(pid)), text));
+            resource.write(gpcogl_resource_t {
+                kind,
+                name,
+                r#type,
+                binding,
+                location,
+                count,
+                size,
+                is_used: is_used.into(),
+            });
+            Ok(())
         })
     }
 }

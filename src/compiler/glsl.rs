@@ -31,6 +31,25 @@ pub(crate) fn for_driver(words: &[u32], target: &Target, is_precise: bool) -> Re
     Ok(format!("#version {}\n{rest}", target.glsl))
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Dialect {
+    Desktop(u32),
+    Es,
+    Vulkan,
+}
+
+/// The GLSL that is emitted for the user.
+pub(crate) fn for_people(words: &[u32], dialect: Dialect, header: &[String]) -> Result<String> {
+    let mut options = Glsl::options();
+    options.version = match dialect {
+        Dialect::Desktop(number) => version(number),
+        Dialect::Es => GlslVersion::Glsl310Es,
+        Dialect::Vulkan => GlslVersion::Glsl450,
+    };
+    options.vulkan_semantics = dialect == Dialect::Vulkan;
+    write(words, &options, header)
+}
+
 fn write(words: &[u32], options: &CompilerOptions, header: &[String]) -> Result<String> {
     let write = || -> Result<String, SpirvCrossError> {
         let mut compiler = Compiler::<Glsl>::new(Module::from_words(words))?;

@@ -5,12 +5,16 @@
 //! code over an invocation's [`cells`] and writes [`glsl`] for the driver.
 
 mod cells;
+mod emit;
+mod environment;
 mod front;
 mod generate;
 mod glsl;
 pub(crate) mod interface;
+mod job;
 mod kernel;
 pub(crate) mod limits;
+mod options;
 mod passes;
 mod reflect;
 mod resources;
@@ -20,19 +24,16 @@ mod traits;
 mod tree;
 mod variant;
 
-pub(crate) use front::Source;
+pub use environment::TargetEnv;
+pub(crate) use front::{Source, Unit};
 pub(crate) use generate::{Shader, Work};
+pub(crate) use job::{Input, Job};
 pub(crate) use kernel::Kernel;
+pub use options::Options;
 pub(crate) use passes::faults::{Fault, RECORD_WORDS};
 pub(crate) use passes::globals::sampler_name;
 pub(crate) use passes::shell::output_name;
 pub use resources::{Resource, ResourceKind};
 pub(crate) use spirv::Number;
+pub(crate) use spirv::tools as spirv_tools;
 pub use variant::Variant;
-
-use crate::error::Result;
-
-/// Must run on a compiler thread.
-pub(crate) fn compile(source: &Source, is_checked: bool) -> Result<Kernel> {
-    Kernel::new(front::compile(std::slice::from_ref(source))?, is_checked)
-}

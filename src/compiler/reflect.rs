@@ -96,14 +96,21 @@ impl Reflector<'_> {
     }
 
     fn binding(&mut self, variable: Id, resource: &Resource) -> Result<()> {
-        let (first, name) = (resource.binding.max(0) as u32, resource.name.clone());
+        let counter_block = resources::counter_block(resource);
+        let (first, name) = (counter_block.unwrap_or(resource.binding.max(0) as u32), resource.name.clone());
         let (list, bindings, bytes) = if resource.kind == ResourceKind::AtomicCounter {
             let offset = self.module.decoration(variable, None, Decoration::Offset).unwrap_or(0);
             (&mut self.interface.counters, 1, offset.saturating_add((resource.count as u32).saturating_mul(4)))
+        } else if counter_block.is_some() {
+            (&mut self.interface.counters, 1, resource.size as u32)
         } else {
             (&mut self.interface.buffers, resource.count as u32, resource.size as u32)
         };
-        ensure!(first + bindings <= BINDINGS, Limit, "'{name}' has binding {first}, but a binding is below {BINDINGS}");
+        ensure!(
+            first.saturating_add(bindings) <= BINDINGS,
+            Limit,
+            "'{name}' has binding {first}, but a binding is below {BINDINGS}"
+        );
         let template = Binding { name, variable, binding: first, bytes, is_used: false, is_written: false };
         list.extend((first..first + bindings).map(|binding| Binding { binding, ..template.clone() }));
         Ok(())

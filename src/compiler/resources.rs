@@ -91,7 +91,12 @@ pub(crate) fn referenced(module: &Module) -> FxHashSet<Id> {
     module.raw.functions.iter().flat_map(|f| f.all_inst_iter()).flat_map(|i| ids_of(&i.operands)).collect()
 }
 
-pub(crate) fn is_block(module: &Module, ty: Id) -> bool {
+/// The binding of the counter that a block stands for. Vulkan has no counters, so glslang makes such blocks of them.
+pub(crate) fn counter_block(resource: &Resource) -> Option<u32> {
+    resource.name.strip_prefix("gl_AtomicCounterBlock_")?.parse().ok()
+}
+
+fn is_block(module: &Module, ty: Id) -> bool {
     [Decoration::Block, Decoration::BufferBlock].iter().any(|&kind| module.decoration(ty, None, kind).is_some())
 }
 

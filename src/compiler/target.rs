@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Variant;
+use super::interface::Interface;
 use crate::cell::Edge;
 
 /// How shaders reach the context's buffer of counters and fault records.
@@ -39,6 +40,11 @@ pub(crate) struct Linkage {
 }
 
 impl Linkage {
+    /// The first output alone, and no edge modes.
+    pub(crate) fn usual(interface: &Interface) -> Self {
+        Self { edges: 0, outputs: interface.outputs.first().is_some_and(|output| output.is_written).into() }
+    }
+
     pub(crate) fn set_edge(&mut self, unit: u32, edge: Edge) {
         self.edges |= (edge as u128) << (4 * unit);
     }

@@ -3,6 +3,7 @@
 mod arguments;
 mod arrays;
 mod bindings;
+mod builder;
 mod compute;
 mod host_memory;
 mod programs;
@@ -14,6 +15,7 @@ pub(crate) use self::arguments::Given;
 pub use self::arguments::Value;
 use self::arrays::ArrayShape;
 use self::bindings::Bindings;
+pub use self::builder::{Builder, validate};
 use self::compute::CheckedCall;
 pub use self::host_memory::HostMemory;
 use self::programs::ProgramState;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::arguments::Names;
-use super::{Context, State};
+use super::{Builder, Context, State};
 use crate::cache::Key;
-use crate::compiler::{self, Kernel, Resource, Source, Variant};
+use crate::compiler::{Job, Kernel, Resource, Variant};
 use crate::device::command::{Command, Port};
 use crate::device::process::{self, Task};
 use crate::device::{Compiled, Gpu};
@@ -33,29 +33,23 @@ impl State {
 impl Context {
     /// Compiles a GLSL fragment shader, of any desktop version or ES 3.
     pub fn compile(&self, source: impl AsRef<[u8]>) -> Result<ProgramId> {
-        process::check_open()?;
-        let (source, is_checked) = (Source::new("shader", source.as_ref())?, self.is_checked);
-        let key = Key::of(&(&source, is_checked, &self.recipe));
-        self.load_or_compile(key, move || compiler::compile(&source, is_checked))
+        Builder::new().source(source)?.build(self)
     }
 
-    /// `compile` runs on a compiler thread, unless the cache has its result.
-    fn load_or_compile(
-        &self,
-        key: Key,
-        compile: impl FnOnce() -> Result<Kernel> + Send + 'static,
-    ) -> Result<ProgramId> {
-        let cached = self.cache.load::<Compiled>(key);
-        let is_new = cached.is_none();
-        let compiled = cached.map_or_else(
-            || {
+    pub(super) fn build(&self, mut job: Job) -> Result<ProgramId> {
+        process::check_open()?;
+        job.options.checked |= self.is_checked;
+        let key = Key::of(&(&job, &self.recipe));
+        let (compiled, is_new) = match self.cache.load::<Compiled>(key) {
+            Some(compiled) => (compiled, false),
+            None => {
                 let (recipe, info) = (self.recipe.clone(), self.info.clone());
-                Task::run(move || {
-                    compile().and_then(|kernel| check_fits(&kernel, &info).and_then(|()| recipe.compile(kernel)))
-                })
-            },
-            Ok,
-        )?;
+                let compile = move || {
+                    job.kernel().and_then(|kernel| check_fits(&kernel, &info).and_then(|()| recipe.compile(kernel)))
+                };
+                (Task::run(compile)?, true)
+            }
+        };
         let kernel = compiled.kernel.clone();
         let program = self.call(|state| {
             let program = ProgramId(id::short(|id| state.programs.contains_key(&ProgramId(id))));
@@ -75,7 +69,11 @@ impl Context {
 
     /// Everything that a program declares.
     pub fn resources(&self, program: ProgramId) -> Result<Vec<Resource>> {
-        Ok(self.lock()?.program(program)?.kernel.interface.resources.clone())
+        Ok(self.kernel(program)?.interface.resources.clone())
+    }
+
+    pub(crate) fn kernel(&self, program: ProgramId) -> Result<Arc<Kernel>> {
+        Ok(self.lock()?.program(program)?.kernel.clone())
     }
 
     /// How the program's latest call ran and why, and the GLSL that the driver got.

@@ -145,7 +145,7 @@ impl Caps {
             background_compile: is_gpu
                 && (has("GL_ARB_parallel_shader_compile") || has("GL_KHR_parallel_shader_compile")),
             reset_status: version >= (4, 5),
- fetch_barrier_orders_stores: info.vendor.starts_with("NVIDIA"),
+            fetch_barrier_orders_stores: info.vendor.starts_with("NVIDIA"),
             info,
             target,
         })

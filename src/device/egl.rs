@@ -115,7 +115,8 @@ fn make_current(display: &Display) -> glutin::error::Result<Current> {
     for (major, minor) in [(4, 6), (4, 5), (4, 4), (4, 3), (4, 2), (4, 1), (4, 0), (3, 3), (3, 2), (3, 1), (3, 0)] {
         let profile = if (major, minor) >= (3, 2) { GlProfile::Core } else { GlProfile::Compatibility };
         for robustness in [Robustness::RobustLoseContextOnReset, Robustness::NotRobust] {
-            let attributes = ContextAttributesBuilder::new().with_context_api(ContextApi::OpenGl(Some(Version::new(major, minor))));
+            let attributes =
+                ContextAttributesBuilder::new().with_context_api(ContextApi::OpenGl(Some(Version::new(major, minor))));
             let attributes = attributes.with_profile(profile).with_robustness(robustness).build(None);
             // SAFETY: the configuration is this display's, and the attributes name no native window.
             outcome = outcome.or_else(|_| unsafe { display.create_context(&config, &attributes) });

@@ -132,7 +132,8 @@ impl Gl {
             // SAFETY: the version has the call.
             unsafe { self.memory_barrier(bits) };
         }
-        let covered = if kind == Barrier::Everything { &self.barriers[..] } else { &self.barriers[kind as usize..][..1] };
+        let covered =
+            if kind == Barrier::Everything { &self.barriers[..] } else { &self.barriers[kind as usize..][..1] };
         covered.iter().for_each(|barrier| barrier.set(self.launches.get()));
     }
 

@@ -44,7 +44,7 @@ impl Recipe {
 
     /// Must run on a compiler thread.
     pub(crate) fn compile(&self, kernel: Kernel) -> Result<Compiled> {
-        let (linkage, variant) = (usual_linkage(&kernel), self.plain_for(&kernel));
+        let (linkage, variant) = (Linkage::usual(&kernel.interface), self.plain_for(&kernel));
         let shader = kernel.generate(&Request {
             target: &self.target,
             linkage,
@@ -54,15 +54,6 @@ impl Recipe {
         })?;
         Ok(Compiled { kernel: Arc::new(kernel), shader, binary: None })
     }
-}
-
-/// The first output alone, and no edge modes.
-fn usual_linkage(kernel: &Kernel) -> Linkage {
-    let mut linkage = Linkage::default();
-    if kernel.interface.outputs.first().is_some_and(|output| output.is_written) {
-        linkage.bind_output(0);
-    }
-    linkage
 }
 
 struct Linked {
@@ -101,7 +92,7 @@ impl Program {
         }
         let mut program =
             Self { key, linked: Vec::new(), forced: None, latest: plain.clone(), is_settled: false, kernel };
-        program.add(usual_linkage(&program.kernel), Some(plain), workshop)?;
+        program.add(Linkage::usual(&program.kernel.interface), Some(plain), workshop)?;
         Ok(program)
     }
 

@@ -31,7 +31,9 @@ pub(super) fn texels_to_cells(cells: &mut [u8], texels: &[u8], cell: CellType) {
 pub(super) fn stream_cells_to_texels(texels: &mut [u8], cells: &[u8], cell: CellType) {
     use std::arch::x86_64::{__m128i, _mm_sfence, _mm_stream_si128};
 
-    let ([], aligned, rest) = bytemuck::pod_align_to_mut::<u8, __m128i>(texels) else { return cells_to_texels(texels, cells, cell) };
+    let ([], aligned, rest) = bytemuck::pod_align_to_mut::<u8, __m128i>(texels) else {
+        return cells_to_texels(texels, cells, cell);
+    };
     // SAFETY: the reference is aligned, and the fence below comes before any other access.
     let store = |to: &mut __m128i, texel: [u8; 16]| unsafe { _mm_stream_si128(to, bytemuck::cast(texel)) };
     if cell.components() == 3 {

@@ -20,7 +20,9 @@ use super::texture::{Texture, stored_components};
 use crate::error::Result;
 use crate::rect::Rect;
 
-fn knob(name: &str, default: usize) -> usize { std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default) } // TRACE
+fn knob(name: &str, default: usize) -> usize {
+    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
+} // TRACE
 
 const SLOTS: usize = 8;
 /// The smallest slot holds the longest row.
@@ -35,7 +37,13 @@ const PIECES: usize = 8;
 fn copiers() -> Option<&'static ThreadPool> {
     // The threads inherit the GL thread's blocked signals. More than 15 only compete for the memory bus.
     static POOL: OnceLock<Option<ThreadPool>> = OnceLock::new();
-    let build = || ThreadPoolBuilder::new().num_threads((*CPUS - 1).min(knob("K_THREADS", 15))).thread_name(|_| "gpcogl-copy".into()).build().ok();
+    let build = || {
+        ThreadPoolBuilder::new()
+            .num_threads((*CPUS - 1).min(knob("K_THREADS", 15)))
+            .thread_name(|_| "gpcogl-copy".into())
+            .build()
+            .ok()
+    };
     POOL.get_or_init(|| (*CPUS > 2).then(build).flatten()).as_ref()
 }
 
@@ -61,7 +69,12 @@ impl Staging {
     }
 
     pub(super) fn new(gl: &Rc<Gl>, slot_bytes: usize) -> Result<Self> {
-        Ok(Self { gl: gl.clone(), ring: Mapped::new(gl, (SLOTS * slot_bytes) as i32)?, in_use: Default::default(), next: 0 })
+        Ok(Self {
+            gl: gl.clone(),
+            ring: Mapped::new(gl, (SLOTS * slot_bytes) as i32)?,
+            in_use: Default::default(),
+            next: 0,
+        })
     }
 
     pub(super) fn slot_bytes(&self) -> usize {
@@ -84,15 +97,24 @@ impl Staging {
     unsafe fn lend<'a>(&mut self, texture: &Texture, band: Band) -> &'a mut [u8] {
         self.in_use[band.slot].take().inspect(Fence::wait);
         // SAFETY: the slot lies in the mapping, and the caller keeps it to itself.
-        unsafe { std::slice::from_raw_parts_mut(self.ring.memory.cast::<u8>().as_ptr().add(band.slot * self.slot_bytes()), texture.stored_bytes(band.rect)) }
+        unsafe {
+            std::slice::from_raw_parts_mut(
+                self.ring.memory.cast::<u8>().as_ptr().add(band.slot * self.slot_bytes()),
+                texture.stored_bytes(band.rect),
+            )
+        }
     }
 
     /// Has the GPU move a band between its slot and the texture.
     fn submit(&mut self, texture: &Texture, band: Band, is_upload: bool) -> Result<()> {
         let offset = (band.slot * self.slot_bytes()) as u32;
         match is_upload {
-            true => self.ring.bound_to(glow::PIXEL_UNPACK_BUFFER, || texture.write(band.rect, PixelUnpackData::BufferOffset(offset))),
-            false => self.ring.bound_to(glow::PIXEL_PACK_BUFFER, || texture.read(band.rect, PixelPackData::BufferOffset(offset)))?,
+            true => self.ring.bound_to(glow::PIXEL_UNPACK_BUFFER, || {
+                texture.write(band.rect, PixelUnpackData::BufferOffset(offset))
+            }),
+            false => self
+                .ring
+                .bound_to(glow::PIXEL_PACK_BUFFER, || texture.read(band.rect, PixelPackData::BufferOffset(offset)))?,
         }
         self.in_use[band.slot] = Some(Fence::new(&self.gl));
         Ok(())
@@ -105,7 +127,9 @@ impl Staging {
         Copies::run(cells.len(), |copies| {
             for (band, cells) in bands.zip(cells.chunks(host_bytes)) {
                 // SAFETY: the GPU gets the slot only when its copy is done, and fewer bands are copied than there are slots.
-                copies.start(band, unsafe { self.lend(texture, band) }, cells, sizes, move |to, from| stream_cells_to_texels(to, from, cell));
+                copies.start(band, unsafe { self.lend(texture, band) }, cells, sizes, move |to, from| {
+                    stream_cells_to_texels(to, from, cell)
+                });
                 copies.finish_down_to(knob("K_COPY", COPYING_BANDS) - 1, |band| self.submit(texture, band, true))?;
             }
             copies.finish_down_to(0, |band| self.submit(texture, band, true))
@@ -119,8 +143,12 @@ impl Staging {
         Copies::run(cells.len(), |copies| {
             for (band, cells) in bands.zip(cells.chunks_mut(host_bytes)) {
                 // SAFETY: as in `upload`. The next band ahead has the slot of the one whose copy is done.
-                copies.start(band, cells, unsafe { self.lend(texture, band) }, sizes, move |to, from| texels_to_cells(to, from, cell));
-                copies.finish_down_to(knob("K_COPY", COPYING_BANDS) - 1, |_| ahead.next().map_or(Ok(()), |band| self.submit(texture, band, false)))?;
+                copies.start(band, cells, unsafe { self.lend(texture, band) }, sizes, move |to, from| {
+                    texels_to_cells(to, from, cell)
+                });
+                copies.finish_down_to(knob("K_COPY", COPYING_BANDS) - 1, |_| {
+                    ahead.next().map_or(Ok(()), |band| self.submit(texture, band, false))
+                })?;
             }
             copies.finish_down_to(0, |_| Ok(()))
         })
@@ -139,13 +167,22 @@ impl<'scope> Copies<'_, 'scope> {
     /// Returns only when every copy that `body` started is done.
     fn run<T>(bytes: usize, body: impl FnOnce(&mut Copies<'_, 'scope>) -> T) -> T {
         match (bytes >= knob("K_MIN", MIN_THREADED_BYTES)).then(copiers).flatten() {
-            Some(pool) => pool.in_place_scope_fifo(|scope| body(&mut Copies { scope: Some(scope), bands: VecDeque::new() })),
+            Some(pool) => {
+                pool.in_place_scope_fifo(|scope| body(&mut Copies { scope: Some(scope), bands: VecDeque::new() }))
+            }
             None => body(&mut Copies { scope: None, bands: VecDeque::new() }),
         }
     }
 
     /// `sizes` are those of one cell in `to` and in `from`.
-    fn start(&mut self, band: Band, to: &'scope mut [u8], from: &'scope [u8], sizes: [usize; 2], copy: impl Fn(&mut [u8], &[u8]) + Copy + Send + 'scope) {
+    fn start(
+        &mut self,
+        band: Band,
+        to: &'scope mut [u8],
+        from: &'scope [u8],
+        sizes: [usize; 2],
+        copy: impl Fn(&mut [u8], &[u8]) + Copy + Send + 'scope,
+    ) {
         let cells = band.rect.cells().div_ceil(knob("K_PIECES", PIECES)).next_multiple_of(1024);
         let pieces = to.chunks_mut(cells * sizes[0]).zip(from.chunks(cells * sizes[1]));
         let left = Arc::new(AtomicUsize::new(pieces.len()));
@@ -170,7 +207,9 @@ impl<'scope> Copies<'_, 'scope> {
         let is_done = |left: &AtomicUsize| left.load(Ordering::Acquire) == 0;
         loop {
             let must_wait = self.bands.len() > most;
-            let Some((band, left)) = self.bands.pop_front_if(|(_, left)| must_wait || is_done(left)) else { return Ok(()) };
+            let Some((band, left)) = self.bands.pop_front_if(|(_, left)| must_wait || is_done(left)) else {
+                return Ok(());
+            };
             BAND_DONE.wait(|| is_done(&left));
             pass_on(band)?;
         }

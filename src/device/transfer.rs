@@ -99,7 +99,8 @@ impl Transfers {
             staging.upload(texture, rect, cells)?;
         } else if texture.cell.components() == 3 {
             let rows = texture.rows_within(rect, REPACK_BYTES);
-            for (band, cells) in rect.bands(rows).zip(cells.chunks(cells.len() / rect.height as usize * rows as usize)) {
+            for (band, cells) in rect.bands(rows).zip(cells.chunks(cells.len() / rect.height as usize * rows as usize))
+            {
                 self.repacked.resize(texture.stored_bytes(band), 0);
                 cells_to_texels(&mut self.repacked, cells, texture.cell);
                 texture.write(band, PixelUnpackData::Slice(Some(&self.repacked)));
@@ -118,7 +119,9 @@ impl Transfers {
             staging.download(texture, rect, cells)?;
         } else if texture.cell.components() == 3 {
             let rows = texture.rows_within(rect, REPACK_BYTES);
-            for (band, cells) in rect.bands(rows).zip(cells.chunks_mut(cells.len() / rect.height as usize * rows as usize)) {
+            for (band, cells) in
+                rect.bands(rows).zip(cells.chunks_mut(cells.len() / rect.height as usize * rows as usize))
+            {
                 self.repacked.resize(texture.stored_bytes(band), 0);
                 texture.read(band, PixelPackData::Slice(Some(&mut self.repacked)))?;
                 texels_to_cells(cells, &self.repacked, texture.cell);

@@ -9,6 +9,8 @@ use crate::compiler::tree::{Block, Emit, Stmt, breaks, has_loop, walk};
 
 /// Arms this short are cheaper to run for every cell than to branch around.
 const SHORT_ARMS: usize = 24;
+/// Copies of a loop share nothing, and LLVM takes minutes over 64 of them.
+const MAX_LOOP_COPIES: usize = 4;
 
 impl Walk<'_> {
     pub(super) fn conditional(&mut self, stmt: &Stmt) -> Walked {
@@ -118,8 +120,11 @@ impl Walk<'_> {
 
     /// Writes a statement once for each active cell, under that cell's predicate if there is one.
     pub(super) fn cell_by_cell(&mut self, stmt: &Stmt) -> Walked<()> {
-        let (cells, predicate, progress) = (self.active.clone(), self.predicate.take(), self.progress);
         let block = std::slice::from_ref(stmt);
+        if self.active.len() > MAX_LOOP_COPIES && has_loop(block) {
+            return Err(Stop::TooLong);
+        }
+        let (cells, predicate, progress) = (self.active.clone(), self.predicate.take(), self.progress);
         let ran = cells.clone().enumerate().try_for_each(|(place, cell)| {
             (self.active, self.progress) = (cell..cell + 1, progress);
             match &predicate {

@@ -60,7 +60,6 @@ pub(super) fn located(source: &Source, number: usize, message: &str) -> String {
     let printable = |text: &str| -> String {
         text.chars().take(SHOWN_CHARACTERS).map(|c| if c.is_control() { ' ' } else { c }).collect()
     };
-    let name: String =
-        source.name.chars().flat_map(|c| if c.is_control() { c.escape_default().collect() } else { vec![c] }).collect();
+    let name = source.printable_name();
     format!("{name}:{number}: {message}{}", shown.map_or(String::new(), |text| format!("\n    {}", printable(text))))
 }

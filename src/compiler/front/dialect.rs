@@ -9,6 +9,7 @@ use super::lexer::{self, Kind, Token};
 use super::source::EXTENSION_WORD;
 use super::version::Version;
 use crate::compiler::limits::{NESTING, STATEMENT_OPERATORS};
+use crate::compiler::options::Options;
 use crate::error::{Result, ensure};
 
 pub(super) const NAME_PREFIX: &str = "gpcogl_name_";
@@ -70,11 +71,18 @@ pub(super) struct Translation {
     pub(super) code: String,
     /// Each `#extension` as its name and behaviour, in order.
     pub(super) extensions: Vec<(String, String)>,
-    /// Where each name first appears outside any brackets, which is where a global is declared.
-    pub(super) order: FxHashMap<String, usize>,
+    /// By each name that appears outside any brackets. Its first appearance there is its declaration.
+    pub(super) declarations: FxHashMap<String, Declaration>,
 }
 
-pub(super) fn translate(preprocessed: &str, version: Version) -> Result<Translation> {
+/// What SPIR-V does not record about a global's declaration.
+pub(super) struct Declaration {
+    pub(super) place: usize,
+    pub(super) has_location: bool,
+    pub(super) is_initialized_uniform: bool,
+}
+
+pub(super) fn translate(preprocessed: &str, version: Version, options: &Options) -> Result<Translation> {
     let (mut pieces, mut code, mut extensions) = (Vec::new(), Vec::new(), Vec::new());
     for line in lexer::lines(preprocessed) {
         let directive = line.directive();
@@ -97,23 +105,49 @@ pub(super) fn translate(preprocessed: &str, version: Version) -> Result<Translat
     }
     let (places, tokens): (Vec<usize>, Vec<Token<'_>>) = code.into_iter().unzip();
     let depths = depths(&tokens)?;
+    extensions.extend(options.extensions.iter().cloned());
     let has_shader4 = extensions.iter().any(|(name, behaviour)| name == "GL_EXT_gpu_shader4" && behaviour != "disable");
-    let words = Words::new(&tokens, &depths, version.desktop(), has_shader4);
-    let mut order = FxHashMap::default();
-    for (index, token) in tokens.iter().enumerate() {
-        if token.kind == Kind::Word && depths[index] == 0 {
-            order.entry(token.text.to_owned()).or_insert(index);
-        }
+    let words = Words::new(&tokens, &depths, version.desktop(), has_shader4, options.entry.as_deref());
+    if let Some(entry) = words.entry {
+        ensure!(words.declared.contains(entry), Compile, "shader: there is no function {entry}, which --entry names");
+    }
+    for index in 0..tokens.len() {
         if let Some(replacement) = words.replacement(index) {
             pieces[places[index]] = replacement.into();
         }
     }
     unfoldable_constants(&tokens, &depths).into_iter().for_each(|index| pieces[places[index]] = "".into());
     let outputs = [("gl_FragColor", ""), ("gl_FragData", "[gl_MaxDrawBuffers]")];
-    let declarations = outputs.iter().filter(|(name, _)| tokens.iter().any(|token| token.text == *name));
-    let declarations = declarations
-        .map(|(name, size)| format!("layout(location = 0) out highp vec4 {NAME_PREFIX}{name}{size};\n").into());
-    Ok(Translation { code: declarations.chain(pieces).collect(), extensions, order })
+    let added = outputs.iter().filter(|(name, _)| tokens.iter().any(|token| token.text == *name));
+    let added =
+        added.map(|(name, size)| format!("layout(location = 0) out highp vec4 {NAME_PREFIX}{name}{size};\n").into());
+    Ok(Translation { code: added.chain(pieces).collect(), extensions, declarations: declarations(&tokens, &depths) })
+}
+
+fn declarations(tokens: &[Token<'_>], depths: &[usize]) -> FxHashMap<String, Declaration> {
+    let (mut declarations, mut has_location, mut is_uniform, mut latest) =
+        (FxHashMap::<_, Declaration>::default(), false, false, "");
+    for (place, (token, &depth)) in tokens.iter().zip(depths).enumerate() {
+        match (token.text, depth) {
+            (";" | "}", 0) => (has_location, is_uniform) = (false, false),
+            ("location", 1) => has_location = true,
+            ("uniform", 0) => is_uniform = true,
+            ("=", 0) => declarations
+                .get_mut(latest)
+                .into_iter()
+                .for_each(|declaration| declaration.is_initialized_uniform |= is_uniform),
+            (name, 0) if token.kind == Kind::Word => {
+                latest = name;
+                declarations.entry(name.to_owned()).or_insert(Declaration {
+                    place,
+                    has_location,
+                    is_initialized_uniform: false,
+                });
+            }
+            _ => {}
+        }
+    }
+    declarations
 }
 
 /// The `const` of each global that glslang cannot evaluate. As a plain global it has the same value.
@@ -122,8 +156,16 @@ fn unfoldable_constants(tokens: &[Token<'_>], depths: &[usize]) -> Vec<usize> {
     for start in (0..tokens.len()).filter(|&index| depths[index] == 0 && tokens[index].text == "const") {
         let end = (start..tokens.len()).find(|&index| depths[index] == 0 && tokens[index].text == ";").unwrap_or(start);
         if tokens[start..end].iter().any(|token| unfoldable.contains(token.text)) {
-            let is_declared = |&index: &usize| depths[index] == 0 && matches!(tokens[index + 1].text, "=" | "[") && tokens[index - 1].text != "const";
-            unfoldable.extend((start + 1..end).filter(is_declared).map(|index| tokens[index]).filter(|token| token.kind == Kind::Word).map(|token| token.text));
+            let is_declared = |&index: &usize| {
+                depths[index] == 0 && matches!(tokens[index + 1].text, "=" | "[") && tokens[index - 1].text != "const"
+            };
+            unfoldable.extend(
+                (start + 1..end)
+                    .filter(is_declared)
+                    .map(|index| tokens[index])
+                    .filter(|token| token.kind == Kind::Word)
+                    .map(|token| token.text),
+            );
             places.push(start);
         }
     }
@@ -158,17 +200,25 @@ struct Words<'a> {
     depths: &'a [usize],
     version: u32,
     has_shader4: bool,
+    /// The function that is to be `main`.
+    entry: Option<&'a str>,
     /// The functions and structs that the shader declares.
     declared: FxHashSet<&'a str>,
 }
 
 impl<'a> Words<'a> {
-    fn new(tokens: &'a [Token<'a>], depths: &'a [usize], version: u32, has_shader4: bool) -> Self {
+    fn new(
+        tokens: &'a [Token<'a>],
+        depths: &'a [usize],
+        version: u32,
+        has_shader4: bool,
+        entry: Option<&'a str>,
+    ) -> Self {
         let declares = |(index, three): &(usize, &[Token<'_>])| {
             three[0].text == "struct" || (depths[*index] == 0 && three[0].kind == Kind::Word && three[2].text == "(")
         };
         let declared = tokens.windows(3).enumerate().filter(declares).map(|(_, three)| three[1].text).collect();
-        Self { tokens, depths, version, has_shader4, declared }
+        Self { tokens, depths, version, has_shader4, entry, declared }
     }
 
     fn text(&self, index: usize) -> &'a str {
@@ -180,6 +230,8 @@ impl<'a> Words<'a> {
         match word {
             ";" if self.depths[index] == 0 && matches!(before, ";" | "") => return Some(String::new()),
             _ if self.tokens[index].kind != Kind::Word => return None,
+            _ if self.entry == Some(word) && after == "(" => return Some("main".into()),
+            "main" if self.entry.is_some() && after == "(" => return Some(format!("{NAME_PREFIX}main")),
             "varying" if after == "out" => return Some(String::new()),
             "varying" => return Some("in".into()),
             "unsigned" if after == "int" => return Some(String::new()),

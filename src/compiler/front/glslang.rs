@@ -12,16 +12,15 @@ use glslang_sys as sys;
 use crate::compiler::limits::BINDINGS;
 
 /// Whose rules the SPIR-V follows.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Client {
-    OpenGl,
-    /// With relaxed rules, which gather loose uniforms into a block.
-    Vulkan,
+#[derive(Clone, Copy)]
+pub(crate) struct Client {
+    /// Vulkan's rules are relaxed, which gathers loose uniforms into a block. Otherwise they are OpenGL's.
+    pub(crate) is_vulkan: bool,
+    pub(crate) spirv_minor: u8,
 }
 
-/// Answers an `#include`: given the name, whether it is in quotes, the includer's label and the depth, it returns the
-/// included text's label and the text.
-pub(super) type Includer<'a> = dyn FnMut(&str, bool, &str, usize) -> Option<(String, String)> + 'a;
+/// Answers an `#include`: given the name and the depth, it returns the included text's label and the text.
+pub(super) type Includer<'a> = dyn FnMut(&str, usize) -> Option<(String, String)> + 'a;
 
 /// glslang's log, where it fails.
 type Outcome<T> = Result<T, String>;
@@ -31,8 +30,8 @@ pub(super) fn preprocess(text: &str, preamble: &str, client: Client, includer: &
     let mut includes = Includes { includer, answers: Vec::new() };
     let mut input = input(&text, &limits, client);
     input.callbacks = sys::glsl_include_callbacks_t {
-        include_system: Some(include::<false>),
-        include_local: Some(include::<true>),
+        include_system: Some(include),
+        include_local: Some(include),
         free_include_result: Some(keep_answer),
     };
     input.callbacks_ctx = (&raw mut includes).cast();
@@ -45,15 +44,13 @@ pub(super) fn preprocess(text: &str, preamble: &str, client: Client, includer: &
     }
 }
 
-/// Compiles preprocessed text to SPIR-V 1.0. It assigns no location or binding that the text lacks.
+/// Compiles preprocessed text, and assigns the locations and bindings that it lacks.
 pub(super) fn compile(text: &str, client: Client, with_lines: bool) -> Outcome<Vec<u32>> {
     use sys::glslang_shader_options_t as Options;
     let (text, limits) = (c_string(text), limits());
     let input = input(&text, &limits, client);
-    let mut options = Options::AUTO_MAP_BINDINGS | Options::AUTO_MAP_LOCATIONS;
-    if client == Client::Vulkan {
-        options |= Options::VULKAN_RULES_RELAXED;
-    }
+    let of_client = if client.is_vulkan { Options::VULKAN_RULES_RELAXED } else { Options::BINDINGS_PER_RESOURCE_TYPE };
+    let options = Options::AUTO_MAP_BINDINGS | Options::AUTO_MAP_LOCATIONS | of_client;
     let shader = Shader::new(&input);
     // SAFETY: both objects are live, `input` outlives them, and the program is dropped before its shader.
     // All-zero bytes are valid SPIR-V options: false and null.
@@ -63,7 +60,7 @@ pub(super) fn compile(text: &str, client: Client, with_lines: bool) -> Outcome<V
         shader.check(sys::glslang_shader_parse(shader.0, &input))?;
         let program = Program(sys::glslang_program_create());
         sys::glslang_program_add_shader(program.0, shader.0);
-        if sys::glslang_program_link(program.0, input.messages.0) == 0 {
+        if sys::glslang_program_link(program.0, input.messages.0) == 0 || sys::glslang_program_map_io(program.0) == 0 {
             return Err(owned(sys::glslang_program_get_info_log(program.0)));
         }
         let mut options = sys::glslang_spv_options_t {
@@ -102,10 +99,14 @@ fn limits() -> ResourceLimits {
 }
 
 fn input(text: &CStr, limits: &ResourceLimits, client: Client) -> sys::glslang_input_t {
+    use sys::glslang_target_language_version_t::*;
     use sys::{glslang_client_t as Api, glslang_messages_t as Messages, glslang_target_client_version_t as ApiVersion};
-    let (client, client_version, rules) = match client {
-        Client::OpenGl => (Api::OpenGL, ApiVersion::OpenGL450, Messages::DEFAULT),
-        Client::Vulkan => (Api::Vulkan, ApiVersion::Vulkan1_0, Messages::VULKAN_RULES),
+    let spirv = [SPIRV1_0, SPIRV1_1, SPIRV1_2, SPIRV1_3, SPIRV1_4, SPIRV1_5][usize::from(client.spirv_minor)];
+    let (client, client_version, rules) = match (client.is_vulkan, client.spirv_minor) {
+        (false, _) => (Api::OpenGL, ApiVersion::OpenGL450, Messages::DEFAULT),
+        (true, 0) => (Api::Vulkan, ApiVersion::Vulkan1_0, Messages::VULKAN_RULES),
+        (true, 1..=4) => (Api::Vulkan, ApiVersion::Vulkan1_1, Messages::VULKAN_RULES),
+        (true, _) => (Api::Vulkan, ApiVersion::Vulkan1_2, Messages::VULKAN_RULES),
     };
     sys::glslang_input_t {
         language: sys::glslang_source_t::GLSL,
@@ -113,7 +114,7 @@ fn input(text: &CStr, limits: &ResourceLimits, client: Client) -> sys::glslang_i
         client,
         client_version,
         target_language: sys::glslang_target_language_t::SPIRV,
-        target_language_version: sys::glslang_target_language_version_t::SPIRV1_0,
+        target_language_version: spirv,
         code: text.as_ptr(),
         default_version: 100,
         default_profile: sys::glslang_profile_t::None,
@@ -171,16 +172,15 @@ struct Includes<'a, 'b> {
     answers: Vec<(Box<sys::glsl_include_result_t>, CString, String)>,
 }
 
-unsafe extern "C" fn include<const QUOTED: bool>(
+unsafe extern "C" fn include(
     includes: *mut c_void,
     name: *const c_char,
-    includer: *const c_char,
+    _includer: *const c_char,
     depth: usize,
 ) -> *mut sys::glsl_include_result_t {
-    // SAFETY: glslang passes back the pointer that `preprocess` gave it, and two C strings.
-    let (includes, name, includer) =
-        unsafe { (&mut *includes.cast::<Includes<'_, '_>>(), owned(name), owned(includer)) };
-    let Some((label, text)) = (includes.includer)(&name, QUOTED, &includer, depth) else { return ptr::null_mut() };
+    // SAFETY: glslang passes back the pointer that `preprocess` gave it, and a C string.
+    let (includes, name) = unsafe { (&mut *includes.cast::<Includes<'_, '_>>(), owned(name)) };
+    let Some((label, text)) = (includes.includer)(&name, depth) else { return ptr::null_mut() };
     let label = c_string(&label);
     let answer = sys::glsl_include_result_t {
         header_name: label.as_ptr(),

@@ -1,42 +1,50 @@
 //! From GLSL of any version to SPIR-V.
 //!
-//! Each text is [prepared](source), glslang preprocesses them as one, [`dialect`] translates the result into the
-//! newest GLSL, and glslang compiles that. Lines stay where they are throughout.
+//! Each text of a [`Unit`] is prepared, glslang [preprocesses](preprocess) them as one, [`dialect`] translates the
+//! result into recent GLSL, and glslang compiles that. Lines stay where they are throughout.
 
 mod diagnostics;
 mod dialect;
 mod expansion;
 mod glslang;
 pub(crate) mod lexer;
+mod preprocess;
+mod short_circuit;
 mod source;
+mod unit;
 mod version;
 
 use rspirv::dr::Operand;
-use rspirv::spirv::{Decoration, StorageClass};
+use rspirv::spirv::{Decoration, Op, StorageClass};
 use rustc_hash::FxHashMap;
 
-use self::dialect::{CORE_EXTENSIONS, NAME_PREFIX, Translation};
+use self::dialect::{CORE_EXTENSIONS, Declaration, NAME_PREFIX, Translation};
 pub(crate) use self::glslang::Client;
+use self::preprocess::Prepared;
 pub(crate) use self::source::Source;
+pub(crate) use self::unit::{Unit, extension_lines};
 use self::version::Version;
-use super::limits::EXPANDED_BYTES;
+use super::options::Options;
 use super::spirv::{Id, Module};
-use crate::error::{ErrorKind, Result};
+use crate::error::{ErrorKind, Result, bail};
 
 /// Lets `#line` and `#include` name a text.
 const NAMED_LINES: &str = "#extension GL_GOOGLE_include_directive : enable\n";
 
-pub(crate) fn compile(sources: &[Source]) -> Result<Module> {
-    let declared = sources.iter().map(Source::version).collect::<Result<Vec<_>>>()?;
-    let version = declared.into_iter().flatten().max().unwrap_or(Version::UNDECLARED);
-    let mut text = String::new();
-    for (index, source) in sources.iter().enumerate() {
-        text += &format!("#line 1 \"{}\"\n{}", diagnostics::label(index), source.prepared(version)?);
-    }
-    let mut macros = expansion::Macros::default();
-    macros.learn(&text);
-    macros.cost(&text, EXPANDED_BYTES)?;
-    let attempt = |compiled_as: &str| compile_as(compiled_as, &text, version, sources);
+pub(crate) struct Compiled {
+    pub(crate) module: Module,
+    /// Each `#extension` of the source and the options, as its name and behaviour.
+    pub(crate) extensions: Vec<(String, String)>,
+}
+
+pub(crate) fn compile(unit: &Unit, options: &Options, client: Client) -> Result<Compiled> {
+    let version = unit.version()?.unwrap_or(Version::UNDECLARED);
+    let prepared = Prepared::new(unit, version)?;
+    let attempt = |compiled_as: &str| -> Result<Compiled> {
+        let header = format!("#version {compiled_as}\n{NAMED_LINES}");
+        let translation = dialect::translate(&prepared.preprocess(&header, client)?, version, options)?;
+        compile_translation(header, translation, unit, options, client)
+    };
     let (first, others) = version.compiled_as().split_first().expect("there is a version");
     others.iter().fold(attempt(first), |outcome, next| match outcome {
         Err(error) if error.kind() == ErrorKind::Compile => attempt(next),
@@ -44,41 +52,70 @@ pub(crate) fn compile(sources: &[Source]) -> Result<Module> {
     })
 }
 
-fn compile_as(compiled_as: &str, text: &str, version: Version, sources: &[Source]) -> Result<Module> {
-    let mut header = format!("#version {compiled_as}\n{NAMED_LINES}");
-    let preamble: String = CORE_EXTENSIONS.iter().map(|name| format!("#define {name} 1\n")).collect();
-    let failed = |log: String| diagnostics::from_log(&log, sources);
-    let text = glslang::preprocess(&[&header, text].concat(), &preamble, Client::OpenGl, &mut |_, _, _, _| None).map_err(failed)?;
+fn compile_translation(
+    mut text: String,
+    translation: Translation,
+    unit: &Unit,
+    options: &Options,
+    client: Client,
+) -> Result<Compiled> {
+    let Translation { code, extensions, declarations } = translation;
+    let initialized = declarations
+        .iter()
+        .filter(|(_, declaration)| declaration.is_initialized_uniform)
+        .min_by_key(|(_, declaration)| declaration.place);
+    if let Some((name, _)) = initialized.filter(|_| client.is_vulkan) {
+        bail!(Unsupported, "the constant '{name}' has an initialiser, which a Vulkan target cannot hold");
+    }
+    let unknown: Vec<_> =
+        extensions.iter().filter(|(name, _)| !CORE_EXTENSIONS.contains(&name.as_str())).cloned().collect();
+    text.extend(extension_lines(&unknown).into_iter().map(|line| line + "\n"));
+    let words = glslang::compile(&(text + &code), client, options.debug)
+        .map_err(|log| diagnostics::from_log(&log, &unit.sources))?;
 
-    let Translation { code, extensions, order } = dialect::translate(&text, version)?;
-    for (name, behaviour) in extensions.iter().filter(|(name, _)| !CORE_EXTENSIONS.contains(&name.as_str())) {
-        header += &format!("#extension {name} : {behaviour}\n");
+    let mut raw = Module::parse(&words)?.raw;
+    restore_names(&mut raw, unit, options);
+    let mut module = Module::index(raw);
+    assign_output_locations(&mut module, &declarations);
+    if options.no_short_circuit {
+        short_circuit::evaluate_both_sides(&mut module);
     }
-    let words = glslang::compile(&(header + &code), Client::OpenGl, false).map_err(failed)?;
-    let mut module = Module::parse(&words)?;
-    for operand in module.raw.debug_names.iter_mut().flat_map(|name| &mut name.operands) {
-        if let Operand::LiteralString(name) = operand {
-            *name = name.replace(NAME_PREFIX, "");
-        }
-    }
-    let mut module = Module::index(module.raw);
-    assign_output_locations(&mut module, &order);
-    Ok(module)
+    Ok(Compiled { module, extensions })
 }
 
-/// Outputs with no location follow those that have one, in the order of their declarations.
-fn assign_output_locations(module: &mut Module, order: &FxHashMap<String, usize>) {
+/// Puts the user's names back in place of those that glslang was given.
+fn restore_names(module: &mut rspirv::dr::Module, unit: &Unit, options: &Options) {
+    module.debug_string_source.retain(|debug| debug.class.opcode != Op::SourceExtension);
+    let named = module.debug_names.iter_mut().chain(&mut module.debug_string_source).chain(&mut module.entry_points);
+    for (opcode, operand) in named.flat_map(|inst| inst.operands.iter_mut().map(|operand| (inst.class.opcode, operand)))
+    {
+        let Operand::LiteralString(name) = operand else { continue };
+        let source = diagnostics::index_of(name).and_then(|index| unit.sources.get(index));
+        *name = match (opcode, source, &options.entry) {
+            (Op::String, Some(source), _) => source.name.replace('\0', ""),
+            (Op::EntryPoint, _, Some(entry)) => entry.clone(),
+            _ => name.replace(NAME_PREFIX, ""),
+        };
+    }
+}
+
+/// Outputs with no location of their own follow those that have one, in the order of their declarations.
+fn assign_output_locations(module: &mut Module, declarations: &FxHashMap<String, Declaration>) {
     let is_output = |&id: &Id| {
         module.pointee(id).0 == StorageClass::Output && module.decoration(id, None, Decoration::BuiltIn).is_none()
     };
-    let mut outputs: Vec<Id> = module.global_variables().filter(is_output).collect();
-    outputs.sort_by_key(|&id| {
-        let declared_at = module.name(id, None).and_then(|name| order.get(name));
-        (module.decoration(id, None, Decoration::Location).unwrap_or(u32::MAX), declared_at.copied())
-    });
+    let describe = |id: Id| {
+        let declaration = module.name(id, None).and_then(|name| declarations.get(name));
+        let own = module
+            .decoration(id, None, Decoration::Location)
+            .filter(|_| declaration.is_none_or(|declaration| declaration.has_location));
+        (own.is_none(), own, declaration.map(|declaration| declaration.place), id)
+    };
+    let mut outputs: Vec<_> = module.global_variables().filter(is_output).map(describe).collect();
+    outputs.sort_unstable();
     let mut next = 0;
-    for id in outputs {
-        let location = module.decoration(id, None, Decoration::Location).unwrap_or(next);
+    for (_, own, _, id) in outputs {
+        let location = own.unwrap_or(next);
         module.decorate(id, None, Decoration::Location, Some(location));
         next = location.saturating_add(module.without_arrays(module.pointee(id).1).1);
     }

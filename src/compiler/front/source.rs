@@ -35,7 +35,32 @@ impl Source {
         let mut bytes = Vec::new();
         let read = File::open(path).and_then(|file| file.take(SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes));
         read.map_err(|cause| error!(Argument, "cannot read {}: {cause}", path.display()))?;
-        Ok(Self { folder: path.parent().map(Path::to_owned), ..Self::new(path.display().to_string(), &bytes)? })
+        Self::of_file(path, &bytes)
+    }
+
+    pub(crate) fn of_file(path: &Path, bytes: &[u8]) -> Result<Self> {
+        Ok(Self { folder: path.parent().map(Path::to_owned), ..Self::new(path.display().to_string(), bytes)? })
+    }
+
+    /// The name with no control character, so that it cannot forge a line of a log.
+    pub(super) fn printable_name(&self) -> String {
+        self.name.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() }).collect()
+    }
+
+    pub(super) fn has_pragma_once(&self) -> bool {
+        lexer::lines(&self.text).any(|line| line.directive().as_deref() == Some(&["pragma", "once"]))
+    }
+
+    pub(super) fn check_is_preprocessed(&self) -> Result<()> {
+        for (number, line) in self.numbered_lines() {
+            match line.directive().as_deref() {
+                None | Some([] | ["version" | "extension" | "pragma" | "line", ..]) => {}
+                Some([other, ..]) => {
+                    return Err(self.error_at(number, &format!("#{other} cannot appear with --no-preprocess")));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Each line with its number in the text.
@@ -60,7 +85,8 @@ impl Source {
     }
 
     /// The text with its lines where they were, but with no comments, `#version` or `#extension`.
-    pub(super) fn prepared(&self, version: Version) -> Result<String> {
+    /// Each `#include` names the number that `include_at` gives for its line, so no file name reaches glslang.
+    pub(super) fn prepared(&self, version: Version, include_at: impl Fn(usize) -> Option<usize>) -> Result<String> {
         let mut out = String::with_capacity(self.text.len() + 1);
         for (number, line) in self.numbered_lines() {
             let replacement = match line.directive().as_deref() {
@@ -68,6 +94,8 @@ impl Source {
                 Some(["extension", name, ":", behaviour @ ("require" | "enable" | "warn" | "disable")]) => {
                     Some(format!("{EXTENSION_WORD}{behaviour}_{name}"))
                 }
+                Some(["include", ..]) => include_at(number).map(|include| format!("#include \"{include}\"")),
+                Some(["pragma", "once"]) => Some(String::new()),
                 // What follows the number would make glslang forget which text this is.
                 Some(["line", next, _]) if next.parse::<u32>().is_ok() => Some(format!("#line {next}")),
                 _ => None,

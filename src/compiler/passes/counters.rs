@@ -7,7 +7,7 @@ use super::globals::Globals;
 use crate::cell::Scalar;
 use crate::compiler::spirv::{Id, Module, Number};
 use crate::compiler::target::StateAccess;
-use crate::compiler::tree::{Block, Code, Definitions, Emit};
+use crate::compiler::tree::{Block, Code, Definitions, Emit, Inst};
 use crate::error::Result;
 
 /// The context's buffer of counters and fault records, at binding 0.
@@ -53,10 +53,15 @@ impl State {
 pub(crate) fn lower(block: Block, code: &mut Code<'_>, globals: &Globals, state: &State) -> Result<()> {
     let definitions = Definitions::of_references(&block, code.module);
     code.rewrite(block, &mut |code, inst| {
-        let place = inst.is_atomic().then(|| globals.counter_places.get(&definitions.trace(inst.args[0]).0));
-        if let Some(&place) = place.flatten() {
+        let is_access = inst.is_atomic() || inst.is(Op::Load);
+        if let Some(&place) =
+            is_access.then(|| globals.counter_places.get(&definitions.trace(inst.args[0]).0)).flatten()
+        {
             let index = code.load(place);
             inst.args[0] = state.word(code, index);
+            if inst.is(Op::Load) {
+                *inst = Inst::new(Op::AtomicLoad, inst.ty, &[inst.args[0], code.module.uint(1), code.module.uint(0)]);
+            }
         }
         Ok(None)
     })

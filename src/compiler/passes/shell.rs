@@ -132,7 +132,7 @@ impl Shell<'_> {
             let Some(state) = self.state else {
                 let is_fine = code.like(Op::LogicalNot, &[has_fault]);
                 let results = self.digest(code, body, skip);
- let value = code.vector(&[record[0], record[1], record[2], results]);
+                let value = code.vector(&[record[0], record[1], record[2], results]);
                 return self.finish(code, Some(is_fine), cell, vec![(Scalar::Int, value)]);
             };
             code.when(has_fault, |code| faults.report(code, state, cell));

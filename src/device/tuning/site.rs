@@ -110,7 +110,7 @@ impl Site {
             untried,
             stage: None,
             seen: Vec::new(),
- history: String::new(),
+            history: String::new(),
             previous: call.parameters.clone(),
             has_changed: vec![false; call.parameters.len()],
             calls: 0,
@@ -229,7 +229,21 @@ impl Site {
             // A challenger that cannot be built or run is simply out.
             _ => self.dismiss_challenger(is_trial, subject, workshop),
         }
-        if std::env::var_os("TRACE2").is_some() { eprintln!("     -> {} {:.2} ms at {:.3}", match &self.stage { None=>"none",Some(Stage::Listing(_))=>"listing",Some(Stage::Generating(_))=>"generating",Some(Stage::Generated(_))=>"generated",Some(Stage::Linking(..))=>"linking",Some(Stage::Linked(_))=>"linked"}, start.elapsed().as_secs_f64()*1e3, workshop.born.elapsed().as_secs_f64()); } // TRACE
+        if std::env::var_os("TRACE2").is_some() {
+            eprintln!(
+                "     -> {} {:.2} ms at {:.3}",
+                match &self.stage {
+                    None => "none",
+                    Some(Stage::Listing(_)) => "listing",
+                    Some(Stage::Generating(_)) => "generating",
+                    Some(Stage::Generated(_)) => "generated",
+                    Some(Stage::Linking(..)) => "linking",
+                    Some(Stage::Linked(_)) => "linked",
+                },
+                start.elapsed().as_secs_f64() * 1e3,
+                workshop.born.elapsed().as_secs_f64()
+            );
+        } // TRACE
         self.spent += if was_static { 0.0 } else { start.elapsed().as_secs_f64() };
         !is_trial
     }
@@ -286,7 +300,18 @@ impl Site {
                         workshop,
                     };
                     let verdict = trial.run(!self.is_static)?;
- if std::env::var_os("TRACE").is_some() { eprintln!("  [{:.3}s used {:.3} spent {:.3}] {:?} {}: {verdict} ({:.3} ms, {} ops)", workshop.born.elapsed().as_secs_f64(), self.used, self.spent, call.rect.size(), challenger.shader.variant, self.seconds_per_call*1e3, challenger.shader.instructions); } // TRACE
+                    if std::env::var_os("TRACE").is_some() {
+                        eprintln!(
+                            "  [{:.3}s used {:.3} spent {:.3}] {:?} {}: {verdict} ({:.3} ms, {} ops)",
+                            workshop.born.elapsed().as_secs_f64(),
+                            self.used,
+                            self.spent,
+                            call.rect.size(),
+                            challenger.shader.variant,
+                            self.seconds_per_call * 1e3,
+                            challenger.shader.instructions
+                        );
+                    } // TRACE
                     self.history += &format!("tried: {}: {verdict}\n", challenger.shader.variant);
                     if let Verdict::Adopted(share) = verdict {
                         self.seconds_per_call *= share;

@@ -63,6 +63,12 @@ fn sample(rect: Rect, seconds_per_call: f64, is_gpu: bool) -> Rect {
     Rect::new(rect.x + (rect.width - width) / 2, rect.y + (rect.height - height) / 2, width, height)
 }
 
+/// A size near `wanted` and within `real`, whose sides are powers of two where those of `real` are.
+/// llvmpipe compiles a shader again for a texture that differs in that.
+fn alike(wanted: [u32; 2], real: [u32; 2]) -> [u32; 2] {
+    [0, 1].map(|axis| if real[axis].is_power_of_two() { wanted[axis].next_power_of_two() } else { wanted[axis] | 1 }.min(real[axis]))
+}
+
 /// About how long a trial takes.
 pub(super) fn expected_seconds(rect: Rect, seconds_per_call: f64, is_gpu: bool) -> f64 {
     let run = seconds_per_call * sample(rect, seconds_per_call, is_gpu).cells() as f64 / rect.cells() as f64;
@@ -110,7 +116,7 @@ impl Trial<'_> {
             call.shift = Call::shift_for(call.rect);
             let extent = call.stored_extent();
             for output in &mut call.outputs {
-                *output = self.workshop.pool.take_scratch(output.cell, extent)?;
+                *output = self.workshop.pool.take(output.cell, alike(extent, output.size))?;
                 // What an earlier trial left must not stand in for a cell that this one fails to store.
                 output.clear()?;
             }
@@ -179,7 +185,7 @@ fn random_like(
     random: &mut fastrand::Rng,
     workshop: &mut Workshop,
 ) -> Result<Rc<Texture>> {
-    let filled = Rect::sized([0, 1].map(|axis| real.size[axis].min(RANDOM_SIZE[axis])));
+    let filled = Rect::sized(alike(RANDOM_SIZE, real.size));
     let texture = workshop.pool.take(real.cell, if keeps_size { real.size } else { filled.size() })?;
     texture.clear()?;
     // Small integers reach both sides of comparisons, which wide ones seldom do.

@@ -1,0 +1,150 @@
+//! The `gpcogl` command.
+
+mod table;
+
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Args, Parser, ValueEnum};
+use gpcogl::{Builder, Context, Options, Settings};
+
+/// More than the library takes, so that it gets to refuse a larger file itself.
+const MAX_READ_BYTES: u64 = 16 << 20;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Checks, converts and inspects gpcogl shaders, and lists the devices that can run them
+#[derive(Parser)]
+#[command(name = "gpcogl", version, after_help = "Exit status: 0 on success, 1 on failure, 2 for wrong usage.")]
+enum Command {
+    /// List the devices, GPUs first
+    Devices,
+    /// Check a shader, or emit it as SPIR-V, SPIR-V text or GLSL. Needs no device
+    Compile {
+        /// What to write [default: by the output's extension (.spvasm, .glsl, .frag), else spirv]
+        #[arg(long, value_name = "FORMAT")]
+        emit: Option<Format>,
+        /// Where to write it, or - for standard output. With neither this nor --emit, the shader is only checked
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+        #[command(flatten)]
+        shader: Shader,
+    },
+    /// List what a shader declares. Needs no device
+    Reflect {
+        /// Write JSON in place of a table
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        shader: Shader,
+    },
+    /// Say how a shader would run on a device and why, and show the GLSL that the driver gets
+    Explain {
+        /// gpu, cpu, an index, a DRM path or part of a name [default: as the library chooses]
+        #[arg(long)]
+        device: Option<String>,
+        #[command(flatten)]
+        shader: Shader,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Spirv,
+    SpirvText,
+    Glsl,
+}
+
+#[derive(Args)]
+struct Shader {
+    /// GLSL files, which are joined in order, or one SPIR-V module. - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Shader {
+    fn builder(self) -> Result<Builder> {
+        let mut builder = Builder::from(self.options);
+        for path in &self.files {
+            let is_stdin = is_dash(path);
+            let mut contents = Vec::new();
+            let open = || -> io::Result<Box<dyn Read>> {
+                Ok(if is_stdin { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+            };
+            open()
+                .and_then(|file| file.take(MAX_READ_BYTES).read_to_end(&mut contents))
+                .map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
+            builder.file_contents(if is_stdin { Path::new("<stdin>") } else { path }, &contents)?;
+        }
+        Ok(builder)
+    }
+}
+
+fn is_dash(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+fn compile(shader: Shader, format: Option<Format>, output: Option<PathBuf>) -> Result<Vec<u8>> {
+    let implied = output.as_ref().map(|path| match path.extension().and_then(|extension| extension.to_str()) {
+        Some("spvasm") => Format::SpirvText,
+        Some("glsl" | "frag") => Format::Glsl,
+        _ => Format::Spirv,
+    });
+    let file = output.filter(|path| !is_dash(path));
+    let target = file.as_ref().and_then(|path| path.canonicalize().ok());
+    if target.is_some() && shader.files.iter().any(|input| input.canonicalize().ok() == target) {
+        return Err("the output would overwrite an input file".into());
+    }
+    let builder = shader.builder()?;
+    let bytes = match format.or(implied) {
+        None => return Ok(builder.check().map(|()| Vec::new())?),
+        Some(Format::Spirv) if file.is_none() && io::stdout().is_terminal() => {
+            return Err("SPIR-V is binary: give -o FILE, or --emit spirv-text".into());
+        }
+        Some(Format::Spirv) => bytemuck::cast_slice(&builder.emit_spirv()?).to_vec(),
+        Some(Format::SpirvText) => builder.emit_spirv_text()?.into(),
+        Some(Format::Glsl) => builder.emit_glsl()?.into(),
+    };
+    match file {
+        Some(path) => Ok(fs::write(&path, bytes)
+            .map(|()| Vec::new())
+            .map_err(|cause| format!("cannot write {}: {cause}", path.display()))?),
+        None => Ok(bytes),
+    }
+}
+
+/// Returns what goes to standard output.
+fn run(command: Command) -> Result<Vec<u8>> {
+    Ok(match command {
+        Command::Devices => table::devices(&gpcogl::devices()?).into(),
+        Command::Compile { emit, output, shader } => compile(shader, emit, output)?,
+        Command::Reflect { json: true, shader } => shader.builder()?.emit_resources_json()?.into(),
+        Command::Reflect { json: false, shader } => table::resources(&shader.builder()?.resources()?).into(),
+        Command::Explain { device, shader } => {
+            let (builder, settings) = (shader.builder()?, Settings::from_env());
+            let context = Context::new(Settings { device: device.or(settings.device.clone()), ..settings })?;
+            context.explain(builder.build(&context)?)?.into()
+        }
+    })
+}
+
+fn main() -> ExitCode {
+    let written = run(Command::parse()).and_then(|bytes| {
+        match io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush()) {
+            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+                Err(format!("cannot write the output: {cause}").into())
+            }
+            _ => Ok(()),
+        }
+    });
+    let Err(error) = written else { return ExitCode::SUCCESS };
+    // A compile error starts with its place, as editors expect.
+    let has_place =
+        error.downcast_ref::<gpcogl::Error>().is_some_and(|error| error.kind() == gpcogl::ErrorKind::Compile);
+    eprintln!("{}{error}", if has_place { "" } else { "gpcogl: " });
+    ExitCode::FAILURE
+}

@@ -1,0 +1,107 @@
+//! Writes a shader out for other tools: as SPIR-V, its text, GLSL or a list of resources.
+//!
+//! What is emitted is still the user's fragment shader. None of the lowering that runs it here is applied.
+
+mod minify;
+mod rectangles;
+
+use rspirv::dr::{Instruction, Operand};
+use rspirv::spirv::{Decoration, Op, StorageClass};
+
+use super::front::{Client, Compiled, extension_lines};
+use super::glsl::{self, Dialect};
+use super::job::{Input, Job};
+use super::resources::{self, Resource};
+use super::spirv::{Module, id_of, tools};
+use crate::error::Result;
+
+impl Job {
+    pub(crate) fn resources(&self) -> Result<Vec<Resource>> {
+        Ok(resources::list(&self.module(self.client())?.module).into_iter().map(|(_, resource)| resource).collect())
+    }
+
+    pub(crate) fn spirv(&self) -> Result<Vec<u32>> {
+        let mut module = self.polished(self.client(), self.client().is_vulkan)?.module;
+        if self.options.minify_names {
+            module.raw.debug_names.clear();
+        }
+        let words = module.assemble();
+        let is_source = matches!(self.input, Input::Text(_));
+        tools::validate(&words, self.options.target_env.or(is_source.then(|| self.options.target())))?;
+        Ok(words)
+    }
+
+    pub(crate) fn spirv_text(&self) -> Result<String> {
+        tools::disassemble(&self.spirv()?)
+    }
+
+    pub(crate) fn glsl(&self) -> Result<String> {
+        let (options, target) = (&self.options, self.options.target());
+        let dialect = match (target.is_vulkan(), options.precision_qualifiers) {
+            (true, true) => Dialect::Vulkan,
+            (false, true) => Dialect::Es,
+            (_, false) => Dialect::Desktop(target.glsl_version()),
+        };
+        let client = Client { is_vulkan: dialect == Dialect::Vulkan, spirv_minor: 0 };
+        // Desktop GLSL has rectangles, but SPIRV-Cross writes an invalid `texelFetch` for them.
+        let Compiled { mut module, extensions } = self.polished(client, options.precision_qualifiers)?;
+        undo_decrement_fixups(&mut module);
+        if options.minify_names {
+            minify::drop_private_names(&mut module);
+        }
+        let text = glsl::for_people(&module.assemble(), dialect, &extension_lines(&extensions))?;
+        Ok(if options.minify_code { minify::squeeze(&text) } else { text })
+    }
+
+    /// The module with the options applied that all formats share.
+    fn polished(&self, client: Client, lacks_rectangles: bool) -> Result<Compiled> {
+        let Compiled { mut module, extensions } = self.module(client)?;
+        if self.options.high_precision {
+            module
+                .raw
+                .annotations
+                .retain(|annotation| !annotation.operands.contains(&Decoration::RelaxedPrecision.into()));
+        }
+        if !self.options.debug {
+            drop_lines(&mut module);
+        }
+        if lacks_rectangles {
+            rectangles::lower(&mut module);
+        }
+        let module = tools::optimize_keeping_interface(module, self.options.level.unwrap_or(1))?;
+        Ok(Compiled { module, extensions })
+    }
+}
+
+fn drop_lines(module: &mut Module) {
+    let is_code = |inst: &Instruction| !matches!(inst.class.opcode, Op::Line | Op::NoLine);
+    module
+        .raw
+        .functions
+        .iter_mut()
+        .flat_map(|function| &mut function.blocks)
+        .for_each(|block| block.instructions.retain(is_code));
+    module.raw.debug_module_processed.clear();
+}
+
+/// SPIR-V's decrement gives the old value, and GLSL's the new one. SPIRV-Cross maps one to the other as if they agreed.
+fn undo_decrement_fixups(module: &mut Module) {
+    let mut functions = std::mem::take(&mut module.raw.functions);
+    for block in functions.iter_mut().flat_map(|function| &mut function.blocks) {
+        for mut inst in std::mem::take(&mut block.instructions) {
+            let is_decrement = inst.class.opcode == Op::AtomicIDecrement
+                && module.pointee(id_of(&inst.operands[0])).0 == StorageClass::AtomicCounter;
+            let fixup = inst.result_type.filter(|_| is_decrement).map(|ty| {
+                let new = module.fresh_value(ty);
+                Instruction::new(
+                    Op::IAdd,
+                    Some(ty),
+                    inst.result_id.replace(new),
+                    [new, module.uint(1)].map(Operand::IdRef).into(),
+                )
+            });
+            block.instructions.extend([inst].into_iter().chain(fixup));
+        }
+    }
+    module.raw.functions = functions;
+}

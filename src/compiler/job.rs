@@ -1,0 +1,67 @@
+//! One shader with its options, as source or as SPIR-V. Every way into the compiler starts here.
+
+use rspirv::dr::Operand;
+use serde::Serialize;
+
+use super::front::{self, Client, Compiled, Unit};
+use super::options::Options;
+use super::spirv::{Module, tools};
+use super::target::{Known, Linkage, Request, StateAccess, Target};
+use super::{Kernel, Variant};
+use crate::error::{Result, ensure};
+
+#[derive(Serialize)]
+pub(crate) enum Input {
+    Text(Unit),
+    Binary(Vec<u32>),
+}
+
+/// Its methods must run on a compiler thread.
+#[derive(Serialize)]
+pub(crate) struct Job {
+    pub(crate) input: Input,
+    pub(crate) options: Options,
+}
+
+impl Job {
+    /// The module as the source or binary has it, before any optimisation.
+    pub(super) fn module(&self, client: Client) -> Result<Compiled> {
+        let words = match &self.input {
+            Input::Text(unit) => {
+                self.options.target().check_holds_fragment_shaders()?;
+                return front::compile(unit, &self.options, client);
+            }
+            Input::Binary(words) => words,
+        };
+        tools::validate(words, self.options.target_env)?;
+        let mut module = Module::parse(words)?;
+        if let Some(entry) = &self.options.entry {
+            let (name, raw) = (Operand::from(entry.as_str()), &mut module.raw);
+            raw.entry_points.retain(|point| point.operands[2] == name);
+            ensure!(!raw.entry_points.is_empty(), Compile, "the module has no entry point '{entry}'");
+            raw.execution_modes
+                .retain(|mode| raw.entry_points.iter().any(|point| point.operands[1] == mode.operands[0]));
+        }
+        Ok(Compiled { module, extensions: self.options.extensions.clone() })
+    }
+
+    pub(super) fn client(&self) -> Client {
+        Client { is_vulkan: self.options.target().is_vulkan(), spirv_minor: self.options.target().spirv_version().1 }
+    }
+
+    pub(crate) fn kernel(&self) -> Result<Kernel> {
+        Kernel::new(self.module(self.client())?.module, &self.options)
+    }
+
+    /// Whether it could run on a device with OpenGL 4.5.
+    pub(crate) fn check(&self) -> Result<()> {
+        let (state, max_nesting) = (Some(StateAccess::Storage), usize::MAX);
+        let target =
+            Target { glsl: 450, extensions: Vec::new(), state, cuts_loops: false, rebalances_sums: false, max_nesting };
+        let kernel = self.kernel()?;
+        let (linkage, known) = (Linkage::usual(&kernel.interface), Known::default());
+        kernel
+            .generate(&Request { target: &target, linkage, variant: Variant::FRAGMENT, known: &known, is_probe: false })
+            .map(drop)
+    }
+}
