@@ -78,6 +78,27 @@ enum gpcogl_format_e {
   GPCOGL_RESOURCES_JSON
 };
 
+/** What a shader reads outside an array. */
+enum gpcogl_edge_e {
+  /** texture clamps, and texelFetch reads zeros. */
+  GPCOGL_EDGE_DEFAULT,
+  GPCOGL_EDGE_CLAMP,
+  GPCOGL_EDGE_ZERO,
+  GPCOGL_EDGE_WRAP,
+  /** The array is reflected, and the edge cell is repeated. */
+  GPCOGL_EDGE_MIRROR
+};
+
+/**
+ * How reduce and scan combine cells. They work on each component. Integers wrap, and a NaN spreads.
+ * Float sums go by a tree, and repeat bit for bit.
+ */
+enum gpcogl_op_e {
+  GPCOGL_SUM,
+  GPCOGL_MIN,
+  GPCOGL_MAX
+};
+
 /**
  * A shader in the making. It needs no context until it is built, and builds for any number of them.
  * Its source is the defines, the preludes, the files and the strings, each in the order given.
@@ -153,9 +174,16 @@ struct gpcogl_resource_s {
 
 typedef struct gpcogl_resource_s gpcogl_resource_t;
 
+/** Names a transfer that is under way. 0 is none. */
+typedef GLuint gpcogl_ticket_t;
+
 typedef enum gpcogl_cell_type_e gpcogl_cell_type_t;
 
 typedef enum gpcogl_format_e gpcogl_format_t;
+
+typedef enum gpcogl_edge_e gpcogl_edge_t;
+
+typedef enum gpcogl_op_e gpcogl_op_t;
 
 #ifdef __cplusplus
 extern "C" {
@@ -232,6 +260,35 @@ int gpcogl_array_is_valid(gpcogl_t *ctx, gpcogl_array_id_t aid);
 int gpcogl_array_free(gpcogl_t *ctx, gpcogl_array_id_t aid);
 
 /**
+ * Copies a box of src to dx, dy of dst, which has the same cell type. The two may be one array, and overlap.
+ * A w or h of 0 reaches to src's edge: 0 never means empty.
+ */
+int gpcogl_array_copy_box(gpcogl_t *ctx,
+                          gpcogl_array_id_t dst,
+                          GLint dx,
+                          GLint dy,
+                          gpcogl_array_id_t src,
+                          GLint x0,
+                          GLint y0,
+                          GLsizei w,
+                          GLsizei h);
+
+/** Sets what later calls read outside this array, through texture and texelFetch alike. */
+int gpcogl_array_set_edge(gpcogl_t *ctx, gpcogl_array_id_t aid, gpcogl_edge_t edge);
+
+/**
+ * In an adopted context, the GL_TEXTURE_2D that holds an array. It is good until the array is next written.
+ * Three components are held as four, with alpha 1. Returns 0 on failure.
+ */
+GLuint gpcogl_array_texture(gpcogl_t *ctx, gpcogl_array_id_t aid);
+
+/**
+ * In an adopted context, makes an array of level 0 of the application's GL_TEXTURE_2D, with no copy.
+ * Its format is R, RG or RGBA, of 32F, 32I or 32UI. The application keeps ownership, also when the array is freed.
+ */
+gpcogl_array_id_t gpcogl_array_wrap(gpcogl_t *ctx, GLuint texture);
+
+/**
  * Makes a storage buffer (OpenGL 4.3) on a binding below 4096, for every program of the context.
  * With a NULL `inp` it holds zeros. What the binding held stays readable by its id. Returns 0 on failure.
  */
@@ -255,6 +312,22 @@ GLuint gpcogl_actr_get(gpcogl_t *ctx, GLuint binding);
 
 /** Frees a counter, and empties its binding. */
 void gpcogl_actr_free(gpcogl_t *ctx, gpcogl_actr_id_t actr_id);
+
+/** Writes part of a buffer. */
+int gpcogl_buffer_put(gpcogl_t *ctx,
+                      gpcogl_buffer_id_t buffid,
+                      const void *src,
+                      GLintptr offset,
+                      GLsizeiptr size_in_bytes);
+
+/** Puts a buffer on a binding. It also stays on any others that it is on. */
+int gpcogl_buffer_bind(gpcogl_t *ctx, gpcogl_buffer_id_t buffid, GLuint binding);
+
+/** Sets a counter, given its binding or its id. */
+int gpcogl_actr_set(gpcogl_t *ctx, GLuint binding, GLuint value);
+
+/** Like gpcogl_actr_get, with a failure value. */
+int gpcogl_actr_read(gpcogl_t *ctx, GLuint binding, GLuint *value);
 
 /** Makes an empty builder. */
 gpcogl_builder_t *gpcogl_builder_new(void);
@@ -343,7 +416,7 @@ int gpcogl_acompute_box(gpcogl_t *ctx,
                         const char **const_name,
                         const void **const_val);
 
-/** Optional. `argc` may also be passed as `&argc`. */
+/** Optional. `-display NAME` in argv names the X display of later windows. `argc` may also be passed as `&argc`. */
 int gpcogl_gli_init(int argc, char **argv);
 
 /** Optional. Contexts that are still alive keep working. */
@@ -360,6 +433,19 @@ int gpcogl_gli_make_context(gpcogl_t *ctx, const char *option);
 /** Like gpcogl_gli_make_context, but no environment variable picks the device. */
 int gpcogl_noxgl_make_context(gpcogl_t *ctx, const char *device);
 
+/**
+ * Makes a context with a debug window of wsx by wsy pixels, on the X display's own device.
+ * gpcogl_flush shows the last output in it, with row 0 at the top. A compute call's dst may be gpcogl_no_array,
+ * which then stands for the window.
+ */
+int gpcogl_gli_make_context_window(gpcogl_t *ctx, int wsx, int wsy);
+
+/**
+ * Makes a context that works inside the application's current GL context. Each call leaves the GL state as it was.
+ * Use and destroy it only on this thread, while that GL context is current.
+ */
+int gpcogl_adopt_context(gpcogl_t *ctx, void *(*get_proc_address)(const char *name));
+
 /** Waits for queued work, then frees the context and everything in it, its host memory included. */
 void gpcogl_gli_destroy_context(gpcogl_t *ctx);
 
@@ -369,7 +455,7 @@ gpcogl_t *gpcogl_new(const char *option);
 /** Destroys a context of gpcogl_new. NULL is ignored. */
 void gpcogl_delete(gpcogl_t *ctx);
 
-/** Starts all queued work, and does not wait for it. */
+/** Starts all queued work, and does not wait for it. With a window, it shows the last output there, and waits. */
 void gpcogl_flush(gpcogl_t *ctx);
 
 /** Waits for all queued work. Results never need this, but timings do. */
@@ -422,6 +508,70 @@ int gpcogl_prog_resource_count(gpcogl_t *ctx, gpcogl_prog_id_t pid);
 
 /** Describes one of them. */
 int gpcogl_prog_resource(gpcogl_t *ctx, gpcogl_prog_id_t pid, int index, gpcogl_resource_t *resource);
+
+/** Combines a box of src into one cell in host memory. A w or h of 0 reaches to the array's edge: 0 never means empty. */
+int gpcogl_array_reduce(gpcogl_t *ctx,
+                        void *cell,
+                        gpcogl_array_id_t src,
+                        gpcogl_op_t op,
+                        GLint x0,
+                        GLint y0,
+                        GLsizei w,
+                        GLsizei h);
+
+/**
+ * Combines a box of src into the cell dx, dy of dst, which has the same cell type. It does not wait.
+ * A w or h of 0 reaches to the array's edge: 0 never means empty.
+ */
+int gpcogl_array_reduce_to(gpcogl_t *ctx,
+                           gpcogl_array_id_t dst,
+                           GLint dx,
+                           GLint dy,
+                           gpcogl_array_id_t src,
+                           gpcogl_op_t op,
+                           GLint x0,
+                           GLint y0,
+                           GLsizei w,
+                           GLsizei h);
+
+/** An inclusive scan over all cells in memory order. dst has src's cell type and size, and may be src. */
+int gpcogl_array_scan(gpcogl_t *ctx, gpcogl_array_id_t dst, gpcogl_array_id_t src, gpcogl_op_t op);
+
+/**
+ * Starts to download a box, as it is after the calls so far. Leave dst alone until the ticket is done.
+ * A w or h of 0 reaches to the array's edge: 0 never means empty. Returns 0 on failure.
+ */
+gpcogl_ticket_t gpcogl_array_get_async(gpcogl_t *ctx,
+                                       void *dst,
+                                       gpcogl_array_id_t src,
+                                       GLint x0,
+                                       GLint y0,
+                                       GLsizei w,
+                                       GLsizei h);
+
+/**
+ * Starts to write a box. Later calls see the new cells. Leave src alone until the ticket is done.
+ * A w or h of 0 reaches to the array's edge: 0 never means empty. Returns 0 on failure.
+ */
+gpcogl_ticket_t gpcogl_array_put_async(gpcogl_t *ctx,
+                                       gpcogl_array_id_t dst,
+                                       const void *src,
+                                       GLint x0,
+                                       GLint y0,
+                                       GLsizei w,
+                                       GLsizei h);
+
+/** 1 if the transfer is done, 0 if not yet, and -1 if it failed. The ticket still needs its gpcogl_wait. */
+int gpcogl_poll(gpcogl_t *ctx, gpcogl_ticket_t ticket);
+
+/** Waits for a transfer, and ends its ticket. Every ticket gets one wait. */
+int gpcogl_wait(gpcogl_t *ctx, gpcogl_ticket_t ticket);
+
+/** Starts the context's timer at this point in its work. It does not wait. */
+int gpcogl_timer_start(gpcogl_t *ctx);
+
+/** Waits for the work since gpcogl_timer_start, and gives the time that it took on the device. */
+int gpcogl_timer_stop(gpcogl_t *ctx, double *device_seconds);
 
 #ifdef __cplusplus
 }

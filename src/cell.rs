@@ -1,4 +1,4 @@
-//! What an array's cells hold, and what lies beyond its edges.
+//! What an array's cells hold, what lies beyond its edges, and how cells combine.
 
 use std::fmt;
 
@@ -66,6 +66,11 @@ impl CellType {
         self.components.into()
     }
 
+    /// As a texture holds it. No image format has three components, so those get a fourth that is always 1.
+    pub(crate) fn stored(self) -> Self {
+        Self { components: if self.components == 3 { 4 } else { self.components }, ..self }
+    }
+
     /// The size of a cell in host memory.
     pub fn bytes(self) -> usize {
         4 * self.components()
@@ -95,4 +100,32 @@ pub enum Edge {
     Wrap,
     /// The array is reflected, and the edge cell is repeated.
     Mirror,
+}
+
+impl Edge {
+    /// In the order of their numbers.
+    pub(crate) const ALL: [Self; 5] = [Self::Default, Self::Clamp, Self::Zero, Self::Wrap, Self::Mirror];
+}
+
+/// How reduce and scan combine cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operation {
+    /// Integers wrap. Floats are added by a tree.
+    Sum,
+    /// The least, or NaN if any is.
+    Min,
+    /// The greatest, or NaN if any is.
+    Max,
+}
+
+impl Operation {
+    /// The bits of the value that changes nothing.
+    pub(crate) fn identity(self, scalar: Scalar) -> u32 {
+        let by_operation = match scalar {
+            Scalar::Float => [-0.0, f32::INFINITY, f32::NEG_INFINITY].map(f32::to_bits),
+            Scalar::Int => [0, i32::MAX as u32, i32::MIN as u32],
+            Scalar::Uint => [0, u32::MAX, 0],
+        };
+        by_operation[self as usize]
+    }
 }

@@ -36,11 +36,11 @@ mod id;
 mod rect;
 mod settings;
 
-pub use cell::{CellType, Edge, Scalar};
+pub use cell::{CellType, Edge, Operation, Scalar};
 pub use compiler::{Options, Resource, ResourceKind, TargetEnv, Variant};
-pub use context::{Builder, Context, HostMemory, Value, validate};
-pub use device::{Device, DeviceInfo, devices};
+pub use context::{Builder, Context, HostMemory, Transfer, Value, validate};
+pub use device::{Device, DeviceInfo, HostGl, devices};
 pub use error::{Error, ErrorKind, Result};
 pub use id::{ArrayId, BufferId, CounterId, ProgramId};
 pub use rect::Rect;
-pub use settings::Settings;
+pub use settings::{Settings, WindowSettings};

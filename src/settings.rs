@@ -41,3 +41,14 @@ impl Settings {
         }
     }
 }
+
+/// The debug window of [`Context::with_window`](crate::Context::with_window).
+#[derive(Clone, Debug)]
+pub struct WindowSettings {
+    /// In pixels.
+    pub width: u32,
+    /// In pixels.
+    pub height: u32,
+    /// The X display. `None` is the one in `DISPLAY`.
+    pub display: Option<String>,
+}

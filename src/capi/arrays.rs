@@ -4,8 +4,9 @@ use std::ffi::{c_int, c_void};
 
 use super::types::*;
 use super::{bytes, bytes_mut, not_negative, rect, status, with_context};
+use crate::cell::Edge;
 use crate::context::Context;
-use crate::error::{Result, ensure};
+use crate::error::{Result, ensure, error};
 use crate::id::ArrayId;
 use crate::rect::Rect;
 
@@ -166,4 +167,75 @@ pub unsafe extern "C" fn gpcogl_array_is_valid(ctx: *mut gpcogl_t, aid: gpcogl_a
 pub unsafe extern "C" fn gpcogl_array_free(ctx: *mut gpcogl_t, aid: gpcogl_array_id_t) -> c_int {
     // SAFETY: the caller's pointer.
     unsafe { status("gpcogl_array_free", ctx, |context| context.array_free(aid.into())) }
+}
+
+/// Copies a box of src to dx, dy of dst, which has the same cell type. The two may be one array, and overlap.
+/// A w or h of 0 reaches to src's edge: 0 never means empty.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_array_copy_box(
+    ctx: *mut gpcogl_t,
+    dst: gpcogl_array_id_t,
+    dx: GLint,
+    dy: GLint,
+    src: gpcogl_array_id_t,
+    x0: GLint,
+    y0: GLint,
+    w: GLsizei,
+    h: GLsizei,
+) -> c_int {
+    // SAFETY: the caller's pointer.
+    unsafe {
+        status("gpcogl_array_copy_box", ctx, |context| {
+            context.array_copy(
+                dst.into(),
+                not_negative(dx, "dx")?,
+                not_negative(dy, "dy")?,
+                src.into(),
+                rect(x0, y0, w, h)?,
+            )
+        })
+    }
+}
+
+/// What a shader reads outside an array.
+#[repr(C)]
+#[allow(dead_code, reason = "it is declared for the header")]
+pub enum gpcogl_edge_e {
+    /// texture clamps, and texelFetch reads zeros.
+    GPCOGL_EDGE_DEFAULT,
+    GPCOGL_EDGE_CLAMP,
+    GPCOGL_EDGE_ZERO,
+    GPCOGL_EDGE_WRAP,
+    /// The array is reflected, and the edge cell is repeated.
+    GPCOGL_EDGE_MIRROR,
+}
+#[allow(dead_code, reason = "it is declared for the header")]
+pub type gpcogl_edge_t = gpcogl_edge_e;
+pub type EdgeCode = c_int;
+
+/// Sets what later calls read outside this array, through texture and texelFetch alike.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_array_set_edge(ctx: *mut gpcogl_t, aid: gpcogl_array_id_t, edge: EdgeCode) -> c_int {
+    let known = || Edge::ALL.get(edge as usize).copied().ok_or_else(|| error!(Argument, "{edge} is not an edge mode"));
+    // SAFETY: the caller's pointer.
+    unsafe { status("gpcogl_array_set_edge", ctx, |context| context.array_set_edge(aid.into(), known()?)) }
+}
+
+/// In an adopted context, the GL_TEXTURE_2D that holds an array. It is good until the array is next written.
+/// Three components are held as four, with alpha 1. Returns 0 on failure.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_array_texture(ctx: *mut gpcogl_t, aid: gpcogl_array_id_t) -> GLuint {
+    // SAFETY: the caller's pointer.
+    unsafe { with_context("gpcogl_array_texture", ctx, 0, |context| Ok(context.array_texture(aid.into())?.get())) }
+}
+
+/// In an adopted context, makes an array of level 0 of the application's GL_TEXTURE_2D, with no copy.
+/// Its format is R, RG or RGBA, of 32F, 32I or 32UI. The application keeps ownership, also when the array is freed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_array_wrap(ctx: *mut gpcogl_t, texture: GLuint) -> gpcogl_array_id_t {
+    let name = || texture.try_into().map_err(|_| error!(Argument, "0 is not a texture"));
+    // SAFETY: the caller's pointer.
+    unsafe {
+        with_context("gpcogl_array_wrap", ctx, gpcogl_no_array, |context| Ok(context.array_wrap(name()?)?.into()))
+    }
 }

@@ -3,7 +3,7 @@
 use std::ffi::{c_int, c_void};
 
 use super::types::*;
-use super::{bytes, bytes_mut, not_negative, status, with_context};
+use super::{bytes, bytes_mut, not_negative, not_null, status, with_context};
 use crate::compiler::limits::BINDINGS;
 use crate::context::Context;
 use crate::error::{Result, error};
@@ -91,4 +91,48 @@ pub unsafe extern "C" fn gpcogl_actr_get(ctx: *mut gpcogl_t, binding: GLuint) ->
 pub unsafe extern "C" fn gpcogl_actr_free(ctx: *mut gpcogl_t, actr_id: gpcogl_actr_id_t) {
     // SAFETY: the caller's pointer.
     unsafe { status("gpcogl_actr_free", ctx, |context| context.counter_free(counter(context, actr_id)?)) };
+}
+
+/// Writes part of a buffer.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_buffer_put(
+    ctx: *mut gpcogl_t,
+    buffid: gpcogl_buffer_id_t,
+    src: *const c_void,
+    offset: GLintptr,
+    size_in_bytes: GLsizeiptr,
+) -> c_int {
+    // SAFETY: the caller's pointers.
+    unsafe {
+        status("gpcogl_buffer_put", ctx, |context| {
+            let (offset, size) = range(context, buffid, offset, size_in_bytes)?;
+            context.buffer_put(BufferId(buffid), bytes(src, size, "src")?, offset)
+        })
+    }
+}
+
+/// Puts a buffer on a binding. It also stays on any others that it is on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_buffer_bind(ctx: *mut gpcogl_t, buffid: gpcogl_buffer_id_t, binding: GLuint) -> c_int {
+    // SAFETY: the caller's pointer.
+    unsafe { status("gpcogl_buffer_bind", ctx, |context| context.buffer_bind(BufferId(buffid), binding)) }
+}
+
+/// Sets a counter, given its binding or its id.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_actr_set(ctx: *mut gpcogl_t, binding: GLuint, value: GLuint) -> c_int {
+    // SAFETY: the caller's pointer.
+    unsafe { status("gpcogl_actr_set", ctx, |context| context.counter_set(counter(context, binding)?, value)) }
+}
+
+/// Like gpcogl_actr_get, with a failure value.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_actr_read(ctx: *mut gpcogl_t, binding: GLuint, value: *mut GLuint) -> c_int {
+    // SAFETY: the caller's pointers, and `value` is not null.
+    unsafe {
+        status("gpcogl_actr_read", ctx, |context| {
+            not_null(value, "value")?;
+            context.counter_get(counter(context, binding)?).map(|read| value.write(read))
+        })
+    }
 }

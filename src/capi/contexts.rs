@@ -1,17 +1,20 @@
 //! Contexts and devices.
 
 use std::collections::{BTreeSet, VecDeque};
-use std::ffi::{c_char, c_int, c_void};
+use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr;
 
 use parking_lot::Mutex;
 
 use super::types::{gpcogl_device_t, gpcogl_t};
-use super::{c_string, copy_text, guard, not_null, registry, status, with_context};
+use super::{c_string, copy_text, guard, not_negative, not_null, registry, status, with_context};
 use crate::context::Context;
-use crate::device::{devices, process};
+use crate::device::{HostGl, devices, process};
 use crate::error::{Result, ensure, error};
-use crate::settings::Settings;
+use crate::settings::{Settings, WindowSettings};
+
+/// The X display that `gpcogl_gli_init` was given.
+static DISPLAY: Mutex<Option<String>> = Mutex::new(None);
 
 /// A deleted struct is not reused until this many others were deleted after it.
 const QUARANTINE: usize = 1024;
@@ -26,27 +29,48 @@ static STRUCTS: Mutex<Structs> = Mutex::new(Structs { live: BTreeSet::new(), del
 
 /// # Safety
 /// `option` is null or a C string.
-unsafe fn open(option: *const c_char, default: Settings) -> Result<gpcogl_t> {
+unsafe fn open(option: *const c_char, default: Settings) -> Result<Context> {
     // SAFETY: by the contract above.
     let chosen = unsafe { c_string(option, "") }.ok().filter(|option| !option.is_empty());
     let device = chosen.map(|option| option.to_string_lossy().into_owned()).or(default.device.clone());
-    Ok(registry::register(Context::new(Settings { device, ..default })?))
+    Context::new(Settings { device, ..default })
 }
 
-/// Optional. `argc` may also be passed as `&argc`.
+/// Fills the caller's struct with the context that `make` returns.
+///
+/// # Safety
+/// `ctx` is null or writable.
+unsafe fn fill(function: &str, ctx: *mut gpcogl_t, make: impl FnOnce() -> Result<Context>) -> c_int {
+    guard(function, -1, || {
+        process::check_open().and(not_null(ctx, "the context"))?;
+        // SAFETY: by the contract above.
+        unsafe { ctx.write(registry::register(make()?)) };
+        Ok(0)
+    })
+}
+
+/// Optional. `-display NAME` in argv names the X display of later windows. `argc` may also be passed as `&argc`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gpcogl_gli_init(argc: c_int, argv: *mut *mut c_char) -> c_int {
     guard("gpcogl_gli_init", -1, || {
         process::check_open()?;
         ensure!(argc >= 0, Argument, "argc is negative: {argc}");
         ensure!(argc == 0 || !argv.is_null(), Argument, "argv is NULL");
+        // SAFETY: the caller's pointer, which has `argc` strings or nulls.
+        let mut words = (0..argc as usize)
+            .map(|index| unsafe { c_string(*argv.add(index), "") }.map_or(Default::default(), CStr::to_string_lossy));
+        *DISPLAY.lock() = words.by_ref().find(|word| word == "-display").and_then(|_| words.next()).map(String::from);
         Ok(0)
     })
 }
 
 /// Optional. Contexts that are still alive keep working.
 #[unsafe(no_mangle)]
-pub extern "C" fn gpcogl_gli_uninit() {}
+pub extern "C" fn gpcogl_gli_uninit() {
+    if process::check_open().is_ok() {
+        *DISPLAY.lock() = None;
+    }
+}
 
 /// Makes a context. It needs no display, and leaves the caller's own GL context alone.
 ///
@@ -54,22 +78,47 @@ pub extern "C" fn gpcogl_gli_uninit() {}
 /// With NULL it is GPCOGL_NOXGL_DEVICE, else GPCOGL_DEVICE, else the first GPU that works, else the software renderer.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gpcogl_gli_make_context(ctx: *mut gpcogl_t, option: *const c_char) -> c_int {
-    // SAFETY: the caller's pointers, and `ctx` is not null.
-    guard("gpcogl_gli_make_context", -1, || {
-        not_null(ctx, "the context")
-            .and_then(|()| unsafe { Ok(ctx.write(open(option, Settings::from_env())?)) })
-            .map(|()| 0)
-    })
+    // SAFETY: the caller's pointers.
+    unsafe { fill("gpcogl_gli_make_context", ctx, || open(option, Settings::from_env())) }
 }
 
 /// Like gpcogl_gli_make_context, but no environment variable picks the device.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gpcogl_noxgl_make_context(ctx: *mut gpcogl_t, device: *const c_char) -> c_int {
-    let settings = Settings { device: None, ..Settings::from_env() };
-    // SAFETY: the caller's pointers, and `ctx` is not null.
-    guard("gpcogl_noxgl_make_context", -1, || {
-        not_null(ctx, "the context").and_then(|()| unsafe { Ok(ctx.write(open(device, settings)?)) }).map(|()| 0)
-    })
+    // SAFETY: the caller's pointers.
+    unsafe {
+        fill("gpcogl_noxgl_make_context", ctx, || open(device, Settings { device: None, ..Settings::from_env() }))
+    }
+}
+
+/// Makes a context with a debug window of wsx by wsy pixels, on the X display's own device.
+/// gpcogl_flush shows the last output in it, with row 0 at the top. A compute call's dst may be gpcogl_no_array,
+/// which then stands for the window.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_gli_make_context_window(ctx: *mut gpcogl_t, wsx: c_int, wsy: c_int) -> c_int {
+    let make = || {
+        let (width, height, display) =
+            (not_negative(wsx, "the size wsx")?, not_negative(wsy, "the size wsy")?, DISPLAY.lock().clone());
+        Context::with_window(WindowSettings { width, height, display }, Settings::from_env())
+    };
+    // SAFETY: the caller's pointer.
+    unsafe { fill("gpcogl_gli_make_context_window", ctx, make) }
+}
+
+/// Makes a context that works inside the application's current GL context. Each call leaves the GL state as it was.
+/// Use and destroy it only on this thread, while that GL context is current.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_adopt_context(
+    ctx: *mut gpcogl_t,
+    get_proc_address: Option<unsafe extern "C" fn(name: *const c_char) -> *mut c_void>,
+) -> c_int {
+    // SAFETY: the caller's pointers, and its promise that the function belongs to its current context.
+    unsafe {
+        fill("gpcogl_adopt_context", ctx, || {
+            let find = get_proc_address.ok_or_else(|| error!(Argument, "get_proc_address is NULL"))?;
+            Context::adopt(HostGl::new(|name| find(name.as_ptr()))?, Settings::from_env())
+        })
+    }
 }
 
 /// Waits for queued work, then frees the context and everything in it, its host memory included.
@@ -84,7 +133,7 @@ pub unsafe extern "C" fn gpcogl_gli_destroy_context(ctx: *mut gpcogl_t) {
 pub unsafe extern "C" fn gpcogl_new(option: *const c_char) -> *mut gpcogl_t {
     guard("gpcogl_new", ptr::null_mut(), || {
         // SAFETY: the caller's pointer.
-        let context = unsafe { open(option, Settings::from_env()) }?;
+        let context = registry::register(unsafe { open(option, Settings::from_env()) }?);
         let mut structs = STRUCTS.lock();
         let ctx = match (structs.deleted.len() > QUARANTINE).then(|| structs.deleted.pop_front()).flatten() {
             Some(address) => ptr::with_exposed_provenance_mut(address),
@@ -113,7 +162,7 @@ pub unsafe extern "C" fn gpcogl_delete(ctx: *mut gpcogl_t) {
     });
 }
 
-/// Starts all queued work, and does not wait for it.
+/// Starts all queued work, and does not wait for it. With a window, it shows the last output there, and waits.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gpcogl_flush(ctx: *mut gpcogl_t) {
     // SAFETY: the caller's pointer.

@@ -12,7 +12,9 @@ mod compute;
 mod contexts;
 mod errors;
 mod programs;
+mod reductions;
 mod registry;
+mod tickets;
 mod types;
 
 use std::ffi::{CStr, c_char, c_int, c_void};

@@ -8,8 +8,9 @@ use std::sync::{Arc, LazyLock};
 use parking_lot::{Mutex, RwLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::tickets::{Lent, gpcogl_ticket_t};
 use super::types::gpcogl_t;
-use crate::context::Context;
+use crate::context::{Context, Transfer};
 use crate::device::process;
 use crate::error::{Result, error};
 use crate::id::{self, ProgramId};
@@ -19,9 +20,10 @@ const SEAL: usize = 0x6770_636f_676c_2e74u64 as usize;
 
 static CONTEXTS: LazyLock<RwLock<FxHashMap<usize, Arc<Handle>>>> = LazyLock::new(Default::default);
 
-/// A context, with the strings that C callers were lent.
+/// A context, with its tickets and the strings that C callers were lent.
 pub(super) struct Handle {
     context: Context,
+    pub(super) tickets: Mutex<FxHashMap<gpcogl_ticket_t, Transfer<Lent>>>,
     texts: Mutex<FxHashMap<Option<ProgramId>, FxHashSet<CString>>>,
 }
 
@@ -50,7 +52,7 @@ impl Handle {
 
 pub(super) fn register(context: Context) -> gpcogl_t {
     let (number, info) = (id::serial() as usize, context.info().clone());
-    let handle = Arc::new(Handle { context, texts: Mutex::default() });
+    let handle = Arc::new(Handle { context, tickets: Mutex::default(), texts: Mutex::default() });
     CONTEXTS.write().insert(number, handle.clone());
     gpcogl_t {
         array_max_size: info.max_size as i32,

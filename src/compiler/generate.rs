@@ -14,7 +14,7 @@ use super::passes::shell::Shell;
 use super::passes::{indices, order, tables};
 use super::spirv::{Id, Module};
 use super::target::Request;
-use super::tree::{self, Block, Body, Code, Stmt};
+use super::tree::{self, Block, Body, Code, Kind, Stmt};
 use super::{Kernel, Variant, glsl};
 use crate::error::{Result, ensure, error};
 
@@ -29,6 +29,9 @@ pub(crate) struct Shader {
     pub(crate) variant: Variant,
     pub(crate) glsl: String,
     pub(crate) uniforms: Vec<Uniform>,
+    /// The number of texture units that it reads.
+    pub(crate) inputs: u32,
+    pub(crate) uses_counters: bool,
     /// The parameter words, and their values, without which it is wrong.
     pub(crate) assumed: Vec<(u32, u32)>,
     /// A bit for each texture unit whose array must have one component.
@@ -38,6 +41,26 @@ pub(crate) struct Shader {
     /// Whether the driver could cut one of its loops short unnoticed, so that it needs a probe.
     pub(crate) has_unwatched_loop: bool,
     pub(crate) instructions: usize,
+}
+
+impl Shader {
+    /// One that takes nothing and assumes nothing.
+    pub(crate) fn new(variant: Variant, glsl: String) -> Self {
+        let (uniforms, inputs, uses_counters, assumed, gathered, reports_faults, has_unwatched_loop, instructions) =
+            Default::default();
+        Self {
+            variant,
+            glsl,
+            uniforms,
+            inputs,
+            uses_counters,
+            assumed,
+            gathered,
+            reports_faults,
+            has_unwatched_loop,
+            instructions,
+        }
+    }
 }
 
 /// The estimated work for one cell.
@@ -75,10 +98,14 @@ impl Kernel {
         tree::flatten(&block, &mut module);
         let uniforms = globals.finish(&mut module);
         let glsl = glsl::for_driver(&module.assemble(), request.target, is_precise)?;
+        let (inputs, uses_counters) =
+            (self.interface.used_inputs().count() as u32, self.interface.used_counters().next().is_some());
         Ok(Shader {
             variant: request.variant,
             glsl,
             uniforms,
+            inputs,
+            uses_counters,
             assumed,
             gathered,
             reports_faults,
@@ -114,7 +141,15 @@ impl Kernel {
 
         let (variant, known, buffers_change) = (request.variant, request.known, self.interface.has_side_effects());
         let mut expand = |quads: &FxHashMap<usize, [i32; 2]>| {
-            let plan = Plan { variant, known, globals: &globals, tables: &tables, buffers_change, quads };
+            let plan = Plan {
+                variant,
+                target: request.target,
+                known,
+                globals: &globals,
+                tables: &tables,
+                buffers_change,
+                quads,
+            };
             cells::expand(&block, &mut module, plan).ok_or_else(|| error!(Limit, "the variant is too large"))
         };
         let mut expansion = expand(&FxHashMap::default())?;
@@ -177,7 +212,9 @@ struct Expanded {
 fn add_work(block: &[Stmt], weight: f32, is_looped: bool, work: &mut Work) {
     for stmt in block {
         match stmt {
-            Stmt::Let(_, inst) if inst.is(Op::ImageFetch) || inst.is(Op::ImageGather) => {
+            Stmt::Let(_, inst)
+                if matches!(inst.kind, Kind::Core(Op::ImageFetch | Op::ImageGather | Op::ImageSampleExplicitLod)) =>
+            {
                 work.reads += weight;
                 work.looped_reads += if is_looped { weight } else { 0.0 };
             }

@@ -56,8 +56,7 @@ impl Job {
     /// Whether it could run on a device with OpenGL 4.5.
     pub(crate) fn check(&self) -> Result<()> {
         let (state, max_nesting) = (Some(StateAccess::Storage), usize::MAX);
-        let target =
-            Target { glsl: 450, extensions: Vec::new(), state, cuts_loops: false, rebalances_sums: false, max_nesting };
+        let target = Target { glsl: 450, state, max_nesting, ..Target::default() };
         let kernel = self.kernel()?;
         let (linkage, known) = (Linkage::usual(&kernel.interface), Known::default());
         kernel

@@ -15,7 +15,7 @@ pub(crate) enum StateAccess {
     Image,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Target {
     /// The GLSL version to write.
     pub(crate) glsl: u32,
@@ -26,6 +26,9 @@ pub(crate) struct Target {
     pub(crate) cuts_loops: bool,
     /// Whether it reorders long sums in a way that would make variants differ.
     pub(crate) rebalances_sums: bool,
+    /// Whether `textureLod` at a cell's centre is faster than `texelFetch`. On llvmpipe it takes half the time, and on
+    /// an H100 twice.
+    pub(crate) samples_faster: bool,
     /// How deeply it can nest branches and loops.
     pub(crate) max_nesting: usize,
 }
@@ -50,7 +53,7 @@ impl Linkage {
     }
 
     pub(crate) fn edge(&self, unit: u32) -> Edge {
-        [Edge::Default, Edge::Clamp, Edge::Zero, Edge::Wrap, Edge::Mirror][(self.edges >> (4 * unit)) as usize & 15]
+        Edge::ALL[(self.edges >> (4 * unit)) as usize & 15]
     }
 
     pub(crate) fn bind_output(&mut self, index: usize) {

@@ -37,6 +37,13 @@ impl ArrayShape {
 }
 
 impl State {
+    /// The shapes of two arrays that must have the same cell type.
+    pub(super) fn same_cells(&self, dst: ArrayId, src: ArrayId) -> Result<(ArrayShape, ArrayShape)> {
+        let (to, from) = (self.array(dst)?, self.array(src)?);
+        ensure!(to.cell == from.cell, Argument, "dst has the cell type {}, but src has {}", to.cell, from.cell);
+        Ok((to, from))
+    }
+
     pub(super) fn array(&self, id: ArrayId) -> Result<ArrayShape> {
         self.arrays.get(&id).copied().ok_or_else(|| match id.0 {
             0 => error!(Handle, "the array is gpcogl_no_array"),
@@ -111,14 +118,7 @@ impl Context {
     /// Copies a box of `src` to `x`, `y` of `dst`, which has the same cell type. The two may be one array, and overlap.
     pub fn array_copy(&self, dst: ArrayId, x: u32, y: u32, src: ArrayId, rect: Rect) -> Result<()> {
         self.send(|state| {
-            let (to, from) = (state.array(dst)?, state.array(src)?);
-            ensure!(
-                to.cell == from.cell,
-                Argument,
-                "cannot copy cells of type {} to an array of type {}",
-                from.cell,
-                to.cell
-            );
+            let (to, from) = state.same_cells(dst, src)?;
             let rect = rect.within(from.size)?;
             rect.at([x, y]).within(to.size)?;
             Ok(Command::Copy { dst, at: [x, y], src, rect })

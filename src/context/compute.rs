@@ -45,6 +45,7 @@ impl Context {
         rect: Rect,
         arguments: &[(&str, Value)],
     ) -> Result<()> {
+        let dst = if dst.is_some() { dst } else { self.window_array(program)? };
         let state = &mut *self.lock()?;
         let mut call = std::mem::take(&mut state.call);
         let checked = self.check(state, program, dst, rect, arguments, &mut call);

@@ -7,6 +7,12 @@ mod builder;
 mod compute;
 mod host_memory;
 mod programs;
+mod reductions;
+mod textures;
+mod transfers;
+mod window;
+
+use std::time::Duration;
 
 use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::FxHashMap;
@@ -19,9 +25,11 @@ pub use self::builder::{Builder, validate};
 use self::compute::CheckedCall;
 pub use self::host_memory::HostMemory;
 use self::programs::ProgramState;
+pub use self::transfers::Transfer;
+use self::window::WindowArrays;
 use crate::cache::Cache;
 use crate::device::command::Command;
-use crate::device::{DeviceInfo, Gpu, Queue, Recipe, process};
+use crate::device::{DeviceInfo, Gpu, HostGl, Queue, Recipe, process};
 use crate::error::Result;
 use crate::id::{ArrayId, BufferId, CounterId, ProgramId};
 use crate::settings::Settings;
@@ -37,6 +45,7 @@ pub struct Context {
     recipe: Recipe,
     cache: Cache,
     is_checked: bool,
+    window: Option<WindowArrays>,
 }
 
 struct State {
@@ -52,8 +61,17 @@ struct State {
 impl Context {
     /// Opens a device. It needs no display, and leaves the calling thread's own GL context alone.
     pub fn new(settings: Settings) -> Result<Self> {
-        let (mut queue, info) = Queue::open(&settings)?;
-        let recipe = queue.call(|gpu| Ok(gpu.recipe())).wait()?;
+        Self::around(Queue::open(&settings, None)?, &settings)
+    }
+
+    /// Works inside the application's GL context, and leaves its state as it was after each call.
+    /// Such a context can be used only on this thread, while that GL context is current.
+    pub fn adopt(gl: HostGl, settings: Settings) -> Result<Self> {
+        Self::around(Queue::adopt(gl, &settings)?, &settings)
+    }
+
+    fn around(mut queue: Queue, settings: &Settings) -> Result<Self> {
+        let (info, recipe) = queue.call(|gpu| Ok((gpu.info().clone(), gpu.recipe()))).wait()?;
         let (arrays, programs, call) = Default::default();
         let state = State {
             queue,
@@ -69,6 +87,7 @@ impl Context {
             recipe,
             cache: Cache::new(settings.cache),
             is_checked: settings.checked,
+            window: None,
         })
     }
 
@@ -77,9 +96,9 @@ impl Context {
         &self.info
     }
 
-    /// Starts all queued work, and does not wait for it.
+    /// Starts all queued work, and does not wait for it. With a window, it shows the last output there, and waits.
     pub fn flush(&self) -> Result<()> {
-        self.send(|_| Ok(Command::Flush))
+        if self.window.is_some() { self.call(|_| Ok(Gpu::show)) } else { self.send(|_| Ok(Command::Flush)) }
     }
 
     /// Waits for all queued work. Results never need this, but timings do.
@@ -87,9 +106,20 @@ impl Context {
         self.call(|_| Ok(Gpu::finish))
     }
 
+    /// Starts the timer at this point in the queued work. It does not wait.
+    pub fn timer_start(&self) -> Result<()> {
+        self.send(|_| Ok(Command::StartTimer))
+    }
+
+    /// Waits for the work since [`timer_start`](Self::timer_start), and returns the time that it took on the device.
+    pub fn timer_stop(&self) -> Result<Duration> {
+        self.call(|_| Ok(Gpu::stop_timer)).map(Duration::from_secs_f64)
+    }
+
     fn lock(&self) -> Result<MutexGuard<'_, State>> {
         process::check_open()?;
-        Ok(self.state.lock())
+        let state = self.state.lock();
+        state.queue.check_caller().map(|()| state)
     }
 
     /// Queues the command that `check` returns.

@@ -18,9 +18,30 @@ pub(super) struct Array {
     pub(super) texture: Option<Rc<Texture>>,
     /// Whether it is all zeros that the texture does not hold yet. Most arrays are overwritten before they are read.
     is_blank: bool,
+    /// Whether the application has the texture's name. Then it is never swapped for another, or reused.
+    pub(super) is_shared: bool,
 }
 
 impl Array {
+    /// An array of the application's texture.
+    pub(super) fn around(texture: Texture) -> Self {
+        Self {
+            cell: texture.cell,
+            size: texture.size,
+            edge: Edge::Default,
+            texture: Some(Rc::new(texture)),
+            is_blank: false,
+            is_shared: true,
+        }
+    }
+
+    /// Makes `rect` hold the cells at `from` of a scratch texture. Where it can, it swaps the textures and copies nothing.
+    pub(super) fn take_cells(&mut self, scratch: &mut Rc<Texture>, from: Rect, rect: Rect) -> Result<()> {
+        let can_swap = self.is_all(rect) && scratch.size == self.size && !self.is_shared;
+        let texture = self.texture.as_mut().expect("the caller has allocated it");
+        if can_swap { Ok(std::mem::swap(texture, scratch)) } else { texture.copy_from(rect.origin(), scratch, from) }
+    }
+
     pub(super) fn is_all(&self, rect: Rect) -> bool {
         rect.size() == self.size
     }
@@ -40,11 +61,16 @@ impl Array {
 }
 
 impl Gpu {
+    /// An array, with any uploads that are on their way in place.
     pub(super) fn array(&mut self, id: ArrayId) -> &mut Tracked<Array> {
+        while self.lanes.has_incoming(id) {
+            self.land_next();
+        }
         self.arrays.get_mut(&id).expect("the id was checked")
     }
 
     pub(super) fn texture(&mut self, id: ArrayId, kept: bool) -> Result<Rc<Texture>> {
+        self.array(id);
         self.arrays.get_mut(&id).expect("the id was checked").value.texture(kept, &mut self.workshop.pool).cloned()
     }
 
@@ -73,22 +99,31 @@ impl Gpu {
         let texture = self.workshop.pool.take(cell, size);
         self.arrays.insert(
             id,
-            self.track(Array { cell, size, edge: Edge::Default, texture: texture.clone().ok(), is_blank: true }),
+            self.track(Array {
+                cell,
+                size,
+                edge: Edge::Default,
+                texture: texture.clone().ok(),
+                is_blank: true,
+                is_shared: false,
+            }),
         );
         texture.map(drop)
     }
 
     pub(super) fn free_array(&mut self, id: ArrayId) {
-        if let Some(texture) = self.arrays.remove(&id).and_then(|array| array.value.texture) {
+        let is_shared = self.array(id).value.is_shared;
+        if let Some(texture) = self.arrays.remove(&id).and_then(|array| array.value.texture).filter(|_| !is_shared) {
             self.workshop.pool.recycle(texture);
         }
     }
 
     pub(super) fn clear(&mut self, id: ArrayId) {
-        let audit = self.audits;
-        let array = self.array(id);
-        array.value.is_blank = true;
-        array.wrote(true, &Ok(()), audit);
+        let rect = Rect::sized(self.array(id).value.size);
+        let _recorded = self.writing(id, rect, |gpu, texture| match &mut gpu.array(id).value {
+            Array { is_shared: true, .. } => texture.clear(),
+            Array { is_blank, .. } => Ok(*is_blank = true),
+        });
     }
 
     pub(crate) fn put(&mut self, id: ArrayId, rect: Rect, cells: &[u8]) -> Result<()> {

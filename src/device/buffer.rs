@@ -3,10 +3,12 @@
 use std::ptr::NonNull;
 use std::rc::Rc;
 
-use glow::HasContext;
+use glow::{HasContext, PixelPackData, PixelUnpackData};
 
-use super::gl::{Gl, Usage, changes};
+use super::gl::{Fence, Gl, Usage, changes};
+use super::texture::Texture;
 use crate::error::Result;
+use crate::rect::Rect;
 
 /// Buffers are bound here to be edited, and nothing else uses this target.
 const EDIT: u32 = glow::COPY_WRITE_BUFFER;
@@ -95,13 +97,27 @@ impl Mapped {
         Ok(Self { buffer, memory: NonNull::slice_from_raw_parts(start, bytes as usize) })
     }
 
-    /// Runs `transfer` with the buffer bound to the pack or unpack target.
-    pub(super) fn bound_to<T>(&self, target: u32, transfer: impl FnOnce() -> T) -> T {
-        // SAFETY: the buffer is live.
-        let bind = |buffer| unsafe { self.buffer.gl.bind_buffer(target, buffer) };
-        bind(Some(self.buffer.name));
-        let outcome = transfer();
-        bind(None);
-        outcome
+    pub(super) fn name(&self) -> glow::Buffer {
+        self.buffer.name
     }
+}
+
+/// Has the GPU move a box between a texture and a pinned buffer, from this offset on. It does not wait.
+pub(super) fn move_box(
+    texture: &Texture,
+    rect: Rect,
+    buffer: glow::Buffer,
+    offset: u32,
+    is_upload: bool,
+) -> Result<Fence> {
+    let target = if is_upload { glow::PIXEL_UNPACK_BUFFER } else { glow::PIXEL_PACK_BUFFER };
+    // SAFETY: a plain call.
+    let bind = |buffer| unsafe { texture.gl.bind_buffer(target, buffer) };
+    bind(Some(buffer));
+    let outcome = match is_upload {
+        true => Ok(texture.write(rect, PixelUnpackData::BufferOffset(offset))),
+        false => texture.read(rect, PixelPackData::BufferOffset(offset)),
+    };
+    bind(None);
+    outcome.map(|()| Fence::new(&texture.gl))
 }

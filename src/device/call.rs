@@ -20,12 +20,21 @@ pub(super) struct Call {
     pub(super) rect: Rect,
     /// The cell that is stored at 0, 0 of the outputs.
     pub(super) shift: [u32; 2],
+    pub(super) is_for_window: bool,
 }
 
 impl Call {
     pub(super) fn new(interface: &Interface) -> Self {
         let (inputs, outputs, buffers) = Default::default();
-        Self { inputs, outputs, buffers, parameters: interface.parameters.clone(), rect: Rect::ALL, shift: [0, 0] }
+        Self {
+            inputs,
+            outputs,
+            buffers,
+            parameters: interface.parameters.clone(),
+            rect: Rect::ALL,
+            shift: [0, 0],
+            is_for_window: false,
+        }
     }
 
     /// Lets go of the textures and buffers.

@@ -2,6 +2,7 @@
 
 use glow::HasContext;
 
+use super::signal::CPUS;
 use crate::compiler::limits::INPUTS_AND_OUTPUTS;
 use crate::compiler::target::{StateAccess, Target};
 use crate::error::{Result, ensure};
@@ -71,6 +72,11 @@ pub(super) struct Caps {
     /// Whether the driver can compile on threads of its own, leaving nothing for the first dispatch.
     pub(super) background_compile: bool,
     pub(super) reset_status: bool,
+    pub(super) timestamps: bool,
+    pub(super) viewport_arrays: bool,
+    pub(super) is_compatibility: bool,
+    /// Whether transfers gain by running beside kernels, in contexts of their own.
+    pub(super) has_lanes: bool,
     /// NVIDIA's barrier for fetches waits for all earlier shaders, so later stores need no image barrier beside it.
     /// That one costs 0.9 microseconds on an H100, a quarter of a tiny launch.
     pub(super) fetch_barrier_orders_stores: bool,
@@ -132,6 +138,7 @@ impl Caps {
             // llvmpipe ends loops after LP_MAX_TGSI_LOOP_ITERATIONS, and ignores branches beyond LP_MAX_TGSI_NESTING (80).
             cuts_loops: is_llvmpipe,
             rebalances_sums: compute && info.driver.contains("Mesa"),
+            samples_faster: is_llvmpipe,
             max_nesting: if is_llvmpipe { 76 } else { 1024 },
         };
         let fences = version >= (3, 2);
@@ -145,6 +152,15 @@ impl Caps {
             background_compile: is_gpu
                 && (has("GL_ARB_parallel_shader_compile") || has("GL_KHR_parallel_shader_compile")),
             reset_status: version >= (4, 5),
+            timestamps: is_gpu && version >= (3, 3),
+            viewport_arrays: version >= (4, 1),
+            is_compatibility: match version {
+                (3, 0) => small(glow::CONTEXT_FLAGS) & glow::CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT == 0,
+                (3, 1) => has("GL_ARB_compatibility"),
+                _ => small(glow::CONTEXT_PROFILE_MASK) & glow::CONTEXT_COMPATIBILITY_PROFILE_BIT != 0,
+            },
+            // A software renderer has them too when it has cores to spare. That also lets them be tested with no GPU.
+            has_lanes: fences && (is_gpu || *CPUS > 1),
             fetch_barrier_orders_stores: info.vendor.starts_with("NVIDIA"),
             info,
             target,

@@ -1,6 +1,6 @@
 //! The commands that a caller does not wait for. They are plain data, and were checked before they were queued.
 
-use crate::cell::{CellType, Edge};
+use crate::cell::{CellType, Edge, Operation};
 use crate::id::{ArrayId, BufferId, CounterId, ProgramId};
 use crate::rect::Rect;
 
@@ -39,6 +39,18 @@ pub(crate) enum Command {
         src: ArrayId,
         rect: Rect,
     },
+    Reduce {
+        dst: ArrayId,
+        at: [u32; 2],
+        src: ArrayId,
+        operation: Operation,
+        rect: Rect,
+    },
+    Scan {
+        dst: ArrayId,
+        src: ArrayId,
+        operation: Operation,
+    },
     SetEdge(ArrayId, Edge),
     FreeArray(ArrayId),
     FreeBuffer(BufferId),
@@ -54,5 +66,6 @@ pub(crate) enum Command {
     Connect(ProgramId, Port),
     Compute(ProgramId, Rect),
     FreeProgram(ProgramId),
+    StartTimer,
     Flush,
 }

@@ -66,6 +66,7 @@ impl Gpu {
         {
             self.counters.get_mut(id).expect("the id was checked").wrote(false, &outcome, audit);
         }
+        self.last_output = instance.outputs.first().copied().flatten().or(self.last_output);
         self.programs.insert(id, instance);
         if rect.cells() >= PROMPT_CELLS {
             self.flush();
@@ -118,11 +119,7 @@ impl Gpu {
 
         let stored = call.stored_rect();
         for (output, mut scratch) in bound().zip(call.outputs.drain(..)).filter(|(output, _)| is_indirect(*output)) {
-            let texture = self.array(output).value.texture.as_mut().expect("it was allocated above");
-            match is_whole {
-                true => std::mem::swap(texture, &mut scratch),
-                false => texture.copy_from(rect.origin(), &scratch, stored)?,
-            }
+            self.array(output).value.take_cells(&mut scratch, stored, rect)?;
             self.workshop.pool.give_back(scratch);
         }
         Ok(())

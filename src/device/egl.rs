@@ -3,16 +3,20 @@
 use std::rc::Rc;
 use std::sync::OnceLock;
 
-use glutin::api::egl::context::PossiblyCurrentContext;
+use glutin::api::egl::config::Config;
+use glutin::api::egl::context::{NotCurrentContext, PossiblyCurrentContext};
 use glutin::api::egl::device::Device as EglDevice;
 use glutin::api::egl::display::Display;
-use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
+use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder, GetGlConfig};
 use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Robustness, Version};
+use glutin::display::GetGlDisplay;
+use glutin::error::ErrorKind;
 use glutin::prelude::*;
 use parking_lot::Mutex;
 
 use super::gl::Gl;
 use super::process::{self, Task};
+use super::window::Window;
 use crate::error::{Result, bail, error};
 
 /// A device that a context can be made on.
@@ -69,7 +73,7 @@ impl Adapter {
     fn name(&self) -> &str {
         self.name.get_or_init(|| match self.device.name() {
             Some(name) => name.into(),
-            None => self.context().map_or("unusable device".into(), |(gl, _context)| gl.caps.info.renderer.clone()),
+            None => self.context().map_or("unusable device".into(), |gl| gl.caps.info.renderer.clone()),
         })
     }
 
@@ -92,59 +96,95 @@ impl Adapter {
     }
 
     /// Makes a context, current on this thread.
-    fn context(&self) -> Result<(Rc<Gl>, Current), String> {
-        let lock = EGL_LOCK.lock();
+    fn context(&self) -> Result<Rc<Gl>, String> {
         // SAFETY: the device came from EGL, and no native display is involved.
         let connect = || unsafe { Display::with_device(&self.device, None) }.map_err(|cause| cause.to_string());
         let display = self.display.get_or_init(connect).as_ref().map_err(Clone::clone)?;
-        let current = make_current(display).map_err(|cause| cause.to_string())?;
-        drop(lock);
-        // SAFETY: the context is current on this thread, and the caller drops it only after the last GL object.
-        let gl = unsafe { Gl::load(|name| display.get_proc_address(name), self.is_gpu()) };
-        Ok((gl.map_err(|cause| cause.to_string())?, current))
+        let template =
+            ConfigTemplateBuilder::new().with_api(Api::OPENGL).with_surface_type(ConfigSurfaceTypes::empty()).build();
+        let make = || {
+            // SAFETY: the template names no native window.
+            let config = unsafe { display.find_configs(template) }?.next().ok_or(ErrorKind::BadConfig)?;
+            create_context(&config, None)?.make_current_surfaceless()
+        };
+        Current::new(make().map_err(|cause| cause.to_string())?, None)
+            .load(self.is_gpu())
+            .map_err(|cause| cause.to_string())
     }
 }
 
-fn make_current(display: &Display) -> glutin::error::Result<Current> {
-    let template =
-        ConfigTemplateBuilder::new().with_api(Api::OPENGL).with_surface_type(ConfigSurfaceTypes::empty()).build();
-    // SAFETY: the template names no native window.
-    let config = unsafe { display.find_configs(template) }?.next().ok_or(glutin::error::ErrorKind::BadConfig)?;
-    let mut outcome = Err(glutin::error::ErrorKind::BadContext.into());
+/// The newest context that the driver has, which shares objects with `sharing` if that is given.
+pub(super) fn create_context(
+    config: &Config,
+    sharing: Option<&PossiblyCurrentContext>,
+) -> glutin::error::Result<NotCurrentContext> {
+    let (_lock, mut outcome) = (EGL_LOCK.lock(), Err(ErrorKind::BadContext.into()));
     // Some drivers give exactly the version that is asked for. Robust access keeps a stray index from harming the host.
     for (major, minor) in [(4, 6), (4, 5), (4, 4), (4, 3), (4, 2), (4, 1), (4, 0), (3, 3), (3, 2), (3, 1), (3, 0)] {
         let profile = if (major, minor) >= (3, 2) { GlProfile::Core } else { GlProfile::Compatibility };
         for robustness in [Robustness::RobustLoseContextOnReset, Robustness::NotRobust] {
-            let attributes =
+            let mut attributes =
                 ContextAttributesBuilder::new().with_context_api(ContextApi::OpenGl(Some(Version::new(major, minor))));
+            attributes = sharing.into_iter().fold(attributes, ContextAttributesBuilder::with_sharing);
             let attributes = attributes.with_profile(profile).with_robustness(robustness).build(None);
             // SAFETY: the configuration is this display's, and the attributes name no native window.
-            outcome = outcome.or_else(|_| unsafe { display.create_context(&config, &attributes) });
+            outcome = outcome.or_else(|_| unsafe { config.display().create_context(config, &attributes) });
         }
     }
-    Ok(Current(Some(outcome?.make_current_surfaceless()?)))
+    outcome
 }
 
-/// A context that is current on this thread.
-pub(super) struct Current(Option<PossiblyCurrentContext>);
+/// A context of ours that is current on this thread.
+pub(super) struct Current {
+    context: Option<PossiblyCurrentContext>,
+    window: Option<Window>,
+}
+
+impl Current {
+    pub(super) fn new(context: PossiblyCurrentContext, window: Option<Window>) -> Self {
+        Self { context: Some(context), window }
+    }
+
+    pub(super) fn load(self, may_be_gpu: bool) -> Result<Rc<Gl>> {
+        let display = self.context.as_ref().expect("it is there until the drop").display();
+        // SAFETY: the context stays current on this thread until the `Gl`, which owns it, is dropped.
+        unsafe { Gl::load(|name| display.get_proc_address(name), may_be_gpu, Some(self)) }
+    }
+
+    pub(super) fn window(&self) -> Option<(&Window, &PossiblyCurrentContext)> {
+        self.window.as_ref().zip(self.context.as_ref())
+    }
+
+    pub(super) fn sibling(&self) -> Option<Sibling> {
+        let context = self.context.as_ref()?;
+        create_context(&context.config(), Some(context)).ok().map(Sibling)
+    }
+}
 
 impl Drop for Current {
     fn drop(&mut self) {
         let _lock = EGL_LOCK.lock();
         // A context that is destroyed while current is never freed.
-        drop(self.0.take().map(PossiblyCurrentContext::make_not_current));
+        drop(self.context.take().map(PossiblyCurrentContext::make_not_current));
     }
 }
 
-/// Calls `start` on the first device that is `wanted` and works. What it returns must be dropped before the context.
-pub(super) fn open<T>(wanted: Option<&str>, start: impl Fn(Rc<Gl>) -> Result<T>) -> Result<(T, Current)> {
+/// A context that shares another's objects, for another thread.
+pub(super) struct Sibling(NotCurrentContext);
+
+impl Sibling {
+    pub(super) fn start(self) -> Result<Rc<Gl>> {
+        Current::new(self.0.make_current_surfaceless().map_err(|cause| error!(Device, "{cause}"))?, None).load(true)
+    }
+}
+
+/// Calls `start` on the first device that is `wanted` and works.
+pub(super) fn open<T>(wanted: Option<&str>, start: impl Fn(Rc<Gl>) -> Result<T>) -> Result<T> {
     let (adapters, wanted) = (adapters()?, wanted.filter(|wanted| !wanted.is_empty()));
     let mut failures = String::new();
     for (index, adapter) in adapters.iter().enumerate() {
         if wanted.is_none_or(|wanted| adapter.is_named(index, wanted)) {
-            let started = adapter
-                .context()
-                .and_then(|(gl, current)| Ok((start(gl).map_err(|cause| cause.to_string())?, current)));
+            let started = adapter.context().and_then(|gl| start(gl).map_err(|cause| cause.to_string()));
             match started {
                 Ok(started) => return Ok(started),
                 Err(cause) => failures += &format!(" Device {index} failed: {cause}."),

@@ -9,10 +9,10 @@ use super::call::Call;
 use super::gl::{Barrier, Gl, changes};
 use super::link::{Binary, GlProgram};
 use super::process;
-use super::texture::{Framebuffer, signed};
+use super::texture::Framebuffer;
 use super::workshop::Workshop;
 use crate::cell::CellType;
-use crate::compiler::interface::{Interface, Uniform};
+use crate::compiler::interface::Uniform;
 use crate::compiler::{Number, Shader, sampler_name};
 use crate::error::Result;
 
@@ -28,12 +28,12 @@ pub(super) struct Executable {
 }
 
 impl Executable {
-    pub(super) fn link(gl: &Rc<Gl>, shader: Shader, binary: Option<Binary>, interface: &Interface) -> Result<Rc<Self>> {
+    pub(super) fn link(gl: &Rc<Gl>, shader: Shader, binary: Option<Binary>) -> Result<Rc<Self>> {
         let program = match binary.and_then(|binary| GlProgram::from_binary(gl, binary)) {
             Some(program) => program,
             None => Self::start(gl, &shader)?.finish()?,
         };
-        Ok(Self::new(program, shader, interface))
+        Ok(Self::new(program, shader))
     }
 
     pub(super) fn start(gl: &Rc<Gl>, shader: &Shader) -> Result<GlProgram> {
@@ -41,14 +41,14 @@ impl Executable {
     }
 
     /// Takes a program that has finished linking.
-    pub(super) fn new(program: GlProgram, shader: Shader, interface: &Interface) -> Rc<Self> {
+    pub(super) fn new(program: GlProgram, shader: Shader) -> Rc<Self> {
         program.bind();
-        for unit in 0..interface.used_inputs().count() as u32 {
+        for unit in 0..shader.inputs {
             // SAFETY: the program is bound.
             unsafe { program.gl.uniform_1_i32(program.location(&sampler_name(unit)).as_ref(), unit as i32) };
         }
         let locations = shader.uniforms.iter().map(|uniform| program.location(&uniform.name)).collect();
-        let uses_state = shader.reports_faults || interface.used_counters().next().is_some();
+        let uses_state = shader.reports_faults || shader.uses_counters;
         Rc::new(Self {
             program,
             shader,
@@ -112,23 +112,19 @@ impl Executable {
     fn draw(&self, call: &Call, workshop: &mut Workshop) -> Result<()> {
         let (gl, rect) = (&self.program.gl, call.stored_rect());
         // The rasteriser needs a framebuffer even when nothing is stored.
-        let unused = call
-            .outputs
-            .is_empty()
-            .then(|| workshop.pool.take_scratch(CellType::FLOAT, call.stored_extent()))
-            .transpose()?;
+        let is_unused = call.outputs.is_empty() && !call.is_for_window;
+        let unused =
+            is_unused.then(|| workshop.pool.take_scratch(CellType::FLOAT, call.stored_extent())).transpose()?;
         let _several = match unused.as_ref().map_or(&call.outputs[..], std::slice::from_ref) {
+            [] => Ok(Framebuffer::bind_window(gl)).map(|()| None),
             [only] => only.bind_as_framebuffer().map(|()| None),
             several => Framebuffer::new(gl, several.iter().map(Rc::as_ref)).map(Some),
         }?;
-        let [x, y, width, height] = signed(rect);
-        // SAFETY: the workshop's triangle has three corners, and is bound.
-        unsafe {
-            if changes(&mut gl.bound.borrow_mut().viewport, [rect.x, rect.y, rect.width, rect.height]) {
-                gl.viewport(x, y, width, height);
-            }
-            gl.draw_arrays(glow::TRIANGLES, 0, 3);
+        if changes(&mut gl.bound.borrow_mut().viewport, rect) {
+            gl.set_viewport([rect.x, rect.y, rect.width, rect.height].map(|side| side as f32));
         }
+        // SAFETY: the workshop's triangle has three corners, and is bound.
+        unsafe { gl.draw_arrays(glow::TRIANGLES, 0, 3) };
         unused.into_iter().for_each(|texture| workshop.pool.give_back(texture));
         Ok(())
     }

@@ -5,13 +5,16 @@
 
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_void};
+use std::mem::transmute_copy;
 use std::ops::Deref;
 use std::rc::Rc;
 
 use glow::HasContext;
 
 use super::caps::Caps;
+use super::egl::Current;
 use crate::error::{Error, Result, error};
+use crate::rect::Rect;
 
 pub(super) struct Gl {
     functions: glow::Context,
@@ -23,12 +26,20 @@ pub(super) struct Gl {
     barriers: [Cell<u64>; 3],
     /// An error of some earlier call, found while checking another.
     stray_error: Cell<u32>,
+    /// The context itself, unless it is the application's. It is dropped last.
+    pub(super) owner: Option<Current>,
 }
 
 /// The functions that glow lacks. Each may be called only where [`Caps`] says so.
 pub(super) struct Missing {
     pub(super) clear_tex_image: Option<unsafe extern "system" fn(u32, i32, u32, u32, *const c_void)>,
     graphics_reset_status: Option<unsafe extern "system" fn() -> u32>,
+    pub(super) get_integer_indexed: Option<unsafe extern "system" fn(u32, u32, *mut i32)>,
+    pub(super) is_enabled_indexed: Option<unsafe extern "system" fn(u32, u32) -> u8>,
+    pub(super) clamp_color: Option<unsafe extern "system" fn(u32, u32)>,
+    pub(super) pixel_transfer: Option<unsafe extern "system" fn(u32, f32)>,
+    /// glow's takes only 32-bit sizes.
+    pub(super) bind_buffer_range: Option<unsafe extern "system" fn(u32, u32, u32, isize, isize)>,
 }
 
 /// What is known to be bound, so that a call which repeats the last one changes no state. `None` is unknown.
@@ -40,7 +51,7 @@ pub(super) struct Bound {
     pub(super) images: [Option<glow::Texture>; 8],
     pub(super) storage: [Option<glow::Buffer>; 32],
     pub(super) framebuffer: Option<glow::Framebuffer>,
-    pub(super) viewport: Option<[u32; 4]>,
+    pub(super) viewport: Option<Rect>,
     pub(super) was_drawing: bool,
 }
 
@@ -80,21 +91,28 @@ impl Deref for Gl {
 impl Gl {
     /// # Safety
     /// `find` gives the functions of a context that is current on this thread whenever the result is used or dropped.
-    pub(super) unsafe fn load(find: impl Fn(&CStr) -> *const c_void, may_be_gpu: bool) -> Result<Rc<Self>> {
+    pub(super) unsafe fn load(
+        find: impl Fn(&CStr) -> *const c_void,
+        may_be_gpu: bool,
+        owner: Option<Current>,
+    ) -> Result<Rc<Self>> {
         // SAFETY: by the contract above. Each pointer is null or the GL function of that name and signature.
         let (functions, missing) = unsafe {
             let missing = Missing {
-                clear_tex_image: std::mem::transmute::<*const c_void, Option<_>>(find(c"glClearTexImage")),
-                graphics_reset_status: std::mem::transmute::<*const c_void, Option<_>>(find(
-                    c"glGetGraphicsResetStatus",
-                )),
+                clear_tex_image: transmute_copy(&find(c"glClearTexImage")),
+                graphics_reset_status: transmute_copy(&find(c"glGetGraphicsResetStatus")),
+                get_integer_indexed: transmute_copy(&find(c"glGetIntegeri_v")),
+                is_enabled_indexed: transmute_copy(&find(c"glIsEnabledi")),
+                clamp_color: transmute_copy(&find(c"glClampColor")),
+                pixel_transfer: transmute_copy(&find(c"glPixelTransferf")),
+                bind_buffer_range: transmute_copy(&find(c"glBindBufferRange")),
             };
             (glow::Context::from_loader_function_cstr(find), missing)
         };
         // SAFETY: the context is current.
         let caps = unsafe { Caps::probe(&functions, may_be_gpu) }?;
         let (bound, launches, barriers, stray_error) = Default::default();
-        Ok(Rc::new(Self { functions, caps, missing, bound, launches, barriers, stray_error }))
+        Ok(Rc::new(Self { functions, caps, missing, bound, launches, barriers, stray_error, owner }))
     }
 
     /// Call for each thing that the next launch uses. Issues a barrier only if an earlier launch conflicts with it.
@@ -137,6 +155,44 @@ impl Gl {
         covered.iter().for_each(|barrier| barrier.set(self.launches.get()));
     }
 
+    pub(super) fn has_unfenced_launch(&self) -> bool {
+        self.launches.get() > self.barriers[Barrier::Everything as usize].get()
+    }
+
+    /// Sets the first viewport, and leaves any others.
+    pub(super) fn set_viewport(&self, viewport: [f32; 4]) {
+        let [x, y, width, height] = viewport.map(|side| side as i32);
+        // SAFETY: the version has the call.
+        unsafe {
+            if self.caps.viewport_arrays {
+                self.viewport_f32_slice(0, 1, &[viewport])
+            } else {
+                self.viewport(x, y, width, height)
+            }
+        }
+    }
+
+    pub(super) fn bind_to_unit(&self, unit: u32, texture: glow::Texture) {
+        if changes(&mut self.bound.borrow_mut().textures[unit as usize], texture) {
+            self.activate(unit);
+            // SAFETY: a plain call.
+            unsafe { self.bind_texture(glow::TEXTURE_2D, Some(texture)) };
+        }
+    }
+
+    fn activate(&self, unit: u32) {
+        if changes(&mut self.bound.borrow_mut().active_unit, unit) {
+            // SAFETY: the device has this unit.
+            unsafe { self.active_texture(glow::TEXTURE0 + unit) };
+        }
+    }
+
+    /// Uses the first unit that no input can have.
+    pub(super) fn bind_to_edit(&self, texture: glow::Texture) {
+        self.bind_to_unit(self.caps.info.max_inputs, texture);
+        self.activate(self.caps.info.max_inputs);
+    }
+
     /// Starts the work that is queued in the driver.
     pub(super) fn submit(&self) {
         // SAFETY: a plain call.
@@ -165,6 +221,11 @@ impl Gl {
             (glow::NO_ERROR, Ok(value)) => Ok(value),
             (code, _) => Err(describe(code, &what())),
         }
+    }
+
+    /// Runs `transfer`, and fails if it does or if GL reports an error for it.
+    pub(super) fn guarded(&self, transfer: impl FnOnce() -> Result<()>) -> Result<()> {
+        self.checked(|| "a transfer".into(), || Ok(transfer()))?
     }
 
     /// The error of any unchecked call since this was last asked.
@@ -203,19 +264,26 @@ impl Fence {
         Self { gl: gl.clone(), sync }
     }
 
-    fn passes_within(&self, nanoseconds: i32) -> bool {
-        match self.sync {
-            // SAFETY: the fence is live. On a lost device it counts as signalled.
-            Some(sync) => (unsafe { self.gl.client_wait_sync(sync, 0, nanoseconds) }) != glow::TIMEOUT_EXPIRED,
-            None => {
-                self.gl.wait_idle();
-                true
-            }
-        }
+    pub(super) fn share(&self) -> SharedFence {
+        SharedFence(self.sync)
     }
 
     pub(super) fn wait(&self) {
-        while !self.passes_within(i32::MAX) {}
+        self.share().wait(&self.gl);
+    }
+}
+
+/// A fence as another context sees it. The [`Fence`] must outlive it.
+pub(super) struct SharedFence(Option<glow::Fence>);
+
+// SAFETY: a sync object belongs to all the contexts that share objects, on any thread.
+unsafe impl Send for SharedFence {}
+
+impl SharedFence {
+    pub(super) fn wait(&self, gl: &Gl) {
+        let Some(sync) = self.0 else { return gl.wait_idle() };
+        // SAFETY: the fence is live. On a lost device it counts as signalled.
+        while unsafe { gl.client_wait_sync(sync, 0, i32::MAX) } == glow::TIMEOUT_EXPIRED {}
     }
 }
 

@@ -12,7 +12,9 @@ use super::buffer::Buffer;
 use super::command::Command;
 use super::compute::Instance;
 use super::gl::Gl;
+use super::lanes::Lanes;
 use super::program::{Compiled, Program, Recipe};
+use super::timer::Moment;
 use super::tuning;
 use super::workshop::Workshop;
 use super::{DeviceInfo, HostBytes};
@@ -47,12 +49,17 @@ impl<T> Tracked<T> {
 }
 
 pub(crate) struct Gpu {
+    /// It is dropped first, because its threads use the rest.
+    pub(super) lanes: Lanes,
     pub(super) arrays: FxHashMap<ArrayId, Tracked<Array>>,
     pub(super) buffers: FxHashMap<BufferId, Tracked<Rc<Buffer>>>,
     /// Each counter's place in the state buffer.
     pub(super) counters: FxHashMap<CounterId, Tracked<u32>>,
     pub(super) programs: FxHashMap<ProgramId, Box<Instance>>,
     pub(super) workshop: Workshop,
+    pub(super) timer: Option<Moment>,
+    /// What the window shows.
+    pub(super) last_output: Option<ArrayId>,
     /// The number of times that GL was asked for errors.
     pub(super) audits: u64,
     /// What ended this context, if anything has.
@@ -62,22 +69,30 @@ pub(crate) struct Gpu {
 
 impl Gpu {
     pub(super) fn new(gl: Rc<Gl>, settings: &Settings) -> Result<Self> {
-        let (arrays, buffers, counters, programs) = Default::default();
+        let (lanes, arrays, buffers, counters, programs, timer, last_output) = Default::default();
         let workshop = Workshop::new(gl, settings)?;
-        Ok(Self { arrays, buffers, counters, programs, workshop, audits: 0, lost: None, has_unsubmitted_work: false })
+        Ok(Self {
+            lanes,
+            arrays,
+            buffers,
+            counters,
+            programs,
+            workshop,
+            timer,
+            last_output,
+            audits: 0,
+            lost: None,
+            has_unsubmitted_work: false,
+        })
     }
 
-    pub(super) fn info(&self) -> &DeviceInfo {
+    pub(crate) fn info(&self) -> &DeviceInfo {
         &self.workshop.gl.caps.info
     }
 
     pub(crate) fn recipe(&self) -> Recipe {
         let (caps, info) = (&self.workshop.gl.caps, self.info().clone());
-        let plain = if caps.compute && !self.workshop.settings.fragment_only {
-            tuning::plain_variant(info.is_gpu)
-        } else {
-            Variant::FRAGMENT
-        };
+        let plain = if self.workshop.uses_compute() { tuning::PLAIN } else { Variant::FRAGMENT };
         Recipe { driver: [info.vendor, info.renderer, info.driver], target: caps.target.clone(), plain }
     }
 
@@ -86,9 +101,6 @@ impl Gpu {
     }
 
     pub(super) fn execute(&mut self, command: Command) {
-        if self.lost.is_some() {
-            return;
-        }
         self.has_unsubmitted_work = true;
         // Failures stay with what they spoil. Only a panic gets here, and after one nothing can be trusted.
         self.lost = catching(|| Ok(self.dispatch(command))).err().or(self.lost.take());
@@ -100,6 +112,9 @@ impl Gpu {
             Command::Put { array, rect, bytes } => _ = self.put(array, rect, &bytes),
             Command::Clear(array) => self.clear(array),
             Command::Copy { dst, at, src, rect } => self.copy(dst, at, src, rect),
+            Command::Reduce { dst, at, src, operation, rect } => self.reduce_to(dst, at, src, operation, rect),
+            Command::Scan { dst, src, operation } => self.scan(dst, src, operation),
+            Command::StartTimer => self.start_timer(),
             Command::SetEdge(array, edge) => self.array(array).value.edge = edge,
             Command::FreeArray(array) => self.free_array(array),
             Command::FreeBuffer(buffer) => _ = self.buffers.remove(&buffer),
@@ -129,12 +144,14 @@ impl Gpu {
 
     /// Leaves the driver with nothing to do.
     pub(super) fn settle(&mut self) {
+        self.lanes.wait();
         self.programs.values().for_each(|instance| instance.program.wait_for_driver());
         self.workshop.gl.wait_idle();
         self.has_unsubmitted_work = false;
     }
 
     pub(crate) fn finish(&mut self) -> Result<()> {
+        self.lanes.wait();
         self.workshop.gl.wait_idle();
         self.audit()
     }
@@ -240,6 +257,7 @@ impl Gpu {
     }
 
     pub(crate) fn free_host_memory(&mut self, address: usize) -> Result<()> {
+        self.lanes.wait();
         self.workshop.transfers.free(address)
     }
 }

@@ -6,8 +6,10 @@
 
 #![allow(unsafe_code)]
 
+mod adopted;
 mod array;
 mod buffer;
+mod builtin;
 mod call;
 mod caps;
 pub(crate) mod command;
@@ -18,23 +20,32 @@ mod faults;
 mod gl;
 mod gpu;
 mod host_memory;
+mod host_state;
+mod lanes;
 mod link;
 mod pool;
 pub(crate) mod process;
 mod program;
 mod queue;
 mod repack;
+mod reply;
 mod signal;
 mod staging;
 mod state;
 mod texture;
+mod thread;
+mod timer;
 mod transfer;
 mod tuning;
+mod window;
 mod workshop;
 
+pub use adopted::HostGl;
 pub use caps::DeviceInfo;
 pub use egl::{Device, devices};
 pub(crate) use gpu::Gpu;
 pub(crate) use host_memory::HostBytes;
+pub(crate) use lanes::{Errand, Mover};
 pub(crate) use program::{Compiled, Recipe};
 pub(crate) use queue::Queue;
+pub(crate) use reply::Reply;

@@ -5,12 +5,12 @@
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
-use std::sync::{Arc, Once, Weak};
+use std::sync::{Arc, Once, OnceLock, Weak};
 use std::thread::{self, JoinHandle};
 
 use parking_lot::{Condvar, Mutex};
 
-use super::queue::Shared;
+use super::thread::Shared;
 use crate::compiler::limits::STACK_BYTES;
 use crate::error::{Result, bail, catching, error};
 
@@ -53,26 +53,55 @@ impl Drop for Busy {
     }
 }
 
+unsafe extern "C" {
+    fn fegetenv(environment: *mut libc::c_void) -> libc::c_int;
+    fn fesetenv(environment: *const libc::c_void) -> libc::c_int;
+}
+
+/// While it lives, this thread rounds to nearest, traps on nothing, and has the decimal point that GLSL has.
+pub(super) struct DefaultFloatMode {
+    /// Room for any platform's `fenv_t`.
+    environment: [u64; 16],
+    locale: libc::locale_t,
+}
+
+impl DefaultFloatMode {
+    pub(super) fn enter() -> Self {
+        const FE_DFL_ENV: *const libc::c_void = usize::MAX as _;
+        static C_LOCALE: OnceLock<usize> = OnceLock::new();
+        let mut environment = [0; 16];
+        // SAFETY: these change only this thread, and the array has room for the environment.
+        let locale = unsafe {
+            fegetenv(environment.as_mut_ptr().cast());
+            fesetenv(FE_DFL_ENV);
+            libc::uselocale(
+                *C_LOCALE
+                    .get_or_init(|| libc::newlocale(libc::LC_ALL_MASK, c"C".as_ptr(), std::ptr::null_mut()) as usize)
+                    as _,
+            )
+        };
+        Self { environment, locale }
+    }
+}
+
+impl Drop for DefaultFloatMode {
+    fn drop(&mut self) {
+        // SAFETY: both are what this thread had.
+        unsafe {
+            fesetenv(self.environment.as_ptr().cast());
+            libc::uselocale(self.locale);
+        }
+    }
+}
+
 /// Starts a thread that takes none of the host's signals, and computes in the default floating-point mode.
 pub(super) fn spawn<T: Send + 'static>(
     name: &str,
     stack: usize,
     body: impl FnOnce() -> T + Send + 'static,
 ) -> Result<JoinHandle<T>> {
-    unsafe extern "C" {
-        fn fesetenv(environment: *const libc::c_void) -> libc::c_int;
-    }
-    const FE_DFL_ENV: *const libc::c_void = usize::MAX as _;
     let start = move || {
-        // SAFETY: these change only the new thread. The "C" locale's decimal point is the one that GLSL has.
-        unsafe {
-            fesetenv(FE_DFL_ENV);
-            static LOCALE: std::sync::OnceLock<usize> = std::sync::OnceLock::new();
-            libc::uselocale(
-                *LOCALE.get_or_init(|| libc::newlocale(libc::LC_ALL_MASK, c"C".as_ptr(), std::ptr::null_mut()) as usize)
-                    as _,
-            );
-        }
+        std::mem::forget(DefaultFloatMode::enter());
         IS_OURS.set(true);
         body()
     };
@@ -126,7 +155,7 @@ pub(super) fn watch_for_fork() {
 }
 
 /// Handlers run last to first, and drivers register theirs lazily. So call this once a driver has compiled and drawn.
-pub(super) fn watch_for_exit(queue: &Arc<Shared>) {
+pub(super) fn watch_for_exit(queue: Option<&Arc<Shared>>) {
     extern "C" fn close() {
         if STATE.compare_exchange(OPEN, EXITING, Ordering::SeqCst, Ordering::SeqCst).is_ok() {
             drain();
@@ -137,7 +166,7 @@ pub(super) fn watch_for_exit(queue: &Arc<Shared>) {
     ONCE.call_once(|| _ = unsafe { libc::atexit(close) });
     let mut queues = QUEUES.lock();
     queues.retain(|queue| queue.strong_count() > 0);
-    queues.push(Arc::downgrade(queue));
+    queues.extend(queue.map(Arc::downgrade));
 }
 
 /// A driver registers more handlers as it meets new kinds of shader. This puts a drain ahead of those, the first few

@@ -83,7 +83,7 @@ impl Program {
         is_new: bool,
         workshop: &Workshop,
     ) -> Result<Self> {
-        let plain = Executable::link(&workshop.gl, shader, binary, &kernel.interface)?;
+        let plain = Executable::link(&workshop.gl, shader, binary)?;
         if is_new && workshop.cache.is_enabled() {
             workshop.cache.store(
                 key,
@@ -212,5 +212,5 @@ fn build(
 ) -> Result<Rc<Executable>> {
     let theirs = subject.clone();
     let shader = Task::run(move || theirs.kernel.generate(&Request { is_probe, ..theirs.request(variant, &known) }))?;
-    Executable::link(&workshop.gl, shader, None, &subject.kernel.interface)
+    Executable::link(&workshop.gl, shader, None)
 }

@@ -1,202 +1,126 @@
-//! The GL thread, and the bounded queue that feeds it.
+//! The callers' way to a device: through the GL thread, or straight into an adopted context.
 
 use std::marker::PhantomData;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::thread::JoinHandle;
 
-use parking_lot::Mutex;
-use rtrb::{Consumer, Producer, RingBuffer};
-
+use super::adopted::{Adopted, HostGl};
 use super::command::Command;
 use super::gpu::Gpu;
-use super::process::{self, Busy};
-use super::signal::Signal;
-use super::{DeviceInfo, egl};
-use crate::error::{Result, catching, error};
-use crate::settings::Settings;
-
-const CAPACITY: usize = 4096;
-/// Drivers compile on the calling thread, and recurse as deeply as the shader nests.
-const STACK_BYTES: usize = 64 << 20;
+use super::reply::Reply;
+use super::thread::GlThread;
+use super::{egl, process, window};
+use crate::error::{Result, catching};
+use crate::settings::{Settings, WindowSettings};
 
 type Job<'a> = Box<dyn FnOnce(Result<&mut Gpu>) + Send + 'a>;
 
-enum Message {
+pub(super) enum Message {
     Command(Command),
-    /// Its caller is waiting, so it may borrow the caller's memory.
-    Call(Job<'static>),
+    Job(Job<'static>),
 }
 
-#[derive(Default)]
-pub(super) struct Shared {
-    /// Wakes the GL thread.
-    work: Signal,
-    /// Wakes those who wait for room, a reply or a drain.
-    progress: Signal,
-    is_closing: AtomicBool,
-    drains_asked: AtomicU64,
-    drains_done: AtomicU64,
-}
-
-impl Shared {
-    /// Waits until the device has finished all that is queued now.
-    pub(super) fn drain(&self) {
-        let ticket = self.drains_asked.fetch_add(1, Ordering::SeqCst) + 1;
-        self.work.notify();
-        self.progress.wait(|| self.drains_done.load(Ordering::Acquire) >= ticket);
+impl Message {
+    pub(super) fn deliver(self, gpu: &mut Gpu) {
+        match (self, process::check_open().and_then(|()| gpu.check_alive())) {
+            (Self::Job(job), state) => job(state.map(|()| gpu)),
+            (Self::Command(command), Ok(())) => gpu.execute(command),
+            (Self::Command(_), Err(_)) => {}
+        }
     }
 }
 
-/// The callers' end. Dropping it ends the thread and destroys the GL context.
-pub(crate) struct Queue {
-    producer: Producer<Message>,
-    shared: Arc<Shared>,
-    thread: Option<JoinHandle<()>>,
+/// Dropping it finishes the queued work and frees everything on the device.
+pub(crate) struct Queue(Route);
+
+enum Route {
+    Thread(GlThread),
+    /// With the messages of the call that is being made, which run in one visit.
+    Inline(Box<Adopted>, Vec<Message>),
 }
 
 impl Queue {
-    pub(crate) fn open(settings: &Settings) -> Result<(Self, DeviceInfo)> {
-        let (producer, consumer) = RingBuffer::new(CAPACITY);
-        let (shared, (opened, outcome)) = (Arc::<Shared>::default(), std::sync::mpsc::sync_channel(1));
-        let (theirs, settings, busy) = (shared.clone(), settings.clone(), Busy::new()?);
-        let thread = process::spawn("gl", STACK_BYTES, move || {
-            let started = catching(|| egl::open(settings.device.as_deref(), |gl| Gpu::new(gl, &settings)));
-            let info = started.as_ref().map(|(gpu, _)| gpu.info().clone()).map_err(Clone::clone);
-            if info.is_ok() {
-                process::watch_for_exit(&theirs);
-            }
-            drop((opened.send(info), busy));
-            if let Ok((mut gpu, context)) = started {
-                serve(&mut gpu, consumer, &theirs);
-                match Busy::new() {
-                    Ok(busy) => drop((gpu, context, busy)),
-                    Err(_) => std::mem::forget((gpu, context)),
-                }
-            }
-            theirs.drains_done.store(u64::MAX, Ordering::Release);
-            theirs.progress.notify();
-        })?;
-        let queue = Self { producer, shared, thread: Some(thread) };
-        Ok((queue, outcome.recv().map_err(|_| error!(Internal, "the GL thread ended at its start"))??))
+    pub(crate) fn open(settings: &Settings, window: Option<WindowSettings>) -> Result<Self> {
+        let settings = settings.clone();
+        let start = move || match window {
+            Some(window) => Gpu::new(window::open(&window)?, &settings),
+            None => egl::open(settings.device.as_deref(), |gl| Gpu::new(gl, &settings)),
+        };
+        Ok(Self(Route::Thread(GlThread::start(start)?)))
     }
 
-    /// Queues a command. The GL thread may not notice it before [`Self::wake`].
+    pub(crate) fn adopt(gl: HostGl, settings: &Settings) -> Result<Self> {
+        Ok(Self(Route::Inline(Box::new(Adopted::new(gl, settings)?), Vec::new())))
+    }
+
+    pub(crate) fn is_adopted(&self) -> bool {
+        matches!(self.0, Route::Inline(..))
+    }
+
+    /// Call before anything is pushed.
+    pub(crate) fn check_caller(&self) -> Result<()> {
+        if let Route::Inline(adopted, _) = &self.0 { adopted.check_caller() } else { Ok(()) }
+    }
+
+    /// Queues a command, which may wait for the next [`Self::send`].
     pub(crate) fn push(&mut self, command: Command) {
         self.push_message(Message::Command(command));
     }
 
     fn push_message(&mut self, message: Message) {
-        if self.producer.is_full() {
-            self.wake();
-            self.shared.progress.sleep(|| self.producer.slots() >= CAPACITY / 2);
+        match &mut self.0 {
+            Route::Thread(thread) => thread.push(message),
+            Route::Inline(_, messages) => messages.push(message),
         }
-        assert!(self.producer.push(message).is_ok(), "the queue has room");
     }
 
-    pub(crate) fn wake(&self) {
-        process::drain_when_thread_ends();
-        self.shared.work.notify();
+    fn send_message(&mut self, message: Message) {
+        self.push_message(message);
+        match &mut self.0 {
+            Route::Thread(thread) => thread.wake(),
+            Route::Inline(adopted, messages) => adopted.visit(|gpu| {
+                let gpu = gpu.as_mut().expect("it is there until the drop");
+                messages.drain(..).for_each(|message| message.deliver(gpu));
+            }),
+        }
     }
 
     pub(crate) fn send(&mut self, command: Command) {
-        self.push(command);
-        self.wake();
+        self.send_message(Message::Command(command));
     }
 
-    /// Runs `body` on the GL thread, after all that is queued. The caller can unlock the queue before it waits.
+    /// Runs `job` on the device after all that is queued, or gives it the reason why that cannot be.
+    pub(crate) fn post(&mut self, job: impl FnOnce(Result<&mut Gpu>) + Send + 'static) {
+        self.send_message(Message::Job(Box::new(move |gpu| drop(catching(|| Ok(job(gpu)))))));
+    }
+
+    /// Runs `body` on the device, after all that is queued. The caller can unlock the queue before it waits.
     pub(crate) fn call<'a, T: Send + 'a>(
         &mut self,
         body: impl FnOnce(&mut Gpu) -> Result<T> + Send + 'a,
     ) -> Pending<'a, T> {
-        let reply = Arc::new(Reply { is_ready: AtomicBool::new(false), value: Mutex::new(None) });
+        let reply = Reply::new();
         let theirs = reply.clone();
-        let job: Job<'a> = Box::new(move |gpu| {
-            *theirs.value.lock() = Some(catching(move || body(gpu?)));
-            theirs.is_ready.store(true, Ordering::Release);
-        });
+        let job: Job<'a> = Box::new(move |gpu| theirs.give(catching(move || body(gpu?))));
         // SAFETY: only the lifetime changes. `Pending` waits for the job when it is dropped, and is never leaked.
-        self.push_message(Message::Call(unsafe { std::mem::transmute::<Job<'a>, Job<'static>>(job) }));
-        self.wake();
-        Pending { reply, shared: self.shared.clone(), borrows: PhantomData }
+        self.send_message(Message::Job(unsafe { std::mem::transmute::<Job<'a>, Job<'static>>(job) }));
+        Pending { reply, borrows: PhantomData }
     }
-}
-
-impl Drop for Queue {
-    fn drop(&mut self) {
-        let thread = self.thread.take();
-        if process::check_open().is_err() {
-            return std::mem::forget(thread);
-        }
-        self.shared.is_closing.store(true, Ordering::SeqCst);
-        self.shared.work.notify();
-        drop(thread.map(JoinHandle::join));
-    }
-}
-
-struct Reply<T> {
-    is_ready: AtomicBool,
-    value: Mutex<Option<Result<T>>>,
 }
 
 #[must_use]
 pub(crate) struct Pending<'a, T> {
     reply: Arc<Reply<T>>,
-    shared: Arc<Shared>,
     borrows: PhantomData<&'a mut ()>,
 }
 
 impl<T> Pending<'_, T> {
     pub(crate) fn wait(self) -> Result<T> {
-        let reply = self.reply.clone();
-        drop(self);
-        reply.value.lock().take().expect("a ready reply has a value")
+        self.reply.take()
     }
 }
 
 impl<T> Drop for Pending<'_, T> {
     fn drop(&mut self) {
-        self.shared.progress.wait(|| self.reply.is_ready.load(Ordering::Acquire));
-    }
-}
-
-fn serve(gpu: &mut Gpu, mut messages: Consumer<Message>, shared: &Shared) {
-    let mut drained = 0;
-    loop {
-        let is_closing = shared.is_closing.load(Ordering::SeqCst);
-        let drains = shared.drains_asked.load(Ordering::SeqCst);
-        for left in (0..messages.slots()).rev() {
-            match (messages.pop().expect("the message was counted"), process::check_open()) {
-                (Message::Call(job), state) => {
-                    job(state.and(gpu.check_alive()).map(|()| &mut *gpu));
-                    shared.progress.notify();
-                }
-                (Message::Command(command), Ok(())) => gpu.execute(command),
-                (Message::Command(_), Err(_)) => {}
-            }
-            if left % (CAPACITY / 4) == 0 && left > 0 {
-                shared.progress.notify();
-            }
-        }
-        if drains > drained || is_closing {
-            gpu.settle();
-            drained = drains;
-            shared.drains_done.store(drained, Ordering::Release);
-        }
-        shared.progress.notify();
-        if is_closing {
-            return;
-        }
-        let has_work = || {
-            !messages.is_empty()
-                || shared.is_closing.load(Ordering::SeqCst)
-                || shared.drains_asked.load(Ordering::SeqCst) > drained
-        };
-        if !Signal::spin(has_work) {
-            if process::check_open().is_ok() {
-                gpu.flush();
-            }
-            shared.work.sleep(has_work);
-        }
+        self.reply.wait();
     }
 }

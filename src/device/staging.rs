@@ -9,14 +9,13 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use glow::{PixelPackData, PixelUnpackData};
 use rayon::{ScopeFifo, ThreadPool, ThreadPoolBuilder};
 
-use super::buffer::Mapped;
+use super::buffer::{Mapped, move_box};
 use super::gl::{Fence, Gl};
 use super::repack::{stream_cells_to_texels, texels_to_cells};
 use super::signal::{CPUS, Signal};
-use super::texture::{Texture, stored_components};
+use super::texture::Texture;
 use crate::error::Result;
 use crate::rect::Rect;
 
@@ -48,7 +47,6 @@ fn copiers() -> Option<&'static ThreadPool> {
 }
 
 pub(super) struct Staging {
-    gl: Rc<Gl>,
     ring: Mapped,
     /// For each slot: passes when the GPU is done with it.
     in_use: [Option<Fence>; SLOTS],
@@ -69,12 +67,7 @@ impl Staging {
     }
 
     pub(super) fn new(gl: &Rc<Gl>, slot_bytes: usize) -> Result<Self> {
-        Ok(Self {
-            gl: gl.clone(),
-            ring: Mapped::new(gl, (SLOTS * slot_bytes) as i32)?,
-            in_use: Default::default(),
-            next: 0,
-        })
+        Ok(Self { ring: Mapped::new(gl, (SLOTS * slot_bytes) as i32)?, in_use: Default::default(), next: 0 })
     }
 
     pub(super) fn slot_bytes(&self) -> usize {
@@ -108,22 +101,14 @@ impl Staging {
     /// Has the GPU move a band between its slot and the texture.
     fn submit(&mut self, texture: &Texture, band: Band, is_upload: bool) -> Result<()> {
         let offset = (band.slot * self.slot_bytes()) as u32;
-        match is_upload {
-            true => self.ring.bound_to(glow::PIXEL_UNPACK_BUFFER, || {
-                texture.write(band.rect, PixelUnpackData::BufferOffset(offset))
-            }),
-            false => self
-                .ring
-                .bound_to(glow::PIXEL_PACK_BUFFER, || texture.read(band.rect, PixelPackData::BufferOffset(offset)))?,
-        }
-        self.in_use[band.slot] = Some(Fence::new(&self.gl));
+        self.in_use[band.slot] = Some(move_box(texture, band.rect, self.ring.name(), offset, is_upload)?);
         Ok(())
     }
 
     /// Is done with `cells` when it returns, though the GPU may still be moving the last bands.
     pub(super) fn upload(&mut self, texture: &Texture, rect: Rect, cells: &[u8]) -> Result<()> {
         let ((bands, host_bytes), cell) = (self.bands(texture, rect), texture.cell);
-        let sizes = [4 * stored_components(cell), cell.bytes()];
+        let sizes = [cell.stored().bytes(), cell.bytes()];
         Copies::run(cells.len(), |copies| {
             for (band, cells) in bands.zip(cells.chunks(host_bytes)) {
                 // SAFETY: the GPU gets the slot only when its copy is done, and fewer bands are copied than there are slots.
@@ -138,7 +123,7 @@ impl Staging {
 
     pub(super) fn download(&mut self, texture: &Texture, rect: Rect, cells: &mut [u8]) -> Result<()> {
         let ((bands, host_bytes), cell) = (self.bands(texture, rect), texture.cell);
-        let (sizes, mut ahead) = ([cell.bytes(), 4 * stored_components(cell)], bands.clone());
+        let (sizes, mut ahead) = ([cell.bytes(), cell.stored().bytes()], bands.clone());
         ahead.by_ref().take(SLOTS).try_for_each(|band| self.submit(texture, band, false))?;
         Copies::run(cells.len(), |copies| {
             for (band, cells) in bands.zip(cells.chunks_mut(host_bytes)) {

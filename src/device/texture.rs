@@ -1,24 +1,19 @@
 //! The texture that holds an array's cells.
 
-use std::cell::OnceCell;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use glow::{HasContext, PixelPackData, PixelUnpackData};
 
 use super::gl::{Gl, Usage, changes};
 use crate::cell::{CellType, Scalar};
-use crate::error::Result;
+use crate::error::{Result, bail, error};
 use crate::rect::Rect;
-
-/// No image format has three components, so such cells are stored with a fourth that is always 1.
-pub(super) fn stored_components(cell: CellType) -> usize {
-    if cell.components() == 3 { 4 } else { cell.components() }
-}
 
 /// The internal format, and the format and type of a transfer of the stored components.
 pub(super) fn formats(cell: CellType) -> [u32; 3] {
     use glow::*;
-    let width = stored_components(cell) / 2;
+    let width = cell.stored().components() / 2;
     let integer = [RED_INTEGER, RG_INTEGER, RGBA_INTEGER][width];
     match cell.scalar() {
         Scalar::Float => [[R32F, RG32F, RGBA32F][width], [RED, RG, RGBA][width], FLOAT],
@@ -33,7 +28,8 @@ pub(super) struct Texture {
     pub(super) cell: CellType,
     pub(super) size: [u32; 2],
     pub(super) usage: Usage,
-    framebuffer: OnceCell<Framebuffer>,
+    framebuffer: RefCell<Option<Framebuffer>>,
+    is_owned: bool,
 }
 
 impl Texture {
@@ -42,14 +38,8 @@ impl Texture {
         let ([internal, format, ty], [width, height]) = (formats(cell), size.map(|side| side as i32));
         // SAFETY: no pointer is passed, and the version has each call.
         let allocate = || unsafe {
-            let texture = Self {
-                gl: gl.clone(),
-                name: gl.create_texture()?,
-                cell,
-                size,
-                usage: Usage::default(),
-                framebuffer: OnceCell::new(),
-            };
+            let mut texture = Self::borrowed(gl, gl.create_texture()?, cell, size);
+            texture.is_owned = true;
             texture.bind_to_edit();
             for (name, value) in SAMPLING {
                 gl.tex_parameter_i32(glow::TEXTURE_2D, name, value as i32);
@@ -73,12 +63,46 @@ impl Texture {
         gl.checked(|| format!("an array of {width} x {height} {cell} cells"), allocate)
     }
 
+    /// A texture that the application or another of our contexts owns.
+    pub(super) fn borrowed(gl: &Rc<Gl>, name: glow::Texture, cell: CellType, size: [u32; 2]) -> Self {
+        Self {
+            gl: gl.clone(),
+            name,
+            cell,
+            size,
+            usage: Usage::default(),
+            framebuffer: RefCell::default(),
+            is_owned: false,
+        }
+    }
+
+    /// The cells and size of level 0 of any texture name. It is left bound.
+    pub(super) fn inspect(gl: &Gl, name: glow::Texture) -> Result<(CellType, [u32; 2])> {
+        // SAFETY: each query gives one integer.
+        let query = || unsafe {
+            gl.is_texture(name).then(|| gl.bind_to_edit(name)).ok_or_else(String::new)?;
+            Ok([glow::TEXTURE_INTERNAL_FORMAT, glow::TEXTURE_WIDTH, glow::TEXTURE_HEIGHT]
+                .map(|what| gl.get_tex_level_parameter_i32(glow::TEXTURE_2D, 0, what) as u32))
+        };
+        let Some([format, width, height]) = gl.checked(String::new, query).ok().filter(|level| level[1] > 0) else {
+            gl.bound.borrow_mut().textures = Default::default();
+            bail!(Argument, "{} is not a GL_TEXTURE_2D with an image", name.0);
+        };
+        let mut cells = [Scalar::Float, Scalar::Int, Scalar::Uint]
+            .into_iter()
+            .flat_map(|scalar| [1, 2, 4].map(|count| CellType::of(scalar, count)));
+        let cell = cells.find(|&cell| formats(cell)[0] == format);
+        let unknown =
+            || error!(Unsupported, "the texture's format {format:#x} is not R, RG or RGBA of 32F, 32I or 32UI");
+        Ok((cell.ok_or_else(unknown)?, [width, height]))
+    }
+
     pub(super) fn bytes(&self) -> usize {
         self.stored_bytes(Rect::sized(self.size))
     }
 
     pub(super) fn stored_bytes(&self, rect: Rect) -> usize {
-        rect.cells() * 4 * stored_components(self.cell)
+        rect.cells() * self.cell.stored().bytes()
     }
 
     /// How many rows of `rect` fit in this many stored bytes. It is at least one.
@@ -87,25 +111,19 @@ impl Texture {
     }
 
     pub(super) fn bind(&self, unit: u32) {
-        if changes(&mut self.gl.bound.borrow_mut().textures[unit as usize], self.name) {
-            self.activate(unit);
-            // SAFETY: the texture is live.
-            unsafe { self.gl.bind_texture(glow::TEXTURE_2D, Some(self.name)) };
-        }
+        self.gl.bind_to_unit(unit, self.name);
     }
 
-    fn activate(&self, unit: u32) {
-        if changes(&mut self.gl.bound.borrow_mut().active_unit, unit) {
-            // SAFETY: the device has this unit.
-            unsafe { self.gl.active_texture(glow::TEXTURE0 + unit) };
-        }
-    }
-
-    /// Uses the first unit that no input can have.
     fn bind_to_edit(&self) {
         self.gl.before_access(&self.usage);
-        self.bind(self.gl.caps.info.max_inputs);
-        self.activate(self.gl.caps.info.max_inputs);
+        self.gl.bind_to_edit(self.name);
+    }
+
+    /// Makes the next use bind it afresh.
+    pub(super) fn forget_bindings(&self) {
+        self.framebuffer.take();
+        let bound = &mut *self.gl.bound.borrow_mut();
+        bound.textures.iter_mut().chain(&mut bound.images).for_each(|unit| _ = unit.take_if(|name| *name == self.name));
     }
 
     pub(super) fn bind_as_output(&self, unit: u32) {
@@ -120,9 +138,9 @@ impl Texture {
     /// Makes it what is drawn to and read from.
     pub(super) fn bind_as_framebuffer(&self) -> Result<()> {
         self.gl.before_access(&self.usage);
-        match self.framebuffer.get() {
+        match &mut *self.framebuffer.borrow_mut() {
             Some(framebuffer) => framebuffer.bind(),
-            None => _ = self.framebuffer.set(Framebuffer::new(&self.gl, [self])?),
+            missing => *missing = Some(Framebuffer::new(&self.gl, [self])?),
         }
         Ok(())
     }
@@ -208,18 +226,18 @@ pub(super) const SAMPLING: [(u32, u32); 4] = [
     (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
 ];
 
-pub(super) fn signed(rect: Rect) -> [i32; 4] {
+fn signed(rect: Rect) -> [i32; 4] {
     [rect.x, rect.y, rect.width, rect.height].map(|n| n as i32)
 }
 
 impl Drop for Texture {
     fn drop(&mut self) {
-        self.framebuffer.take();
         // GL reuses names.
-        let bound = &mut *self.gl.bound.borrow_mut();
-        bound.textures.iter_mut().chain(&mut bound.images).for_each(|unit| _ = unit.take_if(|name| *name == self.name));
-        // SAFETY: this is the only owner.
-        unsafe { self.gl.delete_texture(self.name) }
+        self.forget_bindings();
+        if self.is_owned {
+            // SAFETY: this is the only owner.
+            unsafe { self.gl.delete_texture(self.name) }
+        }
     }
 }
 
@@ -245,6 +263,12 @@ impl Framebuffer {
             Ok(framebuffer)
         };
         gl.checked(|| "a framebuffer".into(), attach)
+    }
+
+    pub(super) fn bind_window(gl: &Gl) {
+        gl.bound.borrow_mut().framebuffer = None;
+        // SAFETY: a plain call.
+        unsafe { gl.bind_framebuffer(glow::FRAMEBUFFER, None) };
     }
 
     fn bind(&self) {

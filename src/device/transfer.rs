@@ -6,26 +6,32 @@
 use std::collections::BTreeMap;
 use std::ptr::NonNull;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use glow::{PixelPackData, PixelUnpackData};
+use parking_lot::Mutex;
 
-use super::buffer::Mapped;
-use super::gl::{Fence, Gl};
+use super::buffer::{Mapped, move_box};
+use super::gl::Gl;
 use super::repack::{cells_to_texels, texels_to_cells};
 use super::staging::Staging;
 use super::texture::Texture;
 use crate::error::{Result, error};
 use crate::rect::Rect;
 
-/// Below this, the driver's own path is quicker.
+/// Below these, the driver's own path is quicker.
 const MIN_STAGED_BYTES: usize = 192 << 10;
+const MIN_PINNED_BYTES: usize = 32 << 10;
 /// Three-component cells that go straight through the driver are repacked in bands that stay in the CPU's cache.
 const REPACK_BYTES: usize = 512 << 10;
 
 enum HostMemory {
-    Pinned(Mapped),
+    Pinned { _buffer: Mapped },
     Plain { _pages: memmap2::MmapMut },
 }
+
+/// The buffer and length of each pinned allocation, by address. All of a context's lanes share it.
+pub(super) type PinnedRanges = Arc<Mutex<BTreeMap<usize, (glow::Buffer, usize)>>>;
 
 pub(super) struct Transfers {
     gl: Rc<Gl>,
@@ -33,11 +39,16 @@ pub(super) struct Transfers {
     repacked: Vec<u8>,
     /// By address.
     host: BTreeMap<usize, HostMemory>,
+    pinned: PinnedRanges,
 }
 
 impl Transfers {
-    pub(super) fn new(gl: &Rc<Gl>) -> Self {
-        Self { gl: gl.clone(), staging: None, repacked: Vec::new(), host: BTreeMap::new() }
+    pub(super) fn new(gl: &Rc<Gl>, pinned: PinnedRanges) -> Self {
+        Self { gl: gl.clone(), staging: None, repacked: Vec::new(), host: BTreeMap::new(), pinned }
+    }
+
+    pub(super) fn pinned_ranges(&self) -> PinnedRanges {
+        self.pinned.clone()
     }
 
     fn can_pin(&self) -> bool {
@@ -52,7 +63,8 @@ impl Transfers {
             Some(mut mapped) => {
                 // SAFETY: the mapping is new, so nothing else uses it.
                 unsafe { mapped.memory.as_mut() }.fill(0);
-                (mapped.memory.cast(), HostMemory::Pinned(mapped))
+                self.pinned.lock().insert(mapped.memory.addr().get(), (mapped.name(), bytes));
+                (mapped.memory.cast(), HostMemory::Pinned { _buffer: mapped })
             }
             None => {
                 let mut pages = memmap2::MmapMut::map_anon(bytes)
@@ -65,6 +77,7 @@ impl Transfers {
     }
 
     pub(super) fn free(&mut self, address: usize) -> Result<()> {
+        self.pinned.lock().remove(&address);
         self.host
             .remove(&address)
             .map(drop)
@@ -72,13 +85,14 @@ impl Transfers {
     }
 
     /// The pinned allocation that the GPU can use in place of `cells`, and their offset in it.
-    fn pinned(&self, texture: &Texture, cells: &[u8]) -> Option<(&Mapped, u32)> {
-        let address = cells.as_ptr().addr();
-        let (start, HostMemory::Pinned(mapped)) = self.host.range(..=address).next_back()? else { return None };
+    fn pinned(&self, texture: &Texture, cells: &[u8]) -> Option<(glow::Buffer, u32)> {
+        if cells.len() < MIN_PINNED_BYTES || texture.cell.components() == 3 {
+            return None;
+        }
+        let (address, pinned) = (cells.as_ptr().addr(), self.pinned.lock());
+        let (start, &(buffer, length)) = pinned.range(..=address).next_back()?;
         let offset = address - start;
-        let is_usable =
-            offset + cells.len() <= mapped.memory.len() && offset.is_multiple_of(4) && texture.cell.components() != 3;
-        (is_usable && cells.len() >= MIN_STAGED_BYTES).then_some((mapped, offset as u32))
+        (offset + cells.len() <= length && offset.is_multiple_of(4)).then_some((buffer, offset as u32))
     }
 
     /// The staging ring, grown if need be. `None` if the transfer should not be staged, or no memory can be pinned.
@@ -92,9 +106,8 @@ impl Transfers {
 
     /// Is done with `cells` when it returns.
     pub(super) fn upload(&mut self, texture: &Texture, rect: Rect, cells: &[u8]) -> Result<()> {
-        if let Some((mapped, offset)) = self.pinned(texture, cells) {
-            mapped.bound_to(glow::PIXEL_UNPACK_BUFFER, || texture.write(rect, PixelUnpackData::BufferOffset(offset)));
-            Fence::new(&self.gl).wait();
+        if let Some((buffer, offset)) = self.pinned(texture, cells) {
+            move_box(texture, rect, buffer, offset, true)?.wait();
         } else if let Some(staging) = self.staging(texture.stored_bytes(rect)) {
             staging.upload(texture, rect, cells)?;
         } else if texture.cell.components() == 3 {
@@ -112,9 +125,8 @@ impl Transfers {
     }
 
     pub(super) fn download(&mut self, texture: &Texture, rect: Rect, cells: &mut [u8]) -> Result<()> {
-        if let Some((mapped, offset)) = self.pinned(texture, cells) {
-            mapped.bound_to(glow::PIXEL_PACK_BUFFER, || texture.read(rect, PixelPackData::BufferOffset(offset)))?;
-            Fence::new(&self.gl).wait();
+        if let Some((buffer, offset)) = self.pinned(texture, cells) {
+            move_box(texture, rect, buffer, offset, false)?.wait();
         } else if let Some(staging) = self.staging(texture.stored_bytes(rect)) {
             staging.download(texture, rect, cells)?;
         } else if texture.cell.components() == 3 {

@@ -5,13 +5,13 @@ use std::time::Instant;
 
 use glow::HasContext;
 
+use super::builtin::Builtins;
 use super::gl::Gl;
 use super::link::GlProgram;
 use super::pool::Pool;
 use super::state::State;
 use super::texture::Texture;
 use super::transfer::Transfers;
-use super::tuning::Comparer;
 use crate::cache::Cache;
 use crate::cell::CellType;
 use crate::error::{Result, ensure};
@@ -24,7 +24,7 @@ pub(super) struct Workshop {
     pub(super) transfers: Transfers,
     /// From OpenGL 4.2 on.
     pub(super) state: Option<State>,
-    pub(super) comparer: Comparer,
+    pub(super) builtins: Builtins,
     pub(super) cache: Cache,
     pub(super) settings: Settings,
     pub(super) born: Instant,
@@ -35,9 +35,9 @@ impl Workshop {
     pub(super) fn new(gl: Rc<Gl>, settings: &Settings) -> Result<Self> {
         let workshop = Self {
             pool: Pool::new(&gl),
-            transfers: Transfers::new(&gl),
+            transfers: Transfers::new(&gl, Default::default()),
             state: gl.caps.info.has_counters.then(|| State::new(&gl)).transpose()?,
-            comparer: Comparer::default(),
+            builtins: Builtins::default(),
             cache: Cache::new(settings.cache),
             settings: settings.clone(),
             born: Instant::now(),
@@ -45,12 +45,26 @@ impl Workshop {
             gl,
         };
         workshop.triangle.bind();
-        if workshop.gl.caps.background_compile {
+        if workshop.gl.caps.background_compile && workshop.gl.owner.is_some() {
             // SAFETY: the device has the extension.
             unsafe { workshop.gl.max_shader_compiler_threads(4) };
         }
         workshop.prove_device()?;
         Ok(workshop)
+    }
+
+    pub(super) fn uses_compute(&self) -> bool {
+        self.gl.caps.compute && !self.settings.fragment_only
+    }
+
+    pub(super) fn bind_triangle(&self) {
+        self.triangle.bind();
+    }
+
+    /// Whether the current GL context, if there is one, has our objects.
+    pub(super) fn is_current(&self) -> bool {
+        // SAFETY: with no current context, a GL call does nothing and gives zero.
+        unsafe { self.gl.is_buffer(self.triangle.corners) }
     }
 
     /// Compiles, draws and reads once. That shows that the device works, and makes the driver register its exit handlers.
@@ -64,11 +78,9 @@ impl Workshop {
             (GlProgram::start(gl, &glsl, false)?.finish()?, Texture::new(gl, CellType::FLOAT, [1, 1])?);
         program.bind();
         texture.bind_as_framebuffer()?;
+        gl.set_viewport([0.0, 0.0, 1.0, 1.0]);
         // SAFETY: the triangle is bound.
-        unsafe {
-            gl.viewport(0, 0, 1, 1);
-            gl.draw_arrays(glow::TRIANGLES, 0, 3);
-        }
+        unsafe { gl.draw_arrays(glow::TRIANGLES, 0, 3) };
         let mut cell = [0; 4];
         texture.read(Rect::sized([1, 1]), glow::PixelPackData::Slice(Some(&mut cell)))?;
         ensure!(f32::from_ne_bytes(cell) == 3.0, Device, "it cannot draw to a float texture");

@@ -27,7 +27,7 @@ use self::texels::TexelAddress;
 pub(crate) use self::texels::choose_quads;
 use super::passes::globals::Globals;
 use super::spirv::{Id, Module};
-use super::target::Known;
+use super::target::{Known, Target};
 use super::tree::{Block, Emit, Inst, Kind, Slot, Stmt, walk};
 use super::variant::Variant;
 
@@ -37,6 +37,7 @@ const MAX_EFFORT: usize = 3_000_000;
 #[derive(Clone, Copy)]
 pub(crate) struct Plan<'a> {
     pub(crate) variant: Variant,
+    pub(crate) target: &'a Target,
     pub(crate) known: &'a Known,
     pub(crate) globals: &'a Globals,
     /// Each variable that is never written, with its constant.

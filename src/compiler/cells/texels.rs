@@ -81,7 +81,8 @@ impl Walk<'_> {
             }
             (Some(Grounded { fact: Fact::Word(word), needs: 0 }), _) => (((None, word as i32), false), 0),
             (Some(Grounded { fact: Fact::Clamped { cell, offset, last }, needs }), Some(size))
-                if self.plan.variant.gather && size.fact == Fact::Word(last.wrapping_add(1) as u32) =>
+                if (self.plan.variant.gather || self.plan.target.samples_faster)
+                    && size.fact == Fact::Word(last.wrapping_add(1) as u32) =>
             {
                 (((Some(cell), offset), true), needs | size.needs)
             }
@@ -101,6 +102,11 @@ impl Walk<'_> {
         if let Some(&parity) = self.plan.quads.get(&input) {
             return self.gathered(address, parity, sampler, ty);
         }
+        if self.plan.target.samples_faster {
+            let args = [sampler, self.normalized(address, 0.5), self.module.float(0.0)];
+            return self
+                .write(Inst::new(Op::ImageSampleExplicitLod, ty, &args).with_literals(&[ImageOperands::LOD.bits()]));
+        }
         let at = [0, 1].map(|axis| {
             let ((symbol, offset), was_clamped) = axes[axis];
             let coordinate = self.sum(symbol, offset);
@@ -118,19 +124,29 @@ impl Walk<'_> {
         self.write(Inst::new(Op::ImageFetch, ty, &args).with_literals(&[ImageOperands::LOD.bits()]))
     }
 
-    /// Takes a one-component cell from its quad. The sampler clamps to the edge.
+    /// The point `step` cells past an address, as a share of the array's size. The sampler clamps it to the edge.
+    /// A cell's centre and a quad's middle are half a cell from any other answer, so rounding cannot matter.
+    fn normalized(&mut self, address: TexelAddress, step: f32) -> Id {
+        let reciprocal = self.load_split::<2>(self.plan.globals.inputs[&address.input].reciprocal);
+        let (float, [step, beyond]) =
+            (self.module.number_type(Number::Float, 1), [step, 2.0].map(|value| self.module.float(value)));
+        let point = [0, 1].map(|axis| {
+            let (symbol, offset) = address.at[axis];
+            let cell = self.sum(symbol, offset);
+            let cell = self.write(Inst::new(Op::ConvertSToF, float, &[cell]));
+            let point = self.write(Inst::new(Op::FAdd, float, &[cell, step]));
+            let share = self.write(Inst::new(Op::FMul, float, &[point, reciprocal[axis]]));
+            // A software sampler turns the share back into an `int`, which must not overflow.
+            let is_near = symbol.is_none_or(|symbol| self.knowledge.cells.contains(&symbol)) && offset < FAR;
+            if is_near { share } else { self.write(Inst::new(Glsl::FMin, float, &[share, beyond])) }
+        });
+        self.vector(&point)
+    }
+
+    /// Takes a one-component cell from its quad.
     fn gathered(&mut self, address: TexelAddress, parity: [i32; 2], sampler: Id, ty: Id) -> Id {
         let quad = address.quad(parity);
-        let reciprocal = self.load_split::<2>(self.plan.globals.inputs[&address.input].reciprocal);
-        let (float, one) = (self.module.number_type(Number::Float, 1), self.module.float(1.0));
-        // The corner where the four cells meet is half a cell from any other answer, so rounding cannot matter.
-        let corner = [0, 1].map(|axis| {
-            let first = self.sum(quad.at[axis].0, quad.at[axis].1);
-            let first = self.write(Inst::new(Op::ConvertSToF, float, &[first]));
-            let corner = self.write(Inst::new(Op::FAdd, float, &[first, one]));
-            self.write(Inst::new(Op::FMul, float, &[corner, reciprocal[axis]]))
-        });
-        let args = [sampler, self.vector(&corner), self.module.int(0)];
+        let args = [sampler, self.normalized(quad, 1.0), self.module.int(0)];
         let four = self.write(Inst::new(Op::ImageGather, ty, &args));
         let [column, row] = [0, 1].map(|axis| usize::from(address.at[axis] != quad.at[axis]));
         let value = self.extract(four, [[3, 2], [0, 1]][row][column]);

@@ -122,7 +122,7 @@ impl Graph<'_> {
             Kind::Core(op) => {
                 let literals_at = match op {
                     Op::Variable => 0,
-                    Op::ImageFetch => 2,
+                    Op::ImageFetch | Op::ImageSampleExplicitLod => 2,
                     _ => operands.len(),
                 };
                 operands.splice(literals_at..literals_at, literals);

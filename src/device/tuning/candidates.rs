@@ -1,5 +1,7 @@
 //! The variants that are worth trying, by the kind of kernel and of device, the most promising first.
 
+use std::cmp::Reverse;
+
 use super::Subject;
 use crate::compiler::target::Known;
 use crate::compiler::{Kernel, Variant, Work};
@@ -29,30 +31,26 @@ const fn shape(columns: u32, rows: u32, across: u32, down: u32) -> Variant {
 }
 
 /// What every kernel starts on.
-pub(in crate::device) fn plain_variant(is_gpu: bool) -> Variant {
-    if is_gpu { shape(32, 8, 1, 1) } else { shape(32, 8, 1, 1) }
-}
+pub(in crate::device) const PLAIN: Variant = shape(32, 8, 1, 1);
+
+/// For a box of a few rows, in which most of a square group would be idle.
+const ROW: Variant = shape(256, 1, 1, 1);
 
 fn variants(kind: Kind, is_gpu: bool) -> Vec<Variant> {
-    // A GPU stores at full speed only if neighbouring invocations store neighbouring cells, so columns are seldom packed.
+    // A GPU stores at full speed only if neighbouring invocations store neighbouring cells, so its columns are seldom
+    // packed. llvmpipe fills its vectors along a group's rows, and pays for each group and each invocation.
     match (kind, is_gpu) {
         (Kind::Stream, true) => {
-            vec![shape(32, 8, 1, 2), shape(16, 8, 1, 4), shape(64, 4, 1, 2), shape(16, 16, 1, 1), shape(256, 1, 1, 1)]
+            vec![shape(32, 8, 1, 2), shape(16, 8, 1, 4), shape(64, 4, 1, 2), shape(16, 16, 1, 1), ROW]
         }
         (Kind::SmallStencil, true) => {
-            vec![
-                shape(32, 4, 1, 4),
-                shape(32, 4, 1, 8),
-                shape(32, 8, 1, 2),
-                shape(16, 8, 1, 4),
-                shape(32, 4, 1, 8).gathering(),
-            ]
+            vec![shape(32, 4, 1, 8).gathering(), shape(32, 8, 1, 2), shape(32, 4, 1, 4), shape(32, 4, 1, 8)]
         }
         (Kind::LargeStencil, true) => vec![
             shape(32, 4, 1, 8).gathering(),
-            shape(32, 4, 1, 4).gathering(),
             shape(32, 4, 1, 16).gathering(),
             shape(16, 8, 2, 4).packed().gathering(),
+            shape(32, 4, 1, 4).gathering(),
             shape(16, 8, 2, 2).packed().gathering(),
             shape(32, 8, 1, 2).gathering(),
         ],
@@ -66,29 +64,29 @@ fn variants(kind: Kind, is_gpu: bool) -> Vec<Variant> {
             shape(32, 2, 1, 1),
         ],
         (Kind::Arithmetic, true) => {
-            vec![shape(16, 8, 1, 1), shape(8, 8, 1, 1), shape(8, 16, 1, 1), shape(16, 16, 1, 1), shape(32, 4, 1, 2)]
+            vec![shape(16, 8, 1, 1), shape(8, 8, 1, 1), shape(16, 16, 1, 1), shape(32, 4, 1, 2)]
         }
         (Kind::Stream, false) => {
-            vec![shape(64, 1, 1, 4), shape(16, 8, 2, 2).packed().gathering(), shape(8, 8, 1, 4), Variant::FRAGMENT]
+            vec![shape(64, 1, 1, 8), shape(16, 4, 2, 2).packed().gathering(), shape(64, 2, 1, 2), Variant::FRAGMENT]
         }
         (Kind::SmallStencil, false) => vec![
-            shape(32, 2, 2, 4).packed(),
-            shape(32, 2, 1, 4),
-            shape(16, 4, 2, 2).packed().gathering(),
+            shape(32, 1, 2, 8).packed(),
+            shape(64, 1, 1, 8),
+            shape(32, 2, 2, 4).packed().gathering(),
             Variant::FRAGMENT,
         ],
         (Kind::LargeStencil, false) => {
             vec![
-                shape(16, 2, 4, 4).packed(),
                 shape(16, 2, 4, 4).packed().gathering(),
-                shape(16, 2, 2, 8).packed(),
+                shape(16, 2, 4, 8).packed().gathering(),
+                shape(16, 2, 4, 4).packed(),
                 shape(16, 4, 2, 2).packed(),
             ]
         }
         (Kind::SharedLoop, false) => {
             vec![shape(8, 2, 4, 4), shape(8, 1, 8, 8), shape(8, 2, 2, 2), shape(8, 2, 1, 2), Variant::FRAGMENT]
         }
-        (Kind::Arithmetic, false) => vec![shape(4, 8, 1, 1), Variant::FRAGMENT, shape(8, 8, 1, 2)],
+        (Kind::Arithmetic, false) => vec![Variant::FRAGMENT, shape(8, 8, 1, 1), shape(8, 8, 1, 2)],
     }
 }
 
@@ -99,7 +97,7 @@ fn is_allowed(kernel: &Kernel, variant: &Variant) -> bool {
 
 /// Every variant that [`for_call`] can return for this kernel.
 pub(in crate::device) fn every_variant(kernel: &Kernel, is_gpu: bool) -> Vec<Variant> {
-    let mut every = Vec::new();
+    let mut every = vec![ROW];
     for kind in KINDS {
         let may_unroll = kernel.traits.has_loop && matches!(kind, Kind::SmallStencil | Kind::LargeStencil);
         for variant in variants(kind, is_gpu) {
@@ -136,12 +134,11 @@ pub(super) fn for_call(subject: &Subject, known: &Known, size: [u32; 2], is_gpu:
     candidates.retain(|variant| is_allowed(&subject.kernel, variant) && variant.fits(size));
     if is_gpu {
         candidates.retain(|variant| variant.has_one_cell() || invocations(variant) >= MIN_INVOCATIONS);
-        candidates
-            .sort_by_key(|variant| invocations(variant) < BUSY_INVOCATIONS.min(size[0] as usize * size[1] as usize));
+        // Those that are busy enough keep their order. The others follow, the busiest first.
+        candidates.sort_by_key(|variant| Reverse(invocations(variant).min(BUSY_INVOCATIONS)));
     }
-    // In a box of a few rows, most of a square group is idle.
-    if size[1] < plain_variant(is_gpu).tile().1 {
-        candidates.insert(0, shape(256, 1, 1, 1));
+    if size[1] < PLAIN.tile().1 {
+        candidates.insert(0, ROW);
     }
     candidates
 }

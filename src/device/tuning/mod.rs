@@ -5,14 +5,12 @@
 //! time that its calls have used. A variant is adopted only after a [`trial`], and the outcome is kept on disk.
 
 mod candidates;
-mod compare;
 mod site;
 mod trial;
 
 use std::sync::Arc;
 
-pub(super) use self::candidates::{every_variant, plain_variant};
-pub(super) use self::compare::Comparer;
+pub(super) use self::candidates::{PLAIN, every_variant};
 pub(super) use self::site::Site;
 use super::call::Call;
 use super::executable::Executable;

@@ -100,9 +100,7 @@ impl Site {
             |shader: &Shader| shader.assumed.iter().all(|&(word, value)| call.parameters[word as usize] == value);
         let saved = saved.filter(|saved| saved.best.as_ref().is_none_or(|(shader, _)| holds(shader)));
         let (best, untried) = saved.map(|saved| (saved.best, saved.untried.into())).unzip();
-        let best = best.flatten().and_then(|(shader, binary)| {
-            Executable::link(&workshop.gl, shader, binary, &subject.kernel.interface).ok()
-        });
+        let best = best.flatten().and_then(|(shader, binary)| Executable::link(&workshop.gl, shader, binary).ok());
         Self {
             key,
             best,
@@ -284,9 +282,7 @@ impl Site {
                 Stage::Generated(shader)
             }
             Some(Stage::Generated(shader)) => Stage::Linking(Executable::start(&workshop.gl, &shader)?, shader),
-            Some(Stage::Linking(program, shader)) => {
-                Stage::Linked(Executable::new(program.finish()?, shader, &kernel.interface))
-            }
+            Some(Stage::Linking(program, shader)) => Stage::Linked(Executable::new(program.finish()?, shader)),
             Some(Stage::Linked(challenger)) => {
                 if challenger.shader.assumed.iter().any(|assumed| self.has_changed[assumed.0 as usize]) {
                     // It was made for a constant that has changed since. It gets another turn.

@@ -9,9 +9,9 @@ use crate::compiler::Kernel;
 use crate::compiler::interface::{INPUT_WORDS, Interface};
 use crate::device::call::Call;
 use crate::device::executable::Executable;
-use crate::device::faults;
 use crate::device::texture::Texture;
 use crate::device::workshop::Workshop;
+use crate::device::{builtin, faults};
 use crate::error::Result;
 use crate::rect::Rect;
 
@@ -66,7 +66,9 @@ fn sample(rect: Rect, seconds_per_call: f64, is_gpu: bool) -> Rect {
 /// A size near `wanted` and within `real`, whose sides are powers of two where those of `real` are.
 /// llvmpipe compiles a shader again for a texture that differs in that.
 fn alike(wanted: [u32; 2], real: [u32; 2]) -> [u32; 2] {
-    [0, 1].map(|axis| if real[axis].is_power_of_two() { wanted[axis].next_power_of_two() } else { wanted[axis] | 1 }.min(real[axis]))
+    [0, 1].map(|axis| {
+        if real[axis].is_power_of_two() { wanted[axis].next_power_of_two() } else { wanted[axis] | 1 }.min(real[axis])
+    })
 }
 
 /// About how long a trial takes.
@@ -148,7 +150,7 @@ impl Trial<'_> {
 
     fn agree(&mut self, [first, second]: &[Call; 2]) -> Result<bool> {
         for (a, b) in first.outputs.iter().zip(&second.outputs) {
-            if !self.workshop.comparer.are_equal([a, b], first.stored_rect())? {
+            if !builtin::are_equal([a, b], first.stored_rect(), self.workshop)? {
                 return Ok(false);
             }
         }

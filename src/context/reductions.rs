@@ -1,0 +1,57 @@
+//! Reduce and scan. Both work on each component. Integers wrap, a NaN spreads, and float sums repeat bit for bit.
+
+use bytemuck::Pod;
+
+use super::Context;
+use crate::cell::Operation;
+use crate::device::Gpu;
+use crate::device::command::Command;
+use crate::error::{Result, ensure};
+use crate::id::ArrayId;
+use crate::rect::Rect;
+
+const CELL: Rect = Rect::sized([1, 1]);
+
+impl Context {
+    /// Combines a box of `src` into one cell in host memory.
+    pub fn array_reduce<T: Pod>(&self, cell: &mut [T], src: ArrayId, operation: Operation, rect: Rect) -> Result<()> {
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(cell);
+        self.call(|state| {
+            let shape = state.array(src)?;
+            let rect = shape.host_rect(CELL, bytes.len()).and(rect.within(shape.size))?;
+            Ok(move |gpu: &mut Gpu| gpu.reduce(src, operation, rect, bytes))
+        })
+    }
+
+    /// Combines a box of `src` into the cell `x`, `y` of `dst`, which has the same cell type. It does not wait.
+    pub fn array_reduce_to(
+        &self,
+        dst: ArrayId,
+        x: u32,
+        y: u32,
+        src: ArrayId,
+        operation: Operation,
+        rect: Rect,
+    ) -> Result<()> {
+        self.send(|state| {
+            let (to, from) = state.same_cells(dst, src)?;
+            CELL.at([x, y]).within(to.size)?;
+            Ok(Command::Reduce { dst, at: [x, y], src, operation, rect: rect.within(from.size)? })
+        })
+    }
+
+    /// Writes to each cell of `dst` the combination of the cells of `src` up to it, in memory order.
+    /// The two have the same cell type and size, and may be one array.
+    pub fn array_scan(&self, dst: ArrayId, src: ArrayId, operation: Operation) -> Result<()> {
+        self.send(|state| {
+            let (to, from) = state.same_cells(dst, src)?;
+            let ([width, height], [own_width, own_height]) = (from.size, to.size);
+            ensure!(
+                to.size == from.size,
+                Argument,
+                "dst has the size {own_width} x {own_height}, but src has {width} x {height}"
+            );
+            Ok(Command::Scan { dst, src, operation })
+        })
+    }
+}

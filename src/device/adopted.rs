@@ -1,0 +1,132 @@
+//! Running inside the application's own GL context, on its thread.
+
+use std::ffi::{CStr, c_void};
+use std::num::NonZeroU32;
+use std::rc::Rc;
+use std::thread::{self, ThreadId};
+
+use super::array::Array;
+use super::gl::Gl;
+use super::gpu::Gpu;
+use super::host_state::{Reach, Visit};
+use super::process::{self, DefaultFloatMode};
+use super::texture::Texture;
+use crate::cell::CellType;
+use crate::error::{Result, bail, ensure, error};
+use crate::id::ArrayId;
+use crate::settings::Settings;
+
+/// What the built-in kernels and the state buffer touch.
+const LEAST_REACH: Reach = Reach { units: 2, outputs: 1, buffers: 1 };
+
+/// The application's current GL context, for [`Context::adopt`](crate::Context::adopt).
+pub struct HostGl(Rc<Gl>);
+
+impl HostGl {
+    /// Loads the context's functions through `find`, which is `eglGetProcAddress` or the like.
+    ///
+    /// # Safety
+    /// `find` gives the functions of a desktop OpenGL context. Whenever this value, or the `Context` that is made from
+    /// it, is used or dropped on this thread, that context is current, or none is.
+    pub unsafe fn new(find: impl Fn(&CStr) -> *const c_void) -> Result<Self> {
+        process::check_open()?;
+        // SAFETY: by the contract above. With no current context, `glGetString` gives null.
+        unsafe {
+            let get_string = std::mem::transmute::<*const c_void, Option<unsafe extern "system" fn(u32) -> *const u8>>(
+                find(c"glGetString"),
+            );
+            ensure!(
+                get_string.is_some_and(|get| !get(glow::VERSION).is_null()),
+                Device,
+                "no OpenGL context is current on this thread"
+            );
+            Gl::load(find, true, None).map(Self)
+        }
+    }
+}
+
+pub(crate) struct Adopted {
+    gpu: Option<Gpu>,
+    thread: ThreadId,
+}
+
+// SAFETY: the `Gpu` is used and dropped only on the thread that made it, which `check_caller` sees to.
+unsafe impl Send for Adopted {}
+
+impl Adopted {
+    pub(super) fn new(HostGl(gl): HostGl, settings: &Settings) -> Result<Self> {
+        process::watch_for_fork();
+        let (_mode, _visit) = (DefaultFloatMode::enter(), Visit::begin(&gl, LEAST_REACH));
+        let gpu = Gpu::new(gl, settings)?;
+        process::watch_for_exit(None);
+        Ok(Self { gpu: Some(gpu), thread: thread::current().id() })
+    }
+
+    pub(super) fn check_caller(&self) -> Result<()> {
+        ensure!(
+            thread::current().id() == self.thread,
+            Device,
+            "an adopted context can be used only on the thread that adopted it"
+        );
+        ensure!(
+            self.gpu.as_ref().is_some_and(|gpu| gpu.workshop.is_current()),
+            Device,
+            "the GL context that was adopted is not current"
+        );
+        Ok(())
+    }
+
+    /// Runs `work` with the state that it needs. The caller has been checked.
+    pub(super) fn visit<T>(&mut self, work: impl FnOnce(&mut Option<Gpu>) -> T) -> T {
+        let gpu = self.gpu.as_mut().expect("it is there until the drop");
+        let reach = gpu.programs.values().map(|instance| &instance.program.kernel.interface).fold(
+            LEAST_REACH,
+            |reach, interface| Reach {
+                units: reach.units.max(interface.used_inputs().count() as u32),
+                outputs: reach.outputs.max((interface.outputs.len() as u32).min(gpu.info().max_outputs)),
+                buffers: reach.buffers.max(interface.used_buffers().count() as u32 + 1),
+            },
+        );
+        let (_mode, mut visit) = (DefaultFloatMode::enter(), Visit::begin(&gpu.workshop.gl, reach));
+        gpu.workshop.bind_triangle();
+        for array in gpu.arrays.values_mut().filter(|array| array.value.is_shared) {
+            if array.value.texture.take_if(|texture| !visit.adjust(texture)).is_some() {
+                array.value.is_shared = false;
+                array.fault = Some(error!(Handle, "the application deleted or resized the array's texture"));
+            }
+        }
+        let result = work(&mut self.gpu);
+        // The next visit cannot tell our errors from the application's.
+        drop(self.gpu.as_mut().map(Gpu::audit));
+        result
+    }
+}
+
+impl Drop for Adopted {
+    fn drop(&mut self) {
+        match process::check_open().and_then(|()| self.check_caller()) {
+            Ok(()) => self.visit(|gpu| *gpu = None),
+            // Its objects go when the application's context does.
+            Err(_) => std::mem::forget(self.gpu.take()),
+        }
+    }
+}
+
+impl Gpu {
+    pub(crate) fn share_texture(&mut self, id: ArrayId) -> Result<NonZeroU32> {
+        let texture = self.source(id)?;
+        self.array(id).value.is_shared = true;
+        Ok(texture.name.0)
+    }
+
+    pub(crate) fn wrap_texture(&mut self, id: ArrayId, name: NonZeroU32) -> Result<(CellType, [u32; 2])> {
+        let (gl, name) = (&self.workshop.gl, glow::NativeTexture(name));
+        if self.arrays.values().any(|array| array.value.texture.as_ref().is_some_and(|texture| texture.name == name)) {
+            bail!(Argument, "the texture {} is an array of this context already", name.0);
+        }
+        let (cell, size) = Texture::inspect(gl, name)?;
+        ensure!(size[0].max(size[1]) <= gl.caps.info.max_size, Limit, "the texture is larger than array_max_size");
+        self.arrays.insert(id, self.track(Array::around(Texture::borrowed(gl, name, cell, size))));
+        Ok((cell, size))
+    }
+}

@@ -1,0 +1,94 @@
+//! Reduces a box to one cell, by passes that each shrink it. Their shapes depend only on its size, so a float sum
+//! repeats bit for bit.
+
+use std::rc::Rc;
+
+use super::{Builtin, Pass};
+use crate::cell::Operation;
+use crate::compiler::Variant;
+use crate::device::gpu::Gpu;
+use crate::device::texture::Texture;
+use crate::device::workshop::Workshop;
+use crate::error::Result;
+use crate::id::ArrayId;
+use crate::rect::Rect;
+
+const CELL: Rect = Rect::sized([1, 1]);
+
+pub(super) fn variant(workshop: &Workshop) -> Variant {
+    if workshop.uses_compute() { Variant::compute([32, 8], [1, 1]) } else { Variant::FRAGMENT }
+}
+
+/// The terms that one invocation takes, across and down. The kernel takes rows four at a time.
+fn terms(size: [u32; 2], group: [u32; 2]) -> [u32; 2] {
+    let all = [size[0].div_ceil(group[0]), size[1].div_ceil(group[1]).next_multiple_of(4)];
+    match all[0] * all[1] {
+        ..=64 => all,
+        // Smaller tiles give a mid-sized box enough groups to fill a GPU.
+        ..=16384 if group != [1, 1] => [all[0].min(2), all[1].min(8)],
+        _ => [all[0].min(64 / all[1].min(16)), all[1].min(16)],
+    }
+}
+
+fn reduce(
+    operation: Operation,
+    mut source: Rc<Texture>,
+    mut rect: Rect,
+    dst: &Rc<Texture>,
+    at: [u32; 2],
+    workshop: &mut Workshop,
+) -> Result<()> {
+    let (group, mut is_scratch) = (variant(workshop).group.unwrap_or([1, 1]), false);
+    loop {
+        let terms = terms(rect.size(), group);
+        let tiles = [0, 1].map(|axis| rect.size()[axis].div_ceil(terms[axis] * group[axis]));
+        let is_last = tiles == [1, 1] && !Rc::ptr_eq(&source, dst);
+        let (output, at) =
+            if is_last { (dst.clone(), at) } else { (workshop.pool.take_scratch(source.cell, tiles)?, [0, 0]) };
+        let covered = Rect::sized([0, 1].map(|axis| tiles[axis] * group[axis])).at(at);
+        let extra = [terms[0], terms[1], at[0], at[1]];
+        Pass {
+            builtin: Builtin::Reduce(operation),
+            inputs: &[&source],
+            output: Some(&output),
+            rect: covered,
+            source: rect,
+            extra,
+        }
+        .run(workshop)?;
+        let used = std::mem::replace(&mut source, output);
+        if std::mem::replace(&mut is_scratch, true) {
+            workshop.pool.give_back(used);
+        }
+        if is_last {
+            return Ok(());
+        }
+        rect = Rect::sized(tiles);
+    }
+}
+
+impl Gpu {
+    pub(in crate::device) fn reduce_to(
+        &mut self,
+        dst: ArrayId,
+        at: [u32; 2],
+        src: ArrayId,
+        operation: Operation,
+        rect: Rect,
+    ) {
+        let source = self.source(src);
+        let _recorded =
+            self.writing(dst, CELL, |gpu, texture| reduce(operation, source?, rect, texture, at, &mut gpu.workshop));
+    }
+
+    pub(crate) fn reduce(&mut self, src: ArrayId, operation: Operation, rect: Rect, cell: &mut [u8]) -> Result<()> {
+        let source = self.source(src)?;
+        let read = |gpu: &mut Self| {
+            let workshop = &mut gpu.workshop;
+            let result = workshop.pool.take(source.cell, CELL.size())?;
+            reduce(operation, source, rect, &result, [0, 0], workshop)?;
+            workshop.transfers.download(&result, CELL, cell).map(|()| workshop.pool.give_back(result))
+        };
+        self.reading(|gpu| gpu.array(src).fault.clone(), read)
+    }
+}

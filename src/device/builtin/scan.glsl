@@ -1,0 +1,84 @@
+// A scan cuts each row of input0 into segments. The TOTALS pass lists their totals in memory order, in rows of
+// extra.y. Once that list is scanned itself, as input1, the other pass adds it to each segment's own running totals.
+// box.zw is the size of input0, and extra.x is the number of segments in a row.
+
+ivec2 place_of(int segment)
+{
+    return ivec2(segment % extra.y, segment / extra.y);
+}
+
+T before(int segment)
+{
+    return segment > 0 ? FETCH(input1, place_of(segment - 1)) : IDENTITY;
+}
+
+#if COMPUTE
+// Each row of the group takes one segment. The padding keeps its invocations on different banks.
+const int LANES = 32, EACH = SEGMENT / LANES;
+#define PADDED(i) ((i) + (i) / LANES)
+shared T cells[gl_WorkGroupSize.y][PADDED(SEGMENT)];
+shared T parts[gl_WorkGroupSize.y][LANES];
+
+void main()
+{
+    int lane = int(gl_LocalInvocationID.x), row = int(gl_LocalInvocationID.y);
+    ivec2 first = ivec2(int(gl_WorkGroupID.x) * SEGMENT + lane, gl_GlobalInvocationID.y);
+    int segment = min(first.y, box.w - 1) * extra.x + int(gl_WorkGroupID.x);
+    T total = IDENTITY;
+#if TOTALS
+    for (int i = 0; i < EACH; i++)
+        total = combine(total, term(first + ivec2(i * LANES, 0), box.zw));
+    parts[row][lane] = total;
+    barrier();
+    if (lane == 0 && first.y < box.w) {
+        for (int i = 1; i < LANES; i++)
+            total = combine(total, parts[row][i]);
+        STORE(place_of(segment), total);
+    }
+#else
+    // Neighbouring invocations load and store neighbouring cells, but each scans a run of its own.
+    T carry = before(segment), running[EACH];
+    for (int i = 0; i < EACH; i++)
+        cells[row][PADDED(lane + i * LANES)] = term(first + ivec2(i * LANES, 0), box.zw);
+    barrier();
+    for (int i = 0; i < EACH; i++)
+        running[i] = total = combine(total, cells[row][PADDED(lane * EACH + i)]);
+    parts[row][lane] = total;
+    barrier();
+    T earlier = IDENTITY;
+    for (int i = 0; i < LANES - 1; i++) {
+        T part = parts[row][i];
+        earlier = combine(earlier, i < lane ? part : IDENTITY);
+    }
+    for (int i = 0; i < EACH; i++)
+        cells[row][PADDED(lane * EACH + i)] = combine(earlier, running[i]);
+    barrier();
+    for (int i = 0; i < EACH; i++) {
+        ivec2 cell = first + ivec2(i * LANES, 0);
+        if (all(lessThan(cell, box.zw)))
+            STORE(cell, combine(carry, cells[row][PADDED(lane + i * LANES)]));
+    }
+#endif
+}
+#else
+// The total of a segment, up to the column before `end`.
+T total_of(ivec2 first, int end)
+{
+    T total = IDENTITY;
+    for (int i = 0; i < SEGMENT; i++)
+        total = combine(total, term(first + ivec2(i, 0), ivec2(end, box.w)));
+    return total;
+}
+
+void main()
+{
+    ivec2 cell = ivec2(gl_FragCoord.xy);
+#if TOTALS
+    int segment = cell.y * extra.y + cell.x;
+    STORE(_, total_of(ivec2(segment % extra.x * SEGMENT, segment / extra.x), box.z));
+#else
+    int across = cell.x / SEGMENT;
+    STORE(_, combine(before(cell.y * extra.x + across), total_of(ivec2(across * SEGMENT, cell.y), cell.x + 1)));
+#endif
+}
+#endif

@@ -1,0 +1,7 @@
+// Stretches input0, whose size is extra.xy, over a window whose size is box.zw. Row 0 is at the top.
+void main()
+{
+    ivec2 pixel = ivec2(gl_FragCoord.x, box.w - 1 - int(gl_FragCoord.y));
+    vec3 colour = vec3(texelFetch(input0, pixel * extra.xy / box.zw, 0).rgb) / WHITE;
+    output0 = vec4(IS_GREY ? colour.rrr : colour, 1.0);
+}
