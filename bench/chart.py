@@ -9,7 +9,7 @@ from html import escape
 from pathlib import Path
 
 from report import byte_size, figure
-from results import TARGET_TRANSFER, Results, Row, speedup
+from results import POISSON, TARGET_TRANSFER, Results, Row, speedup
 
 RIVALS = {"baseline": "textbook OpenGL", "cupy": "CuPy"}
 LABELS_WIDTH, PANEL_WIDTH, VALUE_WIDTH, ROW_HEIGHT, TOP = 190, 380, 64, 22, 92
@@ -17,6 +17,10 @@ INK, MUTED, GRID, WIN, LOSS = "#1f2328", "#656d76", "#d8dee4", "#4c8fd6", "#e079
 
 # A label and its row. A heading has no row.
 Line = tuple[str, Row | None]
+
+
+def title_of(row: Row) -> str:
+    return f"{POISSON}, side {row['size']}" if row["name"] == POISSON else str(row["name"])
 
 
 def lines_of(results: Results) -> list[Line]:
@@ -30,7 +34,7 @@ def lines_of(results: Results) -> list[Line]:
     lines: list[Line] = []
     for heading, rows in blocks.items():
         if rows:
-            lines += [(heading, None), *((row["name"], row) for row in rows)]
+            lines += [(heading, None), *((title_of(row), row) for row in rows)]
     return lines
 
 

@@ -6,16 +6,18 @@ Device arrays are allocated beforehand for every contender, and all hold 32-bit 
 import importlib
 import importlib.util
 import math
-import statistics
 import time
 from collections.abc import Callable
+from statistics import median_low
+from types import ModuleType
 from typing import Any
 
-from results import Row
+from results import TARGET_TRANSFER, Row
 
 SAMPLES = 5
-BATCH_SECONDS = 0.015
+BATCH_SECONDS, ENOUGH_SECONDS = 0.01, 0.15
 BLOCK_WIDTH, BLOCK_HEIGHT = 32, 8
+PERIOD = 1_000_003  # of random data, in words
 
 Array = Any  # NumPy's or CuPy's, neither of which need be installed
 Launch = tuple[Any, tuple[int, int], tuple[Any, ...]]  # kernel, grid, arguments
@@ -55,11 +57,13 @@ class CupyRival:
             samples.append(batch(steps))
             if steps * samples[-1] < BATCH_SECONDS / 2:
                 steps, samples = math.ceil(BATCH_SECONDS / samples[-1]), []
-        return statistics.median(samples)
+            elif len(samples) >= 2 and len(samples) * median_low(samples) >= ENOUGH_SECONDS:
+                break
+        return median_low(samples)
 
-    def repeated(self, period: Array, shape: list[int]) -> Array:
-        """A host array of that shape, filled with `period` over and over."""
-        cells = self.np.empty(shape, self.np.uint32)
+    def repeated(self, period: Array, shape: list[int], module: ModuleType) -> Array:
+        """An array of NumPy's or CuPy's, as `period` is, filled with that over and over."""
+        cells = module.empty(tuple(shape), period.dtype)
         words = cells.reshape(-1)
         for start in range(0, words.size, period.size):
             words[start : start + period.size] = period[: words.size - start]
@@ -67,8 +71,8 @@ class CupyRival:
 
     def random_words(self, count: int) -> Array:
         generator = self.np.random.default_rng(0)
-        period = generator.integers(1 << 32, size=1_000_003, dtype=self.np.uint32)
-        return self.repeated(period, [count])
+        period = generator.integers(1 << 32, size=min(count, PERIOD), dtype=self.np.uint32)
+        return self.repeated(period, [count], self.np)
 
     def chain(self, stages: list[Row], inputs: list[Array]) -> tuple[list[Launch], Array]:
         """A launch for each pass, and the array that the last one writes."""
@@ -105,30 +109,27 @@ class CupyRival:
 
     def time_problem(self, parts: list[Row], *, is_job: bool) -> Row:
         """Times a problem, given the records in which export_for_cuda.c describes it."""
-        np = self.np
+        np, cp = self.np, self.cp
         inputs, stages, (answer,) = (
             [part for part in parts if part["part"] == kind]
             for kind in ("input", "stage", "answer")
         )
-        on_host = [self.repeated(np.fromfile(i["file"], np.uint32), i["shape"]) for i in inputs]
-        on_device = [self.cp.empty(cells.shape, np.uint32) for cells in on_host]
+        periods = [(np.fromfile(i["file"], np.uint32), i["shape"]) for i in inputs]
+        on_device = [self.repeated(cp.asarray(period), shape, cp) for period, shape in periods]
+        on_host = [array.get() for array in on_device] if is_job else []
         launches, output = self.chain(stages, on_device)
         result = np.empty(output.shape, np.uint32)
-
-        def upload() -> None:
-            for array, cells in zip(on_device, on_host, strict=True):
-                array.set(cells)
 
         def compute() -> None:
             for kernel, grid, arguments in launches:
                 kernel(grid, (BLOCK_WIDTH, BLOCK_HEIGHT), arguments)
 
         def job() -> None:
-            upload()
+            for array, cells in zip(on_device, on_host, strict=True):
+                array.set(cells)
             compute()
             output.get(out=result)
 
-        upload()
         step = job if is_job else compute
         step()
         self.check(output, answer)
@@ -150,6 +151,8 @@ class CupyRival:
         down: Row = {}
         source = self.random_words(size // 4)
         up["cupy"], down["cupy"] = self.time_both_ways(source, self.np.empty_like(source))
+        if size > TARGET_TRANSFER:
+            return up, down
 
         pinned = [self.cupyx.empty_pinned(source.shape, source.dtype) for _ in range(2)]
         pinned[0][...] = source
@@ -164,6 +167,6 @@ class CupyRival:
         return up, down
 
     def copy_rate(self, size: int) -> float:
-        source = self.cp.asarray(self.random_words(size // 4))
+        source = self.repeated(self.cp.asarray(self.random_words(PERIOD)), [size // 4], self.cp)
         destination = source.copy()
         return 2 * size / self.time_median(lambda: self.cp.copyto(destination, source))

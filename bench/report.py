@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from primitives import CASES, compared
 from results import GIB, KIB, MIB, Results, Row, geometric_mean, ratio, speedup
 
 Column = tuple[str, Callable[[Row], str]]
@@ -149,8 +150,31 @@ def transfers(results: Results) -> str:
 def jobs(results: Results) -> str:
     return section(
         "Whole jobs",
-        "Milliseconds from ordinary host memory back to it, with programs and arrays made beforehand.",
+        "Milliseconds from ordinary host memory back to it, with programs and arrays made beforehand. "
+        "`poisson` is 100 iterations of conjugate gradients: two passes and two sums each, in CuPy too.",
         table(results.select("jobs"), (text("job", "name"), text("n", "n"), *CONTENDERS)),
+    )
+
+
+def primitives(results: Results) -> str:
+    columns = (
+        text("call", "title"),
+        duration("gpcogl", "gpcogl", 1e6),
+        duration("CuPy", "cupy", 1e6),
+        versus("vs CuPy", "cupy"),
+        text("compared with", "against"),
+        duration("which takes", "reference", 1e6),
+        versus("vs that", "reference"),
+    )
+    return section(
+        "Primitives",
+        "Microseconds per call on n by n floats, with GPCOGL_TUNE=0. A frame is an upload, a 5-point "
+        "stencil and a download; the asynchronous stream keeps three in flight.",
+        *(
+            f"### n = {side}\n\n"
+            + table((row for name in CASES for row in compared(results, name, size=side)), columns)
+            for side in sorted({row["size"] for row in results.select("primitives")})
+        ),
     )
 
 
@@ -176,6 +200,7 @@ def calls(results: Results) -> str:
 def compiling(results: Results) -> str:
     columns = (
         text("step", "name"),
+        text("runs", "samples"),
         *(
             duration(f"{contender}, {state}", f"{contender}_{state}")
             for state in ("cold", "cached")
@@ -194,6 +219,7 @@ def tuning(results: Results) -> str:
     columns: tuple[Column, ...] = (
         text("kernel", "name"),
         text("passes", "size"),
+        text("runs", "samples"),
         duration("untuned", "untuned"),
         duration("gpcogl", "gpcogl"),
         ("gpcogl / untuned", lambda row: figure(ratio(row, "gpcogl", "untuned"))),
@@ -210,6 +236,7 @@ REPORTS: dict[str, Callable[[Results], str]] = {
     "kernels": kernels,
     "transfers": transfers,
     "jobs": jobs,
+    "primitives": primitives,
     "calls": calls,
     "compile": compiling,
     "tuning": tuning,

@@ -35,7 +35,12 @@ def parse_options() -> argparse.Namespace:
         help=", ".join(SECTIONS),
     )
     add("--kernels", type=names, metavar="NAME,...", help="kernels, jobs, `headline` or `unseen`")
-    add("--sides", type=sides, metavar="SIDE,...", help="jobs take the largest")
+    add(
+        "--sides",
+        type=sides,
+        metavar="SIDE,...",
+        help="jobs take the largest, but poisson has its own",
+    )
     add("--tuning-cap", type=float, metavar="SECONDS", help="small sides get a quarter of it")
     add("--json", type=Path, metavar="FILE", help="also save the results, for chart.py")
     options = parser.parse_args()
@@ -74,7 +79,8 @@ def main() -> int:
     bench = set_up(options)
     results = bench.results
     print(f"# gpcogl {results.version} on {results.renderer}\n")
-    print("Medians of 5, of checked results. `vs` says how many times as fast gpcogl is.\n")
+    print("Medians of 5 checked runs, or of as few as 2 slow ones.", end=" ")
+    print("`vs` says how many times as fast gpcogl is.\n")
 
     for name in options.only:
         start = time.perf_counter()

@@ -6,25 +6,27 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from cupy_poisson import time_poisson
 from cupy_rival import SAMPLES, CupyRival
-from results import TARGET_TRANSFER, Results, Row
+from primitives import time_in_cupy
+from results import POISSON, REPACKED_TRANSFERS, TARGET_TRANSFER, Results, Row
 
 COMPILED_KERNELS = ("stencil5", "blur7x7", "matmul")
 COMPILED_SIDE = 256
 # Tuning can gain little on this kernel, so little of its cost is hidden.
 TUNED_KERNEL = "stencil5"
 SMALL_SHARE_OF_TUNING_CAP = 0.25
-DRIVER_TIMEOUT = 180
 
 
 def call_driver(
-    binary: Path, *arguments: object, environment: dict[str, str] | None = None
+    binary: Path, *arguments: object, environment: dict[str, str] | None = None, timeout: float = 60
 ) -> tuple[list[Row], str | None]:
     """The records that the C half printed, and how it failed, if it did."""
     command = [str(binary.absolute()), *map(str, arguments)]
@@ -32,12 +34,12 @@ def call_driver(
         command, stdout=subprocess.PIPE, text=True, env=os.environ | (environment or {})
     ) as process:
         try:
-            output, _ = process.communicate(timeout=DRIVER_TIMEOUT)
+            output, _ = process.communicate(timeout=timeout)
             failure = f"exit status {process.returncode}" if process.returncode else None
         except subprocess.TimeoutExpired:
             process.kill()
             output, _ = process.communicate()
-            failure = f"no end after {DRIVER_TIMEOUT} s"
+            failure = f"no end after {timeout} s"
     lines = [line for line in output.splitlines() if line.startswith("{") and line.endswith("}")]
     return [json.loads(line) for line in lines], failure
 
@@ -86,6 +88,7 @@ class Bench:
             self.results.renderer,
             *arguments,
             environment=environment or {"GPCOGL_CACHE": "0"},
+            timeout=self.results.scale.timeout,
         )
         if failure:
             self.fail(" ".join(map(str, (command, *arguments))), failure)
@@ -106,7 +109,10 @@ class Bench:
             for side in sides:
                 parts = [r for r in records if "part" in r and r["size"] == side]
                 with self.attempt(f"CuPy's {name} at side {side}"):
-                    timing = self.cupy.time_problem(parts, is_job=table == "jobs")
+                    if name == POISSON:
+                        timing = time_poisson(self.cupy, parts)
+                    else:
+                        timing = self.cupy.time_problem(parts, is_job=table == "jobs")
                     self.results.row(table, name, side).update(timing)
             self.cupy.release_memory()
 
@@ -122,22 +128,18 @@ class Bench:
 
     def jobs(self) -> None:
         for name, group in self.groups.items():
-            if group == "job":
+            if name == POISSON:
+                self.time_problems("jobs", name, list(self.results.scale.poisson_sides))
+            elif group == "job":
                 self.time_problems("jobs", name, [max(self.sides)])
 
     def transfers(self) -> None:
-        for components in (1, 3):
+        for components, sizes in ((1, self.results.scale.transfer_sizes), (3, REPACKED_TRANSFERS)):
             table = f"transfers{components}"
-            # Drivers can take many seconds to repack more than that.
-            sizes = [
-                size
-                for size in self.results.scale.transfer_sizes
-                if components == 1 or size <= TARGET_TRANSFER
-            ]
             rows = [
                 [self.results.row(table, way, size) for size in sizes] for way in ("up", "down")
             ]
-            self.results.merge(table, self.driver("transfers", components, *sizes))
+            self.results.merge(table, self.driver("transfers", components, TARGET_TRANSFER, *sizes))
             if not self.cupy:
                 continue
             for up, down in zip(*rows, strict=True):
@@ -147,18 +149,32 @@ class Bench:
                     down.update(cupy_down)
                 self.cupy.release_memory()
 
+    def primitives(self) -> None:
+        scale = self.results.scale
+        records = self.driver("primitives", scale.frame_side, *scale.primitive_sides)
+        self.results.merge("primitives", records)
+        if self.cupy:
+            for side in scale.primitive_sides:
+                with self.attempt(f"CuPy's reductions at side {side}"):
+                    self.results.merge("primitives", time_in_cupy(self.cupy, side))
+            self.cupy.release_memory()
+
     def calls(self) -> None:
         for contender in ("baseline", "gpcogl"):
             self.results.merge("calls", self.driver("calls", contender))
 
     def keep_medians(self, table: str, sample: Callable[[], Iterator[tuple[str, Row]]]) -> None:
         """Each call of `sample` yields one record per contender and case."""
-        samples = defaultdict(list)
-        for _ in range(SAMPLES):
+        samples, start = defaultdict(list), time.perf_counter()
+        for taken in range(1, SAMPLES + 1):
             for key, record in sample():
                 samples[record["name"], record["size"], key].append(record["seconds"])
+            expected_with_another = (time.perf_counter() - start) / taken * (taken + 1)
+            if expected_with_another > self.results.scale.sampling_seconds:
+                break
         for (name, size, key), seconds in samples.items():
-            self.results.row(table, name, size)[key] = statistics.median(seconds)
+            row = self.results.row(table, name, size)
+            row |= {key: statistics.median_low(seconds), "samples": len(seconds)}
 
     def compile(self) -> None:
         def sample() -> Iterator[tuple[str, Row]]:
@@ -188,6 +204,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "kernels": Bench.kernels,
     "transfers": Bench.transfers,
     "jobs": Bench.jobs,
+    "primitives": Bench.primitives,
     "calls": Bench.calls,
     "compile": Bench.compile,
     "tuning": Bench.tuning,

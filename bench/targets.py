@@ -3,8 +3,19 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from primitives import CASES, compared
 from report import Column, byte_size, figure, section, table, text
-from results import MIB, TARGET_TRANSFER, Results, Row, complete, geometric_mean, ratio, speedup
+from results import (
+    MIB,
+    POISSON,
+    TARGET_TRANSFER,
+    Results,
+    Row,
+    complete,
+    geometric_mean,
+    ratio,
+    speedup,
+)
 
 LARGE_TRANSFER = 16 * MIB
 RIVALS = {"baseline": "the baseline", "cupy": "CuPy"}
@@ -87,7 +98,34 @@ def hopper_targets(results: Results) -> Iterator[Target]:
             rows,
             lambda row: speedup(row, "cupy_pinned", "gpcogl_pinned"),
         )
-    yield faster("Each whole job", "cupy", 2, results.select("jobs"))
+    jobs = [row for row in results.select("jobs") if row["name"] != POISSON]
+    yield faster("Each whole job but the solver", "cupy", 2, jobs)
+    for side, bound in ((1024, 1.5), (8192, 1)):
+        rows = results.select("jobs", name=POISSON, size=side)
+        yield faster(f"The Poisson solver at side {side}", "cupy", bound, rows)
+    yield from primitive_targets(results)
+
+
+def primitive_targets(results: Results) -> Iterator[Target]:
+    _, large = results.scale.primitive_sides
+    for name, bound in (("sum", 1.5), ("sum_to", 1.5), ("scan", 2)):
+        yield for_each(
+            f"The time of a large {CASES[name].title}, over CuPy's",
+            bound,
+            compared(results, name, size=large),
+            lambda row: ratio(row, "gpcogl", "cupy"),
+            is_ceiling=True,
+        )
+    for name, memory in (
+        ("frames_async", "ordinary"),
+        ("pinned_frames_async", "gpcogl_host_alloc"),
+    ):
+        yield for_each(
+            f"Asynchronous frames in {memory} memory, against blocking ones",
+            1.3,
+            compared(results, name),
+            lambda row: speedup(row, "reference"),
+        )
 
 
 def llvmpipe_targets(results: Results) -> Iterator[Target]:

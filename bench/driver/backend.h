@@ -36,6 +36,8 @@ struct Backend {
 
 /* gpcogl on its default device, with or without its tuner. */
 Backend *library_open(int tune);
+/* gpcogl without its tuner, inside the open baseline's GL context. */
+Backend *library_adopt(void);
 /* Plain GL on the device whose GL_RENDERER is `renderer`. One at a time. */
 Backend *baseline_open(const char *renderer);
 /* Bytes per second that a copy between two GL buffers reads and writes. */

@@ -34,8 +34,12 @@ static GLenum host_type(Shape shape) {
 	return FORMATS[scalar_of(shape.type)].type;
 }
 
-static void attach(GLuint texture) {
-	glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_RECTANGLE, texture, 0);
+static GLenum target(Array array) {
+	return array.shape.is_sampler2D ? GL_TEXTURE_2D : GL_TEXTURE_RECTANGLE;
+}
+
+static void attach(Array array) {
+	glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, target(array), array.texture, 0);
 }
 
 static void check_errors(void) {
@@ -46,14 +50,14 @@ static void check_errors(void) {
 static Array create(Backend *self, Shape shape) {
 	Array array = {.shape = shape};
 	glGenTextures(1, &array.texture);
-	glBindTexture(GL_TEXTURE_RECTANGLE, array.texture);
-	glTexParameteri(GL_TEXTURE_RECTANGLE, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-	glTexParameteri(GL_TEXTURE_RECTANGLE, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+	glBindTexture(target(array), array.texture);
+	glTexParameteri(target(array), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+	glTexParameteri(target(array), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 	/* A driver need not render to three components. Then four are stored. */
 	for (int stored = components_of(shape.type); stored <= 4; stored++) {
-		glTexImage2D(GL_TEXTURE_RECTANGLE, 0, FORMATS[scalar_of(shape.type)].stored[stored - 1], shape.width,
+		glTexImage2D(target(array), 0, FORMATS[scalar_of(shape.type)].stored[stored - 1], shape.width,
 		             shape.height, 0, host_format(shape), host_type(shape), NULL);
-		attach(array.texture);
+		attach(array);
 		check_errors();
 		if (glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE) return array;
 	}
@@ -61,13 +65,13 @@ static Array create(Backend *self, Shape shape) {
 }
 
 static void put(Backend *self, Array array, const void *cells) {
-	glBindTexture(GL_TEXTURE_RECTANGLE, array.texture);
-	glTexSubImage2D(GL_TEXTURE_RECTANGLE, 0, 0, 0, array.shape.width, array.shape.height, host_format(array.shape),
+	glBindTexture(target(array), array.texture);
+	glTexSubImage2D(target(array), 0, 0, 0, array.shape.width, array.shape.height, host_format(array.shape),
 	                host_type(array.shape), cells);
 }
 
 static void get(Backend *self, Array array, void *cells) {
-	attach(array.texture);
+	attach(array);
 	glReadPixels(0, 0, array.shape.width, array.shape.height, host_format(array.shape), host_type(array.shape), cells);
 }
 
@@ -125,11 +129,11 @@ static void set_constant(GLuint program, const Constant *constant, int n) {
 static void compute(Backend *self, const Call *call) {
 	const Kernel *kernel = call->kernel;
 	glUseProgram(call->program);
-	attach(call->output.texture);
+	attach(call->output);
 	glViewport(0, 0, call->output.shape.width, call->output.shape.height);
 	for (int i = 0, count = input_count(kernel); i < count; i++) {
 		glActiveTexture(GL_TEXTURE0 + i);
-		glBindTexture(GL_TEXTURE_RECTANGLE, call->inputs[i].texture);
+		glBindTexture(target(call->inputs[i]), call->inputs[i].texture);
 		glUniform1i(glGetUniformLocation(call->program, kernel->inputs[i].name), i);
 	}
 	for (int i = 0, count = constant_count(kernel); i < count; i++)

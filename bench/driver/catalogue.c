@@ -43,7 +43,7 @@ Word constant_value(const Constant *constant, int n) {
 
 Shape shape_of(const Operand *operand, int n) {
 	Size size = operand->size ? operand->size(n) : (Size){n, n};
-	return (Shape){operand->type, size.width, size.height};
+	return (Shape){operand->type, size.width, size.height, operand->is_sampler2D};
 }
 
 static Word random_word(const Operand *operand, uint32_t random) {

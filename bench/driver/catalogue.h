@@ -25,7 +25,7 @@ static inline int components_of(gpcogl_cell_type_t type) {
 
 typedef struct {
 	gpcogl_cell_type_t type;
-	int width, height;
+	int width, height, is_sampler2D;
 } Shape;
 
 Shape shape_of(const Operand *operand, int n);

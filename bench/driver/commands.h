@@ -13,7 +13,15 @@ int time_kernel(Problem *problem, Backend *baseline, Backend *untuned, Backend *
 void export_for_cuda(const Problem *problem, const char *folder);
 
 /* Up and down, for a square float array of at most `nominal_bytes`. */
-void time_transfers(Backend *baseline, Backend *library, int components, size_t nominal_bytes);
+void time_transfers(Backend *baseline, Backend *library, int components, size_t nominal_bytes, int with_pinned);
+
+#define POISSON "poisson"
+/* Unless `cuda_folder` is empty, the problem is also written there. */
+void time_poisson(int side, double tuning_cap, const char *cuda_folder);
+
+void time_primitives(Backend *untuned, int side);
+void time_stream_of_frames(Backend *untuned, int side);
+void time_adopted(Backend *adopted, int side);
 
 void time_calls(Backend *backend);
 

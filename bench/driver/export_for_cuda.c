@@ -36,26 +36,12 @@ static void begin(const Problem *problem, const char *part, Shape shape) {
 	record_list("shape", (uint32_t[]){shape.height, shape.width, components_of(shape.type)}, 3);
 }
 
-/* Creates a file, and names it in the open record. */
-static FILE *attach_file(const Problem *problem, const char *folder, const char *name) {
-	char path[4096];
-	snprintf(path, sizeof path, "%s/%d.%s", folder, problem->side, name);
-	FILE *file = fopen(path, "wb");
-	if (!file) die("cannot create %s", path);
-	record_text("file", path);
-	return file;
-}
-
-static void close_file(FILE *file) {
-	if (ferror(file) || fclose(file) != 0) die("cannot write the data for CuPy");
-}
-
 static void export_input(const Problem *problem, const char *folder, int index) {
 	const Operand *input = &problem->kernel->inputs[index];
 	Shape shape = shape_of(input, problem->n);
 	size_t words = shape_bytes(shape) / sizeof(Word);
 	begin(problem, "input", shape);
-	FILE *file = attach_file(problem, folder, input->name);
+	FILE *file = record_file(folder, problem->side, input->name);
 	fwrite(problem->inputs[index], sizeof(Word), words < RANDOM_PERIOD ? words : RANDOM_PERIOD, file);
 	close_file(file);
 	record_end();
@@ -76,7 +62,7 @@ static void export_stage(const Problem *problem, const Kernel *kernel) {
 static void export_answer(const Problem *problem, const char *folder) {
 	size_t width = row_words(problem->output);
 	begin(problem, "answer", problem->output);
-	FILE *file = attach_file(problem, folder, "expected.rows");
+	FILE *file = record_file(folder, problem->side, "expected.rows");
 	for (int i = 0; i < problem->band_count; i++)
 		fwrite(problem->expected + problem->band_tops[i] * width, sizeof(Word), problem->band_height * width, file);
 	close_file(file);

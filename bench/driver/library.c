@@ -1,39 +1,36 @@
 /* gpcogl, through its C API. */
+#define EGL_NO_X11
+#include <EGL/egl.h>
 #include <stdlib.h>
 
 #include "backend.h"
 #include "support.h"
 
-/* The library has already said why. */
-static void must(int succeeded, const char *call) {
-	if (!succeeded) die("%s failed", call);
-}
-
 static Array create(Backend *self, Shape shape) {
 	Array array = {shape, .id = gpcogl_array_create(self->ctx, shape.type, shape.width, shape.height)};
-	must(gpcogl_array_is_valid(self->ctx, array.id), "gpcogl_array_create");
+	MUST(gpcogl_array_is_valid(self->ctx, array.id));
 	return array;
 }
 
 static void put(Backend *self, Array array, const void *cells) {
-	must(gpcogl_array_put(self->ctx, array.id, cells) == 0, "gpcogl_array_put");
+	MUST(gpcogl_array_put(self->ctx, array.id, cells) == 0);
 }
 
 static void get(Backend *self, Array array, void *cells) {
-	must(gpcogl_array_get(self->ctx, cells, array.id) == 0, "gpcogl_array_get");
+	MUST(gpcogl_array_get(self->ctx, cells, array.id) == 0);
 }
 
 static void get_first_cell(Backend *self, Array array, void *cell) {
-	must(gpcogl_array_get_box(self->ctx, cell, array.id, 0, 0, 1, 1) == 0, "gpcogl_array_get_box");
+	MUST(gpcogl_array_get_box(self->ctx, cell, array.id, 0, 0, 1, 1) == 0);
 }
 
 static void free_array(Backend *self, Array array) {
-	must(gpcogl_array_free(self->ctx, array.id) == 0, "gpcogl_array_free");
+	MUST(gpcogl_array_free(self->ctx, array.id) == 0);
 }
 
 static unsigned compile(Backend *self, const char *shader) {
 	gpcogl_prog_id_t program = gpcogl_compile(self->ctx, shader);
-	must(program != 0, "gpcogl_compile");
+	MUST(program != 0);
 	return program;
 }
 
@@ -55,12 +52,11 @@ static void compute(Backend *self, const Call *call) {
 		words[i] = constant_value(&kernel->constants[i], call->n);
 		values[i] = &words[i];
 	}
-	must(gpcogl_acompute(self->ctx, call->program, call->output.id, inputs, arrays, types, names, values) == 0,
-	     "gpcogl_acompute");
+	MUST(gpcogl_acompute(self->ctx, call->program, call->output.id, inputs, arrays, types, names, values) == 0);
 }
 
 static void free_program(Backend *self, unsigned program) {
-	must(gpcogl_prog_free(self->ctx, program) == 0, "gpcogl_prog_free");
+	MUST(gpcogl_prog_free(self->ctx, program) == 0);
 }
 
 static void finish(Backend *self) {
@@ -73,14 +69,32 @@ static void close_library(Backend *self) {
 	free(self);
 }
 
-Backend *library_open(int tune) {
+/* A context reads the environment when it is made. */
+static gpcogl_t *prepare_context(int tune) {
 	if (tune) unsetenv("GPCOGL_TUNE");
 	else setenv("GPCOGL_TUNE", "0", 1);
-	gpcogl_t *ctx = allocate(sizeof *ctx);
-	must(gpcogl_gli_make_context(ctx, NULL) == 0, "gpcogl_gli_make_context");
+	return allocate(sizeof(gpcogl_t));
+}
 
+static Backend *backend_of(gpcogl_t *ctx) {
 	Backend *self = allocate(sizeof *self);
 	*self = (Backend){
 		ctx, create, put, get, get_first_cell, free_array, compile, compute, free_program, finish, close_library};
 	return self;
+}
+
+Backend *library_open(int tune) {
+	gpcogl_t *ctx = prepare_context(tune);
+	MUST(gpcogl_gli_make_context(ctx, NULL) == 0);
+	return backend_of(ctx);
+}
+
+static void *find_gl_function(const char *name) {
+	return (void *)eglGetProcAddress(name);
+}
+
+Backend *library_adopt(void) {
+	gpcogl_t *ctx = prepare_context(0);
+	MUST(gpcogl_adopt_context(ctx, find_gl_function) == 0);
+	return backend_of(ctx);
 }

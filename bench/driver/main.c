@@ -33,6 +33,9 @@ static int describe(char **arguments) {
 		record_text("group", groups[kernel_at(i)->group]);
 		record_end();
 	}
+	record_begin(POISSON, 0);
+	record_text("group", groups[JOB]);
+	record_end();
 	return 0;
 }
 
@@ -44,7 +47,14 @@ static int copy(char **arguments) {
 	return 0;
 }
 
+static int poisson(char **arguments) {
+	for (char **pair = arguments + 3; pair[0] && pair[1]; pair += 2)
+		time_poisson(positive(pair[0]), atof(pair[1]), arguments[2]);
+	return 0;
+}
+
 static int kernel(char **arguments) {
+	if (strcmp(arguments[1], POISSON) == 0) return poisson(arguments);
 	const Kernel *chosen = kernel_named(arguments[1]);
 	const char *folder = arguments[2];
 	Backend *untuned = library_open(0), *tuned = library_open(1), *baseline = baseline_open(arguments[0]);
@@ -64,9 +74,23 @@ static int kernel(char **arguments) {
 static int transfers(char **arguments) {
 	Backend *library = library_open(1), *baseline = baseline_open(arguments[0]);
 	int components = clamp(positive(arguments[1]), 1, 4);
-	for (char **bytes = arguments + 2; *bytes; bytes++) time_transfers(baseline, library, components, positive(*bytes));
+	for (char **bytes = arguments + 3; *bytes; bytes++)
+		time_transfers(baseline, library, components, positive(*bytes), positive(*bytes) <= positive(arguments[2]));
 	baseline->close(baseline);
 	library->close(library);
+	return 0;
+}
+
+static int primitives(char **arguments) {
+	Backend *untuned = library_open(0);
+	for (char **side = arguments + 2; *side; side++) time_primitives(untuned, positive(*side));
+	time_stream_of_frames(untuned, positive(arguments[1]));
+	untuned->close(untuned);
+
+	Backend *host = baseline_open(arguments[0]), *adopted = library_adopt();
+	for (char **side = arguments + 2; *side; side++) time_adopted(adopted, positive(*side));
+	adopted->close(adopted);
+	host->close(host);
 	return 0;
 }
 
@@ -105,7 +129,8 @@ static const struct {
 	{"describe", "", 0, describe},
 	{"copy", "RENDERER BYTES", 2, copy},
 	{"kernel", "RENDERER KERNEL CUDA_FOLDER|'' (SIDE TUNING_SECONDS)...", 5, kernel},
-	{"transfers", "RENDERER COMPONENTS BYTES...", 3, transfers},
+	{"transfers", "RENDERER COMPONENTS MOST_PINNED_BYTES BYTES...", 4, transfers},
+	{"primitives", "RENDERER FRAME_SIDE SIDE...", 3, primitives},
 	{"calls", "RENDERER CONTENDER", 2, calls},
 	{"first-result", "RENDERER CONTENDER SIDE KERNEL...", 4, first_result},
 	{"whole-run", "RENDERER CONTENDER KERNEL SIDE PASSES", 5, whole_run},

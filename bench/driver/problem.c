@@ -5,7 +5,7 @@
 
 #include "support.h"
 
-static const double LOOP_BUDGET = 0.04; /* seconds, for one run over the bands */
+static const double LOOP_BUDGET = 0.015; /* seconds, for one run over the bands */
 static const int FEWEST_BANDS = 3;
 
 static int reach_of_chain(const Kernel *kernel) {

@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <time.h>
 
-static const double BATCH_SECONDS = 0.015;
+static const double BATCH_SECONDS = 0.01, ENOUGH_SECONDS = 0.15;
 
 void die(const char *format, ...) {
 	va_list arguments;
@@ -36,9 +36,9 @@ static int ascending(const void *left, const void *right) {
 	return (*a > *b) - (*a < *b);
 }
 
-double median(double samples[SAMPLES]) {
-	qsort(samples, SAMPLES, sizeof *samples, ascending);
-	return samples[SAMPLES / 2];
+double median(double *samples, int count) {
+	qsort(samples, count, sizeof *samples, ascending);
+	return samples[(count - 1) / 2];
 }
 
 double time_batch(Work work, long steps) {
@@ -53,16 +53,18 @@ long batch_length(double seconds) {
 }
 
 double time_median(Work work) {
-	/* Starts again whenever a batch proves too short, so slow work runs only SAMPLES times. */
 	double samples[SAMPLES];
-	for (long steps = 1, taken = 0; taken < SAMPLES;) {
+	int taken = 0;
+	for (long steps = 1; taken < SAMPLES;) {
 		double seconds = samples[taken++] = time_batch(work, steps);
 		if (steps * seconds < BATCH_SECONDS / 2) {
 			steps = batch_length(seconds);
 			taken = 0;
+		} else if (taken >= 2 && taken * median(samples, taken) >= ENOUGH_SECONDS) {
+			break;
 		}
 	}
-	return median(samples);
+	return median(samples, taken);
 }
 
 void record_begin(const char *name, long size) {
@@ -85,6 +87,19 @@ void record_list(const char *key, const uint32_t *values, int count) {
 	printf(", \"%s\": [", key);
 	for (int i = 0; i < count; i++) printf("%s%u", i ? ", " : "", values[i]);
 	putchar(']');
+}
+
+FILE *record_file(const char *folder, int side, const char *name) {
+	char path[4096];
+	snprintf(path, sizeof path, "%s/%d.%s", folder, side, name);
+	FILE *file = fopen(path, "wb");
+	if (!file) die("cannot create %s", path);
+	record_text("file", path);
+	return file;
+}
+
+void close_file(FILE *file) {
+	if (ferror(file) || fclose(file) != 0) die("cannot write the data for CuPy");
 }
 
 void record_end(void) {

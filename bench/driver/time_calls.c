@@ -46,7 +46,7 @@ static double time_batches(Work work, long steps) {
 		samples[i] = time_batch(work, steps);
 		read_and_check(work.subject);
 	}
-	return median(samples);
+	return median(samples, SAMPLES);
 }
 
 void time_calls(Backend *backend) {

@@ -1,32 +1,8 @@
 #include <stdlib.h>
-#include <string.h>
 
 #include "commands.h"
 #include "run.h"
-
-/* Lists what follows `key` on its line of gpcogl_prog_explain, for each of the run's programs. */
-static void explain(const Run *run, const char *key, char *text, size_t size) {
-	*text = '\0';
-	for (int i = 0; i < run->program_count; i++) {
-		const char *explanation = gpcogl_prog_explain(run->backend->ctx, run->programs[i]);
-		const char *line = explanation ? strstr(explanation, key) : NULL;
-		if (!line) die("gpcogl_prog_explain has no line \"%s\"", key);
-		line += strlen(key);
-		size_t used = strlen(text);
-		snprintf(text + used, size - used, "%s%.*s", i ? "; " : "", (int)strcspn(line, "\n"), line);
-	}
-}
-
-static int is_tuning(const Run *run) {
-	char states[256];
-	explain(run, "\ntuning: ", states, sizeof states);
-	return strstr(states, "open") != NULL;
-}
-
-static void let_tuning_settle(Run *run, double cap) {
-	double start = now();
-	for (long steps = 1; is_tuning(run) && now() - start < cap;) steps = batch_length(time_batch(run_work(run), steps));
-}
+#include "tuner.h"
 
 static int result_is_right(Run *run, const char *contender, const Word *peer) {
 	run_download(run);
@@ -45,28 +21,14 @@ static int time_baseline(const Problem *problem, Backend *baseline, Word *result
 	return right;
 }
 
-static void record_library(const Run *run, const char *contender, double seconds) {
-	char key[32], variant[1024];
-	snprintf(key, sizeof key, "%s_variant", contender);
-	explain(run, "\nvariant: ", variant, sizeof variant);
-	record_begin(run->problem->kernel->name, run->problem->side);
-	record_number(contender, seconds);
-	record_text(key, variant);
-	if (is_tuning(run)) record_number("still_tuning", 1);
-	record_end();
-}
-
 static int time_library(Run *run, const char *contender, const Word *peer, double tuning_cap) {
 	run_compile(run);
-	run_compute(run);
+	Programs programs = {run->backend->ctx, run->programs, run->program_count};
+	let_tuning_settle(programs, run_work(run), tuning_cap);
+	run_clear_outputs(run);
+	double seconds = time_median(run_work(run));
 	int right = result_is_right(run, contender, peer);
-	if (right) {
-		let_tuning_settle(run, tuning_cap);
-		run_clear_outputs(run);
-		double seconds = time_median(run_work(run));
-		right = result_is_right(run, contender, peer);
-		if (right) record_library(run, contender, seconds);
-	}
+	if (right) record_programs(run->problem->kernel->name, run->problem->side, contender, seconds, programs);
 	run_free(run);
 	return right;
 }

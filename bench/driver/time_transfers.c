@@ -37,9 +37,8 @@ static void time_both_ways(Transfer transfer, const char *contender, size_t nomi
 	memset(transfer.destination, 0, shape_bytes(shape));
 	up(&transfer);
 	down(&transfer);
-	check_round_trip(&transfer, contender);
 
-	/* Other data for the timed transfers, so that the second check sees their work and not the first one's. */
+	/* Other data for the timed transfers, so that the check sees their work and not the first round's. */
 	Word *words = transfer.source;
 	for (size_t i = 0; i < shape_bytes(shape) / sizeof(Word); i += 251) words[i].f += 1;
 	double up_seconds = time_median((Work){up, finish, &transfer});
@@ -56,27 +55,27 @@ static void time_both_ways(Transfer transfer, const char *contender, size_t nomi
 	}
 }
 
-static void *host_alloc(Backend *library, size_t bytes) {
-	void *memory = gpcogl_host_alloc(library->ctx, bytes);
-	if (!memory) die("gpcogl_host_alloc failed");
-	return memory;
+static void time_pinned(Transfer ordinary, size_t nominal_bytes) {
+	gpcogl_t *ctx = ordinary.backend->ctx;
+	size_t bytes = shape_bytes(ordinary.array.shape);
+	Transfer pinned = {ordinary.backend, ordinary.array, gpcogl_host_alloc(ctx, bytes), gpcogl_host_alloc(ctx, bytes)};
+	MUST(pinned.source && pinned.destination);
+	memcpy(pinned.source, ordinary.source, bytes);
+	time_both_ways(pinned, "gpcogl_pinned", nominal_bytes);
+	gpcogl_host_free(ctx, pinned.source);
+	gpcogl_host_free(ctx, pinned.destination);
 }
 
-void time_transfers(Backend *baseline, Backend *library, int components, size_t nominal_bytes) {
+void time_transfers(Backend *baseline, Backend *library, int components, size_t nominal_bytes, int with_pinned) {
 	Operand cells = {.type = GPCOGL_CT_1_FLOAT32 + components - 1};
 	int n = sqrt(nominal_bytes / sizeof(Word) / components);
 	Array array = {.shape = shape_of(&cells, n)};
-	size_t bytes = shape_bytes(array.shape);
 
-	Word *source = random_cells(&cells, n, 0), *destination = allocate(bytes);
+	Word *source = random_cells(&cells, n, 0), *destination = allocate(shape_bytes(array.shape));
+	Transfer ordinary = {library, array, source, destination};
 	time_both_ways((Transfer){baseline, array, source, destination}, "baseline", nominal_bytes);
-	time_both_ways((Transfer){library, array, source, destination}, "gpcogl", nominal_bytes);
+	time_both_ways(ordinary, "gpcogl", nominal_bytes);
+	if (with_pinned) time_pinned(ordinary, nominal_bytes);
 	free(destination);
-
-	Transfer pinned = {library, array, host_alloc(library, bytes), host_alloc(library, bytes)};
-	memcpy(pinned.source, source, bytes);
 	free(source);
-	time_both_ways(pinned, "gpcogl_pinned", nominal_bytes);
-	gpcogl_host_free(library->ctx, pinned.source);
-	gpcogl_host_free(library->ctx, pinned.destination);
 }

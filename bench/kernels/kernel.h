@@ -31,6 +31,7 @@ typedef struct {
 	gpcogl_cell_type_t type;
 	Size (*size)(int n);           /* NULL: n by n */
 	Word (*fill)(uint32_t random); /* NULL: floats from 0 to 1, integers from 0 to 255 */
+	int is_sampler2D;              /* an input that the shader does not declare as a rectangle */
 } Operand;
 
 typedef struct {
