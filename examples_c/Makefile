@@ -1,6 +1,6 @@
 # make        builds the examples
 # make demo   grows a reaction-diffusion pattern and writes it as $(PICTURE)
-# make check  runs them all, and compares the edge finder with a CPU version on $(PHOTO)
+# make check  runs them all and the programs in $(RECIPES), and compares the edge finder with a CPU version on $(PHOTO)
 
 LIBDIR ?= ../target/release
 INCLUDE ?= ../include
@@ -9,24 +9,39 @@ PICTURE ?= $(BUILD)/reaction_diffusion.png
 PHOTO ?= $(PICTURE)
 PNG_LIBS ?= -lpng
 CFLAGS ?= -O2
+RECIPES = ../docs/recipes.md
+# What gives `life` an X display. Empty, it uses $DISPLAY.
+WITH_DISPLAY ?= xvfb-run -a
 
-COMPILE = $(CC) -std=c11 -Wall -Wextra -Werror -I$(INCLUDE) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.c,$^)
+C11 = $(CC) -std=c11 -Wall -Wextra -Werror -I$(INCLUDE) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
+COMPILE = $(C11) -o $@ $(filter %.c,$^)
 # RUNPATH, unlike RPATH, gives way to LD_LIBRARY_PATH, so the programs can be moved.
 GPCOGL_LIBS = -L$(LIBDIR) -Wl,--enable-new-dtags,-rpath,$(abspath $(LIBDIR)) -lgpcogl
 
-.PHONY: all demo check
-all: $(addprefix $(BUILD)/,first reaction_diffusion edges edges_check)
+.PHONY: all demo check check-recipes
+all: $(addprefix $(BUILD)/,first reaction_diffusion edges edges_check poisson life)
 
 demo: $(BUILD)/reaction_diffusion
 	$< $(PICTURE)
 
-check: all demo
+check: all demo check-recipes
 	test "$$($(BUILD)/first)" = "18 27 36 45 54 63 72 81"
 	$(BUILD)/edges $(PHOTO) $(BUILD)/edges.png 4294967295 > $(BUILD)/points.txt
 	$(BUILD)/edges_check $(PHOTO) $(BUILD)/edges.png < $(BUILD)/points.txt
+	$(BUILD)/poisson
+	$(WITH_DISPLAY) $(BUILD)/life 30
 
-$(BUILD)/first: first.c $(INCLUDE)/gpcogl.h | $(BUILD)
-	$(COMPILE) $(GPCOGL_LIBS)
+# Each C block of the page is a program. If there is none, the pattern matches no file and the compiler fails.
+check-recipes: | $(BUILD)
+	rm -f $(BUILD)/recipe_*
+	awk '/^```/ { file = /^```c$$/ ? "$(BUILD)/recipe_" ++count ".c" : ""; next } file { print > file }' $(RECIPES)
+	for source in $(BUILD)/recipe_*.c; do \
+		$(C11) -o $${source%.c} $$source $(GPCOGL_LIBS) -lm && $${source%.c} || { echo "$$source failed"; exit 1; }; \
+	done
+
+$(BUILD)/poisson: conjugate_gradient.c conjugate_gradient.h
+$(addprefix $(BUILD)/,first poisson life): $(BUILD)/%: %.c $(INCLUDE)/gpcogl.h | $(BUILD)
+	$(COMPILE) $(GPCOGL_LIBS) -lm
 
 $(BUILD)/edges_check: edges_check.c picture.c picture.h | $(BUILD)
 	$(COMPILE) $(PNG_LIBS) -lm
