@@ -15,7 +15,7 @@ SHARED := $(LIBDIR)/libgpcogl.so
 HEADERS := $(wildcard $(INCLUDE)/*.h) Makefile
 
 TOPICS := $(patsubst %.c,$(BUILD)/topics/%,$(wildcard *.c))
-HARNESS := $(patsubst %,$(BUILD)/harness/%.o,runner checks cells)
+HARNESS := $(patsubst %,$(BUILD)/harness/%.o,runner checks cells model)
 
 # callers/linked.c is built once for each name: a language, then options from the table below.
 CALLERS := $(foreach language,c89 c11 cxx,$(foreach place,flat folder,$(foreach gl,alone after_gl before_gl, \
@@ -46,12 +46,16 @@ check: all
 $(BUILD)/harness $(BUILD)/topics $(BUILD)/callers:
 	mkdir -p $@
 
-$(BUILD)/harness/%.o: harness/%.c harness/harness.h $(HEADERS) | $(BUILD)/harness
+$(BUILD)/harness/%.o: harness/%.c $(wildcard harness/*.h) $(HEADERS) | $(BUILD)/harness
 	$(c89) -D_GNU_SOURCE -c $< -o $@
 
-$(BUILD)/topics/host_gl: LDLIBS += -lEGL
+OWN_GL_TOPICS := $(addprefix $(BUILD)/topics/,host_gl adoption adopted_state)
+$(OWN_GL_TOPICS): $(BUILD)/harness/own_gl.o
+$(OWN_GL_TOPICS): LDLIBS += -lEGL
+$(BUILD)/topics/adopted_state: $(BUILD)/harness/gl_snapshot.o
+$(BUILD)/topics/window: LDLIBS += -lX11
 $(BUILD)/topics/%: %.c $(HARNESS) $(SHARED) | $(BUILD)/topics
-	$(c89) -D_GNU_SOURCE -pthread $< $(HARNESS) -o $@ $(SEARCH) -lgpcogl $(LDLIBS)
+	$(c89) -D_GNU_SOURCE -pthread $< $(filter %.o,$^) -o $@ $(SEARCH) -lgpcogl $(LDLIBS)
 
 $(BUILD)/callers/dlopen: callers/dlopen.c callers/tags.h $(HEADERS) | $(BUILD)/callers
 	$(c89) $< -o $@ $(SEARCH) -ldl

@@ -196,6 +196,63 @@ static void bad_arguments_are_refused_and_leave_the_binding(void)
 	CHECK(word_of(buffer, 1) == 5);
 }
 
+static void put_writes_any_range_of_bytes(void)
+{
+	char digits[] = "0123456789", got[] = "..........";
+	gpcogl_buffer_id_t buffer = new_buffer(0, "abcdefghij", 10);
+
+	OK(gpcogl_buffer_put(ctx, buffer, digits, 1, 5));
+	OK(gpcogl_buffer_put(ctx, buffer, digits + 9, 9, 1));
+	memset(digits, 0, sizeof digits);
+	FAILS(gpcogl_buffer_put(ctx, buffer, digits, 9, 2), GPCOGL_E_ARGUMENT, "outside");
+	FAILS(gpcogl_buffer_put(ctx, buffer, digits, -1, 2), GPCOGL_E_ARGUMENT, "negative");
+	FAILS(gpcogl_buffer_put(ctx, buffer, digits, 0, -2), GPCOGL_E_ARGUMENT, "negative");
+	FAILS(gpcogl_buffer_put(ctx, buffer, NULL, 0, 2), GPCOGL_E_ARGUMENT, "NULL");
+	OK(gpcogl_buffer_get(ctx, buffer, got, 0, 10));
+	OK(strcmp(got, "a01234ghi9"));
+	gpcogl_buffer_free(ctx, buffer);
+	FAILS(gpcogl_buffer_put(ctx, buffer, digits, 0, 2), GPCOGL_E_HANDLE, "buffer");
+}
+
+static void put_takes_its_turn_between_computes(void)
+{
+	gpcogl_prog_id_t program = compile(ADD_FIVE);
+	gpcogl_buffer_id_t buffer = new_buffer(3, NULL, 8);
+	int32_t first, total = 0;
+
+	for (first = 1; first <= 50; first++) {
+		OK(gpcogl_buffer_put(ctx, buffer, &first, 0, 4));
+		OK(run_once(program));
+		total += first + 5;
+	}
+	CHECK(word_of(buffer, 1) == total);
+}
+
+static void bind_swaps_buffers_and_keeps_their_other_bindings(void)
+{
+	static const int32_t ten[] = {10, 0};
+	gpcogl_prog_id_t program = compile(ADD_FIVE), on_seven = compile(
+		GPCOGL_SHADER_PROG(130)
+		GPCOGL_BUFFER(pair, 7) "{ int first, second; };\n"
+		"void main() { second *= 2; }\n");
+	gpcogl_buffer_id_t a = new_buffer(3, NULL, 8), b = new_buffer(7, ten, 8);
+
+	OK(run_once(program));
+	OK(gpcogl_buffer_bind(ctx, b, 3));
+	OK(run_once(program));
+	OK(run_once(on_seven));
+	OK(gpcogl_buffer_bind(ctx, a, 3));
+	FAILS(gpcogl_buffer_bind(ctx, b, 4096), GPCOGL_E_ARGUMENT, "4096");
+	OK(run_once(program));
+	CHECK(word_of(a, 1) == 10 && word_of(b, 1) == 30);
+
+	OK(gpcogl_buffer_bind(ctx, b, 3));
+	gpcogl_buffer_free(ctx, b);
+	FAILS(gpcogl_buffer_bind(ctx, b, 3), GPCOGL_E_HANDLE, "buffer");
+	FAILS(run_once(program), GPCOGL_E_BINDING, "binding 3");
+	FAILS(run_once(on_seven), GPCOGL_E_BINDING, "binding 7");
+}
+
 const test_t tests[] = {
 	BUFFER_TEST(any_range_of_bytes_reads_back),
 	BUFFER_TEST(members_are_laid_out_as_std430),
@@ -206,5 +263,8 @@ const test_t tests[] = {
 	BUFFER_TEST(unused_blocks_and_counters_need_no_binding),
 	BUFFER_TEST(a_counter_hands_out_the_slots_of_a_buffer_with_the_same_binding),
 	BUFFER_TEST(bad_arguments_are_refused_and_leave_the_binding),
+	BUFFER_TEST(put_writes_any_range_of_bytes),
+	BUFFER_TEST(put_takes_its_turn_between_computes),
+	BUFFER_TEST(bind_swaps_buffers_and_keeps_their_other_bindings),
 	END_OF_TESTS
 };

@@ -112,6 +112,37 @@ static void an_empty_or_impossible_binding_is_refused(void)
 	CHECK(gpcogl_actr_get(ctx, 4) == 0);
 }
 
+static void set_takes_its_turn_between_computes(void)
+{
+	gpcogl_prog_id_t program = compile(COUNT_CELLS);
+	gpcogl_actr_id_t counter = new_counter(5, 1);
+	GLuint value;
+
+	new_counter(6, 66);
+	OK(count_cells(program, W, H));
+	OK(gpcogl_actr_set(ctx, 5, 1000));
+	OK(count_cells(program, 3, 2));
+	CHECK(gpcogl_actr_read(ctx, counter, &value) == 0 && value == 1006);
+	OK(gpcogl_actr_set(ctx, counter, UINT_MAX));
+	OK(count_cells(program, 3, 2));
+	CHECK(gpcogl_actr_read(ctx, 5, &value) == 0 && value == 5);
+	CHECK(gpcogl_actr_read(ctx, 6, &value) == 0 && value == 66);
+}
+
+static void set_and_read_refuse_what_is_no_counter(void)
+{
+	gpcogl_actr_id_t counter = new_counter(5, 1);
+	GLuint value = 77;
+
+	FAILS(gpcogl_actr_read(ctx, 5, NULL), GPCOGL_E_ARGUMENT, "NULL");
+	gpcogl_actr_free(ctx, counter);
+	FAILS(gpcogl_actr_set(ctx, 5, 0), GPCOGL_E_BINDING, "binding 5");
+	FAILS(gpcogl_actr_read(ctx, 5, &value), GPCOGL_E_BINDING, "binding 5");
+	FAILS(gpcogl_actr_set(ctx, counter, 0), GPCOGL_E_HANDLE, "counter");
+	FAILS(gpcogl_actr_read(ctx, counter, &value), GPCOGL_E_HANDLE, "counter");
+	CHECK(value == 77);
+}
+
 const test_t tests[] = {
 	COUNTER_TEST(a_counter_is_named_by_its_binding_or_its_id),
 	COUNTER_TEST(a_shader_runs_exactly_once_for_each_cell),
@@ -119,5 +150,7 @@ const test_t tests[] = {
 	COUNTER_TEST(every_program_shares_a_counter),
 	COUNTER_TEST(initialising_a_binding_again_rebinds_it),
 	COUNTER_TEST(an_empty_or_impossible_binding_is_refused),
+	COUNTER_TEST(set_takes_its_turn_between_computes),
+	COUNTER_TEST(set_and_read_refuse_what_is_no_counter),
 	END_OF_TESTS
 };

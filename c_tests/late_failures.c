@@ -29,11 +29,6 @@ static uint32_t walked(int x, int turns)
 	return state >> 20;
 }
 
-static int cuts_loops(void)
-{
-	return matches((const char *)ctx->renderer_vendor, "llvmpipe");
-}
-
 static gpcogl_array_id_t walk(const char *shader, int32_t turns)
 {
 	gpcogl_array_id_t dst = blank(GPCOGL_CT_1_FLOAT32, 3, 1);
@@ -45,7 +40,7 @@ static gpcogl_array_id_t walk(const char *shader, int32_t turns)
 #define EXPECT_FAILED_OR(array, expected) \
 	do { \
 		float cells[3]; \
-		if (cuts_loops()) { \
+		if (is_llvmpipe()) { \
 			FAILS(gpcogl_array_get(ctx, cells, array), GPCOGL_E_LIMIT, "loop"); \
 			FAILS(gpcogl_array_get_box(ctx, cells, array, 0, 0, 1, 1), GPCOGL_E_LIMIT, "loop"); \
 		} else { \
@@ -55,7 +50,7 @@ static gpcogl_array_id_t walk(const char *shader, int32_t turns)
 
 static void expect_counter_failed_or(GLuint binding, GLuint expected)
 {
-	if (cuts_loops())
+	if (is_llvmpipe())
 		COMPLAINS(gpcogl_actr_get(ctx, binding), GPCOGL_E_LIMIT, "loop");
 	else
 		CHECK(gpcogl_actr_get(ctx, binding) == expected);
@@ -66,7 +61,7 @@ static void expect_buffer_failed_or(gpcogl_buffer_id_t buffer, uint32_t expected
 	uint32_t word;
 	int result = gpcogl_buffer_get(ctx, buffer, &word, 0, 4);
 
-	if (cuts_loops())
+	if (is_llvmpipe())
 		FAILS(result, GPCOGL_E_LIMIT, "loop");
 	else
 		CHECK(result == 0 && word == expected);
@@ -94,7 +89,7 @@ static void lengths_at_the_limit_are_exact_or_fail(void)
 		if (gpcogl_array_get(ctx, &cell, dst) == 0)
 			CHECK(cell == walked(0, turns));
 		else
-			REFUSED(cuts_loops(), GPCOGL_E_LIMIT, "loop");
+			REFUSED(is_llvmpipe(), GPCOGL_E_LIMIT, "loop");
 	}
 }
 

@@ -1,16 +1,23 @@
 #!/bin/sh
 # Runs the tests that `make all` built: every topic on each path that the device offers, then the
 # callers. Prints only failures and totals.
+# --no-window leaves out the topic that needs Xvfb and Mesa.
 # To run less, call a topic directly: BUILD-FOLDER/topics/reads [PATTERN]
 set -u
 
-build=${1:?usage: run.sh BUILD-FOLDER}
+left_out=
+if [ "${1-}" = --no-window ]; then
+	left_out=window
+	echo "left out: $left_out"
+	shift
+fi
+build=${1:?usage: run.sh [--no-window] BUILD-FOLDER}
 scratch=$(mktemp -d) || exit
 trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
 trap 'exit 130' INT TERM
 export XDG_CACHE_HOME="$scratch/cache"
 mkdir "$XDG_CACHE_HOME"
-unset GPCOGL_PATH MESA_GL_VERSION_OVERRIDE MESA_GLSL_VERSION_OVERRIDE
+unset GPCOGL_PATH GPCOGL_CHECKED MESA_GL_VERSION_OVERRIDE MESA_GLSL_VERSION_OVERRIDE
 passed=0
 failed=0
 
@@ -30,6 +37,7 @@ run_topics() {
 	title=$1
 	shift
 	for topic in "$build"/topics/*; do
+		[ "${topic##*/}" != "$left_out" ] || continue
 		# Status 1 is a failed test, which the topic has reported itself.
 		{
 			env "$@" "$topic" || [ $? -eq 1 ] || echo "FAIL ${topic##*/}"

@@ -1,11 +1,11 @@
 /* Making arrays and programs, and comparing cells with the CPU's answer. */
+#include <math.h>
+
 #include "harness.h"
 
-enum { FLOAT32, INT32, UINT32 };
-
-static int base_type(gpcogl_cell_type_t type)
+base_type_t base_type(gpcogl_cell_type_t type)
 {
-	return (int)type / 4;
+	return (base_type_t)(type / 4);
 }
 
 int components(gpcogl_cell_type_t type)
@@ -76,13 +76,15 @@ cells_t download(gpcogl_array_id_t array)
 
 	OK(gpcogl_array_get_size(ctx, &cells.sx, &cells.sy, array));
 	cells.type = (gpcogl_cell_type_t)gpcogl_array_get_type(ctx, array);
-	cells.data = allocate((size_t)cells.sx * cells.sy * components(cells.type) * 4);
+	cells.data = allocate(size_in_bytes(cells));
 	OK(gpcogl_array_get(ctx, cells.data, array));
 	return cells;
 }
 
-static double value_at(const cells_t *cells, size_t index)
+double value_at(const cells_t *cells, int x, int y, int c)
 {
+	size_t index = ((size_t)y * cells->sx + x) * components(cells->type) + c;
+
 	switch (base_type(cells->type)) {
 	case FLOAT32:
 		return ((const float *)cells->data)[index];
@@ -95,9 +97,9 @@ static double value_at(const cells_t *cells, size_t index)
 
 void check_cell(const char *file, int line, const cells_t *got, int x, int y, int c, double expected)
 {
-	double value = value_at(got, ((size_t)y * got->sx + x) * components(got->type) + c);
+	double value = value_at(got, x, y, c);
 
-	if (value != expected)
+	if (value != expected && !(isnan(value) && isnan(expected)))
 		fail(file, line, "cell %d, %d, component %d (cell type %d) is %.10g, expected %.10g",
 			x, y, c, (int)got->type, value, expected);
 }

@@ -37,6 +37,7 @@ extern gpcogl_t *ctx;
 
 void open_context(void);
 int has_opengl(int major, int minor);
+int is_llvmpipe(void);
 
 /* Runs `body` in a forked child, which then calls exit(0). Returns whether it got through. */
 int passes_in_child(void (*body)(void));
@@ -66,13 +67,15 @@ const char *new_stderr(void);
 /* The usual size: odd, not square, and more than one work group each way. */
 enum { W = 37, H = 21 };
 
+typedef enum { FLOAT32, INT32, UINT32 } base_type_t;
+
 typedef struct {
 	gpcogl_cell_type_t type;
 	GLint sx, sy;
 	void *data;
 } cells_t;
 
-/* Component c of each cell x, y equals `expected`, an expression in x, y and c. */
+/* Component c of each cell x, y equals `expected`, an expression in x, y and c. NaN equals NaN. */
 #define EXPECT_CELLS(array, expected) \
 	do { \
 		cells_t got_ = download(array); \
@@ -86,7 +89,9 @@ typedef struct {
 
 cells_t download(gpcogl_array_id_t array);
 void check_cell(const char *file, int line, const cells_t *got, int x, int y, int c, double expected);
+double value_at(const cells_t *cells, int x, int y, int c);
 
+base_type_t base_type(gpcogl_cell_type_t type);
 int components(gpcogl_cell_type_t type);
 int is_no_array(gpcogl_array_id_t array);
 int in_box(int x, int y, int x0, int y0, int w, int h);
@@ -107,5 +112,30 @@ int add(gpcogl_prog_id_t program, gpcogl_array_id_t dst, gpcogl_array_id_t sourc
 /* Compiles a shader with no constants and runs it into a new W by H array. `input`, unless NULL,
    names a patterned W by H array of one float. */
 gpcogl_array_id_t result_of(const char *shader, gpcogl_cell_type_t type, const char *input);
+
+/* ---- The CPU's copy of an array (model.c) ---- */
+
+/* As in the API, a w or h of 0 reaches to the edge. */
+typedef struct {
+	int x0, y0, w, h;
+} box_t;
+
+#define BOX(box) (box).x0, (box).y0, (box).w, (box).h
+#define WHOLE 0, 0, 0, 0
+
+/* The array holds the same values as the cells_t `model`. */
+#define EXPECT_SAME(array, model) EXPECT_CELLS(array, value_at(&(model), x, y, c))
+
+/* Seeded. Integers use all 32 bits. Floats are small whole numbers, whose sums are exact in any order. */
+cells_t random_cells(gpcogl_cell_type_t type, int sx, int sy);
+gpcogl_array_id_t upload(cells_t cells);
+
+size_t size_in_bytes(cells_t cells);
+void *cell_at(cells_t cells, int x, int y);
+int are_identical(cells_t a, cells_t b);
+
+/* A new copy of a box. */
+cells_t cut(cells_t from, int x0, int y0, int w, int h);
+void paste(cells_t into, int x0, int y0, cells_t part);
 
 #endif

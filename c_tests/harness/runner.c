@@ -27,6 +27,11 @@ int has_opengl(int major, int minor)
 	return ctx->glver_major * 10 + ctx->glver_minor >= major * 10 + minor;
 }
 
+int is_llvmpipe(void)
+{
+	return matches((const char *)ctx->renderer_vendor, "llvmpipe");
+}
+
 int passes_in_child(void (*body)(void))
 {
 	int status;

@@ -1,0 +1,219 @@
+/* Working inside the application's GL context, on its textures. */
+#include <pthread.h>
+
+#include "harness/own_gl.h"
+
+static void adopt_a_new_context(profile_t profile)
+{
+	make_own_context_current(profile);
+	adopt();
+}
+
+static void check_array_textures(profile_t profile)
+{
+	int type;
+
+	adopt_a_new_context(profile);
+	for (type = 0; type < GPCOGL_CT_max; type++) {
+		cells_t model = random_cells(type, W, H);
+		int n = components(type);
+		cells_t seen = texture_cells(gpcogl_array_texture(ctx, upload(model)), type + 4 - n);
+
+		EXPECT_CELLS(upload(seen), c < n ? value_at(&model, x, y, c) : c == 3);
+	}
+	gpcogl_gli_destroy_context(ctx);
+}
+
+static void the_application_reads_an_array_of_any_type_through_its_texture(void)
+{
+	check_array_textures(CORE);
+	check_array_textures(COMPATIBILITY);
+}
+
+static void a_texture_shows_the_latest_result_with_alpha_one(void)
+{
+	gpcogl_prog_id_t program;
+	gpcogl_array_id_t array, cleared;
+	int i;
+
+	adopt_a_new_context(CORE);
+	program = compile(ADD_SHADER);
+	array = patterned(GPCOGL_CT_3_FLOAT32, W, H);
+	for (i = 1; i <= 3; i++) {
+		OK(add(program, array, array, 5));
+		EXPECT_CELLS(upload(texture_cells(gpcogl_array_texture(ctx, array), GPCOGL_CT_4_FLOAT32)),
+			c < 3 ? pattern(x, y, c) + 5 * i : 1);
+	}
+	cleared = blank(GPCOGL_CT_3_FLOAT32, W, H);
+	EXPECT_CELLS(upload(texture_cells(gpcogl_array_texture(ctx, cleared), GPCOGL_CT_4_FLOAT32)), c == 3);
+}
+
+static void check_wrap(gpcogl_cell_type_t type, int sx, int sy)
+{
+	cells_t model = random_cells(type, sx, sy), patch = random_cells(type, sx / 2 + 1, sy / 2 + 1);
+	GLuint texture = new_texture(model);
+	gpcogl_array_id_t array = gpcogl_array_wrap(ctx, texture);
+
+	CHECK(are_identical(download(array), model) && gpcogl_array_texture(ctx, array) == texture);
+	OK(gpcogl_array_copy_box(ctx, array, sx - patch.sx, 0, upload(patch), WHOLE));
+	paste(model, sx - patch.sx, 0, patch);
+	OK(gpcogl_array_free(ctx, array));
+	CHECK(are_identical(texture_cells(texture, type), model));
+}
+
+static void check_wraps(profile_t profile)
+{
+	int type;
+
+	adopt_a_new_context(profile);
+	for (type = 0; type < GPCOGL_CT_max; type++)
+		if (components(type) != 3)
+			check_wrap(type, W, H);
+	check_wrap(GPCOGL_CT_1_FLOAT32, 1, 1);
+	check_wrap(GPCOGL_CT_2_INT32, ctx->array_max_size, 1);
+	check_wrap(GPCOGL_CT_4_UINT32, 1, ctx->array_max_size);
+	gpcogl_gli_destroy_context(ctx);
+}
+
+static void a_wrapped_texture_is_the_array_and_outlives_it(void)
+{
+	check_wraps(CORE);
+	check_wraps(COMPATIBILITY);
+}
+
+static void in_place_calls_and_the_applications_own_writes_meet_in_a_wrapped_texture(void)
+{
+	gpcogl_prog_id_t program;
+	gpcogl_array_id_t array;
+	cells_t model = random_cells(GPCOGL_CT_1_FLOAT32, W, H);
+	float *values = model.data;
+	GLuint texture;
+	int round, i;
+
+	adopt_a_new_context(CORE);
+	program = compile(ADD_SHADER);
+	texture = new_texture(model);
+	array = gpcogl_array_wrap(ctx, texture);
+	for (round = 0; round < 5; round++) {
+		values[round] = 5000;
+		GL(TexSubImage2D)(GL_TEXTURE_2D, 0, round, 0, 1, 1, GL_RED, GL_FLOAT, values + round);
+		OK(add(program, array, array, 1));
+		for (i = 0; i < W * H; i++)
+			values[i] += 1;
+		CHECK(are_identical(texture_cells(texture, model.type), model));
+	}
+	OK(gpcogl_array_scan(ctx, array, array, GPCOGL_MAX));
+	gpcogl_gli_destroy_context(ctx);
+	model = texture_cells(texture, model.type);
+	for (i = 0; i < W * H; i++)
+		CHECK(((float *)model.data)[i] == 5005);
+}
+
+static void expect_wrap_refused(GLuint texture, gpcogl_error_t code, const char *message)
+{
+	REFUSED(is_no_array(gpcogl_array_wrap(ctx, texture)), code, message);
+	CHECK(GL(GetError)() == GL_NO_ERROR);
+}
+
+static void a_texture_that_cannot_be_an_array_is_refused(void)
+{
+	GLuint names[3], texture;
+
+	adopt_a_new_context(CORE);
+	GL(GenTextures)(COUNT(names), names);
+	expect_wrap_refused(0, GPCOGL_E_ARGUMENT, "texture");
+	expect_wrap_refused(names[0], GPCOGL_E_ARGUMENT, "GL_TEXTURE_2D");
+	CHECK(!GL(IsTexture)(names[0]));
+	GL(BindTexture)(GL_TEXTURE_3D, names[1]);
+	GL(TexImage3D)(GL_TEXTURE_3D, 0, GL_R32F, 2, 2, 2, 0, GL_RED, GL_FLOAT, NULL);
+	expect_wrap_refused(names[1], GPCOGL_E_ARGUMENT, "GL_TEXTURE_2D");
+	GL(BindTexture)(GL_TEXTURE_2D, names[2]);
+	expect_wrap_refused(names[2], GPCOGL_E_ARGUMENT, "image");
+	GL(TexImage2D)(GL_TEXTURE_2D, 0, GL_RGBA8, 2, 2, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+	expect_wrap_refused(names[2], GPCOGL_E_UNSUPPORTED, "format");
+	expect_wrap_refused(new_texture(random_cells(GPCOGL_CT_3_FLOAT32, W, H)), GPCOGL_E_UNSUPPORTED, "format");
+
+	texture = new_texture(random_cells(GPCOGL_CT_1_FLOAT32, W, H));
+	OK(gpcogl_array_free(ctx, gpcogl_array_wrap(ctx, texture)));
+	CHECK(!is_no_array(gpcogl_array_wrap(ctx, texture)));
+	expect_wrap_refused(texture, GPCOGL_E_ARGUMENT, "already");
+}
+
+static void only_an_adopted_context_shares_textures(void)
+{
+	open_context();
+	REFUSED(gpcogl_array_texture(ctx, blank(GPCOGL_CT_1_FLOAT32, W, H)) == 0, GPCOGL_E_UNSUPPORTED, "adopted");
+	REFUSED(is_no_array(gpcogl_array_wrap(ctx, 1)), GPCOGL_E_UNSUPPORTED, "adopted");
+}
+
+static void a_wrapped_texture_that_was_deleted_or_resized_fails_what_depends_on_it(void)
+{
+	cells_t cells = random_cells(GPCOGL_CT_1_FLOAT32, W, H);
+	gpcogl_array_id_t arrays[2];
+	GLuint doomed;
+	int i;
+
+	adopt_a_new_context(COMPATIBILITY);
+	doomed = new_texture(cells);
+	arrays[0] = gpcogl_array_wrap(ctx, doomed);
+	arrays[1] = gpcogl_array_wrap(ctx, new_texture(cells));
+	GL(TexImage2D)(GL_TEXTURE_2D, 0, GL_R32F, 2 * W, H, 0, GL_RED, GL_FLOAT, NULL);
+	GL(DeleteTextures)(1, &doomed);
+	for (i = 0; i < COUNT(arrays); i++) {
+		gpcogl_array_id_t heir = upload(cells);
+
+		FAILS(gpcogl_array_get(ctx, cells.data, arrays[i]), GPCOGL_E_HANDLE, "deleted or resized");
+		OK(add(compile(ADD_SHADER), heir, arrays[i], 1));
+		FAILS(gpcogl_array_get(ctx, cells.data, heir), GPCOGL_E_HANDLE, "deleted or resized");
+		OK(gpcogl_array_free(ctx, arrays[i]));
+	}
+	CHECK(GL(GetError)() == GL_NO_ERROR);
+	EXPECT_SAME(upload(cells), cells);
+}
+
+static void *clear_from_another_thread(void *array)
+{
+	FAILS(gpcogl_array_clear(ctx, *(gpcogl_array_id_t *)array), GPCOGL_E_DEVICE, "thread");
+	return NULL;
+}
+
+static void calls_need_the_adopting_thread_and_its_context(void)
+{
+	gpcogl_array_id_t array;
+	pthread_t thread;
+
+	adopt_a_new_context(CORE);
+	array = patterned(GPCOGL_CT_1_FLOAT32, W, H);
+	OK(pthread_create(&thread, NULL, clear_from_another_thread, &array));
+	OK(pthread_join(thread, NULL));
+	make_current(EGL_NO_CONTEXT);
+	FAILS(gpcogl_array_clear(ctx, array), GPCOGL_E_DEVICE, "not current");
+	make_current(eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, NULL));
+	FAILS(gpcogl_array_clear(ctx, array), GPCOGL_E_DEVICE, "not current");
+	CHECK(GL(GetError)() == GL_NO_ERROR);
+	make_current(own_context);
+	EXPECT_CELLS(array, pattern(x, y, c));
+}
+
+static void adopting_needs_a_current_context_and_its_functions(void)
+{
+	gpcogl_t storage;
+
+	FAILS(gpcogl_adopt_context(&storage, find_gl_function), GPCOGL_E_DEVICE, "current");
+	make_own_context_current(CORE);
+	FAILS(gpcogl_adopt_context(&storage, NULL), GPCOGL_E_ARGUMENT, "NULL");
+	FAILS(gpcogl_adopt_context(NULL, find_gl_function), GPCOGL_E_ARGUMENT, "NULL");
+}
+
+const test_t tests[] = {
+	BARE_TEST(the_application_reads_an_array_of_any_type_through_its_texture),
+	BARE_TEST(a_texture_shows_the_latest_result_with_alpha_one),
+	BARE_TEST(a_wrapped_texture_is_the_array_and_outlives_it),
+	BARE_TEST(in_place_calls_and_the_applications_own_writes_meet_in_a_wrapped_texture),
+	BARE_TEST(a_texture_that_cannot_be_an_array_is_refused),
+	BARE_TEST(only_an_adopted_context_shares_textures),
+	BARE_TEST(a_wrapped_texture_that_was_deleted_or_resized_fails_what_depends_on_it),
+	BARE_TEST(calls_need_the_adopting_thread_and_its_context),
+	BARE_TEST(adopting_needs_a_current_context_and_its_functions),
+	END_OF_TESTS
+};

@@ -1,0 +1,94 @@
+/* Copying a box between arrays, and within one. */
+#include "harness/harness.h"
+
+static void check_copy(cells_t into, int dx, int dy, cells_t from, int x0, int y0, int w, int h)
+{
+	gpcogl_array_id_t src = upload(from), dst = into.data == from.data ? src : upload(into);
+
+	OK(gpcogl_array_copy_box(ctx, dst, dx, dy, src, x0, y0, w, h));
+	paste(into, dx, dy, cut(from, x0, y0, w, h));
+	EXPECT_SAME(dst, into);
+	EXPECT_SAME(src, from);
+}
+
+static void every_cell_type_is_copied_and_the_rest_is_kept(void)
+{
+	int type;
+
+	for (type = 0; type < GPCOGL_CT_max; type++) {
+		cells_t into = random_cells(type, W, H), from = random_cells(type, 19, 30);
+
+		check_copy(into, 11, 2, from, 3, 5, 13, 17);
+		check_copy(into, W - 15, H - 10, from, 4, 20, 0, 0);
+		check_copy(into, W - 1, 0, random_cells(type, 1, 1), WHOLE);
+		check_copy(into, 0, 0, random_cells(type, W, H), WHOLE);
+	}
+}
+
+static void an_overlapping_copy_reads_the_cells_as_they_were(void)
+{
+	cells_t cells = random_cells(GPCOGL_CT_3_INT32, 301, 203);
+	int dx, dy;
+
+	for (dy = 0; dy <= 2; dy++)
+		for (dx = 0; dx <= 2; dx++)
+			check_copy(cells, dx, dy, cells, 1, 1, 299, 201);
+	check_copy(cells, 150, 0, cells, 0, 0, 150, 0);
+	check_copy(cells, 149, 99, cells, 0, 0, 150, 100);
+	check_copy(cells, 0, 0, cells, WHOLE);
+}
+
+static void the_longest_row_and_column_shift_by_one(void)
+{
+	int longest = ctx->array_max_size;
+	cells_t row = random_cells(GPCOGL_CT_1_FLOAT32, longest, 1), column = random_cells(GPCOGL_CT_2_UINT32, 1, longest);
+
+	check_copy(row, 1, 0, row, 0, 0, longest - 1, 1);
+	check_copy(column, 0, 0, column, 0, 1, 0, 0);
+}
+
+static void floats_keep_their_bits(void)
+{
+	uint32_t bits[] = {0x80000000, 0x00000001, 0x7FC01234, 0xFF800000, 0x7F7FFFFF}, got[5];
+	gpcogl_array_id_t dst = blank(GPCOGL_CT_1_FLOAT32, 5, 1);
+
+	OK(gpcogl_array_copy_box(ctx, dst, 0, 0, gpcogl_array_init(ctx, GPCOGL_CT_1_FLOAT32, bits, 5, 1), WHOLE));
+	OK(gpcogl_array_get(ctx, got, dst));
+	OK(memcmp(got, bits, sizeof bits));
+}
+
+static void a_copy_takes_its_turn_between_computes(void)
+{
+	gpcogl_prog_id_t program = compile(ADD_SHADER);
+	gpcogl_array_id_t a = patterned(GPCOGL_CT_1_FLOAT32, W, H), b = blank(GPCOGL_CT_1_FLOAT32, W, H);
+	int i;
+
+	for (i = 0; i < 20; i++) {
+		OK(add(program, b, a, 1));
+		OK(gpcogl_array_copy_box(ctx, a, 0, 0, b, 0, 0, 9, 0));
+	}
+	EXPECT_CELLS(a, pattern(x, y, c) + (x < 9 ? 20 : 0));
+}
+
+static void misuse_is_refused_and_changes_nothing(void)
+{
+	gpcogl_array_id_t dst = patterned(GPCOGL_CT_1_FLOAT32, W, H), src = blank(GPCOGL_CT_1_FLOAT32, W, H);
+
+	FAILS(gpcogl_array_copy_box(ctx, dst, 1, 0, src, WHOLE), GPCOGL_E_ARGUMENT, "outside");
+	FAILS(gpcogl_array_copy_box(ctx, dst, INT_MAX, 0, src, 0, 0, 2, 2), GPCOGL_E_ARGUMENT, "outside");
+	FAILS(gpcogl_array_copy_box(ctx, dst, 0, 0, src, 0, H - 1, 2, 2), GPCOGL_E_ARGUMENT, "outside");
+	FAILS(gpcogl_array_copy_box(ctx, dst, 0, -1, src, 0, 0, 2, 2), GPCOGL_E_ARGUMENT, "negative");
+	FAILS(gpcogl_array_copy_box(ctx, dst, 0, 0, blank(GPCOGL_CT_1_UINT32, W, H), WHOLE), GPCOGL_E_ARGUMENT, "cell type");
+	FAILS(gpcogl_array_copy_box(ctx, dst, 0, 0, gpcogl_no_array, WHOLE), GPCOGL_E_HANDLE, "array");
+	EXPECT_CELLS(dst, pattern(x, y, c));
+}
+
+const test_t tests[] = {
+	TEST(every_cell_type_is_copied_and_the_rest_is_kept),
+	TEST(an_overlapping_copy_reads_the_cells_as_they_were),
+	TEST(the_longest_row_and_column_shift_by_one),
+	TEST(floats_keep_their_bits),
+	TEST(a_copy_takes_its_turn_between_computes),
+	TEST(misuse_is_refused_and_changes_nothing),
+	END_OF_TESTS
+};

@@ -1,0 +1,84 @@
+/* Cells in host memory, on which a test does for itself what it asks of the device. */
+#include "harness.h"
+
+static uint32_t random_word(void)
+{
+	static uint32_t state = 20;
+
+	state ^= state << 13;
+	state ^= state >> 17;
+	state ^= state << 5;
+	return state;
+}
+
+static size_t row_bytes(cells_t cells)
+{
+	return (size_t)cells.sx * components(cells.type) * 4;
+}
+
+size_t size_in_bytes(cells_t cells)
+{
+	return row_bytes(cells) * cells.sy;
+}
+
+static cells_t new_cells(gpcogl_cell_type_t type, int sx, int sy)
+{
+	cells_t cells;
+
+	cells.type = type;
+	cells.sx = sx;
+	cells.sy = sy;
+	cells.data = allocate(size_in_bytes(cells));
+	return cells;
+}
+
+cells_t random_cells(gpcogl_cell_type_t type, int sx, int sy)
+{
+	cells_t cells = new_cells(type, sx, sy);
+	size_t words = size_in_bytes(cells) / 4, i;
+	int is_float = base_type(type) == FLOAT32;
+
+	for (i = 0; i < words; i++) {
+		if (is_float)
+			((float *)cells.data)[i] = (float)(random_word() % 2001) - 1000;
+		else
+			((uint32_t *)cells.data)[i] = random_word();
+	}
+	return cells;
+}
+
+gpcogl_array_id_t upload(cells_t cells)
+{
+	gpcogl_array_id_t array = gpcogl_array_init(ctx, cells.type, cells.data, cells.sx, cells.sy);
+
+	CHECK(!is_no_array(array));
+	return array;
+}
+
+void *cell_at(cells_t cells, int x, int y)
+{
+	return (uint32_t *)cells.data + ((size_t)y * cells.sx + x) * components(cells.type);
+}
+
+int are_identical(cells_t a, cells_t b)
+{
+	return a.type == b.type && a.sx == b.sx && a.sy == b.sy && memcmp(a.data, b.data, size_in_bytes(a)) == 0;
+}
+
+cells_t cut(cells_t from, int x0, int y0, int w, int h)
+{
+	cells_t part = new_cells(from.type, w ? w : from.sx - x0, h ? h : from.sy - y0);
+	int y;
+
+	for (y = 0; y < part.sy; y++)
+		memcpy(cell_at(part, 0, y), cell_at(from, x0, y0 + y), row_bytes(part));
+	return part;
+}
+
+void paste(cells_t into, int x0, int y0, cells_t part)
+{
+	int y;
+
+	for (y = 0; y < part.sy; y++)
+		memcpy(cell_at(into, x0, y0 + y), cell_at(part, 0, y), row_bytes(part));
+}

@@ -1,0 +1,218 @@
+/* Reduce, to the host and to a cell, and scan. A reduction's answer is the last cell of the CPU's scan. */
+#include <math.h>
+
+#include "harness/harness.h"
+
+static cells_t scanned(cells_t source, gpcogl_op_t op)
+{
+	cells_t result = cut(source, WHOLE), row = result;
+	uint32_t *words = result.data;
+	float *floats = result.data;
+	int n = components(source.type), i;
+
+	row.sx = source.sx * source.sy;
+	for (i = n; i < row.sx * n; i++) {
+		double before = value_at(&row, i / n - 1, 0, i % n), own = value_at(&row, i / n, 0, i % n);
+
+		if (op == GPCOGL_SUM && base_type(source.type) == FLOAT32)
+			floats[i] += floats[i - n];
+		else if (op == GPCOGL_SUM)
+			words[i] += words[i - n];
+		else if (isnan(before) || (op == GPCOGL_MIN ? before < own : before > own))
+			memcpy(words + i, words + i - n, 4);
+	}
+	return result;
+}
+
+static void check_reduce(gpcogl_array_id_t array, cells_t model, gpcogl_op_t op, int x0, int y0, int w, int h)
+{
+	cells_t running = scanned(cut(model, x0, y0, w, h), op), total = cut(running, running.sx - 1, running.sy - 1, 1, 1);
+	cells_t around = random_cells(model.type, 3, 2), host = cut(around, WHOLE);
+	gpcogl_array_id_t dst = upload(around);
+
+	/* Both forms write one cell among others, which must stay. */
+	OK(gpcogl_array_reduce_to(ctx, dst, 1, 1, array, op, x0, y0, w, h));
+	OK(gpcogl_array_reduce(ctx, cell_at(host, 1, 1), array, op, x0, y0, w, h));
+	paste(around, 1, 1, total);
+	EXPECT_SAME(dst, around);
+	EXPECT_SAME(upload(host), around);
+	free(running.data);
+}
+
+static void check_operation(cells_t model, gpcogl_op_t op)
+{
+	gpcogl_array_id_t array = upload(model), dst = blank(model.type, model.sx, model.sy);
+	cells_t running = scanned(model, op);
+
+	OK(gpcogl_array_scan(ctx, dst, array, op));
+	EXPECT_SAME(dst, running);
+	check_reduce(array, model, op, WHOLE);
+	OK(gpcogl_array_scan(ctx, array, array, op));
+	EXPECT_SAME(array, running);
+	OK(gpcogl_array_free(ctx, array));
+	OK(gpcogl_array_free(ctx, dst));
+	free(running.data);
+}
+
+/* The integers use all their bits, so sums wrap and the sign matters. llvmpipe compiles slowly, so there each type
+   gets one operation. That still pairs every operation with every base type and every number of components. */
+static void every_cell_type_takes_every_operation(void)
+{
+	int type, op;
+
+	for (type = 0; type < GPCOGL_CT_max; type++)
+		for (op = GPCOGL_SUM; op <= GPCOGL_MAX; op++)
+			if (!is_llvmpipe() || op == type % 3)
+				check_operation(random_cells(type, 131, 67), op);
+}
+
+static void any_size_works_up_to_the_longest_row_and_column(void)
+{
+	static const int sizes[][2] = {
+		{1, 1}, {2, 1}, {1, 2}, {3, 3}, {W, H}, {64, 64}, {255, 1}, {1, 257}, {1023, 2}, {4097, 3}, {5, 4099}, {701, 523}
+	};
+	int longest = ctx->array_max_size, i;
+
+	for (i = 0; i < COUNT(sizes); i++)
+		check_operation(random_cells(GPCOGL_CT_2_UINT32, sizes[i][0], sizes[i][1]), GPCOGL_SUM);
+	check_operation(random_cells(GPCOGL_CT_2_UINT32, longest, 1), GPCOGL_SUM);
+	check_operation(random_cells(GPCOGL_CT_2_UINT32, 1, longest), GPCOGL_SUM);
+	check_operation(random_cells(GPCOGL_CT_3_FLOAT32, longest, 3), GPCOGL_MAX);
+	check_operation(random_cells(GPCOGL_CT_3_FLOAT32, 3, longest), GPCOGL_MAX);
+}
+
+static void a_box_counts_only_its_own_cells(void)
+{
+	static const box_t boxes[] = {
+		{0, 0, 1, 1}, {300, 76, 1, 1}, {7, 0, 1, 0}, {0, 9, 0, 1}, {5, 3, 0, 0}, {1, 1, 299, 75}, {33, 17, 129, 31}
+	};
+	cells_t model = random_cells(GPCOGL_CT_2_INT32, 301, 77);
+	gpcogl_array_id_t array = upload(model);
+	int i, op;
+
+	/* What lies beyond the box is nothing, whatever a shader would read there. */
+	OK(gpcogl_array_set_edge(ctx, array, GPCOGL_EDGE_WRAP));
+	for (i = 0; i < COUNT(boxes); i++)
+		for (op = GPCOGL_SUM; op <= GPCOGL_MAX; op++)
+			check_reduce(array, model, op, BOX(boxes[i]));
+}
+
+static void a_reduction_may_land_in_its_own_source_and_feed_the_next_call(void)
+{
+	cells_t model = random_cells(GPCOGL_CT_1_FLOAT32, W, H);
+	gpcogl_array_id_t array = upload(model);
+	int i;
+
+	for (i = 0; i < 5; i++) {
+		OK(gpcogl_array_reduce_to(ctx, array, i, 2, array, GPCOGL_SUM, WHOLE));
+		paste(model, i, 2, cut(scanned(model, GPCOGL_SUM), W - 1, H - 1, 1, 1));
+	}
+	OK(add(compile(ADD_SHADER), array, array, 1));
+	EXPECT_CELLS(array, value_at(&model, x, y, c) + 1);
+}
+
+/* Padding with anything but the operation's identity would win here. */
+static void the_extremes_of_each_type_survive(void)
+{
+	static const struct {
+		gpcogl_cell_type_t type;
+		gpcogl_op_t op;
+		uint32_t bits;
+	} fills[] = {
+		{GPCOGL_CT_2_FLOAT32, GPCOGL_MIN, 0x7F800000}, {GPCOGL_CT_3_FLOAT32, GPCOGL_MAX, 0xFF800000},
+		{GPCOGL_CT_1_INT32, GPCOGL_MIN, 0x7FFFFFFF}, {GPCOGL_CT_2_INT32, GPCOGL_MAX, 0x80000000},
+		{GPCOGL_CT_3_UINT32, GPCOGL_MIN, 0xFFFFFFFF}, {GPCOGL_CT_1_UINT32, GPCOGL_MAX, 0}
+	};
+	int i, j;
+
+	for (i = 0; i < COUNT(fills); i++) {
+		cells_t model = random_cells(fills[i].type, W, H);
+
+		for (j = 0; j < W * H * components(model.type); j++)
+			((uint32_t *)model.data)[j] = fills[i].bits;
+		check_operation(model, fills[i].op);
+	}
+}
+
+static void nan_and_infinity_spread_forwards_in_their_own_component(void)
+{
+	static const int places[][2] = {{0, 0}, {1, 0}, {64, 31}, {129, 66}, {130, 66}};
+	int i, op;
+
+	for (i = 0; i < COUNT(places); i++) {
+		cells_t model = random_cells(GPCOGL_CT_4_FLOAT32, 131, 67);
+		float *cell = cell_at(model, places[i][0], places[i][1]);
+
+		cell[0] = NAN;
+		cell[1] = INFINITY;
+		cell[2] = -INFINITY;
+		/* Opposite infinities make a sum NaN, but not a minimum or a maximum. */
+		((float *)cell_at(model, 70, 40))[2] = INFINITY;
+		for (op = GPCOGL_SUM; op <= GPCOGL_MAX; op++)
+			check_operation(model, op);
+	}
+}
+
+/* Added one by one in floats, these would drift far past the tolerance. */
+static void long_float_sums_are_accurate_and_repeat_bit_for_bit(void)
+{
+	enum { SX = 1021, SY = 509 };
+	cells_t model = random_cells(GPCOGL_CT_1_FLOAT32, SX, SY), first;
+	gpcogl_array_id_t array, dst = blank(model.type, SX, SY);
+	float *values = model.data, total, again;
+	double exact = 0;
+	int i;
+
+	for (i = 0; i < SX * SY; i++)
+		values[i] = 0.1f + values[i] * 1e-7f;
+	array = upload(model);
+	OK(gpcogl_array_reduce(ctx, &total, array, GPCOGL_SUM, WHOLE));
+	OK(gpcogl_array_scan(ctx, dst, array, GPCOGL_SUM));
+	first = download(dst);
+	for (i = 0; i < SX * SY; i++) {
+		exact += values[i];
+		CHECK(fabs(((float *)first.data)[i] - exact) < 3e-6 * exact);
+	}
+	CHECK(fabs(total - exact) < 3e-6 * exact);
+
+	for (i = 0; i < 3; i++) {
+		OK(gpcogl_array_reduce_to(ctx, dst, 0, 0, array, GPCOGL_SUM, WHOLE));
+		CHECK(gpcogl_array_get_box(ctx, &again, dst, 0, 0, 1, 1) == 0 && again == total);
+		CHECK(gpcogl_array_reduce(ctx, &again, array, GPCOGL_SUM, WHOLE) == 0 && again == total);
+		OK(gpcogl_array_scan(ctx, i < 2 ? dst : array, array, GPCOGL_SUM));
+		EXPECT_SAME(i < 2 ? dst : array, first);
+	}
+}
+
+static void misuse_is_refused_and_changes_nothing(void)
+{
+	gpcogl_array_id_t dst = patterned(GPCOGL_CT_1_FLOAT32, W, H), src = blank(GPCOGL_CT_1_FLOAT32, H, W);
+	gpcogl_array_id_t integers = blank(GPCOGL_CT_1_INT32, W, H), pairs = blank(GPCOGL_CT_2_FLOAT32, W, H);
+	float cell = -7;
+
+	FAILS(gpcogl_array_reduce(ctx, NULL, src, GPCOGL_SUM, WHOLE), GPCOGL_E_ARGUMENT, "NULL");
+	FAILS(gpcogl_array_reduce(ctx, &cell, src, 3, WHOLE), GPCOGL_E_ARGUMENT, "operation");
+	FAILS(gpcogl_array_reduce(ctx, &cell, src, GPCOGL_SUM, 1, 0, H, 1), GPCOGL_E_ARGUMENT, "box");
+	FAILS(gpcogl_array_reduce(ctx, &cell, gpcogl_no_array, GPCOGL_SUM, WHOLE), GPCOGL_E_HANDLE, "array");
+	FAILS(gpcogl_array_reduce_to(ctx, dst, W, 0, src, GPCOGL_SUM, WHOLE), GPCOGL_E_ARGUMENT, "outside");
+	FAILS(gpcogl_array_reduce_to(ctx, dst, 0, -1, src, GPCOGL_SUM, WHOLE), GPCOGL_E_ARGUMENT, "negative");
+	FAILS(gpcogl_array_reduce_to(ctx, dst, 0, 0, src, GPCOGL_SUM, 0, W, 0, 0), GPCOGL_E_ARGUMENT, "box");
+	FAILS(gpcogl_array_reduce_to(ctx, dst, 0, 0, integers, GPCOGL_SUM, WHOLE), GPCOGL_E_ARGUMENT, "cell type");
+	FAILS(gpcogl_array_scan(ctx, dst, pairs, GPCOGL_SUM), GPCOGL_E_ARGUMENT, "cell type");
+	FAILS(gpcogl_array_scan(ctx, dst, src, GPCOGL_SUM), GPCOGL_E_ARGUMENT, "size");
+	FAILS(gpcogl_array_scan(ctx, dst, dst, -1), GPCOGL_E_ARGUMENT, "operation");
+	CHECK(cell == -7);
+	EXPECT_CELLS(dst, pattern(x, y, c));
+}
+
+const test_t tests[] = {
+	TEST(every_cell_type_takes_every_operation),
+	TEST(any_size_works_up_to_the_longest_row_and_column),
+	TEST(a_box_counts_only_its_own_cells),
+	TEST(a_reduction_may_land_in_its_own_source_and_feed_the_next_call),
+	TEST(the_extremes_of_each_type_survive),
+	TEST(nan_and_infinity_spread_forwards_in_their_own_component),
+	TEST(long_float_sums_are_accurate_and_repeat_bit_for_bit),
+	TEST(misuse_is_refused_and_changes_nothing),
+	END_OF_TESTS
+};
