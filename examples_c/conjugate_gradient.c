@@ -2,7 +2,6 @@
  * gpcogl_array_reduce_to leaves their sum in a one-cell array, and the next pass reads that like any other input. */
 #include "conjugate_gradient.h"
 
-/* texelFetch reads zeros outside an array, which is the boundary condition. */
 #define HELPERS \
 	"float at(sampler2DRect field, int dx, int dy) {\n" \
 	"	return texelFetch(field, ivec2(gl_FragCoord.xy) + ivec2(dx, dy)).r;\n" \
@@ -51,7 +50,9 @@ static const char descend_shader[] =
 	"}\n";
 
 static gpcogl_array_id_t square(gpcogl_t *ctx, int side) {
-	return gpcogl_array_create(ctx, GPCOGL_CT_1_FLOAT32, side, side);
+	gpcogl_array_id_t array = gpcogl_array_create(ctx, GPCOGL_CT_1_FLOAT32, side, side);
+	gpcogl_array_set_edge(ctx, array, GPCOGL_EDGE_ZERO); /* the boundary condition */
+	return array;
 }
 
 Solver solver_new(gpcogl_t *ctx, int side) {
