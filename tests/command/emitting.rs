@@ -6,7 +6,7 @@ use gpcogl::TargetEnv;
 use spirv_tools::assembler::{self, Assembler};
 
 use crate::folder::{Folder, Outcome};
-use crate::running::{GATHER, READS, STATE, Sample, context};
+use crate::running::{CONSTANTS, GATHER, READS, STATE, Sample, context};
 
 fn check_spirv(sample: &Sample) {
     let (context, folder, mut seen) = (context(), sample.folder(), HashSet::new());
@@ -36,13 +36,18 @@ fn spirv_of_gathers() {
 }
 
 #[test]
+fn spirv_of_constants() {
+    check_spirv(&CONSTANTS);
+}
+
+#[test]
 fn spirv_of_buffers_and_counters() {
     check_spirv(&STATE);
 }
 
-fn check_glsl(sample: &Sample, choices: &[&str]) {
+fn check_glsl(sample: &Sample) {
     let (context, folder) = (context(), sample.folder());
-    for options in choices {
+    for options in GLSL_CHOICES {
         folder.gpcogl(&format!("compile {options} -o out.frag sample.frag")).succeeds();
         folder.glslang("out.frag");
         sample.check_runs(&context, &folder.read("out.frag"), &format!("as GLSL, {options}"));
@@ -64,23 +69,28 @@ const GLSL_CHOICES: &[&str] = &[
 
 #[test]
 fn glsl_of_rectangle_reads() {
-    check_glsl(&READS, GLSL_CHOICES);
+    check_glsl(&READS);
 }
 
 #[test]
 fn glsl_of_gathers() {
-    check_glsl(&GATHER, GLSL_CHOICES);
+    check_glsl(&GATHER);
+}
+
+#[test]
+fn glsl_of_constants() {
+    check_glsl(&CONSTANTS);
 }
 
 #[test]
 fn glsl_of_buffers_and_counters() {
-    check_glsl(&STATE, GLSL_CHOICES);
+    check_glsl(&STATE);
 }
 
 #[test]
 fn vulkan_glsl_compiles_for_vulkan_and_runs() {
     let context = context();
-    for sample in [READS, GATHER, STATE] {
+    for sample in [READS, GATHER, CONSTANTS, STATE] {
         let folder = sample.folder();
         folder.gpcogl("compile --target-env vulkan1.1 --precision-qualifiers -o out.frag sample.frag").succeeds();
         folder.glslang("-V -o out.spv out.frag");

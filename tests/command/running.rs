@@ -57,6 +57,22 @@ pub const GATHER: Sample = Sample {
     state: UNTOUCHED,
 };
 
+/// Constants that no call sets are zero.
+pub const CONSTANTS: Sample = Sample {
+    name: "constants",
+    source: "#version 330
+        struct Light { vec3 colour; int steps[2]; };
+        uniform Light light;
+        uniform mat2 turn;
+        uniform sampler2D spare;
+        uniform sampler2DRect a;
+        uniform float gain;
+        out vec4 o;
+        void main() { o = vec4(light.colour.z + gain, light.steps[1] + 1, turn[1].x + 2, texture(a, vec2(4, 5)).r); }",
+    cell: |_, _| [GAIN, 1, 2, a(4, 5)],
+    state: UNTOUCHED,
+};
+
 /// Each cell adds the value of its decrement to the buffer. Their order is open, but their sum is not.
 pub const STATE: Sample = Sample {
     name: "state",
@@ -68,7 +84,8 @@ pub const STATE: Sample = Sample {
         layout(binding = 5) uniform atomic_uint down;
         out vec4 o;
         void main() {
-            atomicCounterIncrement(up);
+            uint before = atomicCounterIncrement(up);
+            if (atomicCounter(up) <= before) discard;
             atomicAdd(sum, int(atomicCounterDecrement(down)));
             o = vec4(values[int(gl_FragCoord.x) % 3], values.length(), gain, texture(a, gl_FragCoord.xy).r);
         }",
@@ -131,7 +148,7 @@ impl Sample {
 #[test]
 fn opengl_spirv_from_glslang_runs_like_source() {
     let context = context();
-    for sample in [READS, GATHER, STATE] {
+    for sample in [READS, GATHER, CONSTANTS, STATE] {
         let folder = sample.folder();
         sample.check_runs(&context, sample.source.as_bytes(), "as source");
         for options in ["", "-g", "--target-env spirv1.3"] {
