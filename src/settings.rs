@@ -16,17 +16,19 @@ pub struct Settings {
     pub cache: bool,
     /// Makes a read outside an array or buffer an error, in every program.
     pub checked: bool,
+    /// Splits long kernels into bands even on a device that is not known to have a watchdog.
+    pub watchdog: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { device: None, fragment_only: false, tune: true, cache: true, checked: false }
+        Self { device: None, fragment_only: false, tune: true, cache: true, checked: false, watchdog: false }
     }
 }
 
 impl Settings {
     /// The defaults, changed by `GPCOGL_NOXGL_DEVICE` or else `GPCOGL_DEVICE`, `GPCOGL_PATH=fragment`,
-    /// `GPCOGL_TUNE=0`, `GPCOGL_CACHE=0` and `GPCOGL_CHECKED=1`.
+    /// `GPCOGL_TUNE=0`, `GPCOGL_CACHE=0`, `GPCOGL_CHECKED=1` and `GPCOGL_WATCHDOG=1`.
     pub fn from_env() -> Self {
         let read = |name: &str| {
             env::var_os(name).map(|value| value.to_string_lossy().into_owned()).filter(|value| !value.is_empty())
@@ -38,6 +40,7 @@ impl Settings {
             tune: !is("GPCOGL_TUNE", "0"),
             cache: !is("GPCOGL_CACHE", "0"),
             checked: is("GPCOGL_CHECKED", "1"),
+            watchdog: is("GPCOGL_WATCHDOG", "1"),
         }
     }
 }

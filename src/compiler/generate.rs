@@ -12,7 +12,7 @@ use super::passes::globals::Globals;
 use super::passes::reads::Reads;
 use super::passes::shell::Shell;
 use super::passes::{indices, order, tables};
-use super::spirv::{Id, Module};
+use super::spirv::{Id, Module, size};
 use super::target::Request;
 use super::tree::{self, Block, Body, Code, Kind, Stmt};
 use super::{Kernel, Variant, glsl};
@@ -20,6 +20,8 @@ use crate::error::{Result, ensure, error};
 
 /// A variant with several cells and more instructions than this takes a driver too long to compile.
 const MAX_TUNED_INSTRUCTIONS: usize = 12_000;
+/// Each cell has its own copy of every array.
+const MAX_TUNED_VARIABLE_WORDS: u32 = 1 << 14;
 /// What a loop that stays a loop is taken to turn, when work is estimated.
 const TYPICAL_TURNS: f32 = 64.0;
 
@@ -38,15 +40,14 @@ pub(crate) struct Shader {
     pub(crate) gathered: u32,
     /// Whether it can write a fault record.
     pub(crate) reports_faults: bool,
-    /// Whether the driver could cut one of its loops short unnoticed, so that it needs a probe.
-    pub(crate) has_unwatched_loop: bool,
+    pub(crate) has_loop: bool,
     pub(crate) instructions: usize,
 }
 
 impl Shader {
     /// One that takes nothing and assumes nothing.
     pub(crate) fn new(variant: Variant, glsl: String) -> Self {
-        let (uniforms, inputs, uses_counters, assumed, gathered, reports_faults, has_unwatched_loop, instructions) =
+        let (uniforms, inputs, uses_counters, assumed, gathered, reports_faults, has_loop, instructions) =
             Default::default();
         Self {
             variant,
@@ -57,7 +58,7 @@ impl Shader {
             assumed,
             gathered,
             reports_faults,
-            has_unwatched_loop,
+            has_loop,
             instructions,
         }
     }
@@ -79,7 +80,7 @@ impl Kernel {
             self.expand(request)?;
         let (depth, limit) = (tree::depth(&block), request.target.max_nesting);
         ensure!(depth <= limit, Limit, "branches and loops are nested {depth} deep, and this device runs only {limit}");
-        let has_unwatched_loop = request.target.cuts_loops && request.target.state.is_none() && tree::has_loop(&block);
+        let has_loop = tree::has_loop(&block);
         let (mut instructions, mut is_precise) = (0, false);
         tree::walk(&block, &mut |stmt| {
             let Stmt::Let(_, inst) = stmt else { return };
@@ -109,7 +110,7 @@ impl Kernel {
             assumed,
             gathered,
             reports_faults,
-            has_unwatched_loop,
+            has_loop,
             instructions,
         })
     }
@@ -135,6 +136,12 @@ impl Kernel {
 
     fn expand_with(&self, request: &Request<'_>, checks_loops: bool) -> Result<Expanded> {
         let mut module = Module::parse(&self.spirv)?;
+        let cells = request.variant.offsets().len() as u32;
+        ensure!(
+            cells == 1 || size::variable_words(&module) * cells <= MAX_TUNED_VARIABLE_WORDS,
+            Limit,
+            "the variant is too large"
+        );
         let body = tree::structure(&mut module)?;
         let mut globals = Globals::declare(&mut module, &self.interface);
         let (block, tables) = self.lower(body, &mut module, &mut globals, request, checks_loops)?;

@@ -4,6 +4,7 @@ use rspirv::spirv::ExecutionModel;
 use serde::{Deserialize, Serialize};
 
 use super::interface::Interface;
+use super::limits::VARIABLE_WORDS;
 use super::options::Options;
 use super::passes::stage;
 use super::spirv::{Module, size, tools};
@@ -43,6 +44,12 @@ impl Kernel {
         spirv[ID_BOUND_WORD] = spirv[ID_BOUND_WORD].max(whole[ID_BOUND_WORD]);
 
         let mut module = Module::parse(&spirv)?;
+        let words = size::variable_words(&module);
+        ensure!(
+            words <= VARIABLE_WORDS,
+            Limit,
+            "the shader's arrays are too large: they have more than {VARIABLE_WORDS} components"
+        );
         let body = tree::structure(&mut module)?;
         reflect::mark_uses(&mut interface, resources, &module, &body)?;
         Ok(Self { spirv, interface, traits: Traits::of(&body, &module), is_checked: options.checked })

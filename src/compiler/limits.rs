@@ -4,8 +4,12 @@
 pub(crate) const SOURCE_BYTES: usize = 4 << 20;
 /// Bytes of all texts, and of all that their macros and includes expand to on the way.
 pub(crate) const EXPANDED_BYTES: usize = 8 << 20;
-/// Operators and brackets from one `;` or brace to the next. A long sum is a deep tree to the parser.
-pub(crate) const STATEMENT_OPERATORS: usize = 100_000;
+/// Operators in one expression. A long sum is a deep tree to the parser. The items of a list are counted apart.
+pub(crate) const EXPRESSION_OPERATORS: usize = 20_000;
+/// Members of one struct, with those of its members. An array counts once.
+pub(crate) const STRUCT_MEMBERS: usize = 16_384;
+/// Components of all local and global arrays of one cell. llvmpipe keeps them on a thread's stack.
+pub(crate) const VARIABLE_WORDS: u32 = 1 << 16;
 /// Brackets of any kind inside one another, and branches or loops inside one another.
 pub(crate) const NESTING: usize = 256;
 /// Files that include one another.

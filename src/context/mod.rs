@@ -6,6 +6,8 @@ mod bindings;
 mod builder;
 mod compute;
 mod host_memory;
+#[cfg(test)]
+mod injected_faults;
 mod programs;
 mod reductions;
 mod textures;

@@ -60,12 +60,16 @@ impl Call {
         [x + width, y + height]
     }
 
+    pub(super) fn set_rect(&mut self, rect @ Rect { x, y, width, height }: Rect) {
+        self.rect = rect;
+        self.parameters[BOX..][..4].copy_from_slice(&[x, y, x + width, y + height]);
+    }
+
     /// Brings our own parameters up to date with the box and the textures.
     pub(super) fn describe(&mut self, interface: &Interface) {
-        let Rect { x, y, width, height } = self.rect;
+        self.set_rect(self.rect);
         let lacking_alpha =
             (0..).zip(&self.outputs).map(|(index, output)| u32::from(output.cell.components() == 3) << index).sum();
-        self.parameters[BOX..][..4].copy_from_slice(&[x, y, x + width, y + height]);
         self.parameters[FRAME..][..4].copy_from_slice(&[self.shift[0], self.shift[1], 0, lacking_alpha]);
         for ((index, _), texture) in interface.used_inputs().zip(&self.inputs) {
             let ([width, height], lacks_alpha) = (texture.size, texture.cell.components() < 4);

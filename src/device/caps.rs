@@ -69,9 +69,9 @@ pub(super) struct Caps {
     pub(super) fences: bool,
     pub(super) persistent_mapping: bool,
     pub(super) program_binaries: bool,
-    /// Whether the driver can compile on threads of its own, leaving nothing for the first dispatch.
-    pub(super) background_compile: bool,
     pub(super) reset_status: bool,
+    /// Whether a launch that runs too long may be ended by a reset.
+    pub(super) has_watchdog: bool,
     pub(super) timestamps: bool,
     pub(super) viewport_arrays: bool,
     pub(super) is_compatibility: bool,
@@ -149,9 +149,9 @@ impl Caps {
             fences,
             persistent_mapping: version >= (4, 4) || (fences && has("GL_ARB_buffer_storage")),
             program_binaries: version >= (4, 1) && small(glow::NUM_PROGRAM_BINARY_FORMATS) > 0,
-            background_compile: is_gpu
-                && (has("GL_ARB_parallel_shader_compile") || has("GL_KHR_parallel_shader_compile")),
             reset_status: version >= (4, 5),
+            // NVIDIA's watchdog runs only with a display. The kernel's own GPU drivers always have one.
+            has_watchdog: is_gpu && (!info.vendor.starts_with("NVIDIA") || may_have_display()),
             timestamps: is_gpu && version >= (3, 3),
             viewport_arrays: version >= (4, 1),
             is_compatibility: match version {
@@ -166,4 +166,13 @@ impl Caps {
             target,
         })
     }
+}
+
+/// Whether a monitor is connected, or a desktop session is running, which NVIDIA's driver need not tell the kernel.
+fn may_have_display() -> bool {
+    let is_connected = |connector: std::fs::DirEntry| {
+        std::fs::read(connector.path().join("status")).is_ok_and(|status| status.starts_with(b"connected"))
+    };
+    let entries = |folder: &str| std::fs::read_dir(folder).into_iter().flatten().flatten();
+    entries("/sys/class/drm").any(is_connected) || entries("/tmp/.X11-unix").next().is_some()
 }

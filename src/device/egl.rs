@@ -155,9 +155,18 @@ impl Current {
         self.window.as_ref().zip(self.context.as_ref())
     }
 
+    pub(super) fn config(&self) -> Config {
+        self.context.as_ref().expect("it is there until the drop").config()
+    }
+
+    /// A context that shares this one's objects.
     pub(super) fn sibling(&self) -> Option<Sibling> {
-        let context = self.context.as_ref()?;
-        create_context(&context.config(), Some(context)).ok().map(Sibling)
+        Sibling::new(&self.config(), self.context.as_ref())
+    }
+
+    /// Lets another thread have it.
+    pub(super) fn release(mut self) -> Option<Sibling> {
+        self.context.take()?.make_not_current().ok().map(Sibling)
     }
 }
 
@@ -169,10 +178,14 @@ impl Drop for Current {
     }
 }
 
-/// A context that shares another's objects, for another thread.
+/// A further context on the same device, for another thread.
 pub(super) struct Sibling(NotCurrentContext);
 
 impl Sibling {
+    pub(super) fn new(config: &Config, sharing: Option<&PossiblyCurrentContext>) -> Option<Self> {
+        create_context(config, sharing).ok().map(Self)
+    }
+
     pub(super) fn start(self) -> Result<Rc<Gl>> {
         Current::new(self.0.make_current_surfaceless().map_err(|cause| error!(Device, "{cause}"))?, None).load(true)
     }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use glow::HasContext;
 
+use super::bands::Pace;
 use super::call::Call;
 use super::gl::{Barrier, Gl, changes};
 use super::link::{Binary, GlProgram};
@@ -25,23 +26,15 @@ pub(super) struct Executable {
     uploaded: RefCell<Vec<u32>>,
     uses_state: bool,
     has_run: Cell<bool>,
+    pub(super) pace: Pace,
 }
 
 impl Executable {
     pub(super) fn link(gl: &Rc<Gl>, shader: Shader, binary: Option<Binary>) -> Result<Rc<Self>> {
         let program = match binary.and_then(|binary| GlProgram::from_binary(gl, binary)) {
             Some(program) => program,
-            None => Self::start(gl, &shader)?.finish()?,
+            None => Self::compile(gl, &shader)?,
         };
-        Ok(Self::new(program, shader))
-    }
-
-    pub(super) fn start(gl: &Rc<Gl>, shader: &Shader) -> Result<GlProgram> {
-        GlProgram::start(gl, &shader.glsl, shader.variant.group.is_some())
-    }
-
-    /// Takes a program that has finished linking.
-    pub(super) fn new(program: GlProgram, shader: Shader) -> Rc<Self> {
         program.bind();
         for unit in 0..shader.inputs {
             // SAFETY: the program is bound.
@@ -49,14 +42,19 @@ impl Executable {
         }
         let locations = shader.uniforms.iter().map(|uniform| program.location(&uniform.name)).collect();
         let uses_state = shader.reports_faults || shader.uses_counters;
-        Rc::new(Self {
+        Ok(Rc::new(Self {
             program,
             shader,
             locations,
             uploaded: RefCell::default(),
             uses_state,
             has_run: Cell::new(false),
-        })
+            pace: Pace::default(),
+        }))
+    }
+
+    pub(super) fn compile(gl: &Rc<Gl>, shader: &Shader) -> Result<GlProgram> {
+        GlProgram::compile(gl, &shader.glsl, shader.variant.group.is_some())
     }
 
     /// Whether it is right for this call.

@@ -2,6 +2,7 @@
 
 use glow::HasContext;
 
+use super::bands;
 use super::call::Call;
 use super::executable::Executable;
 use super::workshop::Workshop;
@@ -22,7 +23,7 @@ pub(super) struct Record {
 
 /// Launches. If the shader can fault, also waits for it.
 pub(super) fn launch(executable: &Executable, call: &Call, workshop: &mut Workshop) -> Result<Option<Record>> {
-    executable.launch(call, workshop)?;
+    bands::launch(executable, call, workshop)?;
     let state = workshop.state.as_ref().filter(|_| executable.shader.reports_faults);
     Ok(state.and_then(|state| {
         let [code, first, second, x, y, priority] = state.take_record()?;
@@ -93,8 +94,7 @@ impl Record {
         if self.cell == self.first_cell || self.fault == Fault::LoopCutShort || interface.has_side_effects() {
             return self;
         }
-        call.rect = Rect::sized([1, 1]).at(self.first_cell);
-        call.describe(interface);
+        call.set_rect(Rect::sized([1, 1]).at(self.first_cell));
         launch(executable, call, workshop).ok().flatten().unwrap_or(self)
     }
 

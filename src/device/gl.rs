@@ -26,6 +26,8 @@ pub(super) struct Gl {
     barriers: [Cell<u64>; 3],
     /// An error of some earlier call, found while checking another.
     stray_error: Cell<u32>,
+    #[cfg(test)]
+    allocations_fail: Cell<bool>,
     /// The context itself, unless it is the application's. It is dropped last.
     pub(super) owner: Option<Current>,
 }
@@ -112,7 +114,18 @@ impl Gl {
         // SAFETY: the context is current.
         let caps = unsafe { Caps::probe(&functions, may_be_gpu) }?;
         let (bound, launches, barriers, stray_error) = Default::default();
-        Ok(Rc::new(Self { functions, caps, missing, bound, launches, barriers, stray_error, owner }))
+        Ok(Rc::new(Self {
+            functions,
+            caps,
+            missing,
+            bound,
+            launches,
+            barriers,
+            stray_error,
+            #[cfg(test)]
+            allocations_fail: Cell::new(false),
+            owner,
+        }))
     }
 
     /// Call for each thing that the next launch uses. Issues a barrier only if an earlier launch conflicts with it.
@@ -217,6 +230,8 @@ impl Gl {
     ) -> Result<T> {
         self.stray_error.set(self.stray_error.get().max(self.next_error()));
         let outcome = calls();
+        #[cfg(test)]
+        let outcome = if self.allocations_fail.get() { Err(String::new()) } else { outcome };
         match (self.next_error(), outcome) {
             (glow::NO_ERROR, Ok(value)) => Ok(value),
             (code, _) => Err(describe(code, &what())),
@@ -238,6 +253,14 @@ impl Gl {
             .is_some_and(|status| self.caps.reset_status && unsafe { status() } != glow::NO_ERROR);
         let code = if was_reset { glow::CONTEXT_LOST } else { code };
         (code != glow::NO_ERROR).then(|| describe(code, "queued work"))
+    }
+}
+
+#[cfg(test)]
+impl super::Gpu {
+    pub(crate) fn inject(&self, allocations_fail: bool, next_error: u32) {
+        self.workshop.gl.allocations_fail.set(allocations_fail);
+        self.workshop.gl.stray_error.set(next_error);
     }
 }
 

@@ -145,7 +145,6 @@ impl Gpu {
     /// Leaves the driver with nothing to do.
     pub(super) fn settle(&mut self) {
         self.lanes.wait();
-        self.programs.values().for_each(|instance| instance.program.wait_for_driver());
         self.workshop.gl.wait_idle();
         self.has_unsubmitted_work = false;
     }

@@ -30,8 +30,8 @@ impl GlProgram {
         Ok(Self { gl: gl.clone(), name, shaders: Vec::new() })
     }
 
-    /// Starts to compile a compute or fragment shader. The driver may go on in the background.
-    pub(super) fn start(gl: &Rc<Gl>, glsl: &str, is_compute: bool) -> Result<Self> {
+    /// Compiles and links a compute or fragment shader.
+    pub(super) fn compile(gl: &Rc<Gl>, glsl: &str, is_compute: bool) -> Result<Self> {
         let mut program = Self::empty(gl)?;
         let version = gl.caps.target.glsl;
         let vertex =
@@ -61,7 +61,7 @@ impl GlProgram {
             Ok(gl.link_program(program.name))
         };
         gl.checked(|| "a shader".into(), link)?;
-        Ok(program)
+        program.linked()
     }
 
     /// `None` if the driver no longer takes the binary.
@@ -70,27 +70,15 @@ impl GlProgram {
         let binary = glow::ProgramBinary { format: binary.format, buffer: binary.bytes };
         // SAFETY: the cache's checksum shows that this is what the same driver gave us.
         gl.checked(String::new, || Ok(unsafe { gl.program_binary(program.name, &binary) })).ok()?;
-        program.finish().ok()
+        program.linked().ok()
     }
 
-    /// Whether [`Self::finish`] would return at once.
-    pub(super) fn is_ready(&self) -> bool {
-        // SAFETY: the device has the extension.
-        !self.gl.caps.background_compile || unsafe { self.gl.get_program_completion_status(self.name) }
-    }
-
-    /// Waits for the driver, and returns whether it succeeded.
-    pub(super) fn is_linked(&self) -> bool {
-        // SAFETY: the program is live.
-        unsafe { self.gl.get_program_link_status(self.name) }
-    }
-
-    pub(super) fn finish(self) -> Result<Self> {
+    fn linked(self) -> Result<Self> {
         // SAFETY: the program and its shaders are live.
         unsafe {
             let logs = || self.shaders.iter().map(|&shader| self.gl.get_shader_info_log(shader)).collect::<String>();
             ensure!(
-                self.is_linked(),
+                self.gl.get_program_link_status(self.name),
                 Unsupported,
                 "the driver of {} cannot run this shader: {}",
                 self.gl.caps.info.renderer,

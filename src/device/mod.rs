@@ -8,6 +8,7 @@
 
 mod adopted;
 mod array;
+mod bands;
 mod buffer;
 mod builtin;
 mod call;

@@ -101,7 +101,8 @@ impl Program {
             Subject { kernel: self.kernel.clone(), target: workshop.gl.caps.target.clone(), linkage, key: self.key };
         let variant = self.linked.first().map_or(self.latest.shader.variant, |linked| linked.plain.shader.variant);
         let plain = plain.map_or_else(|| build(&subject, variant, Known::default(), false, workshop), Ok)?;
-        let needs_probe = workshop.state.is_none() && (self.kernel.is_checked || plain.shader.has_unwatched_loop);
+        let needs_probe = workshop.state.is_none()
+            && (self.kernel.is_checked || (subject.target.cuts_loops && plain.shader.has_loop));
         let probe = needs_probe.then(|| build(&subject, variant, Known::default(), true, workshop)).transpose()?;
         self.linked.truncate(MAX_KEPT - 1);
         self.linked.insert(0, Linked { subject, plain, probe, forced: None, sites: Vec::new() });
@@ -148,11 +149,6 @@ impl Program {
         }
         let first = |record: Record| record.first(&self.latest, call, interface, workshop);
         fault.map(first).map_or(Ok(()), |record| Err(record.describe(interface, call)))
-    }
-
-    /// Waits for the variants that the driver is compiling in the background.
-    pub(super) fn wait_for_driver(&self) {
-        self.linked.iter().flat_map(|linked| &linked.sites).for_each(Site::wait_for_driver);
     }
 
     pub(super) fn variants(&self, workshop: &Workshop) -> Vec<Variant> {

@@ -19,30 +19,21 @@ use super::texture::Texture;
 use crate::error::Result;
 use crate::rect::Rect;
 
-fn knob(name: &str, default: usize) -> usize {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-} // TRACE
-
 const SLOTS: usize = 8;
 /// The smallest slot holds the longest row.
-const SLOT_BYTES: Range<usize> = 512 << 10..4 << 20;
+const SLOT_BYTES: Range<usize> = 512 << 10..8 << 20;
 /// The bands that may be with the copying threads at once. The others are with the GPU.
-const COPYING_BANDS: usize = 4;
+const COPYING_BANDS: usize = 3;
 /// A smaller transfer is over before the threads would be awake.
 const MIN_THREADED_BYTES: usize = 2 << 20;
 /// Each band is shared between this many threads.
-const PIECES: usize = 8;
+const PIECES: usize = 16;
 
 fn copiers() -> Option<&'static ThreadPool> {
     // The threads inherit the GL thread's blocked signals. More than 15 only compete for the memory bus.
     static POOL: OnceLock<Option<ThreadPool>> = OnceLock::new();
-    let build = || {
-        ThreadPoolBuilder::new()
-            .num_threads((*CPUS - 1).min(knob("K_THREADS", 15)))
-            .thread_name(|_| "gpcogl-copy".into())
-            .build()
-            .ok()
-    };
+    let build =
+        || ThreadPoolBuilder::new().num_threads((*CPUS - 1).min(15)).thread_name(|_| "gpcogl-copy".into()).build().ok();
     POOL.get_or_init(|| (*CPUS > 2).then(build).flatten()).as_ref()
 }
 
@@ -63,7 +54,7 @@ struct Band {
 
 impl Staging {
     pub(super) fn slot_bytes_for(bytes: usize) -> usize {
-        (bytes / knob("K_DIV", 8)).next_power_of_two().clamp(SLOT_BYTES.start, knob("K_SLOT", SLOT_BYTES.end))
+        (bytes / SLOTS).next_power_of_two().clamp(SLOT_BYTES.start, SLOT_BYTES.end)
     }
 
     pub(super) fn new(gl: &Rc<Gl>, slot_bytes: usize) -> Result<Self> {
@@ -115,7 +106,7 @@ impl Staging {
                 copies.start(band, unsafe { self.lend(texture, band) }, cells, sizes, move |to, from| {
                     stream_cells_to_texels(to, from, cell)
                 });
-                copies.finish_down_to(knob("K_COPY", COPYING_BANDS) - 1, |band| self.submit(texture, band, true))?;
+                copies.finish_down_to(COPYING_BANDS - 1, |band| self.submit(texture, band, true))?;
             }
             copies.finish_down_to(0, |band| self.submit(texture, band, true))
         })
@@ -131,7 +122,7 @@ impl Staging {
                 copies.start(band, cells, unsafe { self.lend(texture, band) }, sizes, move |to, from| {
                     texels_to_cells(to, from, cell)
                 });
-                copies.finish_down_to(knob("K_COPY", COPYING_BANDS) - 1, |_| {
+                copies.finish_down_to(COPYING_BANDS - 1, |_| {
                     ahead.next().map_or(Ok(()), |band| self.submit(texture, band, false))
                 })?;
             }
@@ -151,7 +142,7 @@ static BAND_DONE: std::sync::LazyLock<Signal> = std::sync::LazyLock::new(Signal:
 impl<'scope> Copies<'_, 'scope> {
     /// Returns only when every copy that `body` started is done.
     fn run<T>(bytes: usize, body: impl FnOnce(&mut Copies<'_, 'scope>) -> T) -> T {
-        match (bytes >= knob("K_MIN", MIN_THREADED_BYTES)).then(copiers).flatten() {
+        match (bytes >= MIN_THREADED_BYTES).then(copiers).flatten() {
             Some(pool) => {
                 pool.in_place_scope_fifo(|scope| body(&mut Copies { scope: Some(scope), bands: VecDeque::new() }))
             }
@@ -168,7 +159,7 @@ impl<'scope> Copies<'_, 'scope> {
         sizes: [usize; 2],
         copy: impl Fn(&mut [u8], &[u8]) + Copy + Send + 'scope,
     ) {
-        let cells = band.rect.cells().div_ceil(knob("K_PIECES", PIECES)).next_multiple_of(1024);
+        let cells = band.rect.cells().div_ceil(PIECES).next_multiple_of(1024);
         let pieces = to.chunks_mut(cells * sizes[0]).zip(from.chunks(cells * sizes[1]));
         let left = Arc::new(AtomicUsize::new(pieces.len()));
         for (to, from) in pieces {

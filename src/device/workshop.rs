@@ -12,6 +12,7 @@ use super::pool::Pool;
 use super::state::State;
 use super::texture::Texture;
 use super::transfer::Transfers;
+use super::tuning::Background;
 use crate::cache::Cache;
 use crate::cell::CellType;
 use crate::error::{Result, ensure};
@@ -25,6 +26,7 @@ pub(super) struct Workshop {
     /// From OpenGL 4.2 on.
     pub(super) state: Option<State>,
     pub(super) builtins: Builtins,
+    pub(super) background: Option<Background>,
     pub(super) cache: Cache,
     pub(super) settings: Settings,
     pub(super) born: Instant,
@@ -38,6 +40,7 @@ impl Workshop {
             transfers: Transfers::new(&gl, Default::default()),
             state: gl.caps.info.has_counters.then(|| State::new(&gl)).transpose()?,
             builtins: Builtins::default(),
+            background: Background::new(&gl),
             cache: Cache::new(settings.cache),
             settings: settings.clone(),
             born: Instant::now(),
@@ -45,16 +48,16 @@ impl Workshop {
             gl,
         };
         workshop.triangle.bind();
-        if workshop.gl.caps.background_compile && workshop.gl.owner.is_some() {
-            // SAFETY: the device has the extension.
-            unsafe { workshop.gl.max_shader_compiler_threads(4) };
-        }
         workshop.prove_device()?;
         Ok(workshop)
     }
 
     pub(super) fn uses_compute(&self) -> bool {
         self.gl.caps.compute && !self.settings.fragment_only
+    }
+
+    pub(super) fn has_watchdog(&self) -> bool {
+        self.gl.caps.has_watchdog || self.settings.watchdog
     }
 
     pub(super) fn bind_triangle(&self) {
@@ -74,8 +77,7 @@ impl Workshop {
             "#version {}\nout vec4 output0;\nvoid main() {{ output0 = 6.0 * gl_FragCoord; }}\n",
             gl.caps.target.glsl
         );
-        let (program, texture) =
-            (GlProgram::start(gl, &glsl, false)?.finish()?, Texture::new(gl, CellType::FLOAT, [1, 1])?);
+        let (program, texture) = (GlProgram::compile(gl, &glsl, false)?, Texture::new(gl, CellType::FLOAT, [1, 1])?);
         program.bind();
         texture.bind_as_framebuffer()?;
         gl.set_viewport([0.0, 0.0, 1.0, 1.0]);

@@ -43,8 +43,8 @@ impl Job {
             (_, false) => Dialect::Desktop(target.glsl_version()),
         };
         let client = Client { is_vulkan: dialect == Dialect::Vulkan, spirv_minor: 0 };
-        // Desktop GLSL has rectangles, but SPIRV-Cross writes an invalid `texelFetch` for them.
         let Compiled { mut module, extensions } = self.polished(client, options.precision_qualifiers)?;
+        rectangles::lower_if_fetched(&mut module);
         undo_decrement_fixups(&mut module);
         if options.minify_names {
             minify::drop_private_names(&mut module);

@@ -6,6 +6,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::compiler::spirv::{Id, Module, Number, Type, id_of, instruction};
 
+/// Desktop GLSL has rectangles, but SPIRV-Cross writes an invalid `texelFetch` for them.
+pub(super) fn lower_if_fetched(module: &mut Module) {
+    let is_rectangle =
+        |image: Id| matches!(module.describe(module.type_of(image)), Type::Image { dim: Dim::DimRect, .. });
+    if module
+        .raw
+        .all_inst_iter()
+        .any(|inst| inst.class.opcode == Op::ImageFetch && is_rectangle(id_of(&inst.operands[0])))
+    {
+        lower(module);
+        *module = Module::index(std::mem::take(&mut module.raw));
+    }
+}
+
 pub(super) fn lower(module: &mut Module) {
     let mut functions = std::mem::take(&mut module.raw.functions);
     for block in functions.iter_mut().flat_map(|function| &mut function.blocks) {

@@ -5,10 +5,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::complexity;
 use super::lexer::{self, Kind, Token};
 use super::source::EXTENSION_WORD;
 use super::version::Version;
-use crate::compiler::limits::{NESTING, STATEMENT_OPERATORS};
 use crate::compiler::options::Options;
 use crate::error::{Result, ensure};
 
@@ -104,7 +104,7 @@ pub(super) fn translate(preprocessed: &str, version: Version, options: &Options)
         }
     }
     let (places, tokens): (Vec<usize>, Vec<Token<'_>>) = code.into_iter().unzip();
-    let depths = depths(&tokens)?;
+    let depths = complexity::check(&tokens)?;
     extensions.extend(options.extensions.iter().cloned());
     let has_shader4 = extensions.iter().any(|(name, behaviour)| name == "GL_EXT_gpu_shader4" && behaviour != "disable");
     let words = Words::new(&tokens, &depths, version.desktop(), has_shader4, options.entry.as_deref());
@@ -170,29 +170,6 @@ fn unfoldable_constants(tokens: &[Token<'_>], depths: &[usize]) -> Vec<usize> {
         }
     }
     places
-}
-
-/// The number of brackets around each token. Refuses what would overflow the parser's stack.
-fn depths(tokens: &[Token<'_>]) -> Result<Vec<usize>> {
-    let (mut depth, mut statement) = (0usize, 0);
-    let mut depths = Vec::with_capacity(tokens.len());
-    for token in tokens {
-        match token.text {
-            "(" | "[" | "{" => depth += 1,
-            ")" | "]" | "}" => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        // The items of a list do not nest, so a long table is no long statement.
-        statement = if matches!(token.text, ";" | "{" | "}") {
-            0
-        } else {
-            statement + usize::from(token.text != "," && token.kind == Kind::Other)
-        };
-        ensure!(depth <= NESTING, Limit, "brackets are nested more than {NESTING} deep");
-        ensure!(statement <= STATEMENT_OPERATORS, Limit, "a statement has more than {STATEMENT_OPERATORS} operators");
-        depths.push(depth);
-    }
-    Ok(depths)
 }
 
 struct Words<'a> {

@@ -3,6 +3,7 @@
 //! Each text of a [`Unit`] is prepared, glslang [preprocesses](preprocess) them as one, [`dialect`] translates the
 //! result into recent GLSL, and glslang compiles that. Lines stay where they are throughout.
 
+mod complexity;
 mod diagnostics;
 mod dialect;
 mod expansion;

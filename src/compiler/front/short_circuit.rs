@@ -52,7 +52,7 @@ fn rewrite(
         *phi = Instruction::new(Op::Select, phi.result_type, phi.result_id, operands);
     } else {
         // An arm's last block stands right before what follows the arm.
-        let ends = [places[&otherwise] - 1, merge - 1];
+        let ends = [places.get(&otherwise)? - 1, merge - 1];
         let stored = |end: usize| match &blocks[end].instructions[..] {
             [.., store, last] if store.class.opcode == Op::Store && *last == branch(merge_label) => {
                 Some(id_of(&store.operands[0]))

@@ -130,6 +130,8 @@ impl Globals {
         module.raw.annotations.retain(|annotation| is_kept(&annotation.operands));
         module.raw.types_global_values.retain(|global| global.result_id.is_some_and(|id| live.contains(&id)));
         module.raw.debug_string_source.clear();
+        // From SPIR-V 1.4 on, the entry point would have to list the uniforms and buffers too.
+        module.raw.header.iter_mut().for_each(|header| header.set_version(1, 0));
         let is_set = |(variable, uniform): &(Id, Uniform)| live.contains(variable) && uniform.number.bytes() == 4;
         self.uniforms.into_iter().filter(is_set).map(|(_, uniform)| uniform).collect()
     }

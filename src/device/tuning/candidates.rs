@@ -55,8 +55,8 @@ fn variants(kind: Kind, is_gpu: bool) -> Vec<Variant> {
             shape(32, 8, 1, 2).gathering(),
         ],
         (Kind::SharedLoop, true) => vec![
-            shape(16, 8, 4, 8),
             shape(8, 8, 8, 8),
+            shape(16, 8, 4, 8),
             shape(16, 8, 4, 4),
             shape(16, 8, 2, 4),
             shape(16, 4, 2, 2),

@@ -4,12 +4,14 @@
 //! moves to its *static choice* as soon as that pays, and then tries the other [`candidates`] with a small share of the
 //! time that its calls have used. A variant is adopted only after a [`trial`], and the outcome is kept on disk.
 
+mod background;
 mod candidates;
 mod site;
 mod trial;
 
 use std::sync::Arc;
 
+pub(super) use self::background::Background;
 pub(super) use self::candidates::{PLAIN, every_variant};
 pub(super) use self::site::Site;
 use super::call::Call;

@@ -15,7 +15,7 @@ use crate::device::call::Call;
 use crate::device::executable::Executable;
 use crate::device::faults::{self, Record};
 use crate::device::gl::Fence;
-use crate::device::link::{Binary, GlProgram};
+use crate::device::link::Binary;
 use crate::device::process::Task;
 use crate::device::workshop::Workshop;
 use crate::error::Result;
@@ -29,7 +29,7 @@ const ROUND_TRIP_SECONDS: f64 = 10e-6;
 
 /// About how long a driver takes to compile a shader.
 fn compile_seconds(shader: &Shader) -> f64 {
-    0.01 + 30e-6 * shader.instructions as f64
+    0.025 + 50e-6 * shader.instructions as f64
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -52,7 +52,7 @@ enum Stage {
     Listing(Task<Vec<Variant>>),
     Generating(Task<Shader>),
     Generated(Shader),
-    Linking(GlProgram, Shader),
+    Compiling(Task<(Shader, Option<Binary>)>),
     Linked(Rc<Executable>),
 }
 
@@ -123,12 +123,6 @@ impl Site {
         self.untried.as_ref().is_some_and(VecDeque::is_empty)
     }
 
-    pub(in crate::device) fn wait_for_driver(&self) {
-        if let Some(Stage::Linking(program, _)) = &self.stage {
-            program.is_linked();
-        }
-    }
-
     /// Launches the best variant so far, and returns it with its fault. Then it may take a step in tuning.
     pub(in crate::device) fn run(
         &mut self,
@@ -195,12 +189,11 @@ impl Site {
 
     /// Moves the challenger on by one stage. Returns whether to go on at once.
     fn step(&mut self, subject: &Subject, running: &Executable, call: &Call, workshop: &mut Workshop) -> bool {
-        let (is_gpu, in_background) = (workshop.gl.caps.info.is_gpu, workshop.gl.caps.background_compile);
+        let (is_gpu, in_background) = (workshop.gl.caps.info.is_gpu, workshop.background.is_some());
         let trial_seconds = trial::expected_seconds(call.rect, self.seconds_per_call, is_gpu);
         let is_worth_compiling = |shader: &Shader| match in_background {
-            // About half of the driver's work still holds up the calls, and a program that ends waits for the rest.
-            true if self.is_static => self.can_afford(compile_seconds(shader) / 2.0),
-            true => compile_seconds(shader) < BUDGET * (0.25 + workshop.born.elapsed().as_secs_f64()),
+            // It holds up no call, but a program that ends has to wait for it.
+            true => self.is_static || compile_seconds(shader) < BUDGET * (0.25 + workshop.born.elapsed().as_secs_f64()),
             false => self.can_afford(compile_seconds(shader) + trial_seconds),
         };
         // With no spare core, our own threads hold the calls up as much as waiting for them does.
@@ -210,7 +203,7 @@ impl Site {
             Some(Stage::Listing(task)) => is_done(task.is_done()),
             Some(Stage::Generating(task)) => is_done(task.is_done()),
             Some(Stage::Generated(shader)) => is_worth_compiling(shader),
-            Some(Stage::Linking(program, _)) => program.is_ready(),
+            Some(Stage::Compiling(task)) => task.is_done(),
             Some(Stage::Linked(_)) => self.can_afford(trial_seconds),
         };
         if !is_ready {
@@ -235,7 +228,7 @@ impl Site {
                     Some(Stage::Listing(_)) => "listing",
                     Some(Stage::Generating(_)) => "generating",
                     Some(Stage::Generated(_)) => "generated",
-                    Some(Stage::Linking(..)) => "linking",
+                    Some(Stage::Compiling(..)) => "linking",
                     Some(Stage::Linked(_)) => "linked",
                 },
                 start.elapsed().as_secs_f64() * 1e3,
@@ -281,8 +274,14 @@ impl Site {
                 self.seen.push(hash);
                 Stage::Generated(shader)
             }
-            Some(Stage::Generated(shader)) => Stage::Linking(Executable::start(&workshop.gl, &shader)?, shader),
-            Some(Stage::Linking(program, shader)) => Stage::Linked(Executable::new(program.finish()?, shader)),
+            Some(Stage::Generated(shader)) => match &workshop.background {
+                Some(background) => Stage::Compiling(background.compile(shader)?),
+                None => Stage::Linked(Executable::link(&workshop.gl, shader, None)?),
+            },
+            Some(Stage::Compiling(task)) => task
+                .finish()
+                .and_then(|(shader, binary)| Executable::link(&workshop.gl, shader, binary))
+                .map(Stage::Linked)?,
             Some(Stage::Linked(challenger)) => {
                 if challenger.shader.assumed.iter().any(|assumed| self.has_changed[assumed.0 as usize]) {
                     // It was made for a constant that has changed since. It gets another turn.

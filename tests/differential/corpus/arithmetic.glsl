@@ -51,7 +51,7 @@ o = ivec4(v.x, uint(abs(v.y)), float(texture(b, XY).x >> 8) * 0.5, bool(v.x));
 == implicit_conversions 400 o:vec3 a:int
 int v = texture(a, XY).x;
 uint u = abs(v);
-o = vec3(v * 0.5, u + 1, max(v, 2.5)) + CELL.xyx;
+o = vec3(v * 0.5, u + 1, v > 2.5 ? v : 2.5) + CELL.xyx;
 
 == rounding_functions 130,330 o:vec4 a:vec4
 vec4 v = texture(a, XY);
@@ -209,7 +209,7 @@ o = float(v - floor(v / 1024.0lf) * 1024.0lf);
 
 == double_literals 400 o:uvec4 a:int
 double scale = double(1 << (texture(a, XY).x & 3));
-o = uvec4(unpackDouble2x32(0.1lf * scale), unpackDouble2x32(1.2345678901234567e-200lf * scale));
+o = uvec4(unpackDouble2x32(16777217.25lf * scale), unpackDouble2x32(1.2345678901234567e-200lf * scale));
 
 == double_vectors_and_matrices 400 o:vec4 a:vec4
 dvec4 v = dvec4(texture(a, XY));

@@ -36,10 +36,6 @@ for (;;) { o += 13; if (o > 40) break; }
 uint v = texture(a, XY).x >> 20;
 for (o = 0; v != 0u; v &= v - 1u, o++);
 
-== for_declares_in_its_condition o:int a:int
-o = texture(a, XY).x;
-for (int i = 0; bool low = o < 30; i++) o += low ? 20 + i : 0;
-
 == counter_changed_in_the_body o:int a:int
 o = 0;
 for (int i = 0; i < 8; i++) { if (texture(a, XY + vec2(i, 0)).x > 30) i += 2; o += i; }

@@ -119,7 +119,7 @@ gl_FragColor = vec4(texelFetch2DRect(a, CELL + 1).xy + texelFetch2DRectOffset(a,
 
 == gpu_shader4_size_and_offset 120 GL_EXT_gpu_shader4 (o:vec4) a:float@9,H b:float:2d
 vec2 uv = XY / vec2(textureSize2D(b, 0));
-gl_FragColor = vec4(textureSize2DRect(a), texture2DRectOffset(a, XY, ivec2(-2, 1)).x, texture2DOffset(b, uv, ivec2(1, 1)).x);
+gl_FragColor = vec4(textureSize2D(b, 0), texture2DRectOffset(a, XY, ivec2(-2, 1)).x, texture2DOffset(b, uv, ivec2(1, 1)).x);
 
 == gpu_shader4_integers 120 GL_EXT_gpu_shader4 (o:uvec4) a:uvec4 b:int
 varying out uvec4 o;

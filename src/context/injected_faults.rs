@@ -1,0 +1,101 @@
+//! Out of memory and a lost device, injected where the device layer asks GL for errors.
+
+use crate::{ArrayId, CellType, Context, ErrorKind, Operation, ProgramId, Rect, Settings};
+
+const CELLS: [f32; 4] = [1.0, 2.0, 3.0, 4.0];
+
+struct Setup {
+    context: Context,
+    double: ProgramId,
+    bystander: ArrayId,
+}
+
+impl Setup {
+    fn new() -> Self {
+        let context = Context::new(Settings { cache: false, ..Settings::from_env() }).unwrap();
+        let source = "#version 140\nuniform sampler2DRect a; out float o; void main() { o = 2.0 * texture(a, gl_FragCoord.xy).r; }";
+        let (double, bystander) =
+            (context.compile(source).unwrap(), context.array_init(CellType::FLOAT, &CELLS, 2, 2).unwrap());
+        context.finish().unwrap();
+        Self { context, double, bystander }
+    }
+
+    fn inject(&self, allocations_fail: bool, next_error: u32) {
+        self.context.call(|_| Ok(|gpu: &mut crate::device::Gpu| Ok(gpu.inject(allocations_fail, next_error)))).unwrap();
+    }
+
+    fn array(&self) -> ArrayId {
+        self.context.array_init(CellType::FLOAT, &CELLS, 2, 2).unwrap()
+    }
+
+    fn double(&self, dst: ArrayId, src: ArrayId) {
+        self.context.compute(self.double, Some(dst), Rect::ALL, [("a", src.into())]).unwrap();
+    }
+
+    fn read(&self, array: ArrayId) -> Result<[f32; 4], ErrorKind> {
+        let mut cells = [0.0; 4];
+        self.context.array_get(&mut cells, array, Rect::ALL).map(|()| cells).map_err(|error| error.kind())
+    }
+}
+
+#[test]
+fn an_array_with_no_memory_spoils_only_what_depends_on_it() {
+    let setup = Setup::new();
+    let dependent = setup.array();
+    setup.inject(true, glow::NO_ERROR);
+    let starved = setup.array();
+    setup.double(dependent, starved);
+    assert_eq!(setup.context.array_create(CellType::FLOAT, 4096, 4096).unwrap_err().kind(), ErrorKind::Memory);
+    setup.inject(false, glow::NO_ERROR);
+
+    assert_eq!([setup.read(starved), setup.read(dependent)], [Err(ErrorKind::Memory); 2]);
+    assert_eq!(
+        setup.context.array_reduce(&mut [0f32], dependent, Operation::Sum, Rect::ALL).unwrap_err().kind(),
+        ErrorKind::Memory
+    );
+    assert_eq!(setup.read(setup.bystander), Ok(CELLS));
+
+    setup.context.array_put(starved, &CELLS[..2], Rect::new(0, 0, 2, 1)).unwrap();
+    assert_eq!(setup.read(starved), Err(ErrorKind::Memory));
+    setup.context.array_put(starved, &CELLS, Rect::ALL).unwrap();
+    setup.double(dependent, starved);
+    assert_eq!(setup.read(dependent), Ok([2.0, 4.0, 6.0, 8.0]));
+}
+
+#[test]
+fn an_in_place_call_with_no_memory_for_its_scratch_fails_the_read() {
+    let setup = Setup::new();
+    let array = setup.array();
+    setup.inject(true, glow::NO_ERROR);
+    setup.double(array, array);
+    setup.inject(false, glow::NO_ERROR);
+    assert_eq!([setup.read(array), setup.read(setup.bystander)], [Err(ErrorKind::Memory), Ok(CELLS)]);
+}
+
+#[test]
+fn an_error_that_gl_reports_late_spoils_what_changed_since_the_last_check() {
+    let setup = Setup::new();
+    let changed = setup.array();
+    setup.double(changed, setup.bystander);
+    setup.inject(false, glow::OUT_OF_MEMORY);
+    assert_eq!([setup.read(setup.bystander), setup.read(changed)], [Ok(CELLS), Err(ErrorKind::Memory)]);
+}
+
+#[test]
+fn a_lost_device_fails_every_read_and_hangs_nothing() {
+    let (setup, other) = (Setup::new(), Setup::new());
+    let array = setup.array();
+    setup.inject(false, glow::CONTEXT_LOST);
+    // More than the queue holds.
+    (0..10_000).for_each(|_| setup.double(array, setup.bystander));
+    let download = setup.context.array_get_async(vec![0u8; 16], array, Rect::ALL).unwrap();
+    assert_eq!(download.wait().unwrap_err().kind(), ErrorKind::Device);
+    assert_eq!(
+        [setup.read(array), setup.read(setup.bystander), setup.read(setup.array())],
+        [Err(ErrorKind::Device); 3]
+    );
+    assert_eq!(setup.context.finish().unwrap_err().kind(), ErrorKind::Device);
+    assert_eq!(setup.context.timer_stop().unwrap_err().kind(), ErrorKind::Device);
+    drop(setup);
+    assert_eq!(other.read(other.bystander), Ok(CELLS));
+}

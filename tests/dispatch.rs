@@ -1,0 +1,148 @@
+//! What the device layer does with a call, seen through the Rust API: bands, tuning, and the steady path's cost.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use gpcogl::{ArrayId, CellType, Context, ProgramId, Rect, Scalar, Settings};
+
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+#[expect(unsafe_code, reason = "it is an allocator")]
+// SAFETY: it only counts, and passes each call on.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller's contract.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: the caller's contract.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+const WIDTH: u32 = 523;
+const HEIGHT: u32 = 517;
+
+/// Sums a square of the given radius, so its loops and its reads both depend on a constant.
+const BOX_SUM: &str = "#version 140
+    uniform usampler2DRect a;
+    uniform int radius;
+    out uint sum;
+    void main() {
+        sum = 0u;
+        for (int j = -radius; j <= radius; j++)
+            for (int i = -radius; i <= radius; i++) sum += texture(a, gl_FragCoord.xy + vec2(i, j)).r;
+    }";
+
+struct BoxSum {
+    context: Context,
+    program: ProgramId,
+    cells: Vec<u32>,
+    input: ArrayId,
+    output: ArrayId,
+}
+
+impl BoxSum {
+    fn new(settings: Settings) -> Self {
+        let (context, uint) =
+            (Context::new(Settings { cache: false, ..settings }).unwrap(), CellType::new(Scalar::Uint, 1).unwrap());
+        let mut random = fastrand::Rng::with_seed(7);
+        let cells: Vec<u32> = (0..WIDTH * HEIGHT).map(|_| random.u32(..1 << 20)).collect();
+        let (input, output) = (
+            context.array_init(uint, &cells, WIDTH, HEIGHT).unwrap(),
+            context.array_create(uint, WIDTH, HEIGHT).unwrap(),
+        );
+        Self { program: context.compile(BOX_SUM).unwrap(), context, cells, input, output }
+    }
+
+    fn run(&self, radius: i32) {
+        self.context
+            .compute(self.program, Some(self.output), Rect::ALL, [("a", self.input.into()), ("radius", radius.into())])
+            .unwrap();
+    }
+
+    fn check(&self, radius: i32) {
+        self.context.array_clear(self.output).unwrap();
+        self.run(radius);
+        let mut sums = vec![0u32; self.cells.len()];
+        self.context.array_get(&mut sums, self.output, Rect::ALL).unwrap();
+        let around = |center: u32, size: u32| {
+            (-radius..=radius).map(move |step| center.saturating_add_signed(step).min(size - 1))
+        };
+        for (index, &sum) in (0..).zip(&sums) {
+            let rows = around(index / WIDTH, HEIGHT);
+            let expected: u32 = rows
+                .flat_map(|y| around(index % WIDTH, WIDTH).map(move |x| self.cells[(y * WIDTH + x) as usize]))
+                .sum();
+            assert_eq!(sum, expected, "cell {index} at radius {radius}: {}", self.summary());
+        }
+    }
+
+    fn summary(&self) -> String {
+        self.context.explain(self.program).unwrap().split("\n\n").next().unwrap().into()
+    }
+
+    /// Keeps calling until the summary passes the test. The limit only turns a hang into a failure.
+    fn run_until(&self, radius: i32, is_done: impl Fn(&str) -> bool) {
+        let start = Instant::now();
+        while !is_done(&self.summary()) {
+            assert!(start.elapsed() < Duration::from_secs(300), "{}", self.summary());
+            (0..20).for_each(|_| self.run(radius));
+        }
+    }
+}
+
+#[test]
+fn bands_give_the_same_cells_in_every_variant() {
+    for fragment_only in [false, true] {
+        let sum = BoxSum::new(Settings { watchdog: true, fragment_only, ..Settings::from_env() });
+        for variant in sum.context.variants(sum.program).unwrap().into_iter().step_by(4) {
+            sum.context.force_variant(sum.program, Some(variant)).unwrap();
+            [1, 2].into_iter().for_each(|radius| sum.check(radius));
+        }
+    }
+}
+
+#[test]
+fn a_variant_that_assumes_a_constant_is_dropped_when_that_changes() {
+    let sum = BoxSum::new(Settings::default());
+    let is_unrolled =
+        |summary: &str| summary.lines().any(|line| line.starts_with("variant:") && line.ends_with("unrolled"));
+    sum.run_until(2, is_unrolled);
+    sum.check(2);
+    sum.check(1);
+    assert!(!is_unrolled(&sum.summary()));
+    sum.check(2);
+}
+
+#[test]
+fn with_tuning_off_only_the_static_choice_is_tried() {
+    let sum = BoxSum::new(Settings { tune: false, ..Settings::default() });
+    sum.run_until(1, |summary| summary.contains("tried:"));
+    (0..300).for_each(|_| sum.run(1));
+    sum.check(1);
+    assert_eq!(sum.summary().matches("tried:").count(), 1, "{}", sum.summary());
+}
+
+#[test]
+fn a_steady_call_allocates_nothing() {
+    let sum = BoxSum::new(Settings::default());
+    let call = |radius: i32| {
+        let arguments = [("a", sum.input.into()), ("radius", radius.into())];
+        sum.context.compute(sum.program, Some(sum.output), Rect::new(0, 0, 8, 8), arguments).unwrap();
+    };
+    call(1);
+    let before = ALLOCATIONS.get();
+    (0..100).for_each(|index| call(index % 2));
+    assert_eq!(ALLOCATIONS.get(), before);
+}
