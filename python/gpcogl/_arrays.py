@@ -1,0 +1,178 @@
+"""Arrays on the device, and boxes of them."""
+
+from collections.abc import Callable
+from typing import Any, Literal, TypeAlias, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from ._cells import DType, HostArray, Shape, describe_cell, packed
+from ._errors import ArgumentError, check, last_error, made
+from ._library import CData, enum_value, ffi, lib
+from ._lifetime import Owned, Session
+from ._slices import Key, Span, select
+from ._tickets import Ticket
+
+Op: TypeAlias = Literal["sum", "min", "max"]
+Edge: TypeAlias = Literal["default", "clamp", "zero", "wrap", "mirror"]
+
+
+def _op_code(op: Op) -> int:
+    return enum_value("GPCOGL_", op, get_args(Op))
+
+
+class Box:
+    """A rectangle of an array's cells, made by slicing. It is a view, and keeps the array alive."""
+
+    def __init__(self, owner: Owned, dtype: DType, rows: Span, columns: Span, cell: Shape) -> None:
+        self.dtype = dtype
+        self.shape: Shape = tuple(span.length for span in (rows, columns) if span.is_axis) + cell
+        self._owner, self._session, self._id = owner, owner._session, owner.id
+        self._rows, self._columns, self._cell = rows, columns, cell
+        self._rect = (columns.start, rows.start, columns.length, rows.length)
+        # To the library a size of 0 reaches to the edge, so an empty box must never get there.
+        self._is_empty = 0 in self.shape
+
+    def __repr__(self) -> str:
+        return f"<gpcogl.{type(self).__name__} {self.shape} {self.dtype}>"
+
+    def __getitem__(self, key: Key) -> "Box":
+        rows, columns = select(self._rows, self._columns, self._cell, key)
+        return Box(self._owner, self.dtype, rows, columns, self._cell)
+
+    def __setitem__(self, key: Key, data: "Box | ArrayLike") -> None:
+        self[key].put(data)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> HostArray:
+        if copy is False:
+            raise ValueError("the cells are on the device, so NumPy can only have a copy")
+        return np.asarray(self.get(), dtype)
+
+    def get(self, out: HostArray | None = None) -> HostArray:
+        """Downloads the cells, into `out` if it is given."""
+        out = self._destination(out)
+        if not out.flags.carray:
+            out[...] = self.get()
+        else:
+            check(self._download(lib.gpcogl_array_get_box, out))
+        return out
+
+    def put(self, data: "Box | ArrayLike") -> None:
+        """Writes the cells: from host data, which is broadcast, or from a box on the device."""
+        if isinstance(data, Box):
+            self._copy_from(data)
+        else:
+            check(self._upload(lib.gpcogl_array_put_box, self._source(data)))
+
+    def get_async(self, out: HostArray | None = None) -> Ticket:
+        """Starts to download the cells as they are now. Leave `out` alone until it is done."""
+        out = self._destination(out)
+        if not out.flags.carray:
+            raise ArgumentError("an asynchronous download needs a writable, C-contiguous `out`")
+        return self._ticket(self._download(lib.gpcogl_array_get_async, out), out)
+
+    def put_async(self, data: ArrayLike) -> Ticket:
+        """Starts to write the cells. Leave `data` alone until it is done."""
+        source = self._source(data)
+        return self._ticket(self._upload(lib.gpcogl_array_put_async, source), source)
+
+    def reduce(self, op: Op = "sum") -> Any:
+        """Combines the cells into one: a NumPy scalar, or an array of its components."""
+        cell = np.empty(self._cell, self.dtype)
+        check(
+            lib.gpcogl_array_reduce(
+                self._session.pointer, ffi.from_buffer(cell), *self._reduction(op)
+            )
+        )
+        return cell[()]
+
+    def reduce_to(self, cell: "Box", op: Op = "sum") -> None:
+        """Combines the cells into one cell on the device, such as `totals[0, 3]`, with no wait."""
+        x, y, *size = cell._rect
+        if size != [1, 1]:
+            raise ArgumentError(f"a reduction gives one cell, not a box of shape {cell.shape}")
+        check(
+            lib.gpcogl_array_reduce_to(self._session.pointer, cell._id, x, y, *self._reduction(op))
+        )
+
+    def _reduction(self, op: Op) -> tuple[CData, ...]:
+        if self._is_empty:
+            raise ArgumentError("an empty box cannot be reduced")
+        return (self._id, _op_code(op), *self._rect)
+
+    def _destination(self, out: HostArray | None) -> HostArray:
+        if out is None:
+            return np.empty(self.shape, self.dtype)
+        if (out.shape, out.dtype) != (self.shape, self.dtype):
+            raise ArgumentError(f"out is {out.shape} {out.dtype}, not {self.shape} {self.dtype}")
+        return out
+
+    def _source(self, data: ArrayLike) -> HostArray:
+        source = packed(data, self.dtype)
+        if source.shape == self.shape:
+            return source
+        broadcast = np.empty(self.shape, self.dtype)
+        broadcast[...] = source
+        return broadcast
+
+    def _download(self, call: Callable[..., int], out: HostArray) -> int:
+        if self._is_empty:
+            return 0
+        return call(self._session.pointer, ffi.from_buffer(out), self._id, *self._rect)
+
+    def _upload(self, call: Callable[..., int], source: HostArray) -> int:
+        if self._is_empty:
+            return 0
+        return call(self._session.pointer, self._id, ffi.from_buffer(source), *self._rect)
+
+    def _ticket(self, id: int, memory: HostArray) -> Ticket:
+        return Ticket(self._session, id if self._is_empty else made(id), memory)
+
+    def _copy_from(self, source: "Box") -> None:
+        x, y, *size = self._rect
+        if list(source._rect[2:]) != size:
+            raise ArgumentError(
+                f"cannot copy {source._rows.length} rows of {source._columns.length} cells "
+                f"to {self._rows.length} rows of {self._columns.length}"
+            )
+        if not self._is_empty:
+            context = self._session.pointer
+            check(lib.gpcogl_array_copy_box(context, self._id, x, y, source._id, *source._rect))
+
+
+class Array(Box, Owned):
+    """Cells on the device, of shape (h, w) or (h, w, n). A context makes them."""
+
+    def __init__(self, session: Session, id: CData, shape: Shape | None = None) -> None:
+        if not any(id.private_):
+            raise last_error()
+        # Boxes hold the owner and not the array, so that there is no cycle to delay freeing.
+        owner = Owned(session, id, lib.gpcogl_array_free)
+        self.id, self._finalizer = id, owner._finalizer
+        dtype, cell = describe_cell(check(lib.gpcogl_array_get_type(session.pointer, id)))
+        if shape is None:
+            size = ffi.new("GLint[2]")
+            check(lib.gpcogl_array_get_size(session.pointer, size + 1, size, id))
+            shape = (*size, *cell)
+        super().__init__(owner, dtype, Span(0, shape[0]), Span(0, shape[1]), shape[2:])
+
+    @property
+    def closed(self) -> bool:
+        return bool(lib.gpcogl_array_is_valid(self._session.pointer, self.id) != 1)
+
+    def clear(self) -> None:
+        """Sets every cell to zero."""
+        check(lib.gpcogl_array_clear(self._session.pointer, self.id))
+
+    def set_edge(self, edge: Edge) -> None:
+        """Sets what later calls read outside this array."""
+        code = enum_value("GPCOGL_EDGE_", edge, get_args(Edge))
+        check(lib.gpcogl_array_set_edge(self._session.pointer, self.id, code))
+
+    def scan(self, out: "Array", op: Op = "sum") -> None:
+        """Writes the inclusive scan of all cells, row after row, to `out`, which may be `self`."""
+        check(lib.gpcogl_array_scan(self._session.pointer, out.id, self.id, _op_code(op)))
+
+    def texture(self) -> int:
+        """In an adopted context, its GL_TEXTURE_2D. It is good until the array is next written."""
+        return int(made(lib.gpcogl_array_texture(self._session.pointer, self.id)))

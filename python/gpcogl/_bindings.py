@@ -1,0 +1,78 @@
+"""Storage buffers and atomic counters, which shaders find by their binding numbers."""
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from ._cells import DType, HostArray, Shape, nearest_dtype, packed
+from ._errors import check, made
+from ._library import ffi, lib
+from ._lifetime import Finalizer, Owned, Session
+
+# What is on a binding stays alive, since a shader may use it when nothing in Python does.
+Bound = dict[int, Finalizer]
+
+
+def buffer_contents(data: ArrayLike, dtype: DTypeLike | None) -> HostArray:
+    """Packed bytes for a new buffer. A 64-bit dtype is NumPy's default, so it must be asked for."""
+    source = np.asarray(data, dtype)
+    if dtype is None and source.dtype.kind in "iuf" and source.dtype.itemsize > 4:
+        return packed(data, nearest_dtype(source.dtype))
+    if source.dtype.hasobject:
+        raise TypeError("a buffer cannot hold Python objects")
+    return packed(source, source.dtype.newbyteorder("="))
+
+
+class Buffer(Owned):
+    """A storage buffer. It remembers the shape and dtype that it was made with."""
+
+    def __init__(self, session: Session, bound: Bound, binding: int, contents: HostArray) -> None:
+        memory = ffi.from_buffer(contents)
+        id = made(lib.gpcogl_buffer_init(session.pointer, binding, memory, contents.nbytes))
+        super().__init__(session, id, lib.gpcogl_buffer_free)
+        self.shape: Shape = contents.shape
+        self.dtype: DType = contents.dtype
+        self._size, self._bound = contents.size, bound
+        bound[binding] = self._finalizer
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> HostArray:
+        if copy is False:
+            raise ValueError("the buffer is on the device, so NumPy can only have a copy")
+        return np.asarray(self.get().reshape(self.shape), dtype)
+
+    def get(self, start: int = 0, count: int | None = None) -> HostArray:
+        """Downloads `count` elements, or all from `start` on, as a flat array."""
+        out = np.empty(max(self._size - start, 0) if count is None else count, self.dtype)
+        check(lib.gpcogl_buffer_get(self._session.pointer, self.id, *self._range(out, start)))
+        return out
+
+    def put(self, data: ArrayLike, start: int = 0) -> None:
+        """Writes elements, from the flat index `start` on."""
+        source = packed(data, self.dtype)
+        check(lib.gpcogl_buffer_put(self._session.pointer, self.id, *self._range(source, start)))
+
+    def bind(self, binding: int) -> None:
+        """Puts it on a further binding."""
+        check(lib.gpcogl_buffer_bind(self._session.pointer, self.id, binding))
+        self._bound[binding] = self._finalizer
+
+    def _range(self, memory: HostArray, start: int) -> tuple[object, int, int]:
+        return ffi.from_buffer(memory), start * self.dtype.itemsize, memory.nbytes
+
+
+class Counter(Owned):
+    """An atomic counter."""
+
+    def __init__(self, session: Session, bound: Bound, binding: int, value: int) -> None:
+        id = made(lib.gpcogl_actr_init(session.pointer, binding, value))
+        super().__init__(session, id, lib.gpcogl_actr_free)
+        bound[binding] = self._finalizer
+
+    @property
+    def value(self) -> int:
+        value = ffi.new("GLuint *")
+        check(lib.gpcogl_actr_read(self._session.pointer, self.id, value))
+        return int(value[0])
+
+    @value.setter
+    def value(self, value: int) -> None:
+        check(lib.gpcogl_actr_set(self._session.pointer, self.id, value))

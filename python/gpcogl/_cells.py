@@ -1,0 +1,73 @@
+"""Between NumPy's dtypes and shapes and the library's cell types."""
+
+import operator
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from ._errors import ArgumentError
+from ._library import lib
+
+Shape: TypeAlias = tuple[int, ...]
+DType: TypeAlias = np.dtype[Any]
+HostArray: TypeAlias = NDArray[Any]
+
+_CELL_TYPES: dict[tuple[DType, int], int] = {
+    (np.dtype(name), components): getattr(lib, f"GPCOGL_CT_{components}_{name.upper()}")
+    for name in ("float32", "int32", "uint32")
+    for components in range(1, 5)
+}
+_DTYPE_OF_KIND = {"f": "float32", "i": "int32", "u": "uint32", "b": "uint32"}
+
+
+def checked_shape(shape: Sequence[int]) -> Shape:
+    sizes = tuple(map(operator.index, shape))
+    if len(sizes) < 2 or sizes[2:] not in ((), (1,), (2,), (3,), (4,)):
+        raise ArgumentError(f"a shape is (h, w), or (h, w, n) with n from 1 to 4, not {sizes}")
+    return sizes
+
+
+def cell_type(dtype: DTypeLike, shape: Shape) -> int:
+    key = (np.dtype(dtype), shape[2] if len(shape) == 3 else 1)
+    if key not in _CELL_TYPES:
+        raise TypeError(f"cells hold np.float32, np.int32 or np.uint32, not {key[0]}")
+    return _CELL_TYPES[key]
+
+
+def describe_cell(code: int) -> tuple[DType, Shape]:
+    """The dtype of a cell type, and the shape of one cell."""
+    dtype, components = next(key for key, value in _CELL_TYPES.items() if value == code)
+    return dtype, (components,) if components > 1 else ()
+
+
+def nearest_dtype(dtype: DType) -> DType:
+    return np.dtype(_DTYPE_OF_KIND.get(dtype.kind, "float32"))
+
+
+def packed(data: ArrayLike, dtype: DType) -> HostArray:
+    """`data` as packed rows of `dtype`, copied only if need be. A cast that loses data is refused.
+
+    Python's own numbers have no dtype. They take this one, if they are of its kind and in range.
+    """
+    source = np.asarray(data)
+    if not np.can_cast(source.dtype, dtype) and not _are_plain_numbers_of(data, source, dtype):
+        raise TypeError(
+            f"{source.dtype} to {dtype} could lose data. If that is meant, write "
+            + (f"x.astype(np.{dtype})" if hasattr(data, "astype") else f"np.array(x, np.{dtype})")
+        )
+    return np.require(source, dtype, ("C", "A"))
+
+
+def _are_plain_numbers_of(data: ArrayLike, source: HostArray, dtype: DType) -> bool:
+    def is_plain(value: object) -> bool:
+        if isinstance(value, (list, tuple)):
+            return all(map(is_plain, value))
+        return type(value) in (bool, int, float)
+
+    if source.dtype.kind not in "iuf" or not is_plain(data):
+        return False
+    if source.dtype.kind == "f":
+        return dtype.kind == "f"
+    return bool(np.array_equal(source.astype(dtype), source))

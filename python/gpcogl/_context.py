@@ -1,0 +1,163 @@
+"""Devices, and the contexts that make everything else."""
+
+import math
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from ._arrays import Array
+from ._bindings import Bound, Buffer, Counter, buffer_contents
+from ._cells import HostArray, cell_type, checked_shape, nearest_dtype, packed
+from ._errors import ArgumentError, call_void, check, made
+from ._kernel import Kernel
+from ._library import CData, ffi, from_c, lib, to_c
+from ._lifetime import Closable, Session
+
+
+@dataclass(frozen=True)
+class Device:
+    index: int
+    name: str
+    path: str
+    is_gpu: bool
+
+
+@dataclass
+class Timer:
+    """`seconds` is the device's time, once the timer's `with` block has ended."""
+
+    seconds: float = math.nan
+
+
+def devices() -> list[Device]:
+    """The devices that a context can be made on, GPUs first."""
+
+    def describe(index: int) -> Device:
+        info = ffi.new("gpcogl_device_t *")
+        check(lib.gpcogl_device_info(index, info))
+        return Device(index, from_c(info.name), from_c(info.path), bool(info.is_gpu))
+
+    return [describe(index) for index in range(check(lib.gpcogl_device_count()))]
+
+
+class Context(Closable):
+    """One device, and the arrays, kernels, buffers and counters on it."""
+
+    def __init__(self, device: Device | int | str | None = None) -> None:
+        """`device` may also be "gpu", "cpu", a DRM path, or part of a name."""
+        option = device.index if isinstance(device, Device) else device
+        self._open(lib.gpcogl_gli_make_context, to_c(None if option is None else str(option)))
+
+    @classmethod
+    def window(cls, shape: tuple[int, int]) -> "Context":
+        """A context with a debug window of (h, w) pixels, where `flush` shows the last output."""
+        height, width = shape
+        return cls.__new__(cls)._open(lib.gpcogl_gli_make_context_window, width, height)
+
+    @classmethod
+    def adopt(cls, get_proc_address: Callable[[str], int | None]) -> "Context":
+        """Works inside this thread's current GL context. Use it only while that one is current."""
+        failures: list[BaseException] = []
+        find = ffi.callback(
+            "void *(*)(const char *)",
+            lambda name: ffi.cast("void *", get_proc_address(from_c(name)) or 0),
+            onerror=lambda _kind, failure, _traceback: failures.append(failure),
+        )
+        try:
+            return cls.__new__(cls)._open(lib.gpcogl_adopt_context, find, is_adopted=True)
+        finally:
+            if failures:
+                raise failures[0]
+
+    def _open(self, make: CData, *arguments: object, is_adopted: bool = False) -> "Context":
+        context = ffi.new("gpcogl_t *")
+        check(make(context, *arguments))
+        self._session = Session(context, is_adopted)
+        self._buffers: Bound = {}
+        self._counters: Bound = {}
+        self.vendor = from_c(context.gl_vendor)
+        self.renderer = from_c(context.renderer_vendor)
+        self.gl_version: tuple[int, int] = (context.glver_major, context.glver_minor)
+        self.array_max_size: int = context.array_max_size
+        self.array_max_active: int = context.array_max_active
+        return self
+
+    def __repr__(self) -> str:
+        return f"<gpcogl.Context on {self.renderer}{', closed' if self.closed else ''}>"
+
+    @property
+    def pointer(self) -> CData:
+        """The `gpcogl_t *`, for calls through `gpcogl.lib`."""
+        return self._session.pointer
+
+    @property
+    def closed(self) -> bool:
+        return self._session.is_closed
+
+    def close(self) -> None:
+        """Waits for transfers, and frees all that is in the context. Host arrays stay usable."""
+        self._session.close()
+
+    def compile(self, source: str) -> Kernel:
+        """Compiles a GLSL fragment shader. A `Builder` takes options."""
+        return self._kernel(lib.gpcogl_compile(self.pointer, to_c(source)))
+
+    def _kernel(self, id: int) -> Kernel:
+        return Kernel(self._session, id, (self._buffers, self._counters))
+
+    def zeros(self, shape: Sequence[int], dtype: DTypeLike = np.float32) -> Array:
+        sizes = checked_shape(shape)
+        id = lib.gpcogl_array_create(self.pointer, cell_type(dtype, sizes), sizes[1], sizes[0])
+        return Array(self._session, id, sizes)
+
+    def array(self, data: ArrayLike, dtype: DTypeLike | None = None) -> Array:
+        """Uploads host data. It is cast to `dtype` if that is given, and else only without loss."""
+        source = np.asarray(data, dtype)
+        sizes = checked_shape(source.shape)
+        wanted = nearest_dtype(source.dtype) if dtype is None else source.dtype
+        cell = cell_type(wanted, sizes)
+        cells = ffi.from_buffer(packed(data if dtype is None else source, wanted))
+        id = lib.gpcogl_array_init(self.pointer, cell, cells, sizes[1], sizes[0])
+        return Array(self._session, id, sizes)
+
+    def wrap(self, texture: int) -> Array:
+        """In an adopted context, makes an array of the application's texture, with no copy."""
+        return Array(self._session, lib.gpcogl_array_wrap(self.pointer, texture))
+
+    def host_zeros(self, shape: Sequence[int], dtype: DTypeLike = np.float32) -> HostArray:
+        """A NumPy array whose transfers skip the staging copy."""
+        sizes = tuple(map(operator.index, shape))
+        if min(sizes, default=1) < 1:
+            raise ArgumentError(f"host memory cannot have the shape {sizes}")
+        size = math.prod(sizes) * np.dtype(dtype).itemsize
+        memory = made(self._session.allocate_host(size))
+        return np.frombuffer(ffi.buffer(memory, size), dtype).reshape(sizes)
+
+    def buffer(self, binding: int, data: ArrayLike, dtype: DTypeLike | None = None) -> Buffer:
+        """Makes a storage buffer of the elements of `data`, and puts it on a binding."""
+        return Buffer(self._session, self._buffers, binding, buffer_contents(data, dtype))
+
+    def counter(self, binding: int, value: int = 0) -> Counter:
+        """Makes an atomic counter, and puts it on a binding."""
+        return Counter(self._session, self._counters, binding, value)
+
+    def flush(self) -> None:
+        """Starts all queued work. With a window, it shows the last output."""
+        call_void(lib.gpcogl_flush, self.pointer)
+
+    def finish(self) -> None:
+        """Waits for all queued work. Results never need this, but timings do."""
+        call_void(lib.gpcogl_finish, self.pointer)
+
+    @contextmanager
+    def timer(self) -> Iterator[Timer]:
+        """Times the work of a `with` block on the device, and waits for it. Timers do not nest."""
+        timer, seconds = Timer(), ffi.new("double *")
+        check(lib.gpcogl_timer_start(self.pointer))
+        yield timer
+        check(lib.gpcogl_timer_stop(self.pointer, seconds))
+        timer.seconds = seconds[0]

@@ -1,0 +1,47 @@
+"""Loads the C library, and converts values for it. cffi releases the GIL during every call."""
+
+import importlib
+import os
+from pathlib import Path
+from typing import Any, TypeAlias
+
+CData: TypeAlias = Any
+
+# The wheel's build writes this module from gpcogl.h.
+ffi: Any = importlib.import_module("gpcogl._declarations").ffi
+
+
+def _load() -> Any:
+    path = os.environ.get("GPCOGL_LIBRARY") or str(Path(__file__).with_name("libgpcogl.so"))
+    try:
+        # Finalizers call into the library until the interpreter's very end.
+        return ffi.dlopen(path, os.RTLD_NOW | os.RTLD_NODELETE)
+    except OSError as error:
+        raise ImportError(f"{error}. GPCOGL_LIBRARY may name another libgpcogl.so") from None
+
+
+lib: Any = _load()
+lib.gpcogl_set_log(ffi.NULL, ffi.NULL)  # the exceptions carry the messages
+
+NO_ARRAY: CData = ffi.new("gpcogl_array_id_t *")[0]
+
+
+def to_c(text: str | None) -> CData:
+    if text is None:
+        return ffi.NULL
+    if not isinstance(text, str):
+        raise TypeError(f"expected a str, not {type(text).__name__}")
+    if "\0" in text:
+        raise ValueError("a NUL character would cut the text short")
+    return text.encode(errors="surrogateescape")
+
+
+def from_c(text: CData) -> str:
+    return str(ffi.string(text), errors="replace")
+
+
+def enum_value(prefix: str, name: str, names: tuple[str, ...]) -> int:
+    """The C enumerator that one of `names` stands for."""
+    if name not in names:
+        raise ValueError(f"{name!r} is not one of {', '.join(names)}")
+    return int(getattr(lib, prefix + name.upper()))

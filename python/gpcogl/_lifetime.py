@@ -1,0 +1,126 @@
+"""Who frees what, and when.
+
+A finalizer can run on any thread, in the middle of any code, in a forked child, and after the
+modules' globals are gone. So nothing here takes a lock, and finalizers use only what they hold.
+"""
+
+import itertools
+import os
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ._library import CData, ffi, lib
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+Release = Callable[[], object]
+
+# The library refuses this context like a destroyed one.
+_CLOSED: CData = ffi.new("gpcogl_t *")
+
+
+class Closable:
+    """Closes at the end of a `with` block."""
+
+    def close(self) -> None:
+        raise NotImplementedError
+
+    def __enter__(self) -> "Self":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> str:
+        raise TypeError(f"a gpcogl.{type(self).__name__} cannot be pickled or copied by `copy`")
+
+
+class Finalizer:
+    """Calls `release` when its last holder is gone. It keeps `parent` alive until then."""
+
+    def __init__(self, release: Release, parent: object = None) -> None:
+        self.release, self._parent = release, parent
+
+    def __del__(self) -> None:
+        self.release()
+
+
+class Session:
+    """A C context and the objects in it. Calls pass `pointer`, which is refused after `close`."""
+
+    _process_id = staticmethod(os.getpid)
+    _thread_id = staticmethod(threading.get_ident)
+
+    def __init__(self, pointer: CData, is_adopted: bool) -> None:
+        self.pointer = pointer
+        self.pointer_for_releases = pointer
+        # Host memory holds this too: the C context must last as long as NumPy can reach into it.
+        self._destroyer: Finalizer | None = Finalizer(
+            partial(lib.gpcogl_gli_destroy_context, pointer)
+        )
+        self._process = self._process_id()
+        self._only_thread = self._thread_id() if is_adopted else None
+        self._keys = itertools.count()
+        self._releases: dict[int, Release] = {}
+        self._postponed: list[Release] = []
+
+    @property
+    def is_closed(self) -> bool:
+        return self.pointer is _CLOSED
+
+    def own(self, release: Release) -> Finalizer:
+        """Calls `release` once: on request, on collection of the result, or on `close`."""
+        self._catch_up()
+        key = next(self._keys)
+        self._releases[key] = release
+        return Finalizer(partial(self._release, key))
+
+    def allocate_host(self, size: int) -> CData:
+        """Memory that lasts as long as the result does, even past `close`. NULL on failure."""
+        destroyer, pointer = self._destroyer, self.pointer
+        memory = lib.gpcogl_host_alloc(pointer, size)
+        if not memory:
+            return memory
+        free = partial(self._run, partial(lib.gpcogl_host_free, pointer, memory))
+        holder = [Finalizer(free, destroyer)]
+        return ffi.gc(memory, lambda _: holder.clear())
+
+    def close(self) -> None:
+        self.pointer = _CLOSED
+        self._catch_up()
+        for key in reversed(self._releases.copy()):
+            self._release(key)
+        self._destroyer = None
+
+    def _release(self, key: int) -> None:
+        if release := self._releases.pop(key, None):
+            self._run(release)
+
+    def _run(self, release: Release) -> None:
+        if self._process_id() != self._process:
+            return  # the parent process owns it
+        if self._only_thread in (None, self._thread_id()):
+            release()
+        else:
+            self._postponed.append(release)
+
+    def _catch_up(self) -> None:
+        """Frees what other threads dropped of an adopted context."""
+        while self._postponed and self._only_thread == self._thread_id():
+            self._run(self._postponed.pop())
+
+
+class Owned(Closable):
+    """An object of a context. `id` is its id in the C API."""
+
+    def __init__(self, session: Session, id: CData, free: Callable[[CData, CData], object]) -> None:
+        self.id = id
+        self._session = session
+        self._finalizer = session.own(partial(free, session.pointer_for_releases, id))
+
+    def close(self) -> None:
+        """Frees it now. Work that is already queued with it still runs."""
+        self._finalizer.release()
