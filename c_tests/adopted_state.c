@@ -137,7 +137,8 @@ static void bind_textures_and_framebuffers(void)
 static void use_a_program(void)
 {
 	const char *source = has_opengl(3, 2)
-		? "#version 150\nvoid main() { gl_Position = vec4(0); }" : "#version 130\nvoid main() { gl_Position = vec4(0); }";
+		? "#version 150\nvoid main() { gl_Position = vec4(0); }"
+		: "#version 130\nvoid main() { gl_Position = vec4(0); }";
 	GLuint program = GL(CreateProgram)(), shader = GL(CreateShader)(GL_VERTEX_SHADER);
 
 	GL(ShaderSource)(shader, 1, &source, NULL);

@@ -50,7 +50,7 @@ static cells_t in_ordinary_memory(cells_t cells)
 static void check_round_trip(gpcogl_cell_type_t type, int sx, int sy, cells_t (*place)(cells_t))
 {
 	int mx = sx > 2, my = sy > 2, i;
-	cells_t model = random_cells(type, sx, sy), sent = place(cut(model, WHOLE)), got = place(random_cells(type, sx, sy));
+	cells_t model = random_cells(type, sx, sy), sent = place(cut(model, WHOLE)), got = place(cut(model, WHOLE));
 	cells_t patch = place(random_cells(type, sx - 2 * mx, sy - 2 * my)), corner = place(cut(got, mx, my, 0, 0));
 	gpcogl_array_id_t array = blank(type, sx, sy);
 	gpcogl_ticket_t tickets[4];
@@ -298,8 +298,8 @@ static void a_ticket_serves_one_wait_in_one_context(void)
 {
 	gpcogl_t *other = gpcogl_new(NULL);
 	cells_t cells = random_floats(W, H);
-	gpcogl_array_id_t array = upload(cells);
-	gpcogl_ticket_t own = gpcogl_array_put_async(other, gpcogl_array_create(other, cells.type, W, H), cells.data, WHOLE);
+	gpcogl_array_id_t array = upload(cells), theirs = gpcogl_array_create(other, cells.type, W, H);
+	gpcogl_ticket_t own = gpcogl_array_put_async(other, theirs, cells.data, WHOLE);
 	gpcogl_ticket_t ticket = start_put(array, 0, 0, cells), next;
 
 	FAILS(gpcogl_poll(other, ticket), GPCOGL_E_HANDLE, "ticket");

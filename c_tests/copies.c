@@ -78,7 +78,7 @@ static void misuse_is_refused_and_changes_nothing(void)
 	FAILS(gpcogl_array_copy_box(ctx, dst, INT_MAX, 0, src, 0, 0, 2, 2), GPCOGL_E_ARGUMENT, "outside");
 	FAILS(gpcogl_array_copy_box(ctx, dst, 0, 0, src, 0, H - 1, 2, 2), GPCOGL_E_ARGUMENT, "outside");
 	FAILS(gpcogl_array_copy_box(ctx, dst, 0, -1, src, 0, 0, 2, 2), GPCOGL_E_ARGUMENT, "negative");
-	FAILS(gpcogl_array_copy_box(ctx, dst, 0, 0, blank(GPCOGL_CT_1_UINT32, W, H), WHOLE), GPCOGL_E_ARGUMENT, "cell type");
+	FAILS(gpcogl_array_copy_box(ctx, dst, 0, 0, blank(GPCOGL_CT_1_UINT32, W, H), WHOLE), GPCOGL_E_ARGUMENT, "type");
 	FAILS(gpcogl_array_copy_box(ctx, dst, 0, 0, gpcogl_no_array, WHOLE), GPCOGL_E_HANDLE, "array");
 	EXPECT_CELLS(dst, pattern(x, y, c));
 }

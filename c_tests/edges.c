@@ -185,7 +185,7 @@ static void a_stencil_stays_right_while_it_is_tuned(void)
 
 	for (i = 0; i < COUNT(EDGES); i++) {
 		gpcogl_array_id_t totals[2];
-		double deadline = seconds_now() + (is_software ? 0.5 : 4);
+		double deadline = seconds_now() + (is_software ? 0.3 : 4);
 		uint32_t calls = 0;
 
 		for (j = 0; j < 2; j++)
@@ -193,7 +193,7 @@ static void a_stencil_stays_right_while_it_is_tuned(void)
 		OK(gpcogl_array_set_edge(ctx, array, EDGES[i]));
 		do {
 			for (j = 0; j < (is_software ? 4 : 200); j++, calls++)
-				OK(gpcogl_vcompute(ctx, program, totals[(calls + 1) % 2], "a", array, "total", totals[calls % 2], NULL));
+				OK(gpcogl_vcompute(ctx, program, totals[1 - calls % 2], "a", array, "total", totals[calls % 2], NULL));
 		} while (strstr(gpcogl_prog_explain(ctx, program), "tuning: open") && seconds_now() < deadline);
 		EXPECT_CELLS(totals[calls % 2], calls * stencil_at(&model, EDGES[i], x, y));
 	}

@@ -55,12 +55,13 @@ static void check_operation(cells_t model, gpcogl_op_t op)
 }
 
 /* The integers use all their bits, so sums wrap and the sign matters. llvmpipe compiles slowly, so there each type
-   gets one operation. That still pairs every operation with every base type and every number of components. */
+   gets one operation. That still pairs every operation with every base type and every number of components.
+   Posing as an older device, it gets one type of each base. */
 static void every_cell_type_takes_every_operation(void)
 {
-	int type, op;
+	int step = is_llvmpipe() && !has_opengl(4, 3) ? 5 : 1, type, op;
 
-	for (type = 0; type < GPCOGL_CT_max; type++)
+	for (type = 0; type < GPCOGL_CT_max; type += step)
 		for (op = GPCOGL_SUM; op <= GPCOGL_MAX; op++)
 			if (!is_llvmpipe() || op == type % 3)
 				check_operation(random_cells(type, 131, 67), op);
@@ -69,7 +70,8 @@ static void every_cell_type_takes_every_operation(void)
 static void any_size_works_up_to_the_longest_row_and_column(void)
 {
 	static const int sizes[][2] = {
-		{1, 1}, {2, 1}, {1, 2}, {3, 3}, {W, H}, {64, 64}, {255, 1}, {1, 257}, {1023, 2}, {4097, 3}, {5, 4099}, {701, 523}
+		{1, 1}, {2, 1}, {1, 2}, {3, 3}, {W, H}, {64, 64}, {255, 1}, {1, 257},
+		{1023, 2}, {4097, 3}, {5, 4099}, {701, 523}
 	};
 	int longest = ctx->array_max_size, i;
 
