@@ -50,8 +50,9 @@ static cells_t in_ordinary_memory(cells_t cells)
 static void check_round_trip(gpcogl_cell_type_t type, int sx, int sy, cells_t (*place)(cells_t))
 {
 	int mx = sx > 2, my = sy > 2, i;
-	cells_t model = random_cells(type, sx, sy), sent = place(cut(model, WHOLE)), got = place(cut(model, WHOLE));
-	cells_t patch = place(random_cells(type, sx - 2 * mx, sy - 2 * my)), corner = place(cut(got, mx, my, 0, 0));
+	cells_t model = random_cells(type, sx, sy), sent = place(cut(model, WHOLE));
+	cells_t patch = place(random_cells(type, sx - 2 * mx, sy - 2 * my));
+	cells_t got = place(random_cells(type, sx, sy)), corner = place(cut(got, mx, my, 0, 0));
 	gpcogl_array_id_t array = blank(type, sx, sy);
 	gpcogl_ticket_t tickets[4];
 
