@@ -12,7 +12,7 @@ use super::passes::globals::Globals;
 use super::passes::reads::Reads;
 use super::passes::shell::Shell;
 use super::passes::{indices, order, tables};
-use super::spirv::{Id, Module, size};
+use super::spirv::{Id, Module};
 use super::target::Request;
 use super::tree::{self, Block, Body, Code, Kind, Stmt};
 use super::{Kernel, Variant, glsl};
@@ -138,7 +138,7 @@ impl Kernel {
         let mut module = Module::parse(&self.spirv)?;
         let cells = request.variant.offsets().len() as u32;
         ensure!(
-            cells == 1 || size::variable_words(&module) * cells <= MAX_TUNED_VARIABLE_WORDS,
+            cells == 1 || self.traits.variable_words * cells <= MAX_TUNED_VARIABLE_WORDS,
             Limit,
             "the variant is too large"
         );
@@ -169,7 +169,7 @@ impl Kernel {
         }
         let gathered = quads.into_keys().map(unit_bit).sum();
         let reports_faults = request.target.state.is_some() && (self.is_checked || checks_loops);
-        tree::remove_dead_code(&mut expansion.block);
+        tree::remove_dead_code(&mut expansion.block, []);
         Ok(Expanded { module, globals, expansion, gathered, reports_faults })
     }
 
@@ -203,7 +203,7 @@ impl Kernel {
         let mut shell =
             Shell { interface, request, globals, faults: faults.as_ref(), state: state.as_ref(), checks_loops };
         shell.wrap(Body { block, ..body }, &mut code)?;
-        tree::remove_dead_code(&mut code.block);
+        tree::remove_dead_code(&mut code.block, []);
         Ok((code.block, constants))
     }
 }

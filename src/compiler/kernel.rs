@@ -1,6 +1,6 @@
-//! A fragment shader that has been checked, reflected and inlined. It belongs to no device.
+//! A fragment shader that has been checked and reflected. It belongs to no device.
 
-use rspirv::spirv::ExecutionModel;
+use rspirv::spirv::{ExecutionModel, Op};
 use serde::{Deserialize, Serialize};
 
 use super::interface::Interface;
@@ -16,7 +16,7 @@ const ID_BOUND_WORD: usize = 3;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Kernel {
-    /// One function in SSA form.
+    /// The user's module, with private variables in place of the stage's.
     pub(super) spirv: Vec<u32>,
     pub(crate) interface: Interface,
     pub(crate) traits: Traits,
@@ -38,20 +38,27 @@ impl Kernel {
         let resources = resources::list(&module);
         let mut interface = reflect::declared(&module, &resources)?;
         stage::privatize(&mut module, &resources)?;
-        let whole = module.assemble();
-        let mut spirv = tools::into_one_function(&whole, options.level.unwrap_or(1))?;
-        // The interface still names the variables that were removed, so no later pass may reuse their ids.
-        spirv[ID_BOUND_WORD] = spirv[ID_BOUND_WORD].max(whole[ID_BOUND_WORD]);
+        let mut spirv = module.assemble();
+        let (level, bound) = (options.level.unwrap_or(1), spirv[ID_BOUND_WORD]);
+        if level == 2 || module.raw.types_global_values.iter().any(|global| is_specializable(global.class.opcode)) {
+            spirv = tools::simplify(&spirv, level)?;
+            // The interface still names the variables that were removed, so no later pass may reuse their ids.
+            spirv[ID_BOUND_WORD] = spirv[ID_BOUND_WORD].max(bound);
+        }
 
         let mut module = Module::parse(&spirv)?;
-        let words = size::variable_words(&module);
+        let body = tree::structure(&mut module)?;
+        reflect::mark_uses(&mut interface, resources, &module, &body)?;
+        let traits = Traits::of(&body, &module);
         ensure!(
-            words <= VARIABLE_WORDS,
+            traits.variable_words <= VARIABLE_WORDS,
             Limit,
             "the shader's arrays are too large: they have more than {VARIABLE_WORDS} components"
         );
-        let body = tree::structure(&mut module)?;
-        reflect::mark_uses(&mut interface, resources, &module, &body)?;
-        Ok(Self { spirv, interface, traits: Traits::of(&body, &module), is_checked: options.checked })
+        Ok(Self { spirv, interface, traits, is_checked: options.checked })
     }
+}
+
+fn is_specializable(op: Op) -> bool {
+    (Op::SpecConstantTrue as u32..=Op::SpecConstantOp as u32).contains(&(op as u32))
 }

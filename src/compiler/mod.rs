@@ -1,6 +1,6 @@
 //! The compiler. It uses no OpenGL.
 //!
-//! [`front`] turns GLSL into SPIR-V. [`Kernel::new`] reflects that and inlines it into one function, which is what a
+//! [`front`] turns GLSL into SPIR-V. [`Kernel::new`] reflects that, and is what a
 //! program keeps. For each [`Variant`], [`Kernel::generate`] then builds the [`tree`], runs the [`passes`], spreads the
 //! code over an invocation's [`cells`] and writes [`glsl`] for the driver.
 

@@ -65,7 +65,14 @@ impl Reflector<'_> {
             SampledImage | PlainUniform => self.uniform(variable, ty, resource.name.clone()),
             // The members of a block are constants like any other, by the names that the shader's code uses.
             UniformBuffer | PushConstantBuffer => {
-                self.uniform(variable, ty, self.module.name(variable, None).unwrap_or_default().into())
+                // SPIRV-Cross gives a block with no instance name one like `_12`.
+                let is_made_up =
+                    |name: &&str| name.strip_prefix('_').is_some_and(|number| number.parse::<u32>().is_ok());
+                self.uniform(
+                    variable,
+                    ty,
+                    self.module.name(variable, None).filter(|name| !is_made_up(name)).unwrap_or_default().into(),
+                )
             }
             StorageBuffer | AtomicCounter => self.binding(variable, resource),
             _ => Ok(()),

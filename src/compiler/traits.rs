@@ -1,6 +1,6 @@
 //! The properties of a kernel's code that decide how it may be run.
 
-use rspirv::spirv::Op;
+use rspirv::spirv::{Op, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +11,8 @@ use super::tree::{self, Body, Definitions, Kind, Slot, Stmt};
 pub(crate) struct Traits {
     /// The instruction that needs the rasteriser's neighbouring cells, if there is one.
     pub(crate) needs_rasteriser: Option<String>,
+    /// The components of the variables that stay in memory.
+    pub(crate) variable_words: u32,
     pub(crate) discards: bool,
     pub(crate) has_loop: bool,
     /// Whether the arrays' contents can decide when a loop ends. On other data, such a kernel might run for ever.
@@ -19,9 +21,13 @@ pub(crate) struct Traits {
 
 impl Traits {
     pub(super) fn of(body: &Body, module: &Module) -> Self {
-        let mut needs_rasteriser = None;
+        let (mut needs_rasteriser, mut variables) = (None, FxHashSet::<&Id>::default());
         tree::walk(&body.block, &mut |stmt| {
-            let Stmt::Let(_, inst) = stmt else { return };
+            let Stmt::Let(id, inst) = stmt else { return };
+            let is_private = |&&arg: &&Id| {
+                module.global(arg).is_some_and(|global| global.operands.first() == Some(&StorageClass::Private.into()))
+            };
+            variables.extend(inst.args.iter().filter(is_private).chain(inst.is(Op::Variable).then_some(id)));
             let Kind::Core(op) = inst.kind else { return };
             let is_derivative = (Op::DPdx as u32..=Op::FwidthCoarse as u32).contains(&(op as u32));
             let is_vote = matches!(op, Op::SubgroupAllKHR | Op::SubgroupAnyKHR | Op::SubgroupAllEqualKHR);
@@ -31,7 +37,10 @@ impl Traits {
         });
         let has_loop = tree::has_loop(&body.block);
         let loops_follow_data = has_loop && DataFlow::ends_a_loop(&body.block, module);
-        Self { needs_rasteriser, discards: body.discarded.is_some(), has_loop, loops_follow_data }
+        let variable_words = variables
+            .into_iter()
+            .fold(0u32, |words, &variable| words.saturating_add(module.scalar_count(module.pointee(variable).1)));
+        Self { needs_rasteriser, variable_words, discards: body.discarded.is_some(), has_loop, loops_follow_data }
     }
 }
 

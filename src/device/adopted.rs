@@ -1,9 +1,12 @@
 //! Running inside the application's own GL context, on its thread.
 
+use std::cell::Cell;
 use std::ffi::{CStr, c_void};
 use std::num::NonZeroU32;
 use std::rc::Rc;
 use std::thread::{self, ThreadId};
+
+use glow::HasContext;
 
 use super::array::Array;
 use super::gl::Gl;
@@ -48,6 +51,8 @@ impl HostGl {
 pub(crate) struct Adopted {
     gpu: Option<Gpu>,
     thread: ThreadId,
+    /// Any query that has run, for finding out whether the application renders conditionally.
+    query: Cell<Option<glow::Query>>,
 }
 
 // SAFETY: the `Gpu` is used and dropped only on the thread that made it, which `check_caller` sees to.
@@ -59,7 +64,7 @@ impl Adopted {
         let (_mode, _visit) = (DefaultFloatMode::enter(), Visit::begin(&gl, LEAST_REACH));
         let gpu = Gpu::new(gl, settings)?;
         process::watch_for_exit(None);
-        Ok(Self { gpu: Some(gpu), thread: thread::current().id() })
+        Ok(Self { gpu: Some(gpu), thread: thread::current().id(), query: Cell::new(None) })
     }
 
     pub(super) fn check_caller(&self) -> Result<()> {
@@ -68,12 +73,26 @@ impl Adopted {
             Device,
             "an adopted context can be used only on the thread that adopted it"
         );
+        let workshop = &self.gpu.as_ref().expect("it is there until the drop").workshop;
+        ensure!(workshop.is_current(), Device, "the GL context that was adopted is not current");
         ensure!(
-            self.gpu.as_ref().is_some_and(|gpu| gpu.workshop.is_current()),
+            !self.renders_conditionally(&workshop.gl),
             Device,
-            "the GL context that was adopted is not current"
+            "GL would drop our work, because conditional rendering is active"
         );
         Ok(())
+    }
+
+    /// GL has no query for this, but refuses to begin it twice.
+    fn renders_conditionally(&self, gl: &Gl) -> bool {
+        self.query.set(self.query.get().or_else(|| gl.counting_samples(|| ())));
+        let (Some(query), Some(begin), Some(end)) =
+            (self.query.get(), gl.missing.begin_conditional_render, gl.missing.end_conditional_render)
+        else {
+            return false;
+        };
+        // SAFETY: the query is live, and it is ended only if it began.
+        unsafe { gl.checked(String::new, || Ok(begin(query.0.get(), glow::QUERY_NO_WAIT))).map(|()| end()).is_err() }
     }
 
     /// Runs `work` with the state that it needs. The caller has been checked.
@@ -105,7 +124,16 @@ impl Adopted {
 impl Drop for Adopted {
     fn drop(&mut self) {
         match process::check_open().and_then(|()| self.check_caller()) {
-            Ok(()) => self.visit(|gpu| *gpu = None),
+            Ok(()) => {
+                let query = self.query.take();
+                // SAFETY: the context is current, and this is the query's only owner.
+                self.visit(|gpu| {
+                    gpu.take()
+                        .zip(query)
+                        .into_iter()
+                        .for_each(|(gpu, query)| unsafe { gpu.workshop.gl.delete_query(query) })
+                });
+            }
             // Its objects go when the application's context does.
             Err(_) => std::mem::forget(self.gpu.take()),
         }

@@ -48,18 +48,16 @@ pub(super) fn probe(
     let records = workshop.pool.take_scratch(CellType::of(Scalar::Int, 4), call.stored_extent())?;
     call.outputs = vec![records.clone()];
     call.describe(interface);
-    // SAFETY: the query is live from its creation to its deletion.
-    let survivors = unsafe {
-        let query = gl.checked(|| "a query".into(), || gl.create_query())?;
-        gl.begin_query(glow::SAMPLES_PASSED, query);
-        let launched = probe.launch(&call, workshop);
-        gl.end_query(glow::SAMPLES_PASSED);
+    let mut launched = Ok(());
+    // SAFETY: the query is live, and this is its only owner.
+    let survivors = gl.counting_samples(|| launched = probe.launch(&call, workshop)).map(|query| unsafe {
         let survivors = gl.get_query_parameter_u32(query, glow::QUERY_RESULT);
         gl.delete_query(query);
-        launched.map(|()| survivors)?
-    };
+        survivors
+    });
+    launched?;
     let mut found = None;
-    if survivors > 0 {
+    if survivors != Some(0) {
         records.clear()?;
         probe.launch(&call, workshop)?;
         let mut row = vec![[0i32; 4]; call.rect.width as usize];

@@ -40,6 +40,9 @@ pub(super) struct Missing {
     pub(super) is_enabled_indexed: Option<unsafe extern "system" fn(u32, u32) -> u8>,
     pub(super) clamp_color: Option<unsafe extern "system" fn(u32, u32)>,
     pub(super) pixel_transfer: Option<unsafe extern "system" fn(u32, f32)>,
+    get_query: Option<unsafe extern "system" fn(u32, u32, *mut i32)>,
+    pub(super) begin_conditional_render: Option<unsafe extern "system" fn(u32, u32)>,
+    pub(super) end_conditional_render: Option<unsafe extern "system" fn()>,
     /// glow's takes only 32-bit sizes.
     pub(super) bind_buffer_range: Option<unsafe extern "system" fn(u32, u32, u32, isize, isize)>,
 }
@@ -107,6 +110,9 @@ impl Gl {
                 is_enabled_indexed: transmute_copy(&find(c"glIsEnabledi")),
                 clamp_color: transmute_copy(&find(c"glClampColor")),
                 pixel_transfer: transmute_copy(&find(c"glPixelTransferf")),
+                get_query: transmute_copy(&find(c"glGetQueryiv")),
+                begin_conditional_render: transmute_copy(&find(c"glBeginConditionalRender")),
+                end_conditional_render: transmute_copy(&find(c"glEndConditionalRender")),
                 bind_buffer_range: transmute_copy(&find(c"glBindBufferRange")),
             };
             (glow::Context::from_loader_function_cstr(find), missing)
@@ -170,6 +176,29 @@ impl Gl {
 
     pub(super) fn has_unfenced_launch(&self) -> bool {
         self.launches.get() > self.barriers[Barrier::Everything as usize].get()
+    }
+
+    /// Runs `draw` inside a new query for the samples that it passes. The caller deletes the query.
+    /// Does neither if the application has such a query running, because only one can.
+    pub(super) fn counting_samples(&self, draw: impl FnOnce()) -> Option<glow::Query> {
+        let targets = [
+            (glow::SAMPLES_PASSED, (3, 0)),
+            (glow::ANY_SAMPLES_PASSED, (3, 3)),
+            (glow::ANY_SAMPLES_PASSED_CONSERVATIVE, (4, 3)),
+        ];
+        // SAFETY: the version has each target, and each answer is one integer.
+        unsafe {
+            for (target, _) in targets.into_iter().filter(|(_, since)| self.caps.info.version >= *since) {
+                let mut running = 0;
+                self.missing.get_query?(target, glow::CURRENT_QUERY, &mut running);
+                (running == 0).then_some(())?;
+            }
+            let query = self.create_query().ok()?;
+            self.begin_query(glow::SAMPLES_PASSED, query);
+            draw();
+            self.end_query(glow::SAMPLES_PASSED);
+            Some(query)
+        }
     }
 
     /// Sets the first viewport, and leaves any others.

@@ -11,6 +11,7 @@ use super::texture::{SAMPLING, Texture};
 /// The pixel transfer of a compatibility profile, which glow does not name: each scale, then each bias.
 const PIXEL_SCALES: [u32; 4] = [0x0D14, 0x0D18, 0x0D1A, 0x0D1C];
 const PIXEL_BIASES: [u32; 4] = [0x0D15, 0x0D19, 0x0D1B, 0x0D1D];
+const MAP_COLOR: u32 = 0x0D10;
 const ALPHA_TEST: u32 = 0x0BC0;
 const POLYGON_STIPPLE: u32 = 0x0B42;
 const CLAMP_FRAGMENT_COLOR: u32 = 0x891B;
@@ -188,8 +189,11 @@ impl Visit {
                 }
             }
             if let Some(transfer) = gl.missing.pixel_transfer.filter(|_| gl.caps.is_compatibility) {
-                for (what, wanted) in
-                    PIXEL_SCALES.map(|what| (what, 1.0)).into_iter().chain(PIXEL_BIASES.map(|what| (what, 0.0)))
+                for (what, wanted) in PIXEL_SCALES
+                    .map(|what| (what, 1.0))
+                    .into_iter()
+                    .chain(PIXEL_BIASES.map(|what| (what, 0.0)))
+                    .chain([(MAP_COLOR, 0.0)])
                 {
                     self.set(gl.get_parameter_f32(what), wanted, move |_, value| transfer(what, value));
                 }

@@ -2,18 +2,19 @@
 //!
 //! What is emitted is still the user's fragment shader. None of the lowering that runs it here is applied.
 
+mod counters;
 mod minify;
 mod rectangles;
 
 use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{Decoration, Op, StorageClass};
+use rspirv::spirv::{Decoration, Op};
 
 use super::front::{Client, Compiled, extension_lines};
 use super::glsl::{self, Dialect};
 use super::job::{Input, Job};
-use super::resources::{self, Resource};
-use super::spirv::{Module, id_of, tools};
-use crate::error::Result;
+use super::resources::{self, Resource, ResourceKind};
+use super::spirv::{Module, tools};
+use crate::error::{Result, ensure};
 
 impl Job {
     pub(crate) fn resources(&self) -> Result<Vec<Resource>> {
@@ -43,13 +44,28 @@ impl Job {
             (_, false) => Dialect::Desktop(target.glsl_version()),
         };
         let client = Client { is_vulkan: dialect == Dialect::Vulkan, spirv_minor: 0 };
-        let Compiled { mut module, extensions } = self.polished(client, options.precision_qualifiers)?;
+        let Compiled { mut module, mut extensions } = self.polished(client, options.precision_qualifiers)?;
+        let resources = resources::list(&module);
+        for (variable, Resource { name, .. }) in
+            resources.iter().filter(|(_, resource)| resource.kind == ResourceKind::PlainUniform)
+        {
+            let is_writable = dialect != Dialect::Es || module.initializer(*variable).is_none();
+            ensure!(is_writable, Unsupported, "the constant '{name}' has an initialiser, which GLSL ES cannot hold");
+            // glslang gives a struct a binding, which GLSL does not allow it.
+            let binding = [Operand::IdRef(*variable), Decoration::Binding.into()];
+            module.raw.annotations.retain(|annotation| !annotation.operands.starts_with(&binding));
+        }
+        let has_buffer = resources.iter().any(|(_, resource)| resource.kind == ResourceKind::StorageBuffer);
+        if has_buffer && matches!(dialect, Dialect::Desktop(..430)) {
+            extensions.push(("GL_ARB_shader_storage_buffer_object".into(), "require".into()));
+        }
         rectangles::lower_if_fetched(&mut module);
-        undo_decrement_fixups(&mut module);
+        counters::adjust_decrements(&mut module);
         if options.minify_names {
             minify::drop_private_names(&mut module);
         }
-        let text = glsl::for_people(&module.assemble(), dialect, &extension_lines(&extensions))?;
+        let text =
+            counters::mend_reads(&glsl::for_people(&module.assemble(), dialect, &extension_lines(&extensions))?)?;
         Ok(if options.minify_code { minify::squeeze(&text) } else { text })
     }
 
@@ -82,26 +98,4 @@ fn drop_lines(module: &mut Module) {
         .flat_map(|function| &mut function.blocks)
         .for_each(|block| block.instructions.retain(is_code));
     module.raw.debug_module_processed.clear();
-}
-
-/// SPIR-V's decrement gives the old value, and GLSL's the new one. SPIRV-Cross maps one to the other as if they agreed.
-fn undo_decrement_fixups(module: &mut Module) {
-    let mut functions = std::mem::take(&mut module.raw.functions);
-    for block in functions.iter_mut().flat_map(|function| &mut function.blocks) {
-        for mut inst in std::mem::take(&mut block.instructions) {
-            let is_decrement = inst.class.opcode == Op::AtomicIDecrement
-                && module.pointee(id_of(&inst.operands[0])).0 == StorageClass::AtomicCounter;
-            let fixup = inst.result_type.filter(|_| is_decrement).map(|ty| {
-                let new = module.fresh_value(ty);
-                Instruction::new(
-                    Op::IAdd,
-                    Some(ty),
-                    inst.result_id.replace(new),
-                    [new, module.uint(1)].map(Operand::IdRef).into(),
-                )
-            });
-            block.instructions.extend([inst].into_iter().chain(fixup));
-        }
-    }
-    module.raw.functions = functions;
 }

@@ -16,7 +16,6 @@ pub(super) fn lower_if_fetched(module: &mut Module) {
         .any(|inst| inst.class.opcode == Op::ImageFetch && is_rectangle(id_of(&inst.operands[0])))
     {
         lower(module);
-        *module = Module::index(std::mem::take(&mut module.raw));
     }
 }
 
@@ -56,6 +55,7 @@ pub(super) fn lower(module: &mut Module) {
     }
     let dropped: FxHashSet<Id> = repeats.into_keys().collect();
     raw.types_global_values.retain(|global| global.result_id.is_none_or(|id| !dropped.contains(&id)));
+    *module = Module::index(std::mem::take(raw));
 }
 
 struct Writer<'m> {

@@ -84,8 +84,7 @@ impl Unit {
             .chain(folders.iter().map(|folder| folder.join(name)))
             .find(|path| path.is_file())
             .ok_or_else(|| {
-                let places: Vec<String> =
-                    folders.iter().map(|folder| format!("{:?}", folder.join(".").parent().unwrap_or(folder))).collect();
+                let places: Vec<String> = folders.iter().map(|folder| format!("{:?}", folder)).collect();
                 let places = if places.is_empty() {
                     ": give its folder with -I".into()
                 } else {

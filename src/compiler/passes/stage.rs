@@ -1,6 +1,6 @@
 //! Takes the fragment stage's own variables out of the user's code, before it is inlined.
 //!
-//! The code gets private variables in their place, which the optimiser then turns into plain values. What remains is
+//! The code gets private variables in their place, which later become slots. What remains is
 //! one load of `gl_FragCoord` at the start, and one store to each output at the end.
 
 use rspirv::dr::{Instruction, Operand};

@@ -18,7 +18,7 @@ pub(crate) fn extract(block: Block, code: &mut Code<'_>) -> Result<FxHashMap<Id,
     walk(&block, &mut |stmt| match stmt {
         Stmt::Let(id, inst) if inst.is(Op::Variable) => {
             places.insert(*id, (contents.len(), true));
-            contents.push((*id, inst.args.first().copied()));
+            contents.push((*id, None));
         }
         Stmt::Let(_, inst) if inst.has_effect() => {
             for &arg in &inst.args {

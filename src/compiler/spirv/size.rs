@@ -1,21 +1,11 @@
 //! Refuses modules that would take the validator or the optimiser too long.
 
-use rspirv::spirv::{Op, StorageClass};
+use rspirv::spirv::Op;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Id, Module, id_of};
 use crate::compiler::limits::{INLINED_INSTRUCTIONS, NESTING};
 use crate::error::{Result, ensure};
-
-/// The components of the variables that belong to one invocation.
-pub(crate) fn variable_words(module: &Module) -> u32 {
-    let variables =
-        module.raw.all_inst_iter().filter(|inst| inst.class.opcode == Op::Variable).filter_map(|inst| inst.result_id);
-    let own = variables
-        .map(|variable| module.pointee(variable))
-        .filter(|(class, _)| matches!(class, StorageClass::Function | StorageClass::Private));
-    own.fold(0, |words, (_, ty)| words.saturating_add(module.scalar_count(ty)))
-}
 
 pub(crate) fn check(module: &Module) -> Result<()> {
     let places = module

@@ -26,6 +26,7 @@ const INTO_ONE_FUNCTION: &[Passes] = &[
     Passes::EliminateDeadFunctions,
     Passes::PrivateToLocal,
     Passes::LocalAccessChainConvert,
+    Passes::LocalSingleBlockLoadStoreElim,
     // The chains that were converted are still there, and would keep their variables from becoming values.
     Passes::AggressiveDCE,
     Passes::SSARewrite,
@@ -87,13 +88,13 @@ pub(crate) fn disassemble(words: &[u32]) -> Result<String> {
     text.ok().flatten().ok_or_else(|| error!(Internal, "cannot disassemble a valid module"))
 }
 
-/// Inlines every call, and turns the variables that allow it into values. Level 2 also lets floats be simplified.
-pub(crate) fn into_one_function(words: &[u32], level: u8) -> Result<Vec<u32>> {
+/// Gives specialisation constants their default values. Level 2 also lets float arithmetic be simplified.
+pub(crate) fn simplify(words: &[u32], level: u8) -> Result<Vec<u32>> {
     let constants = [Passes::FreezeSpecConstantValue, Passes::FoldSpecConstantOpAndComposite];
-    let simplify = [Passes::Simplification, Passes::RedundancyElimination, Passes::AggressiveDCE];
+    let arithmetic =
+        INTO_ONE_FUNCTION.iter().chain(&[Passes::Simplification, Passes::RedundancyElimination, Passes::AggressiveDCE]);
     run(words, None, |optimizer| {
-        let passes = constants.iter().chain(INTO_ONE_FUNCTION).chain(simplify.iter().filter(|_| level == 2));
-        passes.for_each(|&pass| _ = optimizer.register_pass(pass));
+        constants.iter().chain(arithmetic.filter(|_| level == 2)).for_each(|&pass| _ = optimizer.register_pass(pass))
     })
 }
 

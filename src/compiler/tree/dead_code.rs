@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Block, Stmt};
+use super::{Block, Slot, Stmt};
 use crate::compiler::spirv::Id;
 
-pub(crate) fn remove_dead_code(block: &mut Block) {
-    let mut live = Live::default();
+/// `results` are the slots that are read after the block.
+pub(crate) fn remove_dead_code(block: &mut Block, results: impl IntoIterator<Item = Slot>) {
+    let mut live = Live(results.into_iter().collect());
     // A loop carries values backwards, so one walk from the end may not find them all.
     let mut found = usize::MAX;
     while found != live.0.len() {
@@ -17,7 +18,6 @@ pub(crate) fn remove_dead_code(block: &mut Block) {
 }
 
 /// The values and slots that are needed.
-#[derive(Default)]
 struct Live(FxHashSet<Id>);
 
 impl Live {

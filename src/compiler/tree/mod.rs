@@ -12,6 +12,7 @@ mod flatten;
 mod jumps;
 mod scopes;
 mod structure;
+mod variables;
 
 use rspirv::spirv::{GlslStd450Op, Op, StorageClass};
 use rustc_hash::FxHashMap;

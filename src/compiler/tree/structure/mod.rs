@@ -1,35 +1,43 @@
-//! From SPIR-V's graph of blocks to the tree. Each phi becomes a slot that is set on the edges that lead to it.
+//! From SPIR-V's graph of blocks to the tree, with every call inlined.
+//!
+//! Each phi becomes a slot that is set on the edges that lead to it. The optimiser of SPIRV-Tools could inline too, but
+//! its time grows with the square of a shader's length.
+
+mod switch;
 
 use rspirv::dr::{self, Instruction, Operand};
 use rspirv::spirv::{Decoration, GlslStd450Op, Op, StorageClass};
 use rustc_hash::FxHashMap;
 
 use super::jumps::{Node, remove_jumps};
-use super::{Body, Code, Emit, Inst, Kind, Slot, Stmt, scopes};
-use crate::compiler::spirv::{Id, Module, Number, id_of, ids_of, literal_of};
+use super::{Body, Code, Inst, Kind, Slot, Stmt, remove_dead_code, scopes, variables};
+use crate::compiler::spirv::{Id, Module, Type, id_of, ids_of, literal_of};
 use crate::error::{Result, bail, error};
 
-/// Takes the entry point, into which all calls were inlined, out of the module.
+/// The entry point's code. The module must not be recursive.
 pub(crate) fn structure(module: &mut Module) -> Result<Body> {
-    let entry = module.entry_function();
-    let blocks = std::mem::take(&mut module.raw.functions[entry].blocks);
+    let entry = id_of(&module.raw.entry_points[0].operands[1]);
+    let functions = std::mem::take(&mut module.raw.functions);
     let kernel = module.fresh_id();
+    let blocks = functions.iter().flat_map(|function| &function.blocks);
     let mut graph = Graph {
-        blocks: blocks.iter().map(|block| (label(block), block)).collect(),
+        functions: functions.iter().filter_map(|function| Some((function.def_id()?, function))).collect(),
+        blocks: blocks.clone().map(|block| (label(block), block)).collect(),
         glsl: module.glsl_instruction_set(),
         module,
         kernel,
+        frame: Frame::default(),
         exits: FxHashMap::default(),
         phis: FxHashMap::default(),
         edges: FxHashMap::default(),
         outputs: FxHashMap::default(),
         discarded: None,
     };
-    graph.find_phis(&blocks);
+    blocks.for_each(|block| graph.find_phis(block));
     let mut nodes = Vec::new();
-    graph.follow(label(&blocks[0]), &mut nodes)?;
+    graph.call(entry, &[], None, &mut nodes)?;
 
-    let Graph { module, outputs, discarded, .. } = graph;
+    let Graph { outputs, discarded, .. } = graph;
     let mut code = Code::new(module);
     let mut results: Vec<Slot> = outputs.values().copied().chain(discarded).collect();
     results.sort_unstable();
@@ -39,6 +47,9 @@ pub(crate) fn structure(module: &mut Module) -> Result<Body> {
     }
     remove_jumps(vec![Node::Scope(kernel, nodes)], &mut code);
     let block = scopes::keep_values_in_scope(code.block, module);
+    let mut block = variables::promote(block, module)?;
+    remove_dead_code(&mut block, outputs.values().copied().chain(discarded));
+    module.raw.functions = functions;
     Ok(Body { block, outputs, discarded })
 }
 
@@ -55,12 +66,24 @@ enum Exit {
     Fall(Slot, Id),
 }
 
+/// One inlined call.
+#[derive(Default)]
+struct Frame {
+    /// What each of the function's ids is called in this copy of it.
+    values: FxHashMap<Id, Id>,
+    /// The scope that `return` leaves, and the slot of its value.
+    scope: Id,
+    result: Option<Slot>,
+}
+
 struct Graph<'a> {
     module: &'a mut Module,
+    functions: FxHashMap<Id, &'a dr::Function>,
     blocks: FxHashMap<Id, &'a dr::Block>,
     glsl: Id,
-    /// The scope that `return` and `discard` leave.
+    /// The scope that `discard` leaves.
     kernel: Id,
+    frame: Frame,
     exits: FxHashMap<Id, Exit>,
     phis: FxHashMap<Id, Slot>,
     /// The slots to set, and their values, when going from one label to another.
@@ -70,25 +93,40 @@ struct Graph<'a> {
 }
 
 impl Graph<'_> {
-    fn find_phis(&mut self, blocks: &[dr::Block]) {
-        for block in blocks {
-            for phi in block.instructions.iter().filter(|i| i.class.opcode == Op::Phi) {
-                let slot = self.module.fresh_value(phi.result_type.expect("a phi has a type"));
-                self.phis.insert(phi.result_id.expect("a phi has an id"), slot);
-                for pair in phi.operands.chunks(2) {
-                    let value = self.defined(id_of(&pair[0]));
-                    self.edges.entry((id_of(&pair[1]), label(block))).or_default().push((slot, value));
-                }
+    fn find_phis(&mut self, block: &dr::Block) {
+        for phi in block.instructions.iter().filter(|i| i.class.opcode == Op::Phi) {
+            let slot = self.module.fresh_value(phi.result_type.expect("a phi has a type"));
+            self.phis.insert(phi.result_id.expect("a phi has an id"), slot);
+            for pair in phi.operands.chunks(2) {
+                self.edges.entry((id_of(&pair[1]), label(block))).or_default().push((slot, id_of(&pair[0])));
             }
         }
     }
 
-    /// An undefined value reads as zero, so that every variant agrees on it.
+    /// What an id stands for in the current call. An undefined value reads as zero, so that every variant agrees on it.
     fn defined(&mut self, id: Id) -> Id {
         match self.module.global(id) {
             Some(global) if global.class.opcode == Op::Undef => self.module.zero(self.module.type_of(id)),
-            _ => id,
+            Some(_) => id,
+            None => *self.frame.values.entry(id).or_insert_with(|| self.module.fresh_value(self.module.type_of(id))),
         }
+    }
+
+    fn call(&mut self, function: Id, arguments: &[Id], result: Option<Slot>, out: &mut Vec<Node>) -> Result<()> {
+        let (function, scope) = (self.functions[&function], self.module.fresh_id());
+        let first =
+            function.blocks.first().ok_or_else(|| error!(Unsupported, "the shader calls a function with no body"))?;
+        let values = function
+            .parameters
+            .iter()
+            .filter_map(|parameter| parameter.result_id)
+            .zip(arguments.iter().copied())
+            .collect();
+        let (caller, mut body) = (std::mem::replace(&mut self.frame, Frame { values, scope, result }), Vec::new());
+        self.follow(label(first), &mut body)?;
+        self.frame = caller;
+        out.push(Node::Scope(scope, body));
+        Ok(())
     }
 
     /// Appends the code from `start` up to the branch that leaves the innermost open construct.
@@ -155,6 +193,12 @@ impl Graph<'_> {
                 out.push(Node::If(self.defined(operand(0)), then, otherwise));
                 Ok(next[1].or(next[0]))
             }
+            (Op::BranchConditional, Some(merge)) if let Some(is_true) = self.module.constant_bits(operand(0)) => {
+                // What only the other arm reads does not count as read.
+                let (scope, taken) = (self.module.fresh_id(), operand(if is_true != 0 { 1 } else { 2 }));
+                out.push(Node::Scope(scope, self.with_exit(merge, Exit::Leave(scope), |graph| graph.arm(at, taken))?));
+                Ok(self.enter(merge, out))
+            }
             (Op::BranchConditional, Some(merge)) => {
                 let scope = self.module.fresh_id();
                 let [then, otherwise] =
@@ -170,8 +214,9 @@ impl Graph<'_> {
                 self.discard(out);
                 Ok(None)
             }
-            (Op::Return, _) => {
-                out.push(Node::Leave(self.kernel));
+            (Op::Return | Op::ReturnValue, _) => {
+                out.extend(self.frame.result.map(|result| Node::Plain(Stmt::Set(result, self.defined(operand(0))))));
+                out.push(Node::Leave(self.frame.scope));
                 Ok(None)
             }
             (Op::Unreachable, _) => Ok(None),
@@ -187,9 +232,9 @@ impl Graph<'_> {
         Ok(nodes)
     }
 
-    fn set_phis(&self, from: Id, to: Id, out: &mut Vec<Node>) {
-        let sets = self.edges.get(&(from, to)).into_iter().flatten();
-        out.extend(sets.map(|&(slot, value)| Node::Plain(Stmt::Set(slot, value))));
+    fn set_phis(&mut self, from: Id, to: Id, out: &mut Vec<Node>) {
+        let sets = self.edges.get(&(from, to)).cloned().into_iter().flatten();
+        out.extend(sets.map(|(slot, value)| Node::Plain(Stmt::Set(slot, self.defined(value)))));
     }
 
     fn edge(&mut self, from: Id, to: Id, out: &mut Vec<Node>) -> Option<Id> {
@@ -210,52 +255,6 @@ impl Graph<'_> {
         None
     }
 
-    /// A switch becomes a flat run of `If`s, each on a slot that says whether its case is entered.
-    fn switch(&mut self, at: Id, operands: &[Operand], merge: Id, out: &mut Vec<Node>) -> Result<()> {
-        let (selector, default) = (self.defined(id_of(&operands[0])), id_of(&operands[1]));
-        let mut code = Code::new(self.module);
-        let never = code.module.bool(false);
-        let (mut cases, mut any) = (Vec::<(Id, Id)>::new(), never);
-        for pair in operands[2..].chunks(2) {
-            let value = code.module.intern(Op::Constant, Some(code.module.type_of(selector)), vec![pair[0].clone()]);
-            let hit = code.scalar(Op::IEqual, Number::Bool, &[selector, value]);
-            any = code.like(Op::LogicalOr, &[any, hit]);
-            cases.push((id_of(&pair[1]), hit));
-        }
-        cases.push((default, code.like(Op::LogicalNot, &[any])));
-        let (mut targets, mut hits) = (Vec::new(), FxHashMap::default());
-        for (target, hit) in cases {
-            let earlier = hits.get(&target).copied();
-            targets.extend(earlier.is_none().then_some(target));
-            hits.insert(target, earlier.map_or(hit, |earlier| code.like(Op::LogicalOr, &[earlier, hit])));
-        }
-        let entered: FxHashMap<Id, Slot> = targets.iter().map(|target| (*target, code.slot(hits[target]))).collect();
-        out.extend(code.block.into_iter().map(Node::Plain));
-
-        // A target that is not a case of its own, such as the merge block, keeps the meaning that it has.
-        let scope = self.module.fresh_id();
-        let own: Vec<Id> = targets.iter().copied().filter(|t| *t != merge && !self.exits.contains_key(t)).collect();
-        self.exits.extend(own.iter().map(|target| (*target, Exit::Fall(entered[target], scope))));
-        let mut bodies = Vec::new();
-        for &target in &targets {
-            let (mut sets, mut body) = (Vec::new(), Vec::new());
-            self.set_phis(at, target, &mut sets);
-            out.push(Node::If(hits[&target], sets, Vec::new()));
-            self.with_exit(merge, Exit::Leave(scope), |graph| match graph.exits[&target] {
-                Exit::Fall(slot, _) if slot == entered[&target] => graph.follow(target, &mut body),
-                _ => graph.enter(target, &mut body).map_or(Ok(()), |next| graph.follow(next, &mut body)),
-            })?;
-            bodies.push((entered[&target], body));
-        }
-        own.iter().for_each(|target| _ = self.exits.remove(target));
-        for (slot, body) in in_fall_through_order(bodies) {
-            let is_entered = self.module.fresh_value(self.module.type_of(slot));
-            out.push(Node::Plain(Stmt::Get(is_entered, slot)));
-            out.push(Node::Scope(scope, vec![Node::If(is_entered, body, Vec::new())]));
-        }
-        Ok(())
-    }
-
     fn discard(&mut self, out: &mut Vec<Node>) {
         let yes = self.module.bool(true);
         let slot = *self.discarded.get_or_insert_with(|| self.module.fresh_value(self.module.type_of(yes)));
@@ -264,12 +263,26 @@ impl Graph<'_> {
 
     fn instruction(&mut self, instruction: &Instruction, out: &mut Vec<Node>) -> Result<()> {
         let Instruction { class, result_type, result_id, operands } = instruction;
-        let (id, ty) = (result_id.unwrap_or(0), result_type.unwrap_or(0));
+        let (original, ty) = (result_id.unwrap_or(0), result_type.unwrap_or(0));
+        let id = if ty == 0 { 0 } else { self.defined(original) };
         let (kind, operands) = match class.opcode {
             Op::LoopMerge | Op::SelectionMerge | Op::Line | Op::NoLine | Op::Nop => return Ok(()),
-            // The only calls that survive inlining are to the function that wraps `OpKill`.
-            Op::FunctionCall | Op::DemoteToHelperInvocation => return Ok(self.discard(out)),
-            Op::Phi => return Ok(out.push(Node::Plain(Stmt::Get(id, self.phis[&id])))),
+            Op::DemoteToHelperInvocation => return Ok(self.discard(out)),
+            Op::FunctionCall => {
+                let arguments: Vec<Id> = ids_of(&operands[1..]).map(|argument| self.defined(argument)).collect();
+                let result = (self.module.describe(ty) != Type::Other).then(|| self.module.fresh_value(ty));
+                self.call(id_of(&operands[0]), &arguments, result, out)?;
+                return Ok(out.extend(result.map(|result| Node::Plain(Stmt::Get(id, result)))));
+            }
+            Op::Variable => {
+                out.push(Node::Plain(Stmt::Let(
+                    id,
+                    Inst::new(Op::Variable, ty, &[]).with_literals(&[StorageClass::Function as u32]),
+                )));
+                let first = ids_of(operands).map(|first| Stmt::Let(0, Inst::new(Op::Store, 0, &[id, first])));
+                return Ok(out.extend(first.map(Node::Plain)));
+            }
+            Op::Phi => return Ok(out.push(Node::Plain(Stmt::Get(id, self.phis[&original])))),
             Op::Undef => (Kind::Core(Op::CopyObject), &[Operand::IdRef(self.module.zero(ty))][..]),
             Op::ExtInst if id_of(&operands[0]) == self.glsl => {
                 let op = GlslStd450Op::from_u32(literal_of(&operands[1]));
@@ -285,7 +298,7 @@ impl Graph<'_> {
             ty,
             args: ids_of(operands).map(|arg| self.defined(arg)).collect(),
             literals: operands.iter().filter(|operand| operand.id_ref_any().is_none()).map(literal_of).collect(),
-            precise: self.module.decoration(id, None, Decoration::NoContraction).is_some(),
+            precise: self.module.decoration(original, None, Decoration::NoContraction).is_some(),
         };
         out.push(Node::Plain(match inst.is(Op::Store).then(|| self.module.pointee(inst.args[0])) {
             Some((StorageClass::Output, ty)) => Stmt::Set(
@@ -296,17 +309,4 @@ impl Graph<'_> {
         }));
         Ok(())
     }
-}
-
-/// Orders cases so that each comes before the one that it falls into.
-fn in_fall_through_order(cases: Vec<(Slot, Vec<Node>)>) -> Vec<(Slot, Vec<Node>)> {
-    let places: FxHashMap<Slot, usize> = cases.iter().enumerate().map(|(place, case)| (case.0, place)).collect();
-    let falls_into: Vec<Option<usize>> =
-        cases.iter().map(|(_, body)| Node::find_set(body, &mut |slot| places.get(&slot).copied())).collect();
-    let mut is_head = vec![true; cases.len()];
-    falls_into.iter().flatten().for_each(|&place| is_head[place] = false);
-    let mut cases: Vec<_> = cases.into_iter().map(Some).collect();
-    let heads = (0..cases.len()).filter(|&place| is_head[place]);
-    let order = heads.flat_map(|head| std::iter::successors(Some(head), |&place| falls_into[place]));
-    order.filter_map(|place| cases[place].take()).collect()
 }
