@@ -54,6 +54,7 @@ $(OWN_GL_TOPICS): $(BUILD)/harness/own_gl.o
 $(OWN_GL_TOPICS): LDLIBS += -lEGL
 $(BUILD)/topics/adopted_state: $(BUILD)/harness/gl_snapshot.o
 $(BUILD)/topics/window: LDLIBS += -lX11
+$(BUILD)/topics/host_state: LDLIBS += -lm
 $(BUILD)/topics/%: %.c $(HARNESS) $(SHARED) | $(BUILD)/topics
 	$(c89) -D_GNU_SOURCE -pthread $< $(filter %.o,$^) -o $@ $(SEARCH) -lgpcogl $(LDLIBS)
 
