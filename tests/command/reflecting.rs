@@ -101,9 +101,10 @@ const CASES: [Case; 16] = [
     },
     Case {
         kind: "separate_sampler", client: VULKAN, verdict: Verdict::RefusedByKind,
-        declarations: "layout(binding = 11) uniform sampler it; layout(binding = 12) uniform texture2D picture;",
-        statement: "keep(texture(sampler2D(picture, it), vec2(0)).x)",
-        name_and_type: ["it", "sampler"], numbers: [11, -1, 1, 0],
+        // A sampler needs an image, and a refusal names whichever is used first.
+        declarations: "layout(binding = 11) uniform sampler it; layout(binding = 12) uniform texture2D picture; \
+                       vec4 read(sampler s, texture2D t) { return texture(sampler2D(t, s), vec2(0)); }",
+        statement: "keep(read(it, picture).x)", name_and_type: ["it", "sampler"], numbers: [11, -1, 1, 0],
     },
     Case {
         kind: "builtin_input", client: OPENGL, verdict: Verdict::Runs, declarations: "",

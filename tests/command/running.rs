@@ -73,27 +73,26 @@ pub const CONSTANTS: Sample = Sample {
     state: UNTOUCHED,
 };
 
-/// Each cell adds the value of its decrement to the buffer. Their order is open, but their sum is not.
+/// The 91 decrements give 999 down to 909, in any order. If they were off by one, an end would go unseen.
 pub const STATE: Sample = Sample {
     name: "state",
     source: "#version 430
         uniform sampler2DRect a;
         uniform float gain;
-        layout(std430, binding = 0) buffer Table { int sum; int values[]; };
+        layout(std430, binding = 0) buffer Table { int first, last, values[]; };
         layout(binding = 0) uniform atomic_uint up;
         layout(binding = 5) uniform atomic_uint down;
         out vec4 o;
         void main() {
             uint before = atomicCounterIncrement(up);
             if (atomicCounter(up) <= before) discard;
-            atomicAdd(sum, int(atomicCounterDecrement(down)));
-            o = vec4(values[int(gl_FragCoord.x) % 3], values.length(), gain, texture(a, gl_FragCoord.xy).r);
+            int left = int(atomicCounterDecrement(down));
+            if (left == 999) first = left;
+            if (left == 909) last = left;
+            o = vec4(values[int(gl_FragCoord.x) % 2], values.length(), gain, texture(a, gl_FragCoord.xy).r);
         }",
-    cell: |x, y| [TABLE[1 + x as usize % 3], 3, GAIN, a(x, y)],
-    state: (
-        [TABLE[0] + (CELLS * COUNTER_START - CELLS * (CELLS + 1) / 2) as i32, TABLE[1], TABLE[2], TABLE[3]],
-        [COUNTER_START + CELLS, COUNTER_START - CELLS],
-    ),
+    cell: |x, y| [TABLE[2 + x as usize % 2], 2, GAIN, a(x, y)],
+    state: ([999, 909, TABLE[2], TABLE[3]], [COUNTER_START + CELLS, COUNTER_START - CELLS]),
 };
 
 /// The input's cell that is nearest to x, y.
