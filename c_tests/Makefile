@@ -55,6 +55,8 @@ $(OWN_GL_TOPICS): LDLIBS += -lEGL
 $(BUILD)/topics/adopted_state: $(BUILD)/harness/gl_snapshot.o
 $(BUILD)/topics/window: LDLIBS += -lX11
 $(BUILD)/topics/host_state: LDLIBS += -lm
+$(BUILD)/topics/model: $(wildcard model/*)
+$(BUILD)/topics/model: LDLIBS += $(wildcard model/*.c)
 $(BUILD)/topics/%: %.c $(HARNESS) $(SHARED) | $(BUILD)/topics
 	$(c89) -D_GNU_SOURCE -pthread $< $(filter %.o,$^) -o $@ $(SEARCH) -lgpcogl $(LDLIBS)
 
