@@ -54,6 +54,7 @@ $(OWN_GL_TOPICS): $(BUILD)/harness/own_gl.o
 $(OWN_GL_TOPICS): LDLIBS += -lEGL
 $(BUILD)/topics/adopted_state: $(BUILD)/harness/gl_snapshot.o
 $(BUILD)/topics/window: LDLIBS += -lX11
+$(BUILD)/topics/host_glx: LDLIBS += -lGL -lX11
 $(BUILD)/topics/host_state: LDLIBS += -lm
 $(BUILD)/topics/model: $(wildcard model/*)
 $(BUILD)/topics/model: LDLIBS += $(wildcard model/*.c)

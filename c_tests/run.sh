@@ -38,6 +38,7 @@ run_topics() {
 	shift
 	for topic in "$build"/topics/*; do
 		[ "${topic##*/}" != "$left_out" ] || continue
+		[ -z "$left_out" ] || [ "${topic##*/}" != host_glx ] || continue # It needs Xvfb too.
 		# Status 1 is a failed test, which the topic has reported itself.
 		{
 			env "$@" "$topic" || [ $? -eq 1 ] || echo "FAIL ${topic##*/}"
