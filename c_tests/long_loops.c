@@ -1,0 +1,73 @@
+/* llvmpipe allows an invocation 65,535 turns over all its loops. However they are spent, a result is exact or fails. */
+#include "harness/harness.h"
+
+#define SHADER(functions, body) \
+	"#version 130\n" \
+	"uniform int n;\n" \
+	"out uint o;\n" \
+	"uint state;\n" \
+	"void turn() { state = state * 1664525u + 1013904223u; }\n" \
+	functions "\n" \
+	"void main() { state = uint(gl_FragCoord.x); " body " }\n"
+
+#define TIMES(counter, bound) "for (int " counter " = 0; " counter " < " bound "; " counter "++) "
+
+static void expect_exact_or_limit(gpcogl_prog_id_t program, int32_t n, int turns)
+{
+	gpcogl_array_id_t dst = blank(GPCOGL_CT_1_UINT32, 9, 1);
+	uint32_t cells[9], state;
+	int x, i;
+
+	OK(gpcogl_vcompute(ctx, program, dst, GPCOGL_C_1I, "n", &n, NULL));
+	if (gpcogl_array_get(ctx, cells, dst) != 0) {
+		REFUSED(turns > 65535 && matches((const char *)ctx->renderer_vendor, "llvmpipe"), GPCOGL_E_LIMIT, "loop");
+		return;
+	}
+	for (x = 0; x < COUNT(cells); x++) {
+		for (state = x, i = 0; i < turns; i++)
+			state = state * 1664525u + 1013904223u;
+		CHECK(cells[x] == state);
+	}
+}
+
+/* The short run comes second, to show that the failure does not stick to the program. */
+static void expect_of(const char *shader, int long_n, int long_turns, int turns_at_100)
+{
+	gpcogl_prog_id_t program = compile(shader);
+
+	expect_exact_or_limit(program, long_n, long_turns);
+	expect_exact_or_limit(program, 100, turns_at_100);
+}
+
+static void one_loop_of_70000(void)
+{
+	expect_of(SHADER("", "int i = 0; do turn(); while (++i < n); o = state;"), 70000, 70000, 100);
+	expect_exact_or_limit(compile(SHADER("", TIMES("i", "70000") "turn(); o = state;")), 0, 70000);
+}
+
+static void two_loops_of_40000(void)
+{
+	expect_of(SHADER("", TIMES("i", "n") "turn();" TIMES("j", "n") "turn(); o = state;"), 40000, 80000, 200);
+}
+
+static void nested_loops_of_300_by_300(void)
+{
+	expect_of(SHADER("", TIMES("i", "n") TIMES("j", "n") "turn(); o = state;"), 300, 90000, 10000);
+}
+
+static void loops_that_end_by_returning(void)
+{
+	expect_of(SHADER("", "for (int i = 1; ; i++) { turn(); if (i == n) { o = state; return; } }"), 70000, 70000, 100);
+	expect_of(SHADER("uint walk() {" TIMES("i", "1000000") "{ if (i == n) return state; turn(); } return 0u; }",
+		"walk(); o = walk();"), 40000, 80000, 200);
+	expect_of(SHADER("", "o = 0u;" TIMES("i", "1000") TIMES("j", "n") "{ if (i == n) { o = state; return; } turn(); }"),
+		300, 90000, 10000);
+}
+
+const test_t tests[] = {
+	TEST(one_loop_of_70000),
+	TEST(two_loops_of_40000),
+	TEST(nested_loops_of_300_by_300),
+	TEST(loops_that_end_by_returning),
+	END_OF_TESTS
+};

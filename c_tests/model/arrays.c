@@ -1,0 +1,240 @@
+/* Moves that make, free, read, write and copy arrays. */
+#include "world.h"
+
+/* A transfer in flight, or one that has ended. */
+typedef struct {
+	gpcogl_ticket_t id;
+	int is_open;
+	void *memory;
+	cells_t expected;
+} ticket_t;
+
+static array_t arrays[12];
+static ticket_t tickets[4];
+
+/* The driver compiles anew for each mix of cell types and edges, so a context sticks to a few. */
+static int usual_types[2], usual_edge;
+
+static array_t *any_array(void)
+{
+	return &arrays[below(COUNT(arrays))];
+}
+
+static array_t *require_live(array_t *array)
+{
+	require(array->is_live, GPCOGL_E_HANDLE);
+	return array;
+}
+
+array_t *pick_array(void)
+{
+	return require_live(any_array());
+}
+
+array_t *pick_partner(const array_t *of, int must_match_components)
+{
+	array_t *array;
+
+	do
+		array = any_array();
+	while ((must_match_components ? array->cells.type != of->cells.type
+		: base_type(array->cells.type) != base_type(of->cells.type)) && below(60) > 0);
+	return require_live(array);
+}
+
+static void pick_span(int *start, int *length, int side)
+{
+	*start = below(2) ? 0 : below(side);
+	*length = below(2) ? 0 : between(1, side - *start);
+	if (rarely()) {
+		*start = between(-1, side);
+		*length = between(-1, side + 1);
+	}
+	require(*start >= 0 && *start < side && *length >= 0 && *start + *length <= side, GPCOGL_E_ARGUMENT);
+}
+
+box_t pick_box(const array_t *of)
+{
+	box_t box;
+
+	pick_span(&box.x0, &box.w, of->cells.sx);
+	pick_span(&box.y0, &box.h, of->cells.sy);
+	return box;
+}
+
+box_t spelled_out(box_t box, const array_t *of)
+{
+	box.w = box.w ? box.w : of->cells.sx - box.x0;
+	box.h = box.h ? box.h : of->cells.sy - box.y0;
+	return box;
+}
+
+/* Fresh cells for a box, which need not be valid. */
+static cells_t cells_for(box_t box, const array_t *of)
+{
+	box = spelled_out(box, of);
+	return random_cells(of->cells.type, clamp(box.w, 1, LONGEST_SIDE), clamp(box.h, 1, LONGEST_SIDE));
+}
+
+/* Some sizes are common, so that textures are reused and arrays can be scanned into each other. */
+static void create(array_t *array)
+{
+	int type = rarely() ? GPCOGL_CT_max : usual_types[below(2)], has_data = below(2);
+	int sx = below(2) ? 9 : between(0, LONGEST_SIDE), sy = sx == 9 ? 5 : between(0, LONGEST_SIDE);
+	cells_t cells = random_cells((gpcogl_cell_type_t)(type % GPCOGL_CT_max), sx ? sx : 1, sy ? sy : 1);
+	gpcogl_array_id_t id;
+
+	require(type < GPCOGL_CT_max && sx > 0 && sy > 0, GPCOGL_E_ARGUMENT);
+	if (has_data) {
+		id = gpcogl_array_init(ctx, (gpcogl_cell_type_t)type, cells.data, sx, sy);
+	} else {
+		id = gpcogl_array_create(ctx, (gpcogl_cell_type_t)type, sx, sy);
+		memset(cells.data, 0, size_in_bytes(cells));
+	}
+	if (!SUCCEEDS(is_no_array(id))) {
+		free(cells.data);
+		return;
+	}
+	free(array->cells.data);
+	array->id = id;
+	array->is_live = 1;
+	array->edge = GPCOGL_EDGE_DEFAULT;
+	array->cells = cells;
+}
+
+void move_array(void)
+{
+	array_t *array = any_array();
+	gpcogl_edge_t edge = (gpcogl_edge_t)(rarely() ? GPCOGL_EDGE_MIRROR + 1 : below(2) * usual_edge);
+	GLint sx, sy;
+
+	CHECK(gpcogl_array_is_valid(ctx, array->id) == array->is_live);
+	if (!array->is_live && !rarely()) {
+		create(array);
+		return;
+	}
+	require_live(array);
+	switch (below(6)) {
+	case 0:
+		if (SUCCEEDS(gpcogl_array_free(ctx, array->id) != 0))
+			array->is_live = 0;
+		break;
+	case 1:
+		if (SUCCEEDS(gpcogl_array_clear(ctx, array->id) != 0))
+			memset(array->cells.data, 0, size_in_bytes(array->cells));
+		break;
+	case 2:
+		if (SUCCEEDS(gpcogl_array_get_size(ctx, &sx, &sy, array->id) != 0))
+			CHECK(sx == array->cells.sx && sy == array->cells.sy);
+		break;
+	default:
+		require(edge <= GPCOGL_EDGE_MIRROR, GPCOGL_E_ARGUMENT);
+		if (SUCCEEDS(gpcogl_array_set_edge(ctx, array->id, edge) != 0))
+			array->edge = edge;
+	}
+}
+
+void move_cells(void)
+{
+	array_t *array = pick_array();
+	box_t box = pick_box(array);
+	cells_t cells = cells_for(box, array), expected;
+	void *data = require(!rarely(), GPCOGL_E_ARGUMENT) ? cells.data : NULL;
+
+	if (below(3) == 0) {
+		if (SUCCEEDS(gpcogl_array_put_box(ctx, array->id, data, BOX(box)) != 0))
+			paste(array->cells, box.x0, box.y0, cells);
+	} else if (SUCCEEDS(gpcogl_array_get_box(ctx, data, array->id, BOX(box)) != 0)) {
+		expected = cut(array->cells, BOX(box));
+		CHECK(are_identical(cells, expected));
+		free(expected.data);
+	}
+	free(cells.data);
+}
+
+/* In both directions the ticket's memory must end up holding `expected`. */
+static void start_transfer(ticket_t *ticket)
+{
+	array_t *array = pick_array();
+	box_t box = pick_box(array);
+	cells_t cells = cells_for(box, array);
+	int is_upload = below(2);
+	gpcogl_ticket_t id;
+
+	memcpy(ticket->memory, cells.data, size_in_bytes(cells));
+	id = is_upload ? gpcogl_array_put_async(ctx, array->id, ticket->memory, BOX(box))
+		: gpcogl_array_get_async(ctx, ticket->memory, array->id, BOX(box));
+	if (SUCCEEDS(id == 0)) {
+		if (is_upload)
+			paste(array->cells, box.x0, box.y0, cells);
+		free(ticket->expected.data);
+		ticket->expected = cut(array->cells, BOX(box));
+		ticket->id = id;
+		ticket->is_open = 1;
+	}
+	free(cells.data);
+}
+
+void move_ticket(void)
+{
+	ticket_t *ticket = &tickets[below(COUNT(tickets))];
+	int waits = below(2), result;
+
+	if (!ticket->is_open && !rarely()) {
+		start_transfer(ticket);
+		return;
+	}
+	require(ticket->is_open, GPCOGL_E_HANDLE);
+	result = waits ? gpcogl_wait(ctx, ticket->id) : gpcogl_poll(ctx, ticket->id);
+	if (SUCCEEDS(result == -1) && (waits || result == 1))
+		OK(memcmp(ticket->memory, ticket->expected.data, size_in_bytes(ticket->expected)));
+	ticket->is_open &= !waits;
+}
+
+void move_copy(void)
+{
+	array_t *dst = pick_array(), *src = pick_partner(dst, 1);
+	box_t box = pick_box(src), from = spelled_out(box, src);
+	int dx = between(0, clamp(dst->cells.sx - from.w, 0, LONGEST_SIDE)) - rarely();
+	int dy = between(0, clamp(dst->cells.sy - from.h, 0, LONGEST_SIDE)) + rarely();
+	cells_t part;
+
+	require(dst->cells.type == src->cells.type, GPCOGL_E_ARGUMENT);
+	require(dx >= 0 && dx + from.w <= dst->cells.sx && dy + from.h <= dst->cells.sy, GPCOGL_E_ARGUMENT);
+	if (SUCCEEDS(gpcogl_array_copy_box(ctx, dst->id, dx, dy, src->id, BOX(box)) != 0)) {
+		part = cut(src->cells, BOX(box));
+		paste(dst->cells, dx, dy, part);
+		free(part.data);
+	}
+}
+
+void check_arrays(void)
+{
+	const array_t *array;
+
+	for (array = arrays; array < arrays + COUNT(arrays); array++)
+		if (array->is_live)
+			EXPECT_SAME(array->id, array->cells);
+}
+
+void forget_arrays(void)
+{
+	static uint32_t ordinary[COUNT(tickets)][MOST_BYTES / 4];
+	int i;
+
+	usual_types[0] = below(GPCOGL_CT_max);
+	usual_types[1] = (usual_types[0] + between(1, 4)) % GPCOGL_CT_max;
+	usual_edge = between(GPCOGL_EDGE_CLAMP, GPCOGL_EDGE_MIRROR);
+	for (i = 0; i < COUNT(arrays); i++) {
+		arrays[i].is_live = 0;
+		if (!arrays[i].cells.data) {
+			memset(&arrays[i].id, 0x5A, sizeof arrays[i].id);
+			arrays[i].cells = random_cells(GPCOGL_CT_1_FLOAT32, 1, 1);
+		}
+	}
+	for (i = 0; i < COUNT(tickets); i++) {
+		tickets[i].is_open = 0;
+		tickets[i].memory = i % 2 ? gpcogl_host_alloc(ctx, MOST_BYTES) : ordinary[i];
+		CHECK(tickets[i].memory);
+	}
+}

@@ -1,0 +1,256 @@
+/* Moves that compile and run programs, reduce and scan. Floats stay whole numbers, so the model is exact. */
+#include "world.h"
+
+typedef union {
+	float f;
+	int32_t i;
+	uint32_t u;
+} word_t;
+
+typedef struct {
+	gpcogl_prog_id_t id;
+	int is_live;
+	int32_t shift[2];
+	word_t k[4];
+} program_t;
+
+/* One program for each base type. */
+static program_t programs[3];
+static const char SHADER[] =
+	"#version 140\n"
+	"uniform SAMPLER a, b;\n"
+	"uniform ivec2 shift = ivec2(1, 0);\n"
+	"uniform VECTOR k;\n"
+	"out VECTOR o;\n"
+	"void main() {\n"
+	"	ivec2 p = ivec2(gl_FragCoord.xy);\n"
+	"	if (p.x - p.y == shift.x) discard;\n"
+	"	o = k + ((p.x & 1) == 0 ? texelFetch(a, p + shift) : texture(b, gl_FragCoord.xy - vec2(shift)));\n"
+	"}\n";
+
+static void build(program_t *program)
+{
+	static const char *const options[] = {
+		"-DSAMPLER=sampler2DRect -DVECTOR=vec4", "-DSAMPLER=isampler2DRect -DVECTOR=ivec4",
+		"-DSAMPLER=usampler2DRect -DVECTOR=uvec4"
+	};
+	gpcogl_builder_t *b = gpcogl_builder_new();
+	gpcogl_prog_id_t id;
+
+	if (require(!rarely(), GPCOGL_E_COMPILE))
+		OK(gpcogl_builder_options(b, options[program - programs]));
+	OK(gpcogl_builder_source(b, SHADER));
+	id = gpcogl_builder_build(b, ctx);
+	gpcogl_builder_free(b);
+	if (SUCCEEDS(id == 0)) {
+		memset(program, 0, sizeof *program);
+		program->id = id;
+		program->is_live = 1;
+		program->shift[0] = 1;
+	}
+}
+
+void move_program(void)
+{
+	program_t *program = &programs[below(COUNT(programs))];
+
+	if (!program->is_live && !rarely()) {
+		build(program);
+		return;
+	}
+	require(program->is_live, GPCOGL_E_HANDLE);
+	/* Each new program costs the driver a compile. */
+	if (below(1000) == 0)
+		program->is_live &= !SUCCEEDS(gpcogl_prog_free(ctx, program->id) != 0);
+	else if (below(2))
+		SUCCEEDS(gpcogl_prog_explain(ctx, program->id) == NULL);
+	else
+		SUCCEEDS(gpcogl_prog_resource_count(ctx, program->id) == -1);
+}
+
+static word_t word_of(base_type_t base, int value)
+{
+	word_t word;
+
+	if (base == FLOAT32)
+		word.f = (float)value;
+	else
+		word.i = value;
+	return word;
+}
+
+static word_t combine(base_type_t base, gpcogl_op_t op, word_t a, word_t b)
+{
+	int is_less = base == FLOAT32 ? a.f < b.f : base == INT32 ? a.i < b.i : a.u < b.u;
+
+	if (op != GPCOGL_SUM)
+		return is_less == (op == GPCOGL_MIN) ? a : b;
+	if (base == FLOAT32)
+		a.f += b.f;
+	else
+		a.u += b.u;
+	return a;
+}
+
+/* Returns -1 for a cell of zeros. */
+static int fold(int place, int side, gpcogl_edge_t edge)
+{
+	int turn = (place % (2 * side) + 2 * side) % (2 * side);
+
+	switch (edge) {
+	case GPCOGL_EDGE_CLAMP:
+		return clamp(place, 0, side - 1);
+	case GPCOGL_EDGE_WRAP:
+		return turn % side;
+	case GPCOGL_EDGE_MIRROR:
+		return turn < side ? turn : 2 * side - 1 - turn;
+	default:
+		return place >= 0 && place < side ? place : -1;
+	}
+}
+
+static word_t read_word(const array_t *array, int x, int y, int c, gpcogl_edge_t by_default)
+{
+	gpcogl_edge_t edge = array->edge == GPCOGL_EDGE_DEFAULT ? by_default : array->edge;
+	int is_missing = c >= components(array->cells.type);
+
+	x = fold(x, array->cells.sx, edge);
+	y = fold(y, array->cells.sy, edge);
+	if (is_missing || x < 0 || y < 0)
+		return word_of(base_type(array->cells.type), is_missing && c == 3);
+	return ((word_t *)cell_at(array->cells, x, y))[c];
+}
+
+static void run_on_cpu(const program_t *program, array_t *dst, box_t box, const array_t *a, const array_t *b)
+{
+	cells_t after = cut(dst->cells, WHOLE);
+	int dx = program->shift[0], dy = program->shift[1], x, y, c;
+
+	for (y = box.y0; y < box.y0 + box.h; y++)
+		for (x = box.x0; x < box.x0 + box.w; x++)
+			for (c = 0; c < components(after.type) && x - y != dx; c++)
+				((word_t *)cell_at(after, x, y))[c] = combine(base_type(after.type), GPCOGL_SUM, program->k[c],
+					x % 2 == 0 ? read_word(a, x + dx, y + dy, c, GPCOGL_EDGE_ZERO)
+					: read_word(b, x - dx, y - dy, c, GPCOGL_EDGE_CLAMP));
+	free(dst->cells.data);
+	dst->cells = after;
+}
+
+void move_compute(void)
+{
+	const char *const tags[] = {GPCOGL_C_4F, GPCOGL_C_4I, GPCOGL_C_4U};
+	array_t *dst = pick_array(), *a = pick_partner(dst, 0), *b = pick_partner(dst, 0);
+	base_type_t base = rarely() ? (base_type_t)below(3) : base_type(dst->cells.type);
+	program_t next = programs[base];
+	box_t box = pick_box(dst);
+	const char *inputs[] = {"a", "b", NULL}, *types[] = {NULL, NULL, NULL}, *names[] = {"shift", "k"};
+	const void *values[2];
+	gpcogl_array_id_t ids[2];
+	int constants = below(3), c;
+
+	require(next.is_live, GPCOGL_E_HANDLE);
+	require(base == base_type(dst->cells.type) && base == base_type(a->cells.type) && base == base_type(b->cells.type),
+		GPCOGL_E_BINDING);
+	if (!require(!rarely(), GPCOGL_E_BINDING))
+		inputs[1] = below(2) ? "c" : NULL;
+	if (constants > 0) {
+		types[0] = GPCOGL_C_2I;
+		next.shift[0] = between(-LONGEST_SIDE, LONGEST_SIDE) / 3;
+		next.shift[1] = between(-2, 2);
+	}
+	if (constants > 1) {
+		types[1] = require(!rarely(), GPCOGL_E_BINDING) ? tags[base] : GPCOGL_C_3F;
+		for (c = 0; c < 4; c++)
+			next.k[c] = word_of(base, between(-9, 9));
+	}
+	ids[0] = a->id;
+	ids[1] = b->id;
+	values[0] = next.shift;
+	values[1] = next.k;
+	if (SUCCEEDS(below(2) ? gpcogl_acompute_box(ctx, next.id, dst->id, BOX(box), inputs, ids, types, names, values) != 0
+		: gpcogl_vcompute_box(ctx, next.id, dst->id, BOX(box), inputs[0], ids[0], inputs[1], ids[1],
+			types[0], names[0], values[0], types[1], names[1], values[1], NULL) != 0)) {
+		programs[base] = next;
+		run_on_cpu(&next, dst, spelled_out(box, dst), a, b);
+	}
+}
+
+/* A float sum is only predictable while it is exact in any order. */
+static gpcogl_op_t pick_operation(cells_t cells)
+{
+	gpcogl_op_t op = (gpcogl_op_t)(require(!rarely(), GPCOGL_E_ARGUMENT) ? below(3) : 3);
+	const float *values = cells.data;
+	double total = 0;
+	size_t i;
+
+	for (i = 0; base_type(cells.type) == FLOAT32 && i < size_in_bytes(cells) / 4; i++)
+		total += values[i] < 0 ? -values[i] : values[i];
+	return op == GPCOGL_SUM && total >= 1 << 24 ? GPCOGL_MAX : op;
+}
+
+/* A new scanned copy of a box. Its last cell is the reduction. */
+static cells_t scanned(const array_t *array, box_t box, gpcogl_op_t op)
+{
+	cells_t cells = cut(array->cells, BOX(box));
+	word_t *words = cells.data;
+	size_t n = components(cells.type), i;
+
+	for (i = n; i < size_in_bytes(cells) / 4; i++)
+		words[i] = combine(base_type(cells.type), op, words[i - n], words[i]);
+	return cells;
+}
+
+static void scan(array_t *src, gpcogl_op_t op)
+{
+	static const box_t whole = {WHOLE};
+	array_t *dst = pick_partner(src, 1);
+	cells_t result;
+
+	require(dst->cells.type == src->cells.type && dst->cells.sx == src->cells.sx && dst->cells.sy == src->cells.sy,
+		GPCOGL_E_ARGUMENT);
+	if (SUCCEEDS(gpcogl_array_scan(ctx, dst->id, src->id, op) != 0)) {
+		result = scanned(src, whole, op);
+		free(dst->cells.data);
+		dst->cells = result;
+	}
+}
+
+/* Into a cell of `dst`, or to the host if that is NULL. */
+static void reduce(array_t *dst, array_t *src, gpcogl_op_t op)
+{
+	box_t box = pick_box(src);
+	int dx = dst ? below(dst->cells.sx) + rarely() : 0, dy = dst ? below(dst->cells.sy) : 0;
+	size_t bytes = 4 * components(src->cells.type);
+	word_t cell[4];
+	cells_t result;
+
+	require(!dst || (dst->cells.type == src->cells.type && dx < dst->cells.sx), GPCOGL_E_ARGUMENT);
+	if (!SUCCEEDS(dst ? gpcogl_array_reduce_to(ctx, dst->id, dx, dy, src->id, op, BOX(box)) != 0
+		: gpcogl_array_reduce(ctx, cell, src->id, op, BOX(box)) != 0))
+		return;
+	result = scanned(src, box, op);
+	if (dst)
+		memcpy(cell_at(dst->cells, dx, dy), cell_at(result, result.sx - 1, result.sy - 1), bytes);
+	else
+		OK(memcmp(cell, cell_at(result, result.sx - 1, result.sy - 1), bytes));
+	free(result.data);
+}
+
+void move_reduction(void)
+{
+	array_t *src = pick_array();
+	gpcogl_op_t op = pick_operation(src->cells);
+
+	if (below(3) == 0)
+		scan(src, op);
+	else
+		reduce(below(2) ? pick_partner(src, 1) : NULL, src, op);
+}
+
+void forget_programs(void)
+{
+	int i;
+
+	for (i = 0; i < COUNT(programs); i++)
+		programs[i].is_live = 0;
+}

@@ -1,0 +1,100 @@
+#!/bin/bash
+# The long runs of the topics that `make all` built. Prints failures, what was measured, and totals.
+#
+#   soak.sh BUILD-FOLDER [RUNS [PART...]]
+#
+# scenarios  each exit, fork and dlclose scenario, RUNS times (200), on all cores
+# resources  1,000 contexts, 100,000 arrays, 100,000 programs and a million queued computes
+# model      a million random calls
+# limits     the times of the refusals, and shaders just below each limit
+# sanitize   every topic under AddressSanitizer and LeakSanitizer; it compiles them, so it needs their headers
+#
+# With no PART it runs them all. The SOAK_ variables below replace the counts.
+set -u
+
+build=${1:?usage: soak.sh BUILD-FOLDER [RUNS [PART...]]}
+runs=${2:-200}
+parts=("${@:3}")
+[ $# -gt 2 ] || parts=(scenarios resources model limits sanitize)
+here=$(cd "$(dirname "$0")" && pwd)
+scratch=$(mktemp -d) || exit
+trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
+trap 'exit 130' INT TERM
+export XDG_CACHE_HOME=$scratch/cache SOAK_FIGURES=$scratch/figures scratch
+
+# Runs one topic or caller into a log of its own. A caller prints nothing, and a topic that crashes prints too little.
+run_one() {
+	local log
+	log=$(mktemp "$scratch/XXXXXXXX.log")
+	case $1 in
+	*/callers/*) timeout 120 "$1" && echo "ok callers/${1##*/}" || echo "FAIL callers/${1##*/}" ;;
+	*) "$1" || { [ $? -eq 1 ] && grep -q '^FAIL ' "$log"; } || echo "FAIL ${1##*/}" ;;
+	esac >"$log" 2>&1
+}
+export -f run_one
+
+on_all_cores() {
+	printf '%s\0' "$@" | xargs -0 -n 1 -P "$(nproc)" bash -c 'run_one "$1"' run_one
+}
+
+part_scenarios() {
+	local programs=() run
+	for ((run = 0; run < runs; run++)); do
+		programs+=("$build"/topics/{exit_and_fork,host_exit} "$build/callers/dlopen")
+	done
+	on_all_cores "${programs[@]}"
+}
+
+part_resources() {
+	SOAK_CONTEXTS=${SOAK_CONTEXTS:-1000} SOAK_ARRAYS=${SOAK_ARRAYS:-100000} SOAK_PROGRAMS=${SOAK_PROGRAMS:-100000} \
+		SOAK_COMPUTES=${SOAK_COMPUTES:-1000000} run_one "$build/topics/host_resources"
+}
+
+part_model() {
+	SOAK_CALLS=${SOAK_CALLS:-1000000} run_one "$build/topics/model"
+}
+
+part_limits() {
+	SOAK_LARGEST=1 run_one "$build/topics/limits"
+}
+
+part_sanitize() {
+	local library topics=() source
+	library=$(ldd "$build/describe_device" | awk '/libgpcogl/ { print $3 }')
+	for source in "$here"/*.c; do
+		topics+=("$scratch/sanitized/topics/$(basename "$source" .c)")
+	done
+	local flags='-O1 -g -fsanitize=address -fno-omit-frame-pointer' wraps
+	wraps=$(grep -o '__wrap_[a-z_]*' "$here/soak/tidy.c" | sed 's/__wrap_/ -Wl,--wrap=/' | tr -d '\n')
+	if ! make -s -C "$here" -j "$(nproc)" LIBDIR="$(realpath "${library%/*}")" BUILD="$scratch/sanitized" \
+		CFLAGS="$flags" LDFLAGS="soak/tidy.c $wraps" "${topics[@]}"; then
+		echo "FAIL sanitize/build" >"$scratch/build.log"
+		return
+	fi
+	# Freed memory waits in a quarantine, which must stay below what the levelling tests allow.
+	ASAN_OPTIONS=detect_leaks=1:allocator_may_return_null=1:quarantine_size_mb=16:exitcode=2 SOAK_FIGURES=/dev/null \
+		LSAN_OPTIONS="suppressions=$here/soak/driver.supp:print_suppressions=0" on_all_cores "${topics[@]}"
+}
+
+passed=0
+failed=0
+for part in "${parts[@]}"; do
+	SECONDS=0
+	: >"$SOAK_FIGURES"
+	if [ "$(type -t "part_$part")" = function ]; then
+		"part_$part"
+	else
+		echo "FAIL $part: there is no such part" >"$scratch/part.log"
+	fi
+	ok=$(cat "$scratch"/*.log | grep -ac '^ok ')
+	not_ok=$(cat "$scratch"/*.log | grep -ac '^FAIL ')
+	echo "$part: $ok of $((ok + not_ok)), in $SECONDS s"
+	sed 's/^/    /' "$SOAK_FIGURES"
+	grep -ahv '^ok ' "$scratch"/*.log
+	rm "$scratch"/*.log
+	passed=$((passed + ok))
+	failed=$((failed + not_ok))
+done
+
+echo "$passed passed, $failed failed"
+[ "$failed" -eq 0 ] && [ "$passed" -gt 0 ]
