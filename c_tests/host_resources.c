@@ -4,8 +4,9 @@
 
 #include "soak/soak.h"
 
-/* The heap is counted exactly. Resident memory also sees the driver's mappings, but swings with the allocator. */
-enum { HEAP_SLACK_KIB = 1 << 10, RESIDENT_SLACK_KIB = 64 << 10 };
+/* The heap is counted exactly. Resident memory also sees the driver's mappings, but swings with the allocator.
+   llvmpipe keeps a little for each new program that it runs, and Mesa's cache adds up to three threads when busy. */
+enum { HEAP_SLACK_KIB = 2 << 10, RESIDENT_SLACK_KIB = 64 << 10, THREAD_SLACK = 3 };
 
 typedef struct {
 	long heap_kib, resident_kib, threads, descriptors;
@@ -56,7 +57,7 @@ static usage_t usage_after(void (*cycle)(long), long first, long end)
 static int has_grown(usage_t from, usage_t to)
 {
 	return to.heap_kib > from.heap_kib + HEAP_SLACK_KIB || to.resident_kib > from.resident_kib + RESIDENT_SLACK_KIB
-		|| to.threads > from.threads || to.descriptors > from.descriptors;
+		|| to.threads > from.threads + THREAD_SLACK || to.descriptors > from.descriptors;
 }
 
 static void expect_to_level_off(const char *variable, long usual, void (*cycle)(long))

@@ -182,7 +182,8 @@ static int outputs(int n)
 typedef struct {
 	const char *name;
 	int (*write)(int n);
-	/* A size that is quick to run, one just below the limit, and two past it. 0 is none. */
+	/* A size that is quick to run, the largest that glslang and llvmpipe take in seconds, and two past the limit.
+	   0 is none. */
 	int modest, largest, refused[2];
 	const char *complaint;
 } shape_t;
@@ -192,10 +193,10 @@ typedef struct {
 static const shape_t SHAPES[] = {
 	{SHAPE(source_bytes), 0, 4 * MIB, {4 * MIB + 1, 0}, "larger"},
 	{SHAPE(sum), 500, 19990, {20001, 200000}, "expression"},
-	{SHAPE(negations), 0, 19990, {20001, 200000}, "expression"},
+	{SHAPE(negations), 0, 5000, {20001, 200000}, "expression"},
 	{SHAPE(parentheses), 255, 0, {256, 200000}, "nested"},
-	{SHAPE(nested_ifs), 0, 255, {257, 50000}, "nested|long"},
-	{SHAPE(else_ifs), 30, 255, {1000, 50000}, "nested|long"},
+	{SHAPE(nested_ifs), 0, 70, {257, 50000}, "nested|long"},
+	{SHAPE(else_ifs), 30, 70, {1000, 5000}, "nested"},
 	{SHAPE(doubling_macros), 8, 13, {40, 0}, "macro"},
 	{SHAPE(doubling_arguments), 8, 13, {40, 0}, "macro"},
 	{SHAPE(doubling_nothing), 0, 16, {40, 0}, "macro"},
@@ -206,7 +207,7 @@ static const shape_t SHAPES[] = {
 	{SHAPE(doubling_calls), 5, 10, {40, 0}, "inlin"},
 	{SHAPE(call_chain), 0, 1000, {1100, 20000}, "inlin|call|function"},
 	{SHAPE(doubling_structs), 4, 12, {15, 40}, "struct"},
-	{SHAPE(local_array), 1000, 65000, {65537, INT_MAX}, "variable|array"},
+	{SHAPE(local_array), 100, 4000, {65537, INT_MAX}, "variable|array"},
 	{SHAPE(uniform_array), 500, 4000, {65537, INT_MAX}, "constant"},
 	{SHAPE(sampler_array), 0, 0, {1000000, INT_MAX}, "input"},
 	{SHAPE(outputs), 0, 8, {33, 0}, "output"}

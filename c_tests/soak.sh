@@ -65,15 +65,14 @@ part_sanitize() {
 		topics+=("$scratch/sanitized/topics/$(basename "$source" .c)")
 	done
 	local flags='-O1 -g -fsanitize=address -fno-omit-frame-pointer' wraps
-	wraps=$(grep -o '__wrap_[a-z_]*' "$here/soak/tidy.c" | sed 's/__wrap_/ -Wl,--wrap=/' | tr -d '\n')
-	if ! make -s -C "$here" -j "$(nproc)" LIBDIR="$(realpath "${library%/*}")" BUILD="$scratch/sanitized" \
-		CFLAGS="$flags" LDFLAGS="soak/tidy.c $wraps" "${topics[@]}"; then
-		echo "FAIL sanitize/build" >"$scratch/build.log"
-		return
-	fi
+	wraps=$(grep -o '__wrap_[a-z_]*' "$here/soak/tidy.c" | sort -u | sed 's/__wrap_/ -Wl,--wrap=/' | tr -d '\n')
+	# A topic that does not build fails when it is run.
+	make -sk -C "$here" -j "$(nproc)" LIBDIR="$(realpath "${library%/*}")" BUILD="$scratch/sanitized" \
+		CFLAGS="$flags" LDFLAGS="soak/tidy.c $wraps" "${topics[@]}"
+	# Nothing is suppressed, because Mesa leaks nothing here. LSAN_OPTIONS can name suppressions for another driver.
 	# Freed memory waits in a quarantine, which must stay below what the levelling tests allow.
 	ASAN_OPTIONS=detect_leaks=1:allocator_may_return_null=1:quarantine_size_mb=16:exitcode=2 SOAK_FIGURES=/dev/null \
-		LSAN_OPTIONS="suppressions=$here/soak/driver.supp:print_suppressions=0" on_all_cores "${topics[@]}"
+		on_all_cores "${topics[@]}"
 }
 
 passed=0
