@@ -29,6 +29,8 @@ pub(crate) struct Target {
     /// Whether `textureLod` at a cell's centre is faster than `texelFetch`. On llvmpipe it takes half the time, and on
     /// an H100 twice.
     pub(crate) samples_faster: bool,
+    /// Whether it fuses multiplications with additions in a way that would make variants differ.
+    pub(crate) fuses: bool,
     /// How deeply it can nest branches and loops.
     pub(crate) max_nesting: usize,
 }

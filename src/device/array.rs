@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use super::gpu::{Gpu, Tracked};
-use super::pool::Pool;
+use super::staging::Remote;
 use super::texture::Texture;
+use super::workshop::Workshop;
 use crate::cell::{CellType, Edge};
 use crate::error::Result;
 use crate::id::ArrayId;
@@ -36,10 +37,20 @@ impl Array {
     }
 
     /// Makes `rect` hold the cells at `from` of a scratch texture. Where it can, it swaps the textures and copies nothing.
-    pub(super) fn take_cells(&mut self, scratch: &mut Rc<Texture>, from: Rect, rect: Rect) -> Result<()> {
+    pub(super) fn take_cells(
+        &mut self,
+        scratch: &mut Rc<Texture>,
+        from: Rect,
+        rect: Rect,
+        workshop: &mut Workshop,
+    ) -> Result<()> {
         let can_swap = self.is_all(rect) && scratch.size == self.size && !self.is_shared;
         let texture = self.texture.as_mut().expect("the caller has allocated it");
-        if can_swap { Ok(std::mem::swap(texture, scratch)) } else { texture.copy_from(rect.origin(), scratch, from) }
+        if can_swap {
+            Ok(std::mem::swap(texture, scratch))
+        } else {
+            workshop.copy(texture, rect.origin(), scratch, from)
+        }
     }
 
     pub(super) fn is_all(&self, rect: Rect) -> bool {
@@ -47,13 +58,13 @@ impl Array {
     }
 
     /// The texture, with the array's cells in it if they are to be `kept`.
-    pub(super) fn texture(&mut self, kept: bool, pool: &mut Pool) -> Result<&Rc<Texture>> {
+    pub(super) fn texture(&mut self, kept: bool, workshop: &mut Workshop) -> Result<&Rc<Texture>> {
         let texture = match &mut self.texture {
             Some(texture) => texture,
-            missing => missing.insert(pool.take(self.cell, self.size)?),
+            missing => missing.insert(workshop.pool.take(self.cell, self.size)?),
         };
         if self.is_blank && kept {
-            texture.clear()?;
+            workshop.clear(texture)?;
         }
         self.is_blank = false;
         Ok(texture)
@@ -71,7 +82,12 @@ impl Gpu {
 
     pub(super) fn texture(&mut self, id: ArrayId, kept: bool) -> Result<Rc<Texture>> {
         self.array(id);
-        self.arrays.get_mut(&id).expect("the id was checked").value.texture(kept, &mut self.workshop.pool).cloned()
+        self.arrays.get_mut(&id).expect("the id was checked").value.texture(kept, &mut self.workshop).cloned()
+    }
+
+    /// See [`Array::take_cells`].
+    pub(super) fn take_cells(&mut self, id: ArrayId, scratch: &mut Rc<Texture>, from: Rect, rect: Rect) -> Result<()> {
+        self.arrays.get_mut(&id).expect("the id was checked").value.take_cells(scratch, from, rect, &mut self.workshop)
     }
 
     /// The texture of an array that is to be read.
@@ -120,19 +136,22 @@ impl Gpu {
 
     pub(super) fn clear(&mut self, id: ArrayId) {
         let rect = Rect::sized(self.array(id).value.size);
-        let _recorded = self.writing(id, rect, |gpu, texture| match &mut gpu.array(id).value {
-            Array { is_shared: true, .. } => texture.clear(),
-            Array { is_blank, .. } => Ok(*is_blank = true),
+        let _recorded = self.writing(id, rect, |gpu, texture| match gpu.array(id).value.is_shared {
+            true => gpu.workshop.clear(texture),
+            false => Ok(gpu.array(id).value.is_blank = true),
         });
     }
 
     pub(crate) fn put(&mut self, id: ArrayId, rect: Rect, cells: &[u8]) -> Result<()> {
-        self.writing(id, rect, |gpu, texture| gpu.workshop.transfers.upload(texture, rect, cells))
+        self.writing(id, rect, |gpu, texture| gpu.workshop.transfers.upload(Remote::Cells(texture, rect), cells))
     }
 
     pub(crate) fn get(&mut self, id: ArrayId, rect: Rect, cells: &mut [u8]) -> Result<()> {
         let texture = self.source(id)?;
-        self.reading(|gpu| gpu.array(id).fault.clone(), |gpu| gpu.workshop.transfers.download(&texture, rect, cells))
+        self.reading(
+            |gpu| gpu.array(id).fault.clone(),
+            |gpu| gpu.workshop.transfers.download(Remote::Cells(&texture, rect), cells),
+        )
     }
 
     pub(super) fn copy(&mut self, dst: ArrayId, at: [u32; 2], src: ArrayId, rect: Rect) {
@@ -140,12 +159,12 @@ impl Gpu {
         let _recorded = self.writing(dst, rect, |gpu, texture| {
             let source = source?;
             if src != dst {
-                return texture.copy_from(at, &source, rect);
+                return gpu.workshop.copy(texture, at, &source, rect);
             }
             // GL leaves a copy between overlapping boxes undefined.
             let scratch = gpu.workshop.pool.take_scratch(source.cell, rect.size())?;
-            scratch.copy_from([0, 0], &source, rect)?;
-            texture.copy_from(at, &scratch, rect.at([0, 0]))?;
+            gpu.workshop.copy(&scratch, [0, 0], &source, rect)?;
+            gpu.workshop.copy(texture, at, &scratch, rect.at([0, 0]))?;
             Ok(gpu.workshop.pool.give_back(scratch))
         });
     }

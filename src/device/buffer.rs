@@ -3,15 +3,15 @@
 use std::ptr::NonNull;
 use std::rc::Rc;
 
-use glow::{HasContext, PixelPackData, PixelUnpackData};
+use glow::HasContext;
 
 use super::gl::{Fence, Gl, Usage, changes};
-use super::texture::Texture;
 use crate::error::Result;
-use crate::rect::Rect;
 
 /// Buffers are bound here to be edited, and nothing else uses this target.
 const EDIT: u32 = glow::COPY_WRITE_BUFFER;
+
+const PINNED: u32 = glow::PIXEL_UNPACK_BUFFER;
 
 pub(super) struct Buffer {
     gl: Rc<Gl>,
@@ -31,12 +31,10 @@ impl Buffer {
         gl.checked(|| format!("a buffer of {bytes} bytes"), create)
     }
 
-    pub(super) fn new(gl: &Rc<Gl>, contents: &[u8]) -> Result<Self> {
-        // SAFETY: glow passes the slice's own length.
-        Ok(Self::allocate(gl, contents.len(), || {
-            Ok(unsafe { gl.buffer_data_u8_slice(EDIT, contents, glow::DYNAMIC_COPY) })
-        })?
-        .0)
+    /// Its contents are arbitrary.
+    pub(super) fn new(gl: &Rc<Gl>, bytes: usize) -> Result<Self> {
+        // SAFETY: no pointer is passed.
+        Ok(Self::allocate(gl, bytes, || Ok(unsafe { gl.buffer_data_size(EDIT, bytes as i32, glow::DYNAMIC_COPY) }))?.0)
     }
 
     fn bind_to_edit(&self) {
@@ -56,6 +54,27 @@ impl Buffer {
         self.bind_to_edit();
         // SAFETY: glow passes the slice's own length.
         unsafe { self.gl.buffer_sub_data_u8_slice(EDIT, offset as i32, bytes) }
+    }
+
+    /// Has the GPU move bytes between here and a pinned buffer.
+    pub(super) fn exchange(
+        &self,
+        start: usize,
+        length: usize,
+        pinned: glow::Buffer,
+        offset: u32,
+        is_upload: bool,
+    ) -> Fence {
+        let mut ends = [(PINNED, offset as i32), (EDIT, start as i32)];
+        ends.rotate_left(usize::from(!is_upload));
+        self.bind_to_edit();
+        // SAFETY: GL checks both ranges against their buffers.
+        unsafe {
+            self.gl.bind_buffer(PINNED, Some(pinned));
+            self.gl.copy_buffer_sub_data(ends[0].0, ends[1].0, ends[0].1, ends[1].1, length as i32);
+            self.gl.bind_buffer(PINNED, None);
+        }
+        Fence::new(&self.gl)
     }
 
     pub(super) fn read(&self, offset: usize, bytes: &mut [u8]) {
@@ -100,24 +119,4 @@ impl Mapped {
     pub(super) fn name(&self) -> glow::Buffer {
         self.buffer.name
     }
-}
-
-/// Has the GPU move a box between a texture and a pinned buffer, from this offset on. It does not wait.
-pub(super) fn move_box(
-    texture: &Texture,
-    rect: Rect,
-    buffer: glow::Buffer,
-    offset: u32,
-    is_upload: bool,
-) -> Result<Fence> {
-    let target = if is_upload { glow::PIXEL_UNPACK_BUFFER } else { glow::PIXEL_PACK_BUFFER };
-    // SAFETY: a plain call.
-    let bind = |buffer| unsafe { texture.gl.bind_buffer(target, buffer) };
-    bind(Some(buffer));
-    let outcome = match is_upload {
-        true => Ok(texture.write(rect, PixelUnpackData::BufferOffset(offset))),
-        false => texture.read(rect, PixelPackData::BufferOffset(offset)),
-    };
-    bind(None);
-    outcome.map(|()| Fence::new(&texture.gl))
 }

@@ -139,6 +139,7 @@ impl Caps {
             cuts_loops: is_llvmpipe,
             rebalances_sums: compute && info.driver.contains("Mesa"),
             samples_faster: is_llvmpipe,
+            fuses: compute && info.vendor.starts_with("NVIDIA"),
             max_nesting: if is_llvmpipe { 76 } else { 1024 },
         };
         let fences = version >= (3, 2);

@@ -110,7 +110,7 @@ impl Gpu {
                 pool.take_scratch(texture.cell, call.stored_extent())
             }?;
             if discards {
-                scratch.copy_from(call.stored_rect().origin(), &texture, rect)?;
+                self.workshop.copy(&scratch, call.stored_rect().origin(), &texture, rect)?;
             }
             call.outputs.push(scratch);
         }
@@ -119,7 +119,7 @@ impl Gpu {
 
         let stored = call.stored_rect();
         for (output, mut scratch) in bound().zip(call.outputs.drain(..)).filter(|(output, _)| is_indirect(*output)) {
-            self.array(output).value.take_cells(&mut scratch, stored, rect)?;
+            self.take_cells(output, &mut scratch, stored, rect)?;
             self.workshop.pool.give_back(scratch);
         }
         Ok(())

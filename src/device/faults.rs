@@ -5,6 +5,7 @@ use glow::HasContext;
 use super::bands;
 use super::call::Call;
 use super::executable::Executable;
+use super::staging::Remote;
 use super::workshop::Workshop;
 use crate::cell::{CellType, Scalar};
 use crate::compiler::Fault;
@@ -62,7 +63,7 @@ pub(super) fn probe(
         probe.launch(&call, workshop)?;
         let mut row = vec![[0i32; 4]; call.rect.width as usize];
         for (y, band) in (call.rect.y..).zip(call.stored_rect().bands(1)) {
-            workshop.transfers.download(&records, band, bytemuck::cast_slice_mut(&mut row))?;
+            workshop.transfers.download(Remote::Cells(&records, band), bytemuck::cast_slice_mut(&mut row))?;
             found = (call.rect.x..).zip(&row).find_map(|(x, &[code, first, second, _])| {
                 Some(Record {
                     fault: Fault::from_code(code as u32)?,

@@ -14,6 +14,7 @@ use super::compute::Instance;
 use super::gl::Gl;
 use super::lanes::Lanes;
 use super::program::{Compiled, Program, Recipe};
+use super::staging::Remote;
 use super::timer::Moment;
 use super::tuning;
 use super::workshop::Workshop;
@@ -23,6 +24,9 @@ use crate::compiler::Variant;
 use crate::error::{Error, ErrorKind, Result, catching, error};
 use crate::id::{ArrayId, BufferId, CounterId, ProgramId};
 use crate::settings::Settings;
+
+/// A driver holds small commands back to send them together. After this many, the device should get going.
+const MAX_UNSUBMITTED: u32 = 96;
 
 /// Something on the device, with whether its contents can be trusted.
 pub(super) struct Tracked<T> {
@@ -64,7 +68,8 @@ pub(crate) struct Gpu {
     pub(super) audits: u64,
     /// What ended this context, if anything has.
     lost: Option<Error>,
-    has_unsubmitted_work: bool,
+    /// The commands since the driver was last told to start.
+    unsubmitted: u32,
 }
 
 impl Gpu {
@@ -82,7 +87,7 @@ impl Gpu {
             last_output,
             audits: 0,
             lost: None,
-            has_unsubmitted_work: false,
+            unsubmitted: 0,
         })
     }
 
@@ -101,7 +106,10 @@ impl Gpu {
     }
 
     pub(super) fn execute(&mut self, command: Command) {
-        self.has_unsubmitted_work = true;
+        if self.unsubmitted >= MAX_UNSUBMITTED {
+ self.flush();
+ }
+ self.unsubmitted += 1;
         // Failures stay with what they spoil. Only a panic gets here, and after one nothing can be trusted.
         self.lost = catching(|| Ok(self.dispatch(command))).err().or(self.lost.take());
     }
@@ -137,7 +145,7 @@ impl Gpu {
 
     /// Starts the work that the driver is holding back.
     pub(super) fn flush(&mut self) {
-        if std::mem::take(&mut self.has_unsubmitted_work) {
+        if std::mem::take(&mut self.unsubmitted) > 0 {
             self.workshop.gl.submit();
         }
     }
@@ -146,7 +154,7 @@ impl Gpu {
     pub(super) fn settle(&mut self) {
         self.lanes.wait();
         self.workshop.gl.wait_idle();
-        self.has_unsubmitted_work = false;
+        self.unsubmitted = 0;
     }
 
     pub(crate) fn finish(&mut self) -> Result<()> {
@@ -191,20 +199,24 @@ impl Gpu {
     }
 
     pub(crate) fn create_buffer(&mut self, id: BufferId, contents: &[u8]) -> Result<()> {
-        let buffer = self.workshop.pool.making_room(|gl| Buffer::new(gl, contents))?;
+        let buffer = self.workshop.pool.making_room(|gl| Buffer::new(gl, contents.len()))?;
+        self.workshop.transfers.upload(Remote::Bytes(&buffer, 0), contents)?;
         self.buffers.insert(id, self.track(Rc::new(buffer)));
         Ok(())
     }
 
     pub(crate) fn write_buffer(&mut self, id: BufferId, offset: usize, bytes: &[u8]) -> Result<()> {
         let buffer = self.buffers.get_mut(&id).expect("the id was checked");
-        buffer.value.write(offset, bytes);
-        buffer.wrote(bytes.len() == buffer.value.bytes, &Ok(()), self.audits);
-        Ok(())
+        let outcome = self.workshop.transfers.upload(Remote::Bytes(&buffer.value, offset), bytes);
+        buffer.wrote(bytes.len() == buffer.value.bytes, &outcome, self.audits);
+        outcome
     }
 
     pub(crate) fn read_buffer(&mut self, id: BufferId, offset: usize, bytes: &mut [u8]) -> Result<()> {
-        self.reading(|gpu| gpu.buffers[&id].fault.clone(), |gpu| Ok(gpu.buffers[&id].value.read(offset, bytes)))
+        self.reading(
+            |gpu| gpu.buffers[&id].fault.clone(),
+            |gpu| gpu.workshop.transfers.download(Remote::Bytes(&gpu.buffers[&id].value, offset), bytes),
+        )
     }
 
     pub(crate) fn create_counter(&mut self, id: CounterId, value: u32) -> Result<()> {

@@ -14,6 +14,7 @@ use super::gl::{Fence, Gl, SharedFence};
 use super::gpu::Gpu;
 use super::process::{self, Busy};
 use super::reply::Reply;
+use super::staging::Remote;
 use super::texture::Texture;
 use super::transfer::Transfers;
 use crate::cell::CellType;
@@ -38,11 +39,11 @@ pub(crate) struct Mover<'a> {
 
 impl Mover<'_> {
     pub(crate) fn upload(self, cells: &[u8]) -> Result<()> {
-        self.texture.gl.guarded(|| self.transfers.upload(self.texture, self.rect, cells))
+        self.texture.gl.guarded(|| self.transfers.upload(Remote::Cells(self.texture, self.rect), cells))
     }
 
     pub(crate) fn download(self, cells: &mut [u8]) -> Result<()> {
-        self.texture.gl.guarded(|| self.transfers.download(self.texture, self.rect, cells))
+        self.texture.gl.guarded(|| self.transfers.download(Remote::Cells(self.texture, self.rect), cells))
     }
 }
 
@@ -198,8 +199,9 @@ impl Gpu {
         // GL shows another context's changes only once the texture is bound again.
         texture.forget_bindings();
         let is_whole = array.value.is_all(rect);
-        let outcome = uploaded.and_then(|()| array.value.texture(!is_whole, &mut self.workshop.pool).map(drop));
-        let outcome = outcome.and_then(|()| array.value.take_cells(&mut texture, rect.at([0, 0]), rect));
+        let outcome = uploaded.and_then(|()| array.value.texture(!is_whole, &mut self.workshop).map(drop));
+        let outcome =
+            outcome.and_then(|()| array.value.take_cells(&mut texture, rect.at([0, 0]), rect, &mut self.workshop));
         array.wrote(is_whole, &outcome, self.audits);
         let released = release(&texture);
         self.lanes.spare.push_back((texture, released));
@@ -223,7 +225,7 @@ impl Gpu {
         }
     }
 
-    fn snapshot(&mut self, source: &Texture, rect: Rect) -> Result<Rc<Texture>> {
+    fn snapshot(&mut self, source: &Rc<Texture>, rect: Rect) -> Result<Rc<Texture>> {
         let mut excess = (self.lanes.outgoing.len() + 1).saturating_sub(MAX_SHIPMENTS);
         while let Some(shipment) = self.lanes.outgoing.pop_front_if(|shipment| excess > 0 || shipment.done.is_ready()) {
             shipment.done.wait();
@@ -231,7 +233,7 @@ impl Gpu {
             excess = excess.saturating_sub(1);
         }
         let copy = self.workshop.pool.take(source.cell, rect.size())?;
-        copy.gl.guarded(|| copy.copy_from([0, 0], source, rect))?;
+        copy.gl.guarded(|| self.workshop.copy(&copy, [0, 0], source, rect))?;
         Ok(copy)
     }
 }

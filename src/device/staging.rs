@@ -11,11 +11,12 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::{ScopeFifo, ThreadPool, ThreadPoolBuilder};
 
-use super::buffer::{Mapped, move_box};
+use super::buffer::{Buffer, Mapped};
 use super::gl::{Fence, Gl};
 use super::repack::{stream_cells_to_texels, texels_to_cells};
 use super::signal::{CPUS, Signal};
 use super::texture::Texture;
+use crate::cell::CellType;
 use crate::error::Result;
 use crate::rect::Rect;
 
@@ -45,16 +46,60 @@ pub(super) struct Staging {
     next: usize,
 }
 
-/// One band of a transfer, in its slot.
+/// The device's end of a transfer.
 #[derive(Clone, Copy)]
+pub(super) enum Remote<'a> {
+    Cells(&'a Texture, Rect),
+    /// A buffer, from this offset on.
+    Bytes(&'a Buffer, usize),
+}
+
+impl Remote<'_> {
+    /// The cells that are copied. A buffer's bytes are copied as those of any cell that needs no repacking.
+    fn cell(self) -> CellType {
+        if let Self::Cells(texture, _) = self { texture.cell } else { CellType::FLOAT }
+    }
+
+    /// The size in the ring of this many of the caller's bytes.
+    pub(super) fn staged_bytes(self, host_bytes: usize) -> usize {
+        host_bytes * self.cell().stored().components() / self.cell().components()
+    }
+
+    /// A band is a whole number of these, in the caller's bytes.
+    fn row_bytes(self) -> usize {
+        if let Self::Cells(texture, rect) = self { rect.width as usize * texture.cell.bytes() } else { 4096 }
+    }
+
+    /// Has the GPU move a stretch of the caller's bytes between here and a pinned buffer. It does not wait.
+    pub(super) fn exchange(
+        self,
+        stretch: Range<usize>,
+        pinned: glow::Buffer,
+        offset: u32,
+        is_upload: bool,
+    ) -> Result<Fence> {
+        match self {
+            Self::Cells(texture, rect) => {
+                let [skipped, height] = [stretch.start, stretch.len()].map(|bytes| (bytes / self.row_bytes()) as u32);
+                texture.exchange(Rect { y: rect.y + skipped, height, ..rect }, pinned, offset, is_upload)
+            }
+            Self::Bytes(buffer, start) => {
+                Ok(buffer.exchange(start + stretch.start, stretch.len(), pinned, offset, is_upload))
+            }
+        }
+    }
+}
+
+/// A stretch of the caller's bytes, and its slot.
+#[derive(Clone)]
 struct Band {
-    rect: Rect,
+    stretch: Range<usize>,
     slot: usize,
 }
 
 impl Staging {
-    pub(super) fn slot_bytes_for(bytes: usize) -> usize {
-        (bytes / SLOTS).next_power_of_two().clamp(SLOT_BYTES.start, SLOT_BYTES.end)
+    pub(super) fn slot_bytes_for(staged_bytes: usize) -> usize {
+        (staged_bytes / SLOTS).next_power_of_two().clamp(SLOT_BYTES.start, SLOT_BYTES.end)
     }
 
     pub(super) fn new(gl: &Rc<Gl>, slot_bytes: usize) -> Result<Self> {
@@ -65,65 +110,61 @@ impl Staging {
         self.ring.memory.len() / SLOTS
     }
 
-    /// The bands of a transfer, and the bytes of host data in each but the last.
-    fn bands(&mut self, texture: &Texture, rect: Rect) -> (impl Iterator<Item = Band> + Clone + use<>, usize) {
-        let rows = texture.rows_within(rect, Self::slot_bytes_for(texture.stored_bytes(rect)));
-        let first = self.next;
-        self.next = (first + rect.height.div_ceil(rows) as usize) % SLOTS;
-        let bands = rect.bands(rows).zip(first..).map(|(rect, slot)| Band { rect, slot: slot % SLOTS });
-        (bands, rows as usize * rect.width as usize * texture.cell.bytes())
+    /// The bands of a transfer, and the caller's bytes in each but the last.
+    fn bands(&mut self, remote: Remote<'_>, bytes: usize) -> (impl Iterator<Item = Band> + Clone + use<>, usize) {
+        let rows = Self::slot_bytes_for(remote.staged_bytes(bytes)) / remote.staged_bytes(remote.row_bytes());
+        let (length, first) = (rows * remote.row_bytes(), self.next);
+        self.next = (first + bytes.div_ceil(length)) % SLOTS;
+        let band =
+            move |(start, slot): (usize, usize)| Band { stretch: start..bytes.min(start + length), slot: slot % SLOTS };
+        ((0..bytes).step_by(length).zip(first..).map(band), length)
     }
 
     /// Waits for the GPU, and lends a band's slot.
     ///
     /// # Safety
     /// The slot is not lent again, or given to the GPU, while the result is in use.
-    unsafe fn lend<'a>(&mut self, texture: &Texture, band: Band) -> &'a mut [u8] {
+    unsafe fn lend<'a>(&mut self, remote: Remote<'_>, band: &Band) -> &'a mut [u8] {
         self.in_use[band.slot].take().inspect(Fence::wait);
         // SAFETY: the slot lies in the mapping, and the caller keeps it to itself.
         unsafe {
-            std::slice::from_raw_parts_mut(
-                self.ring.memory.cast::<u8>().as_ptr().add(band.slot * self.slot_bytes()),
-                texture.stored_bytes(band.rect),
-            )
+            let start = self.ring.memory.cast::<u8>().as_ptr().add(band.slot * self.slot_bytes());
+            std::slice::from_raw_parts_mut(start, remote.staged_bytes(band.stretch.len()))
         }
     }
 
-    /// Has the GPU move a band between its slot and the texture.
-    fn submit(&mut self, texture: &Texture, band: Band, is_upload: bool) -> Result<()> {
-        let offset = (band.slot * self.slot_bytes()) as u32;
-        self.in_use[band.slot] = Some(move_box(texture, band.rect, self.ring.name(), offset, is_upload)?);
+    fn submit(&mut self, remote: Remote<'_>, Band { stretch, slot }: Band, is_upload: bool) -> Result<()> {
+        self.in_use[slot] =
+            Some(remote.exchange(stretch, self.ring.name(), (slot * self.slot_bytes()) as u32, is_upload)?);
         Ok(())
     }
 
     /// Is done with `cells` when it returns, though the GPU may still be moving the last bands.
-    pub(super) fn upload(&mut self, texture: &Texture, rect: Rect, cells: &[u8]) -> Result<()> {
-        let ((bands, host_bytes), cell) = (self.bands(texture, rect), texture.cell);
+    pub(super) fn upload(&mut self, remote: Remote<'_>, cells: &[u8]) -> Result<()> {
+        let ((bands, length), cell) = (self.bands(remote, cells.len()), remote.cell());
         let sizes = [cell.stored().bytes(), cell.bytes()];
         Copies::run(cells.len(), |copies| {
-            for (band, cells) in bands.zip(cells.chunks(host_bytes)) {
+            for (band, cells) in bands.zip(cells.chunks(length)) {
                 // SAFETY: the GPU gets the slot only when its copy is done, and fewer bands are copied than there are slots.
-                copies.start(band, unsafe { self.lend(texture, band) }, cells, sizes, move |to, from| {
-                    stream_cells_to_texels(to, from, cell)
-                });
-                copies.finish_down_to(COPYING_BANDS - 1, |band| self.submit(texture, band, true))?;
+                let slot = unsafe { self.lend(remote, &band) };
+                copies.start(band, slot, cells, sizes, move |to, from| stream_cells_to_texels(to, from, cell));
+                copies.finish_down_to(COPYING_BANDS - 1, |band| self.submit(remote, band, true))?;
             }
-            copies.finish_down_to(0, |band| self.submit(texture, band, true))
+            copies.finish_down_to(0, |band| self.submit(remote, band, true))
         })
     }
 
-    pub(super) fn download(&mut self, texture: &Texture, rect: Rect, cells: &mut [u8]) -> Result<()> {
-        let ((bands, host_bytes), cell) = (self.bands(texture, rect), texture.cell);
+    pub(super) fn download(&mut self, remote: Remote<'_>, cells: &mut [u8]) -> Result<()> {
+        let ((bands, length), cell) = (self.bands(remote, cells.len()), remote.cell());
         let (sizes, mut ahead) = ([cell.bytes(), cell.stored().bytes()], bands.clone());
-        ahead.by_ref().take(SLOTS).try_for_each(|band| self.submit(texture, band, false))?;
+        ahead.by_ref().take(SLOTS).try_for_each(|band| self.submit(remote, band, false))?;
         Copies::run(cells.len(), |copies| {
-            for (band, cells) in bands.zip(cells.chunks_mut(host_bytes)) {
+            for (band, cells) in bands.zip(cells.chunks_mut(length)) {
                 // SAFETY: as in `upload`. The next band ahead has the slot of the one whose copy is done.
-                copies.start(band, cells, unsafe { self.lend(texture, band) }, sizes, move |to, from| {
-                    texels_to_cells(to, from, cell)
-                });
+                let slot = unsafe { self.lend(remote, &band) };
+                copies.start(band, cells, slot, sizes, move |to, from| texels_to_cells(to, from, cell));
                 copies.finish_down_to(COPYING_BANDS - 1, |_| {
-                    ahead.next().map_or(Ok(()), |band| self.submit(texture, band, false))
+                    ahead.next().map_or(Ok(()), |band| self.submit(remote, band, false))
                 })?;
             }
             copies.finish_down_to(0, |_| Ok(()))
@@ -159,7 +200,7 @@ impl<'scope> Copies<'_, 'scope> {
         sizes: [usize; 2],
         copy: impl Fn(&mut [u8], &[u8]) + Copy + Send + 'scope,
     ) {
-        let cells = band.rect.cells().div_ceil(PIECES).next_multiple_of(1024);
+        let cells = to.len().div_ceil(sizes[0] * PIECES).next_multiple_of(1024);
         let pieces = to.chunks_mut(cells * sizes[0]).zip(from.chunks(cells * sizes[1]));
         let left = Arc::new(AtomicUsize::new(pieces.len()));
         for (to, from) in pieces {

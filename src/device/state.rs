@@ -23,7 +23,8 @@ pub(super) struct State {
 
 impl State {
     pub(super) fn new(gl: &Rc<Gl>) -> Result<Self> {
-        let buffer = Buffer::new(gl, &vec![0; 4 * WORDS as usize])?;
+        let buffer = Buffer::new(gl, 4 * WORDS as usize)?;
+        buffer.write(0, &[0; 4 * RECORD_WORDS]);
         // SAFETY: the buffer is live, and the state buffer is made only from OpenGL 4.2 on.
         let as_image = || unsafe {
             let image = gl.create_texture()?;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use glow::{HasContext, PixelPackData, PixelUnpackData};
 
-use super::gl::{Gl, Usage, changes};
+use super::gl::{Fence, Gl, Usage, changes};
 use crate::cell::{CellType, Scalar};
 use crate::error::{Result, bail, error};
 use crate::rect::Rect;
@@ -198,6 +198,20 @@ impl Texture {
             unsafe { self.gl.copy_tex_sub_image_2d(target, 0, to_x, to_y, x, y, width, height) };
         }
         Ok(())
+    }
+
+    /// Has the GPU move a box between here and a pinned buffer.
+    pub(super) fn exchange(&self, rect: Rect, pinned: glow::Buffer, offset: u32, is_upload: bool) -> Result<Fence> {
+        let target = if is_upload { glow::PIXEL_UNPACK_BUFFER } else { glow::PIXEL_PACK_BUFFER };
+        // SAFETY: a plain call.
+        let bind = |buffer| unsafe { self.gl.bind_buffer(target, buffer) };
+        bind(Some(pinned));
+        let outcome = match is_upload {
+            true => Ok(self.write(rect, PixelUnpackData::BufferOffset(offset))),
+            false => self.read(rect, PixelPackData::BufferOffset(offset)),
+        };
+        bind(None);
+        outcome.map(|()| Fence::new(&self.gl))
     }
 
     /// Writes stored components, from memory or from the bound unpack buffer.

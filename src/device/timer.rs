@@ -58,7 +58,10 @@ impl Gpu {
 
     pub(crate) fn stop_timer(&mut self) -> Result<f64> {
         let start = self.timer.take().ok_or_else(|| error!(Argument, "the timer was not started"))?;
-        let seconds = start.seconds_until(&Moment::now(&self.workshop.gl));
+        let end = Moment::now(&self.workshop.gl);
+        // A driver may sleep long when it waits for a query.
+        self.workshop.gl.wait_idle();
+        let seconds = start.seconds_until(&end);
         self.audit()?;
         seconds.ok_or_else(|| error!(Memory, "the device is out of memory for a timer"))
     }

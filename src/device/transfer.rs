@@ -1,4 +1,4 @@
-//! Moves cells between host memory and textures.
+//! Moves cells between host memory and textures, and bytes to and from buffers.
 //!
 //! On a GPU, pinned memory from [`Transfers::allocate`] is used as it is, and other memory goes through
 //! [`Staging`]. A software renderer, and a small transfer, go straight through the driver.
@@ -11,16 +11,14 @@ use std::sync::Arc;
 use glow::{PixelPackData, PixelUnpackData};
 use parking_lot::Mutex;
 
-use super::buffer::{Mapped, move_box};
+use super::buffer::Mapped;
 use super::gl::Gl;
 use super::repack::{cells_to_texels, texels_to_cells};
-use super::staging::Staging;
-use super::texture::Texture;
+use super::staging::{Remote, Staging};
 use crate::error::{Result, error};
-use crate::rect::Rect;
 
 /// Below these, the driver's own path is quicker.
-const MIN_STAGED_BYTES: usize = 192 << 10;
+const MIN_STAGED_BYTES: usize = 768 << 10;
 const MIN_PINNED_BYTES: usize = 32 << 10;
 /// Three-component cells that go straight through the driver are repacked in bands that stay in the CPU's cache.
 const REPACK_BYTES: usize = 512 << 10;
@@ -85,8 +83,8 @@ impl Transfers {
     }
 
     /// The pinned allocation that the GPU can use in place of `cells`, and their offset in it.
-    fn pinned(&self, texture: &Texture, cells: &[u8]) -> Option<(glow::Buffer, u32)> {
-        if cells.len() < MIN_PINNED_BYTES || texture.cell.components() == 3 {
+    fn pinned(&self, remote: Remote<'_>, cells: &[u8]) -> Option<(glow::Buffer, u32)> {
+        if cells.len() < MIN_PINNED_BYTES || remote.staged_bytes(cells.len()) != cells.len() {
             return None;
         }
         let (address, pinned) = (cells.as_ptr().addr(), self.pinned.lock());
@@ -105,41 +103,54 @@ impl Transfers {
     }
 
     /// Is done with `cells` when it returns.
-    pub(super) fn upload(&mut self, texture: &Texture, rect: Rect, cells: &[u8]) -> Result<()> {
-        if let Some((buffer, offset)) = self.pinned(texture, cells) {
-            move_box(texture, rect, buffer, offset, true)?.wait();
-        } else if let Some(staging) = self.staging(texture.stored_bytes(rect)) {
-            staging.upload(texture, rect, cells)?;
-        } else if texture.cell.components() == 3 {
-            let rows = texture.rows_within(rect, REPACK_BYTES);
-            for (band, cells) in rect.bands(rows).zip(cells.chunks(cells.len() / rect.height as usize * rows as usize))
-            {
-                self.repacked.resize(texture.stored_bytes(band), 0);
-                cells_to_texels(&mut self.repacked, cells, texture.cell);
-                texture.write(band, PixelUnpackData::Slice(Some(&self.repacked)));
+    pub(super) fn upload(&mut self, remote: Remote<'_>, cells: &[u8]) -> Result<()> {
+        if let Some((buffer, offset)) = self.pinned(remote, cells) {
+            return remote.exchange(0..cells.len(), buffer, offset, true).map(|fence| fence.wait());
+        }
+        if let Some(staging) = self.staging(remote.staged_bytes(cells.len())) {
+            return staging.upload(remote, cells);
+        }
+        match remote {
+            Remote::Bytes(buffer, offset) => buffer.write(offset, cells),
+            Remote::Cells(texture, rect) if texture.cell.components() != 3 => {
+                texture.write(rect, PixelUnpackData::Slice(Some(cells)))
             }
-        } else {
-            texture.write(rect, PixelUnpackData::Slice(Some(cells)));
+            Remote::Cells(texture, rect) => {
+                let rows = texture.rows_within(rect, REPACK_BYTES);
+                for (band, cells) in
+                    rect.bands(rows).zip(cells.chunks(cells.len() / rect.height as usize * rows as usize))
+                {
+                    self.repacked.resize(texture.stored_bytes(band), 0);
+                    cells_to_texels(&mut self.repacked, cells, texture.cell);
+                    texture.write(band, PixelUnpackData::Slice(Some(&self.repacked)));
+                }
+            }
         }
         Ok(())
     }
 
-    pub(super) fn download(&mut self, texture: &Texture, rect: Rect, cells: &mut [u8]) -> Result<()> {
-        if let Some((buffer, offset)) = self.pinned(texture, cells) {
-            move_box(texture, rect, buffer, offset, false)?.wait();
-        } else if let Some(staging) = self.staging(texture.stored_bytes(rect)) {
-            staging.download(texture, rect, cells)?;
-        } else if texture.cell.components() == 3 {
-            let rows = texture.rows_within(rect, REPACK_BYTES);
-            for (band, cells) in
-                rect.bands(rows).zip(cells.chunks_mut(cells.len() / rect.height as usize * rows as usize))
-            {
-                self.repacked.resize(texture.stored_bytes(band), 0);
-                texture.read(band, PixelPackData::Slice(Some(&mut self.repacked)))?;
-                texels_to_cells(cells, &self.repacked, texture.cell);
+    pub(super) fn download(&mut self, remote: Remote<'_>, cells: &mut [u8]) -> Result<()> {
+        if let Some((buffer, offset)) = self.pinned(remote, cells) {
+            return remote.exchange(0..cells.len(), buffer, offset, false).map(|fence| fence.wait());
+        }
+        if let Some(staging) = self.staging(remote.staged_bytes(cells.len())) {
+            return staging.download(remote, cells);
+        }
+        match remote {
+            Remote::Bytes(buffer, offset) => buffer.read(offset, cells),
+            Remote::Cells(texture, rect) if texture.cell.components() != 3 => {
+                texture.read(rect, PixelPackData::Slice(Some(cells)))?
             }
-        } else {
-            texture.read(rect, PixelPackData::Slice(Some(cells)))?;
+            Remote::Cells(texture, rect) => {
+                let rows = texture.rows_within(rect, REPACK_BYTES);
+                for (band, cells) in
+                    rect.bands(rows).zip(cells.chunks_mut(cells.len() / rect.height as usize * rows as usize))
+                {
+                    self.repacked.resize(texture.stored_bytes(band), 0);
+                    texture.read(band, PixelPackData::Slice(Some(&mut self.repacked)))?;
+                    texels_to_cells(cells, &self.repacked, texture.cell);
+                }
+            }
         }
         Ok(())
     }

@@ -1,11 +1,11 @@
 //! A loop for several cells. It is unrolled, run once for all of them, or repeated for each.
 
-use rspirv::spirv::Op;
+use rspirv::spirv::{Op, StorageClass};
 use rustc_hash::FxHashMap;
 
 use super::{Flow, Progress, Snapshot, Stop, Walk, Walked, assigned, has_read};
 use crate::compiler::spirv::{Id, Number};
-use crate::compiler::tree::{Block, Emit, Inst, Slot, Stmt};
+use crate::compiler::tree::{Block, Emit, Inst, Slot, Stmt, contains};
 
 /// How far a loop with literal bounds is unrolled. It is the same in every variant, so that the driver folds the same
 /// constants in all of them.
@@ -26,8 +26,8 @@ pub(super) enum Turns {
 impl Walk<'_> {
     pub(super) fn looped(&mut self, stmt: &Stmt, body: &[Stmt]) -> Walked<()> {
         let slots = assigned(&[body]);
-        // Unrolling serves only to give reads constant offsets.
-        if has_read(body) && self.progress.statements < LONG_KERNEL {
+        // Unrolling gives reads constant offsets, and lets a driver keep a local array in registers.
+        if (has_read(body) || self.indexes_local_array(body)) && self.progress.statements < LONG_KERNEL {
             for assuming in [false].into_iter().chain(self.plan.variant.unroll.then_some(true)) {
                 if self.attempt(&slots, Turns::Unrolled { assuming }, |walk| walk.unroll(body, &slots, assuming))? {
                     return Ok(());
@@ -47,6 +47,13 @@ impl Walk<'_> {
                 return self.cell_by_cell(stmt);
             }
         }
+    }
+
+    fn indexes_local_array(&self, body: &[Stmt]) -> bool {
+        contains(
+            body,
+            |stmt| matches!(stmt, Stmt::Let(id, inst) if inst.is_access_chain() && matches!(self.module.pointee(*id).0, StorageClass::Function | StorageClass::Private)),
+        )
     }
 
     /// Tries one way to write a loop. If that fails, it leaves no trace.

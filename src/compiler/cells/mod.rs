@@ -8,10 +8,11 @@
 //! - [`branches`] and [`loops`] keep the cells together through control flow wherever they agree.
 //!
 //! Nothing here evaluates a float for the kernel. Facts decide only which texel is read and which way a branch goes,
-//! so every variant does the user's arithmetic as it was written.
+//! so every variant does the user's arithmetic in the order in which it was written.
 
 mod branches;
 mod facts;
+mod fusing;
 mod loops;
 mod texels;
 mod values;
@@ -67,6 +68,7 @@ pub(crate) fn expand(block: &[Stmt], module: &mut Module, plan: Plan<'_>) -> Opt
         written: FxHashMap::default(),
         journal: Vec::new(),
         knowledge: Knowledge::default(),
+ products: FxHashMap::default(),
         turns: Turns::Kept(Vec::new()),
         loop_slots: Vec::new(),
         predicate: None,
@@ -121,6 +123,8 @@ struct Walk<'a> {
     written: FxHashMap<Inst, Id>,
     journal: Vec<Inst>,
     knowledge: Knowledge,
+    /// The factors of each product that may be fused.
+    products: FxHashMap<Id, [Id; 2]>,
     turns: Turns,
     /// The slots that the innermost loop sets.
     loop_slots: Vec<Slot>,

@@ -39,6 +39,7 @@ impl Emit for Walk<'_> {
 impl Walk<'_> {
     /// Appends the instruction as it is, unless its value is in scope already.
     pub(super) fn write(&mut self, inst: Inst) -> Id {
+ let inst = self.fused(&inst).unwrap_or(inst);
         let is_repeatable = match inst.loads_from(self.module) {
             Some(StorageClass::UniformConstant | StorageClass::Input | StorageClass::PushConstant) => true,
             Some(StorageClass::Uniform | StorageClass::StorageBuffer) => !self.plan.buffers_change,
@@ -53,6 +54,7 @@ impl Walk<'_> {
             self.written.insert(inst.clone(), value);
             self.journal.push(inst.clone());
         }
+        self.note_product(value, &inst);
         self.out.push(Stmt::Let(value, inst));
         value
     }

@@ -4,8 +4,11 @@ use rspirv::dr::{self, Instruction, Operand};
 use rspirv::spirv::{Decoration, LoopControl, Op, SelectionControl, StorageClass};
 use rustc_hash::FxHashMap;
 
-use super::{Inst, Kind, Slot, Stmt};
+use super::{Inst, Kind, Slot, Stmt, breaks};
 use crate::compiler::spirv::{Id, Module, instruction};
+
+/// Branches and loops in a row.
+const LONG_RUN: usize = 400;
 
 /// Makes `block` the body of the entry point, and that the module's only function.
 pub(crate) fn flatten(block: &[Stmt], module: &mut Module) {
@@ -14,7 +17,7 @@ pub(crate) fn flatten(block: &[Stmt], module: &mut Module) {
     let mut graph = Graph { module, glsl, blocks: Vec::new(), variables: Vec::new(), slots: FxHashMap::default() };
     let entry = graph.module.fresh_id();
     graph.begin(entry);
-    graph.statements(block, 0);
+    graph.grouped(block, 0);
     graph.append(instruction(Op::Return, []));
     graph.blocks[0].instructions.splice(..0, graph.variables);
     function.blocks = graph.blocks;
@@ -60,8 +63,31 @@ impl Graph<'_> {
     /// Writes a block of its own that goes on to `next`, unless it ends in a `Break`.
     fn region(&mut self, label: Id, block: &[Stmt], next: Id, loop_end: Id) {
         self.begin(label);
-        let goes_on = self.statements(block, loop_end);
+        let goes_on = self.grouped(block, loop_end);
         self.branch(if goes_on { next } else { loop_end });
+    }
+
+    /// SPIRV-Cross walks back from each block over all the constructs before it, but steps over a whole one at once.
+    /// So a long run of them is written in groups, each a switch with one case.
+    fn grouped(&mut self, block: &[Stmt], loop_end: Id) -> bool {
+        let is_construct = |stmt: &Stmt| matches!(stmt, Stmt::If(..) | Stmt::Loop(_));
+        let constructs = block.iter().filter(|stmt| is_construct(stmt)).count();
+        if constructs < LONG_RUN {
+            return self.statements(block, loop_end);
+        }
+        block.chunks(block.len() / constructs.isqrt()).all(|group| {
+            if breaks(group) {
+                return self.statements(group, loop_end);
+            }
+            let ([inside, merge], zero) = ([(); 2].map(|()| self.module.fresh_id()), self.module.int(0));
+            self.append(instruction(Op::SelectionMerge, [Operand::IdRef(merge), SelectionControl::NONE.into()]));
+            self.append(instruction(Op::Switch, [zero, inside].map(Operand::IdRef)));
+            self.begin(inside);
+            self.statements(group, loop_end);
+            self.branch(merge);
+            self.begin(merge);
+            true
+        })
     }
 
     /// Returns whether control reaches the end.

@@ -1,5 +1,6 @@
 //! The library's own kernels. They are GLSL that goes straight to the driver, because some need shared memory.
 
+mod copy;
 mod reduce;
 mod scan;
 
@@ -9,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::call::Call;
 use super::executable::Executable;
+use super::staging::Remote;
 use super::texture::Texture;
 use super::workshop::Workshop;
 use crate::cell::{CellType, Operation, Scalar};
@@ -22,6 +24,8 @@ pub(super) enum Builtin {
     Reduce(Operation),
     SegmentTotals(Operation),
     Scan(Operation),
+    Copy,
+    Clear,
     Compare,
     Show,
 }
@@ -32,7 +36,7 @@ impl Builtin {
     fn operation(self) -> Option<Operation> {
         match self {
             Self::Reduce(operation) | Self::SegmentTotals(operation) | Self::Scan(operation) => Some(operation),
-            Self::Compare | Self::Show => None,
+            _ => None,
         }
     }
 
@@ -40,6 +44,7 @@ impl Builtin {
         let (variant, body) = match self {
             Self::Reduce(_) => (reduce::variant(workshop), include_str!("reduce.glsl")),
             Self::SegmentTotals(_) | Self::Scan(_) => (scan::variant(workshop), include_str!("scan.glsl")),
+            Self::Copy | Self::Clear => (Variant::compute([32, 8], [1, 2]), include_str!("copy.glsl")),
             Self::Compare => (Variant::compute([32, 8], [1, 1]), include_str!("compare.glsl")),
             Self::Show => (Variant::FRAGMENT, include_str!("show.glsl")),
         };
@@ -69,6 +74,7 @@ impl Builtin {
             Self::Show => {
                 vec![format!("WHITE {}", if is_float { "1.0" } else { "255.0" }), format!("IS_GREY {}", count == 1)]
             }
+            Self::Copy | Self::Clear => vec![format!("CLEAR {}", u8::from(self == Self::Clear))],
             Self::Reduce(_) => Vec::new(),
         });
 
@@ -107,7 +113,7 @@ pub(super) struct Pass<'a> {
 impl Pass<'_> {
     pub(super) fn run(self, workshop: &mut Workshop) -> Result<()> {
         let Self { builtin, inputs, output, rect, source, extra } = self;
-        let key @ (_, cell) = (builtin, inputs[0].cell);
+        let key @ (_, cell) = (builtin, inputs.first().copied().or(output).expect("a pass has a texture").cell);
         if !workshop.builtins.contains_key(&key) {
             let executable = Executable::link(&workshop.gl, builtin.shader(cell, workshop), None)?;
             workshop.builtins.insert(key, executable);
@@ -133,7 +139,7 @@ pub(super) fn are_equal(pair: [&Rc<Texture>; 2], rect: Rect, workshop: &mut Work
     flag.clear()?;
     Pass { builtin: Builtin::Compare, inputs: &pair, output: Some(&flag), rect, source: rect, extra: [0; 4] }
         .run(workshop)?;
-    workshop.transfers.download(&flag, Rect::sized([1, 1]), &mut cell)?;
+    workshop.transfers.download(Remote::Cells(&flag, Rect::sized([1, 1])), &mut cell)?;
     workshop.pool.give_back(flag);
     Ok(cell.iter().all(|&byte| byte == 0))
 }

@@ -7,6 +7,7 @@ use super::{Builtin, Pass};
 use crate::cell::Operation;
 use crate::compiler::Variant;
 use crate::device::gpu::Gpu;
+use crate::device::staging::Remote;
 use crate::device::texture::Texture;
 use crate::device::workshop::Workshop;
 use crate::error::Result;
@@ -87,7 +88,7 @@ impl Gpu {
             let workshop = &mut gpu.workshop;
             let result = workshop.pool.take(source.cell, CELL.size())?;
             reduce(operation, source, rect, &result, [0, 0], workshop)?;
-            workshop.transfers.download(&result, CELL, cell).map(|()| workshop.pool.give_back(result))
+            workshop.transfers.download(Remote::Cells(&result, CELL), cell).map(|()| workshop.pool.give_back(result))
         };
         self.reading(|gpu| gpu.array(src).fault.clone(), read)
     }

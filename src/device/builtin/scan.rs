@@ -69,7 +69,7 @@ impl Gpu {
             }
             let mut scratch = gpu.workshop.pool.take(source.cell, source.size)?;
             scan(operation, &source, &scratch, rect.size(), &mut gpu.workshop)?;
-            gpu.array(dst).value.take_cells(&mut scratch, rect, rect)?;
+            gpu.take_cells(dst, &mut scratch, rect, rect)?;
             Ok(gpu.workshop.pool.give_back(scratch))
         });
     }

@@ -144,7 +144,9 @@ impl Site {
         let fault = faults::launch(&running, call, workshop)?;
         if let Some(start) = start {
             workshop.gl.wait_idle();
-            self.seconds_per_call = (start.elapsed().as_secs_f64() - ROUND_TRIP_SECONDS).max(2e-6);
+            // A stall must not pass for the kernel's time, and so for a larger budget.
+            let ceiling = if self.calls > 1 { 2.0 * self.seconds_per_call } else { f64::INFINITY };
+            self.seconds_per_call = (start.elapsed().as_secs_f64() - ROUND_TRIP_SECONDS).min(ceiling).max(2e-6);
         }
         if fault.is_some() {
             (self.best, self.stage, self.untried) = (None, None, Some(VecDeque::new()));

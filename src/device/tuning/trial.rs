@@ -9,6 +9,7 @@ use crate::compiler::Kernel;
 use crate::compiler::interface::{INPUT_WORDS, Interface};
 use crate::device::call::Call;
 use crate::device::executable::Executable;
+use crate::device::staging::Remote;
 use crate::device::texture::Texture;
 use crate::device::workshop::Workshop;
 use crate::device::{builtin, faults};
@@ -17,6 +18,7 @@ use crate::rect::Rect;
 
 /// A longer call is tried on a part of its box.
 const MAX_RUN_SECONDS: f64 = 0.01;
+const LONG_RUN_SECONDS: f64 = 0.003;
 /// A shorter one is repeated, to be timed.
 const MIN_TIMED_SECONDS: f64 = 0.0003;
 /// A challenger must take less than this share of the time. Closer than that is noise.
@@ -74,7 +76,7 @@ fn alike(wanted: [u32; 2], real: [u32; 2]) -> [u32; 2] {
 /// About how long a trial takes.
 pub(super) fn expected_seconds(rect: Rect, seconds_per_call: f64, is_gpu: bool) -> f64 {
     let run = seconds_per_call * sample(rect, seconds_per_call, is_gpu).cells() as f64 / rect.cells() as f64;
-    4.0 * run.max(MIN_TIMED_SECONDS)
+    6.0 * run.max(MIN_TIMED_SECONDS)
 }
 
 impl Trial<'_> {
@@ -96,7 +98,10 @@ impl Trial<'_> {
                 for rival in 0..2 {
                     best[rival] = best[rival].min(trial.time(rival, &calls[rival], repeats)?);
                 }
-                if (best[1] / best[0] - limit).abs() > [0.25, 0.05, 0.0][round] {
+                // One short measurement can be far off.
+                if (best[1] / best[0] - limit).abs()
+                    > [if run_seconds < LONG_RUN_SECONDS { f64::INFINITY } else { 0.25 }, 0.05, 0.0][round]
+                {
                     break;
                 }
             }
@@ -120,7 +125,7 @@ impl Trial<'_> {
             for output in &mut call.outputs {
                 *output = self.workshop.pool.take(output.cell, alike(extent, output.size))?;
                 // What an earlier trial left must not stand in for a cell that this one fails to store.
-                output.clear()?;
+                self.workshop.clear(output)?;
             }
             call.describe(&self.kernel.interface);
         }
@@ -189,13 +194,13 @@ fn random_like(
 ) -> Result<Rc<Texture>> {
     let filled = Rect::sized(alike(RANDOM_SIZE, real.size));
     let texture = workshop.pool.take(real.cell, if keeps_size { real.size } else { filled.size() })?;
-    texture.clear()?;
+    workshop.clear(&texture)?;
     // Small integers reach both sides of comparisons, which wide ones seldom do.
     let word = || match real.cell.scalar() {
         Scalar::Float => random.f32().to_bits(),
         _ => random.u32(..) >> [31, 31, 28, 0][random.usize(..4)],
     };
     let words: Vec<u32> = std::iter::repeat_with(word).take(filled.cells() * real.cell.components()).collect();
-    workshop.transfers.upload(&texture, filled, bytemuck::cast_slice(&words))?;
+    workshop.transfers.upload(Remote::Cells(&texture, filled), bytemuck::cast_slice(&words))?;
     Ok(texture)
 }
