@@ -22,12 +22,12 @@ trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
 trap 'exit 130' INT TERM
 export XDG_CACHE_HOME=$scratch/cache SOAK_FIGURES=$scratch/figures scratch
 
-# Runs one topic or caller into a log of its own. A caller prints nothing, and a topic that crashes prints too little.
+# Runs one topic or caller into a log of its own. Only a topic that ends normally prints its own verdicts.
 run_one() {
-	local log
+	local log said
 	log=$(mktemp "$scratch/XXXXXXXX.log")
 	case $1 in
-	*/callers/*) timeout 120 "$1" && echo "ok callers/${1##*/}" || echo "FAIL callers/${1##*/}" ;;
+	*/callers/*) said=$(timeout 120 "$1" 2>&1) && echo "ok ${1##*/}" || printf 'FAIL %s\n%s\n' "${1##*/}" "$said" ;;
 	*) "$1" || { [ $? -eq 1 ] && grep -q '^FAIL ' "$log"; } || echo "FAIL ${1##*/}" ;;
 	esac >"$log" 2>&1
 }
