@@ -57,7 +57,8 @@ static void every_cell_gets_its_exact_coordinates(void)
 	int i;
 
 	for (i = 0; i < 3; i++) {
-		int sx = i == 0 ? ctx->array_max_size : i == 1 ? 1 : 4097, sy = i == 1 ? ctx->array_max_size : i == 0 ? 1 : 4097;
+		int sx = i == 0 ? ctx->array_max_size : i == 1 ? 1 : 4097;
+		int sy = i == 1 ? ctx->array_max_size : i == 0 ? 1 : 4097;
 		gpcogl_array_id_t array = blank(GPCOGL_CT_1_INT32, sx, sy);
 		const int32_t *cell;
 		cells_t got;
@@ -109,7 +110,8 @@ static void floats_keep_their_bits_in_place_and_through_discard(void)
 {
 	cells_t cells = hard_cells(GPCOGL_CT_4_FLOAT32, W, H);
 	gpcogl_array_id_t array = upload(cells);
-	gpcogl_prog_id_t program = copier(cells.type, "texelFetch(a, ivec2(gl_FragCoord.xy)); if (gl_FragCoord.x < 9.0) discard");
+	gpcogl_prog_id_t program = copier(cells.type,
+		"texelFetch(a, ivec2(gl_FragCoord.xy)); if (gl_FragCoord.x < 9.0) discard");
 
 	OK(gpcogl_vcompute(ctx, program, array, "a", array, NULL));
 	expect_bits("a call in place", array, cells);
@@ -130,7 +132,8 @@ static void leave_used_textures(gpcogl_prog_id_t adder, gpcogl_cell_type_t type)
 static void a_new_array_never_shows_an_earlier_one(void)
 {
 	gpcogl_prog_id_t adder = compile(ADD_SHADER);
-	gpcogl_prog_id_t left_part = compile("#version 130\nout vec4 o;\nvoid main() { if (gl_FragCoord.x > 2.0) discard; o = vec4(7); }\n");
+	gpcogl_prog_id_t left_part = compile(
+		"#version 130\nout vec4 o;\nvoid main() { if (gl_FragCoord.x > 2.0) discard; o = vec4(7); }\n");
 	static const float sevens[] = {7, 7, 7, 7};
 	gpcogl_cell_type_t type;
 	int use;

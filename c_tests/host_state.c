@@ -12,7 +12,10 @@ static const char FRACTIONS[] =
 	"#version 130\n"
 	"uniform float initialised = 0.7, given, huge = 1e38 * 100.0;\n"
 	"out vec4 o;\n"
-	"void main() { o = vec4(0.1, 1.0 / 3.0, initialised * min(huge, 1.0), given + 16777216.0 * sign(gl_FragCoord.x - 1.0)); }\n";
+	"void main() {\n"
+	"	o.xyz = vec3(0.1, 1.0 / 3.0, initialised * min(huge, 1.0));\n"
+	"	o.w = given + 16777216.0 * sign(gl_FragCoord.x - 1.0);\n"
+	"}\n";
 
 /* This does no float arithmetic of its own, so it runs in any mode. */
 static void use_the_library(void)

@@ -118,14 +118,15 @@ static int doubling_in_a_condition(int n)
 
 static int doubling_by_pasted_names(int n)
 {
-	chain(n, "#define M0() 1\n#define CALL(a, b) a##b()\n", "#define M@() (CALL@(M, $) | CALL@(M, $))\n#define CALL@(a, b) a##b()\n",
-		"void main() { o = M%d(); }\n");
+	chain(n, "#define M0() 1\n",
+		"#define M@() (CALL@(M, $) | CALL@(M, $))\n#define CALL@(a, b) a##b()\n", "void main() { o = M%d(); }\n");
 	return 1;
 }
 
 static int doubling_a_word(int n)
 {
-	enclose(n, "#define GLUE(x) x##x\n#define TWICE(x) GLUE(x)\nvoid main() { int ", "TWICE(", "a", ")", "; o = 1; }\n");
+	enclose(n, "#define GLUE(x) x##x\n#define TWICE(x) GLUE(x)\nvoid main() { int ",
+		"TWICE(", "a", ")", "; o = 1; }\n");
 	return 1;
 }
 
@@ -137,7 +138,8 @@ static int macro_chain(int n)
 
 static int doubling_calls(int n)
 {
-	chain(n, "int f0(int x) { return x + 1; }\n", "int f@(int x) { return f$(f$(x)); }\n", "void main() { o = f%d(one); }\n");
+	chain(n, "int f0(int x) { return x + 1; }\n", "int f@(int x) { return f$(f$(x)); }\n",
+		"void main() { o = f%d(one); }\n");
 	return 1 + (1 << n % 31);
 }
 
