@@ -16,6 +16,10 @@ pub(crate) const NESTING: usize = 256;
 pub(crate) const INCLUDE_DEPTH: usize = 64;
 /// SPIR-V instructions once every call is inlined.
 pub(crate) const INLINED_INSTRUCTIONS: usize = 1_000_000;
+/// Functions that a text defines. glslang takes time that grows with their square.
+pub(crate) const FUNCTIONS: usize = 6_000;
+/// Pairs of a function and another that it calls, for the same reason.
+pub(crate) const CALL_PAIRS: usize = 6_000;
 /// Components of all constants together.
 pub(crate) const PARAMETER_WORDS: usize = 1 << 16;
 /// Inputs that a kernel reads, and outputs that it declares.

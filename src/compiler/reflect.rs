@@ -125,7 +125,11 @@ impl Reflector<'_> {
 
     fn uniform(&mut self, variable: Id, ty: Id, name: String) -> Result<()> {
         let (start, count) = (self.words.len(), self.module.scalar_count(ty) as usize);
-        ensure!(start + count <= PARAMETER_WORDS, Limit, "the constants have more than {PARAMETER_WORDS} components");
+        ensure!(
+            start + count <= PARAMETER_WORDS,
+            Limit,
+            "the constants and inputs have more than {PARAMETER_WORDS} components"
+        );
         self.part(Part { variable, ty, name, glsl_name: glsl_name(variable), path: Vec::new() }, start as u32);
         if let Some(initializer) = self.module.initializer(variable) {
             self.push_words(initializer);

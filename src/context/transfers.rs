@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Context;
-use crate::device::{Errand, Gpu, Mover, Reply, process};
-use crate::error::{Result, catching, error};
+use crate::device::{Download, Gpu, Reply, Ticket, Upload, process};
+use crate::error::{Result, error};
 use crate::id::ArrayId;
 use crate::rect::Rect;
 
@@ -27,19 +27,36 @@ impl<B> Transfer<B> {
     }
 }
 
-/// Ends a transfer, also if its errand is dropped by a panic.
-struct Promise<B>(Arc<Reply<B>>);
+/// The device's hold on a transfer. It ends the transfer also if a panic drops it.
+struct Promise<B> {
+    reply: Arc<Reply<B>>,
+    cells: Option<B>,
+    bytes: usize,
+}
 
-impl<B> Promise<B> {
-    fn keep(self, result: Result<B>) {
-        self.0.give(result);
+impl<B: Send> Ticket for Promise<B> {
+    fn end(mut self: Box<Self>, outcome: Result<()>) {
+        let cells = self.cells.take().expect("it ends once");
+        self.reply.give(outcome.map(|()| cells));
+    }
+}
+
+impl<B: AsRef<[u8]> + Send> Upload for Promise<B> {
+    fn cells(&self) -> &[u8] {
+        checked(self.cells.as_ref().expect("it has not ended").as_ref(), self.bytes)
+    }
+}
+
+impl<B: AsMut<[u8]> + Send> Download for Promise<B> {
+    fn cells(&mut self) -> &mut [u8] {
+        checked(self.cells.as_mut().expect("it has not ended").as_mut(), self.bytes)
     }
 }
 
 impl<B> Drop for Promise<B> {
     fn drop(&mut self) {
-        if !self.0.is_ready() {
-            self.0.give(Err(error!(Internal, "the transfer was abandoned")));
+        if self.cells.is_some() {
+            self.reply.give(Err(error!(Internal, "the transfer was abandoned")));
         }
     }
 }
@@ -53,9 +70,7 @@ impl Context {
         rect: Rect,
     ) -> Result<Transfer<B>> {
         let bytes = cells.as_ref().len();
-        self.start_transfer(array, rect, bytes, Gpu::put_async, move |mover| {
-            mover.upload(checked(cells.as_ref(), bytes)).map(|()| cells)
-        })
+        self.start_transfer(array, rect, cells, bytes, |gpu, array, rect, promise| gpu.put_async(array, rect, promise))
     }
 
     /// Starts to download a box of an array, as it is after the calls so far. Later calls do not change what arrives.
@@ -66,31 +81,23 @@ impl Context {
         rect: Rect,
     ) -> Result<Transfer<B>> {
         let bytes = cells.as_mut().len();
-        self.start_transfer(array, rect, bytes, Gpu::get_async, move |mover| {
-            mover.download(checked(cells.as_mut(), bytes)).map(|()| cells)
-        })
+        self.start_transfer(array, rect, cells, bytes, |gpu, array, rect, promise| gpu.get_async(array, rect, promise))
     }
 
     fn start_transfer<B: Send + 'static>(
         &self,
         array: ArrayId,
         rect: Rect,
+        cells: B,
         bytes: usize,
-        start: fn(&mut Gpu, ArrayId, Rect, Errand),
-        transfer: impl FnOnce(Mover<'_>) -> Result<B> + Send + 'static,
+        start: fn(&mut Gpu, ArrayId, Rect, Box<Promise<B>>),
     ) -> Result<Transfer<B>> {
         let mut state = self.lock()?;
         let (rect, reply) = (state.array(array)?.host_rect(rect, bytes)?, Reply::new());
-        let theirs = Promise(reply.clone());
-        let errand: Errand = Box::new(move |mover| {
-            let result = catching(|| transfer(mover?));
-            let outcome = result.as_ref().map(drop).map_err(Clone::clone);
-            theirs.keep(result);
-            outcome
-        });
+        let promise = Box::new(Promise { reply: reply.clone(), cells: Some(cells), bytes });
         state.queue.post(move |gpu| match gpu {
-            Ok(gpu) => start(gpu, array, rect, errand),
-            Err(error) => drop(errand(Err(error))),
+            Ok(gpu) => start(gpu, array, rect, promise),
+            Err(error) => promise.end(Err(error)),
         });
         Ok(Transfer(reply))
     }

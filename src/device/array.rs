@@ -72,16 +72,11 @@ impl Array {
 }
 
 impl Gpu {
-    /// An array, with any uploads that are on their way in place.
     pub(super) fn array(&mut self, id: ArrayId) -> &mut Tracked<Array> {
-        while self.lanes.has_incoming(id) {
-            self.land_next();
-        }
         self.arrays.get_mut(&id).expect("the id was checked")
     }
 
     pub(super) fn texture(&mut self, id: ArrayId, kept: bool) -> Result<Rc<Texture>> {
-        self.array(id);
         self.arrays.get_mut(&id).expect("the id was checked").value.texture(kept, &mut self.workshop).cloned()
     }
 

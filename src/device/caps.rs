@@ -2,7 +2,6 @@
 
 use glow::HasContext;
 
-use super::signal::CPUS;
 use crate::compiler::limits::INPUTS_AND_OUTPUTS;
 use crate::compiler::target::{StateAccess, Target};
 use crate::error::{Result, ensure};
@@ -75,8 +74,6 @@ pub(super) struct Caps {
     pub(super) timestamps: bool,
     pub(super) viewport_arrays: bool,
     pub(super) is_compatibility: bool,
-    /// Whether transfers gain by running beside kernels, in contexts of their own.
-    pub(super) has_lanes: bool,
     /// NVIDIA's barrier for fetches waits for all earlier shaders, so later stores need no image barrier beside it.
     /// That one costs 0.9 microseconds on an H100, a quarter of a tiny launch.
     pub(super) fetch_barrier_orders_stores: bool,
@@ -160,8 +157,6 @@ impl Caps {
                 (3, 1) => has("GL_ARB_compatibility"),
                 _ => small(glow::CONTEXT_PROFILE_MASK) & glow::CONTEXT_COMPATIBILITY_PROFILE_BIT != 0,
             },
-            // A software renderer has them too when it has cores to spare. That also lets them be tested with no GPU.
-            has_lanes: fences && (is_gpu || *CPUS > 1),
             fetch_barrier_orders_stores: info.vendor.starts_with("NVIDIA"),
             info,
             target,

@@ -105,7 +105,7 @@ impl Adapter {
         let make = || {
             // SAFETY: the template names no native window.
             let config = unsafe { display.find_configs(template) }?.next().ok_or(ErrorKind::BadConfig)?;
-            create_context(&config, None)?.make_current_surfaceless()
+            create_context(&config)?.make_current_surfaceless()
         };
         Current::new(make().map_err(|cause| cause.to_string())?, None)
             .load(self.is_gpu())
@@ -113,19 +113,15 @@ impl Adapter {
     }
 }
 
-/// The newest context that the driver has, which shares objects with `sharing` if that is given.
-pub(super) fn create_context(
-    config: &Config,
-    sharing: Option<&PossiblyCurrentContext>,
-) -> glutin::error::Result<NotCurrentContext> {
+/// The newest context that the driver has.
+pub(super) fn create_context(config: &Config) -> glutin::error::Result<NotCurrentContext> {
     let (_lock, mut outcome) = (EGL_LOCK.lock(), Err(ErrorKind::BadContext.into()));
     // Some drivers give exactly the version that is asked for. Robust access keeps a stray index from harming the host.
     for (major, minor) in [(4, 6), (4, 5), (4, 4), (4, 3), (4, 2), (4, 1), (4, 0), (3, 3), (3, 2), (3, 1), (3, 0)] {
         let profile = if (major, minor) >= (3, 2) { GlProfile::Core } else { GlProfile::Compatibility };
         for robustness in [Robustness::RobustLoseContextOnReset, Robustness::NotRobust] {
-            let mut attributes =
+            let attributes =
                 ContextAttributesBuilder::new().with_context_api(ContextApi::OpenGl(Some(Version::new(major, minor))));
-            attributes = sharing.into_iter().fold(attributes, ContextAttributesBuilder::with_sharing);
             let attributes = attributes.with_profile(profile).with_robustness(robustness).build(None);
             // SAFETY: the configuration is this display's, and the attributes name no native window.
             outcome = outcome.or_else(|_| unsafe { config.display().create_context(config, &attributes) });
@@ -160,10 +156,6 @@ impl Current {
     }
 
     /// A context that shares this one's objects.
-    pub(super) fn sibling(&self) -> Option<Sibling> {
-        Sibling::new(&self.config(), self.context.as_ref())
-    }
-
     /// Lets another thread have it.
     pub(super) fn release(mut self) -> Option<Sibling> {
         self.context.take()?.make_not_current().ok().map(Sibling)
@@ -182,8 +174,8 @@ impl Drop for Current {
 pub(super) struct Sibling(NotCurrentContext);
 
 impl Sibling {
-    pub(super) fn new(config: &Config, sharing: Option<&PossiblyCurrentContext>) -> Option<Self> {
-        create_context(config, sharing).ok().map(Self)
+    pub(super) fn new(config: &Config) -> Option<Self> {
+        create_context(config).ok().map(Self)
     }
 
     pub(super) fn start(self) -> Result<Rc<Gl>> {

@@ -8,6 +8,7 @@ use std::ffi::{CStr, c_void};
 use std::mem::transmute_copy;
 use std::ops::Deref;
 use std::rc::Rc;
+use std::time::Duration;
 
 use glow::HasContext;
 
@@ -268,7 +269,7 @@ impl Gl {
     }
 
     /// Runs `transfer`, and fails if it does or if GL reports an error for it.
-    pub(super) fn guarded(&self, transfer: impl FnOnce() -> Result<()>) -> Result<()> {
+    pub(super) fn guarded<T>(&self, transfer: impl FnOnce() -> Result<T>) -> Result<T> {
         self.checked(|| "a transfer".into(), || Ok(transfer()))?
     }
 
@@ -316,26 +317,18 @@ impl Fence {
         Self { gl: gl.clone(), sync }
     }
 
-    pub(super) fn share(&self) -> SharedFence {
-        SharedFence(self.sync)
+    /// On a lost device a fence counts as passed.
+    pub(super) fn passes_within(&self, patience: Duration) -> bool {
+        let Some(sync) = self.sync else {
+            self.gl.wait_idle();
+            return true;
+        };
+        // SAFETY: the fence is live.
+        unsafe { self.gl.client_wait_sync(sync, 0, patience.as_nanos() as i32) != glow::TIMEOUT_EXPIRED }
     }
 
     pub(super) fn wait(&self) {
-        self.share().wait(&self.gl);
-    }
-}
-
-/// A fence as another context sees it. The [`Fence`] must outlive it.
-pub(super) struct SharedFence(Option<glow::Fence>);
-
-// SAFETY: a sync object belongs to all the contexts that share objects, on any thread.
-unsafe impl Send for SharedFence {}
-
-impl SharedFence {
-    pub(super) fn wait(&self, gl: &Gl) {
-        let Some(sync) = self.0 else { return gl.wait_idle() };
-        // SAFETY: the fence is live. On a lost device it counts as signalled.
-        while unsafe { gl.client_wait_sync(sync, 0, i32::MAX) } == glow::TIMEOUT_EXPIRED {}
+        while !self.passes_within(Duration::from_secs(2)) {}
     }
 }
 

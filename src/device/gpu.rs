@@ -12,7 +12,7 @@ use super::buffer::Buffer;
 use super::command::Command;
 use super::compute::Instance;
 use super::gl::Gl;
-use super::lanes::Lanes;
+use super::in_flight::InFlight;
 use super::program::{Compiled, Program, Recipe};
 use super::staging::Remote;
 use super::timer::Moment;
@@ -53,8 +53,7 @@ impl<T> Tracked<T> {
 }
 
 pub(crate) struct Gpu {
-    /// It is dropped first, because its threads use the rest.
-    pub(super) lanes: Lanes,
+    pub(super) in_flight: InFlight,
     pub(super) arrays: FxHashMap<ArrayId, Tracked<Array>>,
     pub(super) buffers: FxHashMap<BufferId, Tracked<Rc<Buffer>>>,
     /// Each counter's place in the state buffer.
@@ -74,10 +73,10 @@ pub(crate) struct Gpu {
 
 impl Gpu {
     pub(super) fn new(gl: Rc<Gl>, settings: &Settings) -> Result<Self> {
-        let (lanes, arrays, buffers, counters, programs, timer, last_output) = Default::default();
+        let (in_flight, arrays, buffers, counters, programs, timer, last_output) = Default::default();
         let workshop = Workshop::new(gl, settings)?;
         Ok(Self {
-            lanes,
+            in_flight,
             arrays,
             buffers,
             counters,
@@ -107,9 +106,9 @@ impl Gpu {
 
     pub(super) fn execute(&mut self, command: Command) {
         if self.unsubmitted >= MAX_UNSUBMITTED {
- self.flush();
- }
- self.unsubmitted += 1;
+            self.flush();
+        }
+        self.unsubmitted += 1;
         // Failures stay with what they spoil. Only a panic gets here, and after one nothing can be trusted.
         self.lost = catching(|| Ok(self.dispatch(command))).err().or(self.lost.take());
     }
@@ -152,13 +151,13 @@ impl Gpu {
 
     /// Leaves the driver with nothing to do.
     pub(super) fn settle(&mut self) {
-        self.lanes.wait();
+        self.land_all();
         self.workshop.gl.wait_idle();
         self.unsubmitted = 0;
     }
 
     pub(crate) fn finish(&mut self) -> Result<()> {
-        self.lanes.wait();
+        self.land_all();
         self.workshop.gl.wait_idle();
         self.audit()
     }
@@ -268,7 +267,7 @@ impl Gpu {
     }
 
     pub(crate) fn free_host_memory(&mut self, address: usize) -> Result<()> {
-        self.lanes.wait();
+        self.land_all();
         self.workshop.transfers.free(address)
     }
 }

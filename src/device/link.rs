@@ -66,8 +66,7 @@ impl GlProgram {
 
     /// `None` if the driver no longer takes the binary.
     pub(super) fn from_binary(gl: &Rc<Gl>, binary: Binary) -> Option<Self> {
-        let program =
-            Self::empty(gl).ok().filter(|_| gl.caps.program_binaries)?;
+        let program = Self::empty(gl).ok().filter(|_| gl.caps.program_binaries)?;
         let binary = glow::ProgramBinary { format: binary.format, buffer: binary.bytes };
         // SAFETY: the cache's checksum shows that this is what the same driver gave us.
         gl.checked(String::new, || Ok(unsafe { gl.program_binary(program.name, &binary) })).ok()?;

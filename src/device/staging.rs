@@ -172,17 +172,28 @@ impl Staging {
     }
 }
 
+/// Copies the texels of a whole download to the caller's cells.
+pub(super) fn unpack(cells: &mut [u8], texels: &[u8], cell: CellType) {
+    const BAND_CELLS: usize = 1 << 19;
+    let (length, sizes) = (cells.len(), [cell.bytes(), cell.stored().bytes()]);
+    Copies::run(length, |copies| {
+        for (cells, texels) in cells.chunks_mut(BAND_CELLS * sizes[0]).zip(texels.chunks(BAND_CELLS * sizes[1])) {
+            copies.start((), cells, texels, sizes, move |to, from| texels_to_cells(to, from, cell));
+        }
+    });
+}
+
 /// The bands that are being copied, oldest first, each with the number of its pieces that are not done.
-struct Copies<'a, 'scope> {
+struct Copies<'a, 'scope, B> {
     scope: Option<&'a ScopeFifo<'scope>>,
-    bands: VecDeque<(Band, Arc<AtomicUsize>)>,
+    bands: VecDeque<(B, Arc<AtomicUsize>)>,
 }
 
 static BAND_DONE: std::sync::LazyLock<Signal> = std::sync::LazyLock::new(Signal::default);
 
-impl<'scope> Copies<'_, 'scope> {
+impl<'scope, B> Copies<'_, 'scope, B> {
     /// Returns only when every copy that `body` started is done.
-    fn run<T>(bytes: usize, body: impl FnOnce(&mut Copies<'_, 'scope>) -> T) -> T {
+    fn run<T>(bytes: usize, body: impl FnOnce(&mut Copies<'_, 'scope, B>) -> T) -> T {
         match (bytes >= MIN_THREADED_BYTES).then(copiers).flatten() {
             Some(pool) => {
                 pool.in_place_scope_fifo(|scope| body(&mut Copies { scope: Some(scope), bands: VecDeque::new() }))
@@ -194,7 +205,7 @@ impl<'scope> Copies<'_, 'scope> {
     /// `sizes` are those of one cell in `to` and in `from`.
     fn start(
         &mut self,
-        band: Band,
+        band: B,
         to: &'scope mut [u8],
         from: &'scope [u8],
         sizes: [usize; 2],
@@ -220,7 +231,7 @@ impl<'scope> Copies<'_, 'scope> {
     }
 
     /// Passes on the bands that are done, in order, and waits for more until at most `most` are left.
-    fn finish_down_to(&mut self, most: usize, mut pass_on: impl FnMut(Band) -> Result<()>) -> Result<()> {
+    fn finish_down_to(&mut self, most: usize, mut pass_on: impl FnMut(B) -> Result<()>) -> Result<()> {
         let is_done = |left: &AtomicUsize| left.load(Ordering::Acquire) == 0;
         loop {
             let must_wait = self.bands.len() > most;

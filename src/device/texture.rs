@@ -63,7 +63,7 @@ impl Texture {
         gl.checked(|| format!("an array of {width} x {height} {cell} cells"), allocate)
     }
 
-    /// A texture that the application or another of our contexts owns.
+    /// A texture that the application owns.
     pub(super) fn borrowed(gl: &Rc<Gl>, name: glow::Texture, cell: CellType, size: [u32; 2]) -> Self {
         Self {
             gl: gl.clone(),
@@ -117,13 +117,6 @@ impl Texture {
     fn bind_to_edit(&self) {
         self.gl.before_access(&self.usage);
         self.gl.bind_to_edit(self.name);
-    }
-
-    /// Makes the next use bind it afresh.
-    pub(super) fn forget_bindings(&self) {
-        self.framebuffer.take();
-        let bound = &mut *self.gl.bound.borrow_mut();
-        bound.textures.iter_mut().chain(&mut bound.images).for_each(|unit| _ = unit.take_if(|name| *name == self.name));
     }
 
     pub(super) fn bind_as_output(&self, unit: u32) {
@@ -247,7 +240,9 @@ fn signed(rect: Rect) -> [i32; 4] {
 impl Drop for Texture {
     fn drop(&mut self) {
         // GL reuses names.
-        self.forget_bindings();
+        self.framebuffer.take();
+        let bound = &mut *self.gl.bound.borrow_mut();
+        bound.textures.iter_mut().chain(&mut bound.images).for_each(|unit| _ = unit.take_if(|name| *name == self.name));
         if self.is_owned {
             // SAFETY: this is the only owner.
             unsafe { self.gl.delete_texture(self.name) }

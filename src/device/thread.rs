@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use rtrb::{Consumer, Producer, RingBuffer};
 
@@ -16,6 +17,9 @@ use crate::error::{Result, catching};
 const CAPACITY: usize = 4096;
 /// Drivers compile on the calling thread, and recurse as deeply as the shader nests.
 const STACK_BYTES: usize = 64 << 20;
+
+/// While it waits for a transfer, the thread looks for new work this often.
+const TRANSFER_POLL: Duration = Duration::from_micros(20);
 
 #[derive(Default)]
 pub(super) struct Shared {
@@ -102,6 +106,7 @@ fn serve(gpu: &mut Gpu, mut messages: Consumer<Message>, shared: &Shared) {
         let drains = shared.drains_asked.load(Ordering::SeqCst);
         for left in (0..messages.slots()).rev() {
             messages.pop().ok().expect("the message was counted").deliver(gpu);
+            gpu.land_within(Duration::ZERO);
             if left % (CAPACITY / 4) == 0 {
                 shared.progress.notify();
             }
@@ -120,6 +125,7 @@ fn serve(gpu: &mut Gpu, mut messages: Consumer<Message>, shared: &Shared) {
                 || shared.is_closing.load(Ordering::SeqCst)
                 || shared.drains_asked.load(Ordering::SeqCst) > drained
         };
+        while !has_work() && gpu.land_within(TRANSFER_POLL) {}
         if !Signal::spin(has_work) {
             if process::check_open().is_ok() {
                 gpu.flush();

@@ -6,13 +6,11 @@
 use std::collections::BTreeMap;
 use std::ptr::NonNull;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use glow::{PixelPackData, PixelUnpackData};
-use parking_lot::Mutex;
 
 use super::buffer::Mapped;
-use super::gl::Gl;
+use super::gl::{Fence, Gl};
 use super::repack::{cells_to_texels, texels_to_cells};
 use super::staging::{Remote, Staging};
 use crate::error::{Result, error};
@@ -24,12 +22,9 @@ const MIN_PINNED_BYTES: usize = 32 << 10;
 const REPACK_BYTES: usize = 512 << 10;
 
 enum HostMemory {
-    Pinned { _buffer: Mapped },
+    Pinned(Mapped),
     Plain { _pages: memmap2::MmapMut },
 }
-
-/// The buffer and length of each pinned allocation, by address. All of a context's lanes share it.
-pub(super) type PinnedRanges = Arc<Mutex<BTreeMap<usize, (glow::Buffer, usize)>>>;
 
 pub(super) struct Transfers {
     gl: Rc<Gl>,
@@ -37,19 +32,14 @@ pub(super) struct Transfers {
     repacked: Vec<u8>,
     /// By address.
     host: BTreeMap<usize, HostMemory>,
-    pinned: PinnedRanges,
 }
 
 impl Transfers {
-    pub(super) fn new(gl: &Rc<Gl>, pinned: PinnedRanges) -> Self {
-        Self { gl: gl.clone(), staging: None, repacked: Vec::new(), host: BTreeMap::new(), pinned }
+    pub(super) fn new(gl: &Rc<Gl>) -> Self {
+        Self { gl: gl.clone(), staging: None, repacked: Vec::new(), host: BTreeMap::new() }
     }
 
-    pub(super) fn pinned_ranges(&self) -> PinnedRanges {
-        self.pinned.clone()
-    }
-
-    fn can_pin(&self) -> bool {
+    pub(super) fn can_pin(&self) -> bool {
         self.gl.caps.info.is_gpu && self.gl.caps.persistent_mapping
     }
 
@@ -61,8 +51,7 @@ impl Transfers {
             Some(mut mapped) => {
                 // SAFETY: the mapping is new, so nothing else uses it.
                 unsafe { mapped.memory.as_mut() }.fill(0);
-                self.pinned.lock().insert(mapped.memory.addr().get(), (mapped.name(), bytes));
-                (mapped.memory.cast(), HostMemory::Pinned { _buffer: mapped })
+                (mapped.memory.cast(), HostMemory::Pinned(mapped))
             }
             None => {
                 let mut pages = memmap2::MmapMut::map_anon(bytes)
@@ -75,7 +64,6 @@ impl Transfers {
     }
 
     pub(super) fn free(&mut self, address: usize) -> Result<()> {
-        self.pinned.lock().remove(&address);
         self.host
             .remove(&address)
             .map(drop)
@@ -83,14 +71,15 @@ impl Transfers {
     }
 
     /// The pinned allocation that the GPU can use in place of `cells`, and their offset in it.
-    fn pinned(&self, remote: Remote<'_>, cells: &[u8]) -> Option<(glow::Buffer, u32)> {
+    pub(super) fn pinned(&self, remote: Remote<'_>, cells: &[u8]) -> Option<(glow::Buffer, u32)> {
         if cells.len() < MIN_PINNED_BYTES || remote.staged_bytes(cells.len()) != cells.len() {
             return None;
         }
-        let (address, pinned) = (cells.as_ptr().addr(), self.pinned.lock());
-        let (start, &(buffer, length)) = pinned.range(..=address).next_back()?;
+        let address = cells.as_ptr().addr();
+        let (start, HostMemory::Pinned(buffer)) = self.host.range(..=address).next_back()? else { return None };
         let offset = address - start;
-        (offset + cells.len() <= length && offset.is_multiple_of(4)).then_some((buffer, offset as u32))
+        (offset + cells.len() <= buffer.memory.len() && offset.is_multiple_of(4))
+            .then_some((buffer.name(), offset as u32))
     }
 
     /// The staging ring, grown if need be. `None` if the transfer should not be staged, or no memory can be pinned.
@@ -104,11 +93,16 @@ impl Transfers {
 
     /// Is done with `cells` when it returns.
     pub(super) fn upload(&mut self, remote: Remote<'_>, cells: &[u8]) -> Result<()> {
+        Ok(self.start_upload(remote, cells)?.iter().for_each(Fence::wait))
+    }
+
+    /// If it gives a fence, the device reads `cells` until that has passed.
+    pub(super) fn start_upload(&mut self, remote: Remote<'_>, cells: &[u8]) -> Result<Option<Fence>> {
         if let Some((buffer, offset)) = self.pinned(remote, cells) {
-            return remote.exchange(0..cells.len(), buffer, offset, true).map(|fence| fence.wait());
+            return remote.exchange(0..cells.len(), buffer, offset, true).map(Some);
         }
         if let Some(staging) = self.staging(remote.staged_bytes(cells.len())) {
-            return staging.upload(remote, cells);
+            return staging.upload(remote, cells).map(|()| None);
         }
         match remote {
             Remote::Bytes(buffer, offset) => buffer.write(offset, cells),
@@ -126,7 +120,7 @@ impl Transfers {
                 }
             }
         }
-        Ok(())
+        Ok(None)
     }
 
     pub(super) fn download(&mut self, remote: Remote<'_>, cells: &mut [u8]) -> Result<()> {

@@ -133,7 +133,7 @@ fn make_current(
         SurfaceAttributesBuilder::<WindowSurface>::new().build(XcbWindowHandle::new(id).into(), width, height);
     // SAFETY: the window outlives the surface.
     let surface = unsafe { display.create_window_surface(&config, &attributes) }?;
-    let context = egl::create_context(&config, None)?.make_current(&surface)?;
+    let context = egl::create_context(&config)?.make_current(&surface)?;
     drop(surface.set_swap_interval(&context, SwapInterval::DontWait));
     Ok(Current::new(context, Some(Window { surface, native })))
 }

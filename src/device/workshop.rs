@@ -37,7 +37,7 @@ impl Workshop {
     pub(super) fn new(gl: Rc<Gl>, settings: &Settings) -> Result<Self> {
         let workshop = Self {
             pool: Pool::new(&gl),
-            transfers: Transfers::new(&gl, Default::default()),
+            transfers: Transfers::new(&gl),
             state: gl.caps.info.has_counters.then(|| State::new(&gl)).transpose()?,
             builtins: Builtins::default(),
             background: Background::new(&gl),

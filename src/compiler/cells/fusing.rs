@@ -11,7 +11,8 @@ use crate::compiler::tree::Inst;
 
 impl Walk<'_> {
     pub(super) fn note_product(&mut self, value: Id, inst: &Inst) {
-        let is_product = self.plan.target.fuses && (inst.is(Op::FMul) || inst.is(Op::VectorTimesScalar)) && !inst.precise;
+        let is_product =
+            self.plan.target.fuses && (inst.is(Op::FMul) || inst.is(Op::VectorTimesScalar)) && !inst.precise;
         if is_product && matches!(self.module.shape(inst.ty), Some((Number::Float, _, 1))) {
             self.products.insert(value, [inst.args[0], inst.args[1]]);
         }

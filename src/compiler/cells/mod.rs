@@ -68,7 +68,7 @@ pub(crate) fn expand(block: &[Stmt], module: &mut Module, plan: Plan<'_>) -> Opt
         written: FxHashMap::default(),
         journal: Vec::new(),
         knowledge: Knowledge::default(),
- products: FxHashMap::default(),
+        products: FxHashMap::default(),
         turns: Turns::Kept(Vec::new()),
         loop_slots: Vec::new(),
         predicate: None,

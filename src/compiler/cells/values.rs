@@ -39,7 +39,7 @@ impl Emit for Walk<'_> {
 impl Walk<'_> {
     /// Appends the instruction as it is, unless its value is in scope already.
     pub(super) fn write(&mut self, inst: Inst) -> Id {
- let inst = self.fused(&inst).unwrap_or(inst);
+        let inst = self.fused(&inst).unwrap_or(inst);
         let is_repeatable = match inst.loads_from(self.module) {
             Some(StorageClass::UniformConstant | StorageClass::Input | StorageClass::PushConstant) => true,
             Some(StorageClass::Uniform | StorageClass::StorageBuffer) => !self.plan.buffers_change,

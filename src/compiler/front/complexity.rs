@@ -1,9 +1,9 @@
 //! Refuses preprocessed text that would overflow glslang's stack, or keep it busy for ever.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lexer::{Kind, Token};
-use crate::compiler::limits::{EXPRESSION_OPERATORS, NESTING, STRUCT_MEMBERS};
+use crate::compiler::limits::{CALL_PAIRS, EXPRESSION_OPERATORS, FUNCTIONS, NESTING, STRUCT_MEMBERS};
 use crate::error::{Result, ensure};
 
 /// An open bracket.
@@ -50,7 +50,23 @@ pub(super) fn check(tokens: &[Token<'_>]) -> Result<Vec<usize>> {
         depths.push(levels.len());
     }
     check_structs(tokens, &depths)?;
+    check_calls(tokens, &depths)?;
     Ok(depths)
+}
+
+fn check_calls(tokens: &[Token<'_>], depths: &[usize]) -> Result<()> {
+    let (mut functions, mut names, mut pairs) = (0, FxHashSet::default(), FxHashSet::default());
+    for (pair, &depth) in tokens.windows(2).zip(depths) {
+        match (pair[0].text, pair[1].text, depth) {
+            (")", "{", 0) => functions += 1,
+            (name, "(", 0) => _ = names.insert(name),
+            (name, "(", _) if names.contains(name) => _ = pairs.insert((functions, name)),
+            _ => {}
+        }
+    }
+    ensure!(functions <= FUNCTIONS, Limit, "the shader has more than {FUNCTIONS} functions");
+    ensure!(pairs.len() <= CALL_PAIRS, Limit, "more than {CALL_PAIRS} pairs of functions call one another");
+    Ok(())
 }
 
 /// A struct of two structs of two structs doubles at each level, and the compilers walk every member of every member.

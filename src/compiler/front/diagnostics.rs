@@ -2,6 +2,7 @@
 
 use super::dialect::NAME_PREFIX;
 use super::source::Source;
+use crate::compiler::limits::NESTING;
 use crate::error::{Error, error};
 
 /// The longest stretch of a source line that a message shows.
@@ -18,6 +19,10 @@ pub(super) fn index_of(label: &str) -> Option<usize> {
 
 /// Rewrites glslang's log.
 pub(super) fn from_log(log: &str, sources: &[Source]) -> Error {
+    // This is how its parser says that its stack is full.
+    if log.lines().any(|line| line.ends_with("'' :  memory exhausted")) {
+        return error!(Limit, "statements or operators are nested more than {NESTING} deep");
+    }
     // The name of a function with no body is on a line of its own.
     let log = log.replace(NAME_PREFIX, "").replace("\n    ", " ").replace("Linking fragment stage: ", "shader: ");
     let log = log.replace("Missing entry point: Each stage requires one entry point", "there is no function main");

@@ -36,7 +36,7 @@ impl Background {
             let mut context = context.lock();
             let idle = context
                 .take()
-                .or_else(|| Sibling::new(&config, None))
+                .or_else(|| Sibling::new(&config))
                 .ok_or_else(|| error!(Device, "no context to compile in"))?;
             let gl = idle.start()?;
             let binary = Executable::compile(&gl, &shader).map(|program| program.binary());

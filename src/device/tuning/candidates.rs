@@ -114,19 +114,6 @@ pub(in crate::device) fn every_variant(kernel: &Kernel, is_gpu: bool) -> Vec<Var
 /// The candidates for a box of this size. The first is the static choice. Must run on a compiler thread.
 pub(super) fn for_call(subject: &Subject, known: &Known, size: [u32; 2], is_gpu: bool) -> Vec<Variant> {
     let (kind, unroll) = classify(subject, known);
-    if let Ok(v) = std::env::var("K_VARIANTS") {
-        return v
-            .split(' ')
-            .map(|v| {
-                let n: Vec<u32> = v.split(',').map(|n| n.parse().unwrap()).collect();
-                if n[0] == 0 {
-                    Variant::FRAGMENT
-                } else {
-                    Variant { packed: n[4] & 1 == 1, gather: n[4] & 2 == 2, unroll, ..shape(n[0], n[1], n[2], n[3]) }
-                }
-            })
-            .collect();
-    } // TRACE
     let invocations =
         |variant: &Variant| size[0] as usize * size[1] as usize / (variant.cells[0] * variant.cells[1]) as usize;
     let mut candidates: Vec<Variant> =

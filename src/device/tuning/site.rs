@@ -192,7 +192,7 @@ impl Site {
     /// Moves the challenger on by one stage. Returns whether to go on at once.
     fn step(&mut self, subject: &Subject, running: &Executable, call: &Call, workshop: &mut Workshop) -> bool {
         let (is_gpu, in_background) = (workshop.gl.caps.info.is_gpu, workshop.background.is_some());
-        let trial_seconds = trial::expected_seconds(call.rect, self.seconds_per_call, is_gpu);
+        let trial_seconds = trial::expected_seconds(call, self.seconds_per_call, is_gpu);
         let is_worth_compiling = |shader: &Shader| match in_background {
             // It holds up no call, but a program that ends has to wait for it.
             true => self.is_static || compile_seconds(shader) < BUDGET * (0.25 + workshop.born.elapsed().as_secs_f64()),
@@ -222,21 +222,6 @@ impl Site {
             // A challenger that cannot be built or run is simply out.
             _ => self.dismiss_challenger(is_trial, subject, workshop),
         }
-        if std::env::var_os("TRACE2").is_some() {
-            eprintln!(
-                "     -> {} {:.2} ms at {:.3}",
-                match &self.stage {
-                    None => "none",
-                    Some(Stage::Listing(_)) => "listing",
-                    Some(Stage::Generating(_)) => "generating",
-                    Some(Stage::Generated(_)) => "generated",
-                    Some(Stage::Compiling(..)) => "linking",
-                    Some(Stage::Linked(_)) => "linked",
-                },
-                start.elapsed().as_secs_f64() * 1e3,
-                workshop.born.elapsed().as_secs_f64()
-            );
-        } // TRACE
         self.spent += if was_static { 0.0 } else { start.elapsed().as_secs_f64() };
         !is_trial
     }
@@ -297,18 +282,6 @@ impl Site {
                         workshop,
                     };
                     let verdict = trial.run(!self.is_static)?;
-                    if std::env::var_os("TRACE").is_some() {
-                        eprintln!(
-                            "  [{:.3}s used {:.3} spent {:.3}] {:?} {}: {verdict} ({:.3} ms, {} ops)",
-                            workshop.born.elapsed().as_secs_f64(),
-                            self.used,
-                            self.spent,
-                            call.rect.size(),
-                            challenger.shader.variant,
-                            self.seconds_per_call * 1e3,
-                            challenger.shader.instructions
-                        );
-                    } // TRACE
                     self.history += &format!("tried: {}: {verdict}\n", challenger.shader.variant);
                     if let Verdict::Adopted(share) = verdict {
                         self.seconds_per_call *= share;

@@ -18,6 +18,8 @@ use crate::rect::Rect;
 
 /// A longer call is tried on a part of its box.
 const MAX_RUN_SECONDS: f64 = 0.01;
+/// For each rival. More would push the textures that the calls need out of the pool.
+const MAX_SCRATCH_BYTES: usize = 128 << 20;
 const LONG_RUN_SECONDS: f64 = 0.003;
 /// A shorter one is repeated, to be timed.
 const MIN_TIMED_SECONDS: f64 = 0.0003;
@@ -55,8 +57,10 @@ pub(super) struct Trial<'a> {
 }
 
 /// The part of a call that a trial runs. A GPU needs many cells to show its true speed.
-fn sample(rect: Rect, seconds_per_call: f64, is_gpu: bool) -> Rect {
-    let cells = (rect.cells() as f64 * MAX_RUN_SECONDS / seconds_per_call).clamp(if is_gpu { 4e6 } else { 1.0 }, 1e10);
+fn sample(call: &Call, seconds_per_call: f64, is_gpu: bool) -> Rect {
+    let (rect, cell_bytes) = (call.rect, call.outputs.iter().map(|output| output.cell.stored().bytes()).sum::<usize>());
+    let cells = (rect.cells() as f64 * MAX_RUN_SECONDS / seconds_per_call).max(if is_gpu { 4e6 } else { 1.0 });
+    let cells = cells.min((MAX_SCRATCH_BYTES / cell_bytes) as f64);
     let height = ((cells / f64::from(rect.width)) as u32).max(1).next_multiple_of(64).min(rect.height);
     let width = ((cells / f64::from(height)).min(65536.0) as u32)
         .max(1)
@@ -74,15 +78,15 @@ fn alike(wanted: [u32; 2], real: [u32; 2]) -> [u32; 2] {
 }
 
 /// About how long a trial takes.
-pub(super) fn expected_seconds(rect: Rect, seconds_per_call: f64, is_gpu: bool) -> f64 {
-    let run = seconds_per_call * sample(rect, seconds_per_call, is_gpu).cells() as f64 / rect.cells() as f64;
+pub(super) fn expected_seconds(call: &Call, seconds_per_call: f64, is_gpu: bool) -> f64 {
+    let run = seconds_per_call * sample(call, seconds_per_call, is_gpu).cells() as f64 / call.rect.cells() as f64;
     6.0 * run.max(MIN_TIMED_SECONDS)
 }
 
 impl Trial<'_> {
     /// Unless the challenger `must_win`, it need only agree and not be plainly slower.
     pub(super) fn run(mut self, must_win: bool) -> Result<Verdict> {
-        let part = sample(self.call.rect, self.seconds_per_call, self.workshop.gl.caps.info.is_gpu);
+        let part = sample(self.call, self.seconds_per_call, self.workshop.gl.caps.info.is_gpu);
         let rect =
             if self.rivals.iter().all(|rival| rival.shader.variant.fits(part.size())) { part } else { self.call.rect };
         let run_seconds = self.seconds_per_call * rect.cells() as f64 / self.call.rect.cells() as f64;
