@@ -154,12 +154,6 @@ impl Current {
     pub(super) fn config(&self) -> Config {
         self.context.as_ref().expect("it is there until the drop").config()
     }
-
-    /// A context that shares this one's objects.
-    /// Lets another thread have it.
-    pub(super) fn release(mut self) -> Option<Sibling> {
-        self.context.take()?.make_not_current().ok().map(Sibling)
-    }
 }
 
 impl Drop for Current {
@@ -170,17 +164,10 @@ impl Drop for Current {
     }
 }
 
-/// A further context on the same device, for another thread.
-pub(super) struct Sibling(NotCurrentContext);
-
-impl Sibling {
-    pub(super) fn new(config: &Config) -> Option<Self> {
-        create_context(config).ok().map(Self)
-    }
-
-    pub(super) fn start(self) -> Result<Rc<Gl>> {
-        Current::new(self.0.make_current_surfaceless().map_err(|cause| error!(Device, "{cause}"))?, None).load(true)
-    }
+/// A further context on the same device, current on this thread.
+pub(super) fn another(config: &Config) -> Result<Rc<Gl>> {
+    let context = create_context(config).and_then(NotCurrentContext::make_current_surfaceless);
+    Current::new(context.map_err(|cause| error!(Device, "{cause}"))?, None).load(true)
 }
 
 /// Calls `start` on the first device that is `wanted` and works.

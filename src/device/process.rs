@@ -53,6 +53,14 @@ impl Drop for Busy {
     }
 }
 
+/// For something whose drop calls the driver, which may be gone once the process has begun to exit.
+pub(super) fn drop_unless_exiting<T>(value: T) {
+    match Busy::new() {
+        Ok(busy) => drop((value, busy)),
+        Err(_) => std::mem::forget(value),
+    }
+}
+
 unsafe extern "C" {
     fn fegetenv(environment: *mut libc::c_void) -> libc::c_int;
     fn fesetenv(environment: *const libc::c_void) -> libc::c_int;

@@ -164,10 +164,10 @@ impl Program {
         let (Shader { variant, glsl, .. }, caps) = (&self.latest.shader, &workshop.gl.caps);
         let why = match &self.kernel.traits.needs_rasteriser {
             _ if variant.group.is_some() && self.kernel.interface.has_side_effects() => {
-                "no cell needs its neighbours; it writes a buffer or counter, so it is never run twice to be tuned"
+                "it takes no derivatives, so it needs no rasteriser. It writes a buffer or counter, so it is never run twice to be tuned"
                     .into()
             }
-            _ if variant.group.is_some() => "no cell needs its neighbours".into(),
+            _ if variant.group.is_some() => "it takes no derivatives, so it needs no rasteriser".into(),
             _ if workshop.settings.fragment_only => "the fragment path is forced (GPCOGL_PATH=fragment)".into(),
             _ if !caps.compute => {
                 format!("compute shaders need OpenGL 4.3, and this is {}.{}", caps.info.version.0, caps.info.version.1)

@@ -16,7 +16,7 @@ use crate::error::{Result, catching};
 
 const CAPACITY: usize = 4096;
 /// Drivers compile on the calling thread, and recurse as deeply as the shader nests.
-const STACK_BYTES: usize = 64 << 20;
+pub(super) const STACK_BYTES: usize = 64 << 20;
 
 /// While it waits for a transfer, the thread looks for new work this often.
 const TRANSFER_POLL: Duration = Duration::from_micros(20);
@@ -60,10 +60,7 @@ impl GlThread {
             outcome.give(gpu.as_ref().map(drop).map_err(Clone::clone));
             if let Ok(mut gpu) = gpu {
                 serve(&mut gpu, consumer, &theirs);
-                match Busy::new() {
-                    Ok(busy) => drop((gpu, busy)),
-                    Err(_) => std::mem::forget(gpu),
-                }
+                process::drop_unless_exiting(gpu);
             }
             theirs.drains_done.store(u64::MAX, Ordering::Release);
             theirs.progress.notify();

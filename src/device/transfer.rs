@@ -83,8 +83,14 @@ impl Transfers {
     }
 
     /// The staging ring, grown if need be. `None` if the transfer should not be staged, or no memory can be pinned.
-    fn staging(&mut self, bytes: usize) -> Option<&mut Staging> {
-        let slot_bytes = (bytes >= MIN_STAGED_BYTES && self.can_pin()).then(|| Staging::slot_bytes_for(bytes))?;
+    fn staging(&mut self, remote: Remote<'_>, cells: usize, is_upload: bool) -> Option<&mut Staging> {
+        let bytes = remote.staged_bytes(cells);
+        // To write one cell from ordinary memory, NVIDIA first makes a host copy of the whole texture.
+        let at_stake = match remote {
+            Remote::Cells(texture, _) if is_upload => texture.bytes(),
+            _ => bytes,
+        };
+        let slot_bytes = (at_stake >= MIN_STAGED_BYTES && self.can_pin()).then(|| Staging::slot_bytes_for(bytes))?;
         if self.staging.as_ref().is_none_or(|staging| staging.slot_bytes() < slot_bytes) {
             self.staging = Staging::new(&self.gl, slot_bytes).ok();
         }
@@ -101,7 +107,7 @@ impl Transfers {
         if let Some((buffer, offset)) = self.pinned(remote, cells) {
             return remote.exchange(0..cells.len(), buffer, offset, true).map(Some);
         }
-        if let Some(staging) = self.staging(remote.staged_bytes(cells.len())) {
+        if let Some(staging) = self.staging(remote, cells.len(), true) {
             return staging.upload(remote, cells).map(|()| None);
         }
         match remote {
@@ -127,7 +133,7 @@ impl Transfers {
         if let Some((buffer, offset)) = self.pinned(remote, cells) {
             return remote.exchange(0..cells.len(), buffer, offset, false).map(|fence| fence.wait());
         }
-        if let Some(staging) = self.staging(remote.staged_bytes(cells.len())) {
+        if let Some(staging) = self.staging(remote, cells.len(), false) {
             return staging.download(remote, cells);
         }
         match remote {

@@ -1,47 +1,70 @@
 //! Compiles challengers off the GL thread.
 //!
-//! A task borrows a GL context that shares nothing with ours, and hands back the driver's binary. The extension for
-//! parallel compiles is no help: NVIDIA still does half of the work on the caller's thread, and crashes if several
-//! contexts set its thread count at once.
+//! A thread has a GL context that shares nothing with ours, and hands back the driver's binary. It keeps that context
+//! current, because making one current stalls all others for tens of milliseconds. The extension for parallel compiles
+//! is no help: NVIDIA still does half of the work on the caller's thread, and crashes if several contexts use it at once.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread::JoinHandle;
 
-use parking_lot::Mutex;
+use glutin::api::egl::config::Config;
 
 use crate::compiler::Shader;
-use crate::device::egl::Sibling;
+use crate::device::egl;
 use crate::device::executable::Executable;
 use crate::device::gl::Gl;
 use crate::device::link::Binary;
-use crate::device::process::Task;
-use crate::error::{Result, error};
-use glutin::api::egl::config::Config;
+use crate::device::process::{self, Busy};
+use crate::device::reply::Reply;
+use crate::device::thread::STACK_BYTES;
+use crate::error::{Result, catching, error};
+
+pub(super) type Compiling = Arc<Reply<(Shader, Option<Binary>)>>;
+type Order = (Shader, Compiling, Busy);
 
 pub(in crate::device) struct Background {
     config: Config,
-    /// Made by the first task. Tasks take turns with it.
-    context: Arc<Mutex<Option<Sibling>>>,
+    /// Started for the first shader.
+    worker: OnceCell<Result<(Sender<Order>, JoinHandle<()>)>>,
 }
 
 impl Background {
     /// `None` where it would not help. llvmpipe compiles only at the first launch.
     pub(in crate::device) fn new(gl: &Gl) -> Option<Self> {
         let owner = gl.owner.as_ref().filter(|_| gl.caps.info.is_gpu && gl.caps.program_binaries)?;
-        Some(Self { config: owner.config(), context: Arc::default() })
+        Some(Self { config: owner.config(), worker: OnceCell::new() })
     }
 
-    pub(super) fn compile(&self, shader: Shader) -> Result<Task<(Shader, Option<Binary>)>> {
-        let (config, context) = (self.config.clone(), self.context.clone());
-        Task::start(move || {
-            let mut context = context.lock();
-            let idle = context
-                .take()
-                .or_else(|| Sibling::new(&config))
-                .ok_or_else(|| error!(Device, "no context to compile in"))?;
-            let gl = idle.start()?;
-            let binary = Executable::compile(&gl, &shader).map(|program| program.binary());
-            *context = std::rc::Rc::into_inner(gl).and_then(|gl| gl.owner?.release());
-            Ok((shader, binary?))
-        })
+    pub(super) fn compile(&self, shader: Shader) -> Result<Compiling> {
+        let start = || {
+            let ((orders, queue), config) = (channel(), self.config.clone());
+            Ok((orders, process::spawn("link", STACK_BYTES, move || serve(&config, queue))?))
+        };
+        let ((orders, _), reply) = (self.worker.get_or_init(start).as_ref().map_err(Clone::clone)?, Reply::new());
+        orders.send((shader, reply.clone(), Busy::new()?)).map_err(|_| error!(Internal, "the linking thread ended"))?;
+        Ok(reply)
+    }
+}
+
+fn serve(config: &Config, orders: Receiver<Order>) {
+    let gl = OnceCell::new();
+    for (shader, reply, _busy) in orders {
+        reply.give(catching(|| {
+            let gl = gl.get_or_init(|| egl::another(config)).as_ref().map_err(Clone::clone)?;
+            let binary = Executable::compile(gl, &shader)?.binary();
+            Ok((shader, binary))
+        }));
+    }
+    process::drop_unless_exiting(gl);
+}
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        if let Some(Ok((orders, thread))) = self.worker.take() {
+            drop(orders);
+            drop(thread.join());
+        }
     }
 }

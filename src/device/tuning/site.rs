@@ -7,6 +7,7 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::background::Compiling;
 use super::trial::{self, Trial, Verdict};
 use super::{Subject, candidates, known, single_component};
 use crate::cache::Key;
@@ -52,7 +53,7 @@ enum Stage {
     Listing(Task<Vec<Variant>>),
     Generating(Task<Shader>),
     Generated(Shader),
-    Compiling(Task<(Shader, Option<Binary>)>),
+    Compiling(Compiling),
     Linked(Rc<Executable>),
 }
 
@@ -205,7 +206,7 @@ impl Site {
             Some(Stage::Listing(task)) => is_done(task.is_done()),
             Some(Stage::Generating(task)) => is_done(task.is_done()),
             Some(Stage::Generated(shader)) => is_worth_compiling(shader),
-            Some(Stage::Compiling(task)) => task.is_done(),
+            Some(Stage::Compiling(reply)) => reply.is_ready(),
             Some(Stage::Linked(_)) => self.can_afford(trial_seconds),
         };
         if !is_ready {
@@ -265,8 +266,8 @@ impl Site {
                 Some(background) => Stage::Compiling(background.compile(shader)?),
                 None => Stage::Linked(Executable::link(&workshop.gl, shader, None)?),
             },
-            Some(Stage::Compiling(task)) => task
-                .finish()
+            Some(Stage::Compiling(reply)) => reply
+                .take()
                 .and_then(|(shader, binary)| Executable::link(&workshop.gl, shader, binary))
                 .map(Stage::Linked)?,
             Some(Stage::Linked(challenger)) => {
