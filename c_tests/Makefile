@@ -53,12 +53,13 @@ OWN_GL_TOPICS := $(addprefix $(BUILD)/topics/,host_gl adoption adopted_state)
 $(OWN_GL_TOPICS): $(BUILD)/harness/own_gl.o
 $(OWN_GL_TOPICS): LDLIBS += -lEGL
 $(BUILD)/topics/adopted_state: $(BUILD)/harness/gl_snapshot.o
+$(BUILD)/topics/window $(BUILD)/topics/host_glx: $(BUILD)/harness/xvfb.o
 $(BUILD)/topics/window: LDLIBS += -lX11
 $(BUILD)/topics/host_glx: LDLIBS += -lGL -lX11
 $(BUILD)/topics/host_state: LDLIBS += -lm
 $(BUILD)/topics/model: $(wildcard model/*)
 $(BUILD)/topics/model: LDLIBS += $(wildcard model/*.c)
-$(BUILD)/topics/%: %.c $(HARNESS) $(SHARED) | $(BUILD)/topics
+$(BUILD)/topics/%: %.c builder.h $(HARNESS) $(SHARED) | $(BUILD)/topics
 	$(c89) -D_GNU_SOURCE -pthread $< $(filter %.o,$^) -o $@ $(SEARCH) -lgpcogl $(LDLIBS)
 
 $(BUILD)/callers/dlopen: callers/dlopen.c callers/tags.h $(HEADERS) | $(BUILD)/callers

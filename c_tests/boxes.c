@@ -1,10 +1,6 @@
 /* Coordinates, and the boxes of computes, downloads and uploads. */
 #include "harness/harness.h"
 
-typedef struct {
-	int x0, y0, w, h;
-} box_t;
-
 static const box_t GOOD_BOXES[] = {
 	{0, 0, 0, 0}, {0, 3, 0, 2}, {5, 0, 3, 0}, {7, 4, 0, 0}, {0, 0, W, H},
 	{0, 0, 1, 1}, {W - 1, H - 1, 1, 1}, {W - 1, H - 1, 0, 0}, {3, 2, 33, 17}, {15, 15, 2, 2}

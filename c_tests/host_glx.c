@@ -1,33 +1,12 @@
 /* A host that draws through GLX keeps its context and its X error handler. */
 #include <GL/glx.h>
-#include <signal.h>
-#include <sys/prctl.h>
-#include <unistd.h>
 
 #include "harness/harness.h"
+#include "harness/xvfb.h"
 
 static Display *display;
 static GLXContext own_context;
 static GLXPbuffer surface;
-
-/* The server picks a free display, prints its number once it is ready, and ends with this process. */
-static void connect_to_a_new_xvfb(void)
-{
-	char name[16] = ":";
-	int ends[2];
-
-	OK(pipe(ends));
-	if (fork() == 0) {
-		OK(prctl(PR_SET_PDEATHSIG, SIGTERM));
-		dup2(ends[1], STDOUT_FILENO);
-		execlp("Xvfb", "Xvfb", "-displayfd", "1", "-screen", "0", "64x64x24", "-nolisten", "tcp", (char *)NULL);
-		fail(__FILE__, __LINE__, "cannot start Xvfb: install it, or pass --no-window to run.sh");
-	}
-	close(ends[1]);
-	CHECK(fscanf(fdopen(ends[0], "r"), "%8s", name + 1) == 1);
-	OK(setenv("DISPLAY", name, 1));
-	CHECK((display = XOpenDisplay(name)) != NULL);
-}
 
 static int on_x_error(Display *source, XErrorEvent *event)
 {
@@ -40,9 +19,11 @@ static void make_glx_context_current(void)
 	static const int wanted[] = {GLX_DRAWABLE_TYPE, GLX_PBUFFER_BIT, GLX_RED_SIZE, 8, None};
 	static const int size[] = {GLX_PBUFFER_WIDTH, 1, GLX_PBUFFER_HEIGHT, 1, None};
 	GLXFBConfig *configs;
+	pid_t server;
 	int count;
 
-	connect_to_a_new_xvfb();
+	display = start_xvfb(&server);
+	OK(setenv("DISPLAY", DisplayString(display), 1));
 	XSetErrorHandler(on_x_error);
 	configs = glXChooseFBConfig(display, DefaultScreen(display), wanted, &count);
 	CHECK(configs && count > 0);

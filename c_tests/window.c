@@ -2,11 +2,11 @@
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
 #include <signal.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "harness/harness.h"
+#include "harness/xvfb.h"
 
 /* Channel c (red, green, blue) of each pixel x, y of a window of w by h equals `expected`, from 0 to 255. */
 #define EXPECT_PIXELS(w, h, expected) EXPECT_CELLS(screenshot(w, h), expected)
@@ -18,7 +18,7 @@ static const char GRADIENT[] =
 	"void main() { colour = vec3(floor(gl_FragCoord.xy) * vec2(5, 9), blue) / 255.0; }\n";
 
 static pid_t server;
-static char display_name[16] = ":";
+static char display_name[32];
 static Display *observer;
 
 static void stop_server(void)
@@ -28,26 +28,10 @@ static void stop_server(void)
 	CHECK(waitpid(server, NULL, 0) == server);
 }
 
-/* Xvfb picks a free display, and writes its number once it is ready. */
 static void start_server(void)
 {
-	int ends[2];
-
-	OK(pipe(ends));
-	server = fork();
-	CHECK(server >= 0);
-	if (server == 0) {
-		/* A test that fails does not get to stop it. */
-		OK(prctl(PR_SET_PDEATHSIG, SIGTERM));
-		dup2(ends[1], STDOUT_FILENO);
-		execlp("Xvfb", "Xvfb", "-displayfd", "1", "-screen", "0", "320x200x24", "-nolisten", "tcp", "-noreset",
-			(char *)NULL);
-		fail(__FILE__, __LINE__, "cannot start Xvfb: install it, or pass --no-window to run.sh");
-	}
-	close(ends[1]);
-	CHECK(fscanf(fdopen(ends[0], "r"), "%8s", display_name + 1) == 1);
-	observer = XOpenDisplay(display_name);
-	CHECK(observer);
+	observer = start_xvfb(&server);
+	strcpy(display_name, DisplayString(observer));
 }
 
 static void open_window(int w, int h)
@@ -68,11 +52,14 @@ static void start_with_a_window(int w, int h)
 /* Returns None if there is none. */
 static Window the_window(void)
 {
-	Window root, parent, *children;
+	Window root, parent, only, *children;
 	unsigned count;
 
 	CHECK(XQueryTree(observer, DefaultRootWindow(observer), &root, &parent, &children, &count) && count <= 1);
-	return count ? children[0] : None;
+	only = count ? children[0] : None;
+	if (children)
+		XFree(children);
+	return only;
 }
 
 static void close_window_and_stop(void)

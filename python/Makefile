@@ -1,6 +1,6 @@
 # make wheel  builds a wheel around $(LIBDIR)/libgpcogl.so, into $(BUILD)/dist
 # make check  installs it in a fresh virtual environment, and runs the tests outside the checkout
-# make lint   runs ruff and mypy
+# make lint   runs ruff on all Python in the repository, and mypy on all but the tests
 
 LIBDIR ?= ../target/release
 BUILD ?= ../target/python
@@ -10,7 +10,7 @@ DIST = $(abspath $(BUILD))/dist
 TESTED = $(abspath $(BUILD))/tested
 TOOLS = $(abspath $(BUILD))/tools
 PIP = $(TOOLS)/bin/pip --quiet --disable-pip-version-check
-SOURCES = gpcogl tests build_hook.py ../bench/python_calls.py
+SOURCES = gpcogl build_hook.py ../bench
 
 .PHONY: wheel check lint
 wheel: $(TOOLS)/made
@@ -26,8 +26,8 @@ check: wheel
 		xvfb-run -a $(TESTED)/bin/python -m pytest -q -W error $(ARGS)
 
 lint: $(TOOLS)/linters
-	$(TOOLS)/bin/ruff check --no-cache $(SOURCES)
-	$(TOOLS)/bin/ruff format --no-cache --check $(SOURCES)
+	$(TOOLS)/bin/ruff check --no-cache $(SOURCES) tests
+	$(TOOLS)/bin/ruff format --no-cache --check $(SOURCES) tests
 	$(TOOLS)/bin/mypy --strict --cache-dir $(TOOLS)/mypy-cache $(SOURCES)
 
 $(TOOLS)/made:
@@ -36,5 +36,5 @@ $(TOOLS)/made:
 	touch $@
 
 $(TOOLS)/linters: $(TOOLS)/made
-	$(PIP) install --no-compile ruff mypy numpy pytest hatchling types-cffi
+	$(PIP) install --no-compile ruff mypy numpy matplotlib hatchling types-cffi
 	touch $@

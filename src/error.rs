@@ -85,3 +85,8 @@ pub(crate) fn catching<T>(body: impl FnOnce() -> Result<T>) -> Result<T> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(body))
         .unwrap_or_else(|payload| Err(Error::from_panic(&*payload)))
 }
+
+/// [`catching`], for a body that fails only by a panic.
+pub(crate) fn caught<T>(body: impl FnOnce() -> T) -> Result<T> {
+    catching(|| Ok(body()))
+}

@@ -133,8 +133,8 @@ pub unsafe extern "C" fn gpcogl_builder_prelude(b: *mut gpcogl_builder_t, text: 
 /// Reads a file now, and adds it. The files that it includes are read at each build.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gpcogl_builder_source_file(b: *mut gpcogl_builder_t, path: *const c_char) -> c_int {
-    // SAFETY: the caller's pointer.
     change("gpcogl_builder_source_file", b, |builder| {
+        // SAFETY: the caller's pointer.
         builder.source_file(OsStr::from_bytes(unsafe { c_string(path, "the path") }?.to_bytes()))
     })
 }

@@ -65,8 +65,8 @@ struct Lists {
 
 impl Lists {
     /// # Safety
-    /// The lists are as the header describes them, and outlive `'a`.
-    unsafe fn read<'a>(&self, arguments: &mut SmallVec<[(&'a str, Value); 32]>) -> Result<()> {
+    /// The lists are as the header describes them, and outlive `arguments`.
+    unsafe fn read(&self, arguments: &mut SmallVec<[(&str, Value); 32]>) -> Result<()> {
         // SAFETY: by the contract above. Each list is read only up to the NULL of the one that it runs beside.
         unsafe {
             let entries = |list: *const *const c_char| {

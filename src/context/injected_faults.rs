@@ -21,7 +21,11 @@ impl Setup {
     }
 
     fn inject(&self, allocations_fail: bool, next_error: u32) {
-        self.context.call(|_| Ok(|gpu: &mut crate::device::Gpu| Ok(gpu.inject(allocations_fail, next_error)))).unwrap();
+        let inject = |gpu: &mut crate::device::Gpu| {
+            gpu.inject(allocations_fail, next_error);
+            Ok(())
+        };
+        self.context.call(|_| Ok(inject)).unwrap();
     }
 
     fn array(&self) -> ArrayId {

@@ -91,8 +91,13 @@ impl Adopted {
         else {
             return false;
         };
-        // SAFETY: the query is live, and it is ended only if it began.
-        unsafe { gl.checked(String::new, || Ok(begin(query.0.get(), glow::QUERY_NO_WAIT))).map(|()| end()).is_err() }
+        let start = || {
+            // SAFETY: the query is live.
+            unsafe { begin(query.0.get(), glow::QUERY_NO_WAIT) };
+            Ok(())
+        };
+        // SAFETY: it is ended only if it began.
+        gl.checked(String::new, start).map(|()| unsafe { end() }).is_err()
     }
 
     /// Runs `work` with the state that it needs. The caller has been checked.
@@ -126,12 +131,11 @@ impl Drop for Adopted {
         match process::check_open().and_then(|()| self.check_caller()) {
             Ok(()) => {
                 let query = self.query.take();
-                // SAFETY: the context is current, and this is the query's only owner.
                 self.visit(|gpu| {
-                    gpu.take()
-                        .zip(query)
-                        .into_iter()
-                        .for_each(|(gpu, query)| unsafe { gpu.workshop.gl.delete_query(query) })
+                    if let Some((gpu, query)) = gpu.take().zip(query) {
+                        // SAFETY: the context is current, and this is the query's only owner.
+                        unsafe { gpu.workshop.gl.delete_query(query) }
+                    }
                 });
             }
             // Its objects go when the application's context does.

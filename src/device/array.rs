@@ -47,7 +47,8 @@ impl Array {
         let can_swap = self.is_all(rect) && scratch.size == self.size && !self.is_shared;
         let texture = self.texture.as_mut().expect("the caller has allocated it");
         if can_swap {
-            Ok(std::mem::swap(texture, scratch))
+            std::mem::swap(texture, scratch);
+            Ok(())
         } else {
             workshop.copy(texture, rect.origin(), scratch, from)
         }
@@ -133,7 +134,10 @@ impl Gpu {
         let rect = Rect::sized(self.array(id).value.size);
         let _recorded = self.writing(id, rect, |gpu, texture| match gpu.array(id).value.is_shared {
             true => gpu.workshop.clear(texture),
-            false => Ok(gpu.array(id).value.is_blank = true),
+            false => {
+                gpu.array(id).value.is_blank = true;
+                Ok(())
+            }
         });
     }
 
@@ -160,7 +164,8 @@ impl Gpu {
             let scratch = gpu.workshop.pool.take_scratch(source.cell, rect.size())?;
             gpu.workshop.copy(&scratch, [0, 0], &source, rect)?;
             gpu.workshop.copy(texture, at, &scratch, rect.at([0, 0]))?;
-            Ok(gpu.workshop.pool.give_back(scratch))
+            gpu.workshop.pool.give_back(scratch);
+            Ok(())
         });
     }
 }

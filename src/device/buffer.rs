@@ -33,8 +33,12 @@ impl Buffer {
 
     /// Its contents are arbitrary.
     pub(super) fn new(gl: &Rc<Gl>, bytes: usize) -> Result<Self> {
-        // SAFETY: no pointer is passed.
-        Ok(Self::allocate(gl, bytes, || Ok(unsafe { gl.buffer_data_size(EDIT, bytes as i32, glow::DYNAMIC_COPY) }))?.0)
+        let reserve = || {
+            // SAFETY: no pointer is passed.
+            unsafe { gl.buffer_data_size(EDIT, bytes as i32, glow::DYNAMIC_COPY) };
+            Ok(())
+        };
+        Ok(Self::allocate(gl, bytes, reserve)?.0)
     }
 
     fn bind_to_edit(&self) {

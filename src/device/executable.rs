@@ -114,7 +114,10 @@ impl Executable {
         let unused =
             is_unused.then(|| workshop.pool.take_scratch(CellType::FLOAT, call.stored_extent())).transpose()?;
         let _several = match unused.as_ref().map_or(&call.outputs[..], std::slice::from_ref) {
-            [] => Ok(Framebuffer::bind_window(gl)).map(|()| None),
+            [] => {
+                Framebuffer::bind_window(gl);
+                Ok(None)
+            }
             [only] => only.bind_as_framebuffer().map(|()| None),
             several => Framebuffer::new(gl, several.iter().map(Rc::as_ref)).map(Some),
         }?;

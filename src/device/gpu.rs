@@ -21,7 +21,7 @@ use super::workshop::Workshop;
 use super::{DeviceInfo, HostBytes};
 use crate::cache::Key;
 use crate::compiler::Variant;
-use crate::error::{Error, ErrorKind, Result, catching, error};
+use crate::error::{Error, ErrorKind, Result, caught, error};
 use crate::id::{ArrayId, BufferId, CounterId, ProgramId};
 use crate::settings::Settings;
 
@@ -110,7 +110,7 @@ impl Gpu {
         }
         self.unsubmitted += 1;
         // Failures stay with what they spoil. Only a panic gets here, and after one nothing can be trusted.
-        self.lost = catching(|| Ok(self.dispatch(command))).err().or(self.lost.take());
+        self.lost = caught(|| self.dispatch(command)).err().or(self.lost.take());
     }
 
     fn dispatch(&mut self, command: Command) {
@@ -221,7 +221,8 @@ impl Gpu {
     pub(crate) fn create_counter(&mut self, id: CounterId, value: u32) -> Result<()> {
         let place = self.workshop.state.as_mut().expect("the device has counters").allocate()?;
         self.counters.insert(id, self.track(place));
-        Ok(self.set_counter(id, value))
+        self.set_counter(id, value);
+        Ok(())
     }
 
     fn set_counter(&mut self, id: CounterId, value: u32) {
@@ -259,7 +260,8 @@ impl Gpu {
         if let Some(variant) = variant.filter(|variant| !self.variants(id).contains(variant)) {
             return Err(error!(Argument, "'{variant}' is not a variant of this program on this device"));
         }
-        Ok(self.instance(id).program.forced = variant)
+        self.instance(id).program.forced = variant;
+        Ok(())
     }
 
     pub(crate) fn allocate_host_memory(&mut self, length: usize) -> Result<HostBytes> {

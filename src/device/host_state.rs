@@ -24,10 +24,12 @@ pub(super) struct Reach {
     pub(super) buffers: u32,
 }
 
+type Undo = Box<dyn FnOnce(&Gl)>;
+
 /// Puts everything back when it is dropped.
 pub(super) struct Visit {
     gl: Rc<Gl>,
-    undo: Vec<Box<dyn FnOnce(&Gl)>>,
+    undo: Vec<Undo>,
 }
 
 fn name(value: i32) -> Option<NonZeroU32> {

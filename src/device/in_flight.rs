@@ -12,7 +12,7 @@ use super::gl::Fence;
 use super::gpu::Gpu;
 use super::staging::{self, Remote};
 use crate::cell::CellType;
-use crate::error::{Result, catching};
+use crate::error::{Result, caught};
 use crate::id::ArrayId;
 use crate::rect::Rect;
 
@@ -127,7 +127,7 @@ impl Gpu {
             Flight::Staged(mut download, landing, bytes, cell) => {
                 // SAFETY: the fence has passed, so the device is done with the buffer.
                 let texels = unsafe { &landing.memory.as_ref()[..bytes] };
-                let outcome = outcome.and_then(|()| catching(|| Ok(staging::unpack(download.cells(), texels, cell))));
+                let outcome = outcome.and_then(|()| caught(|| staging::unpack(download.cells(), texels, cell)));
                 self.in_flight.spare.push(landing);
                 download.end(outcome);
             }

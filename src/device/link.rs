@@ -58,7 +58,8 @@ impl GlProgram {
             if gl.caps.program_binaries {
                 gl.program_binary_retrievable_hint(program.name, true);
             }
-            Ok(gl.link_program(program.name))
+            gl.link_program(program.name);
+            Ok(())
         };
         gl.checked(|| "a shader".into(), link)?;
         program.linked()
@@ -68,8 +69,12 @@ impl GlProgram {
     pub(super) fn from_binary(gl: &Rc<Gl>, binary: Binary) -> Option<Self> {
         let program = Self::empty(gl).ok().filter(|_| gl.caps.program_binaries)?;
         let binary = glow::ProgramBinary { format: binary.format, buffer: binary.bytes };
-        // SAFETY: the cache's checksum shows that this is what the same driver gave us.
-        gl.checked(String::new, || Ok(unsafe { gl.program_binary(program.name, &binary) })).ok()?;
+        let load = || {
+            // SAFETY: the cache's checksum shows that this is what the same driver gave us.
+            unsafe { gl.program_binary(program.name, &binary) };
+            Ok(())
+        };
+        gl.checked(String::new, load).ok()?;
         program.linked().ok()
     }
 

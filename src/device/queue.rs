@@ -9,7 +9,7 @@ use super::gpu::Gpu;
 use super::reply::Reply;
 use super::thread::GlThread;
 use super::{egl, process, window};
-use crate::error::{Result, catching};
+use crate::error::{Result, catching, caught};
 use crate::settings::{Settings, WindowSettings};
 
 type Job<'a> = Box<dyn FnOnce(Result<&mut Gpu>) + Send + 'a>;
@@ -90,7 +90,7 @@ impl Queue {
 
     /// Runs `job` on the device after all that is queued, or gives it the reason why that cannot be.
     pub(crate) fn post(&mut self, job: impl FnOnce(Result<&mut Gpu>) + Send + 'static) {
-        self.send_message(Message::Job(Box::new(move |gpu| drop(catching(|| Ok(job(gpu)))))));
+        self.send_message(Message::Job(Box::new(move |gpu| drop(caught(|| job(gpu))))));
     }
 
     /// Runs `body` on the device, after all that is queued. The caller can unlock the queue before it waits.

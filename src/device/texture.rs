@@ -144,17 +144,19 @@ impl Texture {
         if let Some(clear) = gl.missing.clear_tex_image.filter(|_| gl.caps.clear_texture) {
             gl.before_access(&self.usage);
             // SAFETY: the version has the call, and it reads one texel.
-            return Ok(unsafe { clear(self.name.0.get(), 0, format, ty, texel.as_ptr().cast()) });
+            unsafe { clear(self.name.0.get(), 0, format, ty, texel.as_ptr().cast()) };
+            return Ok(());
         }
         self.bind_as_framebuffer()?;
         // SAFETY: each call reads four components.
-        Ok(unsafe {
+        unsafe {
             match self.cell.scalar() {
                 Scalar::Float => gl.clear_buffer_f32_slice(glow::COLOR, 0, bytemuck::cast_slice(&texel)),
                 Scalar::Int => gl.clear_buffer_i32_slice(glow::COLOR, 0, bytemuck::cast_slice(&texel)),
                 Scalar::Uint => gl.clear_buffer_u32_slice(glow::COLOR, 0, &texel),
             }
-        })
+        };
+        Ok(())
     }
 
     /// Copies `rect` of another texture with the same cells.
@@ -200,7 +202,10 @@ impl Texture {
         let bind = |buffer| unsafe { self.gl.bind_buffer(target, buffer) };
         bind(Some(pinned));
         let outcome = match is_upload {
-            true => Ok(self.write(rect, PixelUnpackData::BufferOffset(offset))),
+            true => {
+                self.write(rect, PixelUnpackData::BufferOffset(offset));
+                Ok(())
+            }
             false => self.read(rect, PixelPackData::BufferOffset(offset)),
         };
         bind(None);
@@ -222,7 +227,8 @@ impl Texture {
         let ([_, format, ty], [x, y, width, height]) = (formats(self.cell), signed(rect));
         self.bind_as_framebuffer()?;
         // SAFETY: as in `write`.
-        Ok(unsafe { self.gl.read_pixels(x, y, width, height, format, ty, texels) })
+        unsafe { self.gl.read_pixels(x, y, width, height, format, ty, texels) };
+        Ok(())
     }
 }
 

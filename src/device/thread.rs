@@ -102,7 +102,7 @@ fn serve(gpu: &mut Gpu, mut messages: Consumer<Message>, shared: &Shared) {
         let is_closing = shared.is_closing.load(Ordering::SeqCst);
         let drains = shared.drains_asked.load(Ordering::SeqCst);
         for left in (0..messages.slots()).rev() {
-            messages.pop().ok().expect("the message was counted").deliver(gpu);
+            messages.pop().expect("the message was counted").deliver(gpu);
             gpu.land_within(Duration::ZERO);
             if left % (CAPACITY / 4) == 0 {
                 shared.progress.notify();

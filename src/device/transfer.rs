@@ -99,7 +99,8 @@ impl Transfers {
 
     /// Is done with `cells` when it returns.
     pub(super) fn upload(&mut self, remote: Remote<'_>, cells: &[u8]) -> Result<()> {
-        Ok(self.start_upload(remote, cells)?.iter().for_each(Fence::wait))
+        self.start_upload(remote, cells)?.iter().for_each(Fence::wait);
+        Ok(())
     }
 
     /// If it gives a fence, the device reads `cells` until that has passed.

@@ -70,7 +70,8 @@ impl Gpu {
             let mut scratch = gpu.workshop.pool.take(source.cell, source.size)?;
             scan(operation, &source, &scratch, rect.size(), &mut gpu.workshop)?;
             gpu.take_cells(dst, &mut scratch, rect, rect)?;
-            Ok(gpu.workshop.pool.give_back(scratch))
+            gpu.workshop.pool.give_back(scratch);
+            Ok(())
         });
     }
 }

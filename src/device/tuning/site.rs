@@ -136,8 +136,8 @@ impl Site {
         let running = self.best.as_ref().filter(|best| best.serves(call)).unwrap_or(plain).clone();
         // Timing a call stalls the device, so it is done less and less often.
         self.calls += 1;
-        let is_timed =
-            !self.is_settled() && (self.calls <= 2 || (self.calls.is_power_of_two() && self.calls.ilog2() % 3 == 0));
+        let is_timed = !self.is_settled()
+            && (self.calls <= 2 || (self.calls.is_power_of_two() && self.calls.ilog2().is_multiple_of(3)));
         let start = is_timed.then(|| {
             workshop.gl.wait_idle();
             Instant::now()

@@ -267,12 +267,16 @@ impl Graph<'_> {
         let id = if ty == 0 { 0 } else { self.defined(original) };
         let (kind, operands) = match class.opcode {
             Op::LoopMerge | Op::SelectionMerge | Op::Line | Op::NoLine | Op::Nop => return Ok(()),
-            Op::DemoteToHelperInvocation => return Ok(self.discard(out)),
+            Op::DemoteToHelperInvocation => {
+                self.discard(out);
+                return Ok(());
+            }
             Op::FunctionCall => {
                 let arguments: Vec<Id> = ids_of(&operands[1..]).map(|argument| self.defined(argument)).collect();
                 let result = (self.module.describe(ty) != Type::Other).then(|| self.module.fresh_value(ty));
                 self.call(id_of(&operands[0]), &arguments, result, out)?;
-                return Ok(out.extend(result.map(|result| Node::Plain(Stmt::Get(id, result)))));
+                out.extend(result.map(|result| Node::Plain(Stmt::Get(id, result))));
+                return Ok(());
             }
             Op::Variable => {
                 out.push(Node::Plain(Stmt::Let(
@@ -280,9 +284,13 @@ impl Graph<'_> {
                     Inst::new(Op::Variable, ty, &[]).with_literals(&[StorageClass::Function as u32]),
                 )));
                 let first = ids_of(operands).map(|first| Stmt::Let(0, Inst::new(Op::Store, 0, &[id, first])));
-                return Ok(out.extend(first.map(Node::Plain)));
+                out.extend(first.map(Node::Plain));
+                return Ok(());
             }
-            Op::Phi => return Ok(out.push(Node::Plain(Stmt::Get(id, self.phis[&original])))),
+            Op::Phi => {
+                out.push(Node::Plain(Stmt::Get(id, self.phis[&original])));
+                return Ok(());
+            }
             Op::Undef => (Kind::Core(Op::CopyObject), &[Operand::IdRef(self.module.zero(ty))][..]),
             Op::ExtInst if id_of(&operands[0]) == self.glsl => {
                 let op = GlslStd450Op::from_u32(literal_of(&operands[1]));
