@@ -90,7 +90,8 @@ void note_gl_state(void)
 			continue;
 		note(GLOBAL, name, 1);
 		note(INDEXED, name, INDICES);
-		note(OF_TEXTURE, name, 1);
+		if (name != GL_TEXTURE_RESIDENT) /* The driver decides that. */
+			note(OF_TEXTURE, name, 1);
 	}
 	for (i = 0; i < COUNT(of_unit); i++)
 		note(OF_UNIT, of_unit[i], INDICES);

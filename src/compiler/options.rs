@@ -62,6 +62,7 @@ pub struct Options {
 impl Options {
     /// These options, and then those of a string that is split as a shell would.
     pub(crate) fn followed_by(&self, text: &str) -> Result<Self> {
+        ensure!(!text.contains('\0'), Argument, "the options hold a NUL character");
         let more = shlex::split(text)
             .ok_or_else(|| error!(Argument, "the options end inside a quote or after a backslash"))?;
         let parser = Self::augment_args(clap::Command::new("options").no_binary_name(true).disable_help_flag(true));

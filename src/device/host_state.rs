@@ -211,6 +211,8 @@ impl Visit {
         // SAFETY: by the contract above.
         unsafe {
             let mut switches = vec![CULL_FACE, RASTERIZER_DISCARD, COLOR_LOGIC_OP, POLYGON_SMOOTH, DITHER];
+            // NVIDIA restarts also where there is no index buffer.
+            switches.extend((gl.caps.info.version >= (3, 1)).then_some(PRIMITIVE_RESTART));
             switches.extend(CLIP_DISTANCE0..=CLIP_DISTANCE7);
             switches.extend([ALPHA_TEST, POLYGON_STIPPLE].into_iter().filter(|_| gl.caps.is_compatibility));
             switches.extend((!gl.caps.viewport_arrays).then_some(SCISSOR_TEST));

@@ -7,14 +7,15 @@ mod minify;
 mod rectangles;
 
 use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{Decoration, Op};
+use rspirv::spirv::{Decoration, ExecutionModel, Op};
 
-use super::front::{Client, Compiled, extension_lines};
+use super::front::{self, Client, Compiled, Source, Unit, extension_lines};
 use super::glsl::{self, Dialect};
 use super::job::{Input, Job};
+use super::options::Options;
 use super::resources::{self, Resource, ResourceKind};
 use super::spirv::{Module, tools};
-use crate::error::{Result, ensure};
+use crate::error::{ErrorKind, Result, bail, ensure};
 
 impl Job {
     pub(crate) fn resources(&self) -> Result<Vec<Resource>> {
@@ -66,7 +67,11 @@ impl Job {
         }
         let text =
             counters::mend_reads(&glsl::for_people(&module.assemble(), dialect, &extension_lines(&extensions))?)?;
-        Ok(if options.minify_code { minify::squeeze(&text) } else { text })
+        let text = if options.minify_code { minify::squeeze(&text) } else { text };
+        if module.raw.entry_points.first().is_some_and(|entry| entry.operands[0] == ExecutionModel::Fragment.into()) {
+            check_compiles(&text, client)?;
+        }
+        Ok(text)
     }
 
     /// The module with the options applied that all formats share.
@@ -86,6 +91,19 @@ impl Job {
         }
         let module = tools::optimize_keeping_interface(module, self.options.level.unwrap_or(1))?;
         Ok(Compiled { module, extensions })
+    }
+}
+
+/// SPIR-V can say much that GLSL cannot, and SPIRV-Cross writes it down all the same.
+fn check_compiles(glsl: &str, client: Client) -> Result<()> {
+    let options = Options::default();
+    let compiled = Source::new("emitted", glsl.as_bytes())
+        .and_then(|source| front::compile(&Unit::new(vec![source], &options)?, &options, client));
+    match compiled {
+        Err(cause) if cause.kind() == ErrorKind::Compile => {
+            bail!(Unsupported, "the shader cannot be written as this GLSL: {cause}")
+        }
+        _ => Ok(()),
     }
 }
 

@@ -9,7 +9,9 @@ use std::sync::Once;
 use glslang::limits::ResourceLimits;
 use glslang_sys as sys;
 
-use crate::compiler::limits::BINDINGS;
+use crate::compiler::limits::{BINDINGS, PARAMETER_WORDS};
+use crate::compiler::resources;
+use crate::compiler::spirv::Module;
 
 /// Whose rules the SPIR-V follows.
 #[derive(Clone, Copy)]
@@ -47,7 +49,7 @@ pub(super) fn preprocess(text: &str, preamble: &str, client: Client, includer: &
 /// Compiles preprocessed text, and assigns the locations and bindings that it lacks.
 pub(super) fn compile(text: &str, client: Client, with_lines: bool) -> Outcome<Vec<u32>> {
     use sys::glslang_shader_options_t as Options;
-    let (text, limits) = (c_string(text), limits());
+    let (may_have_arrays, text, limits) = (text.contains('['), c_string(text), limits());
     let input = input(&text, &limits, client);
     let of_client = if client.is_vulkan { Options::VULKAN_RULES_RELAXED } else { Options::BINDINGS_PER_RESOURCE_TYPE };
     let options = Options::AUTO_MAP_BINDINGS | Options::AUTO_MAP_LOCATIONS | of_client;
@@ -60,7 +62,7 @@ pub(super) fn compile(text: &str, client: Client, with_lines: bool) -> Outcome<V
         shader.check(sys::glslang_shader_parse(shader.0, &input))?;
         let program = Program(sys::glslang_program_create());
         sys::glslang_program_add_shader(program.0, shader.0);
-        if sys::glslang_program_link(program.0, input.messages.0) == 0 || sys::glslang_program_map_io(program.0) == 0 {
+        if sys::glslang_program_link(program.0, input.messages.0) == 0 {
             return Err(owned(sys::glslang_program_get_info_log(program.0)));
         }
         let mut options = sys::glslang_spv_options_t {
@@ -68,14 +70,35 @@ pub(super) fn compile(text: &str, client: Client, with_lines: bool) -> Outcome<V
             disable_optimizer: true,
             ..std::mem::zeroed()
         };
-        sys::glslang_program_SPIRV_generate_with_options(program.0, input.stage, &mut options);
-        let complaints = owned(sys::glslang_program_SPIRV_get_messages(program.0));
-        if complaints.lines().any(|line| !line.starts_with("warning")) {
-            return Err(complaints);
+        let mut generate = || {
+            sys::glslang_program_SPIRV_generate_with_options(program.0, input.stage, &mut options);
+            let complaints = owned(sys::glslang_program_SPIRV_get_messages(program.0));
+            if complaints.lines().any(|line| !line.starts_with("warning")) {
+                return Err(complaints);
+            }
+            let length = sys::glslang_program_SPIRV_get_size(program.0);
+            Ok(std::slice::from_raw_parts(sys::glslang_program_SPIRV_get_ptr(program.0), length).to_vec())
+        };
+        if may_have_arrays
+            && let unmapped = generate()?
+            && has_too_many_bindings(&unmapped)
+        {
+            return Ok(unmapped);
         }
-        let length = sys::glslang_program_SPIRV_get_size(program.0);
-        Ok(std::slice::from_raw_parts(sys::glslang_program_SPIRV_get_ptr(program.0), length).to_vec())
+        if sys::glslang_program_map_io(program.0) == 0 {
+            return Err(owned(sys::glslang_program_get_info_log(program.0)));
+        }
+        generate()
     }
+}
+
+/// glslang assigns a binding to each element of an array in turn, which can take minutes and gigabytes. A shader with
+/// this many cannot run, so it goes without.
+fn has_too_many_bindings(words: &[u32]) -> bool {
+    Module::parse(words).is_ok_and(|module| {
+        let counts = resources::list(&module).into_iter().map(|(_, resource)| resource.count as usize);
+        counts.sum::<usize>() > 2 * PARAMETER_WORDS
+    })
 }
 
 fn c_string(text: &str) -> CString {

@@ -261,6 +261,18 @@ impl Graph<'_> {
         out.extend([Node::Plain(Stmt::Set(slot, yes)), Node::Leave(self.kernel)]);
     }
 
+    /// SPIR-V lets a constant index lie outside its array, and so does GLSL by way of a specialisation constant.
+    fn clamp_constant_indices(&mut self, chain: &mut [Id]) {
+        let (_, mut ty) = self.module.pointee(chain[0]);
+        for index in &mut chain[1..] {
+            let constant = self.module.constant_bits(*index);
+            if let Some((constant, length)) = constant.zip(self.module.length(ty)).filter(|(at, length)| at >= length) {
+                *index = self.module.uint(if (constant as i32) < 0 { 0 } else { length.saturating_sub(1) });
+            }
+            ty = self.module.part_type(ty, constant.unwrap_or(0));
+        }
+    }
+
     fn instruction(&mut self, instruction: &Instruction, out: &mut Vec<Node>) -> Result<()> {
         let Instruction { class, result_type, result_id, operands } = instruction;
         let (original, ty) = (result_id.unwrap_or(0), result_type.unwrap_or(0));
@@ -301,13 +313,16 @@ impl Graph<'_> {
             Op::Store => (Kind::Core(Op::Store), &operands[..2]),
             other => (Kind::Core(other), &operands[..]),
         };
-        let inst = Inst {
+        let mut inst = Inst {
             kind,
             ty,
             args: ids_of(operands).map(|arg| self.defined(arg)).collect(),
             literals: operands.iter().filter(|operand| operand.id_ref_any().is_none()).map(literal_of).collect(),
             precise: self.module.decoration(original, None, Decoration::NoContraction).is_some(),
         };
+        if inst.is_access_chain() {
+            self.clamp_constant_indices(&mut inst.args);
+        }
         out.push(Node::Plain(match inst.is(Op::Store).then(|| self.module.pointee(inst.args[0])) {
             Some((StorageClass::Output, ty)) => Stmt::Set(
                 *self.outputs.entry(inst.args[0]).or_insert_with(|| self.module.fresh_value(ty)),
