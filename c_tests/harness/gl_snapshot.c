@@ -63,9 +63,10 @@ static void note(scope_t scope, GLenum name, GLuint indices)
 	}
 }
 
-static int is_clock_or_free_memory(GLenum name)
+/* Readings that the driver keeps by itself. */
+static int is_not_the_applications(GLenum name)
 {
-	return name == GL_TIMESTAMP
+	return name == GL_TIMESTAMP || name == GL_TEXTURE_RESIDENT || name == GL_OCCLUSION_TEST_RESULT_HP
 		|| (name >= GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX && name <= GL_GPU_MEMORY_INFO_EVICTED_MEMORY_NVX)
 		|| (name >= GL_VBO_FREE_MEMORY_ATI && name <= GL_RENDERBUFFER_FREE_MEMORY_ATI);
 }
@@ -86,12 +87,11 @@ void note_gl_state(void)
 	CHECK(get_error() == GL_NO_ERROR);
 	item_count = 0;
 	for (name = 1; name <= LAST_NAME; name++) {
-		if (is_clock_or_free_memory(name))
+		if (is_not_the_applications(name))
 			continue;
 		note(GLOBAL, name, 1);
 		note(INDEXED, name, INDICES);
-		if (name != GL_TEXTURE_RESIDENT) /* The driver decides that. */
-			note(OF_TEXTURE, name, 1);
+		note(OF_TEXTURE, name, 1);
 	}
 	for (i = 0; i < COUNT(of_unit); i++)
 		note(OF_UNIT, of_unit[i], INDICES);
