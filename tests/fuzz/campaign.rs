@@ -1,8 +1,8 @@
 //! Runs seeded cases, and keeps the input of each that fails.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::io::Write;
-use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{env, fs, io, thread};
@@ -33,8 +33,8 @@ pub fn run(name: &str, quick_cases: u64, generate: impl Fn(&mut Rng) -> Input) {
         fs::write(latest.join("shader"), &input.shader).unwrap();
 
         let began = Instant::now();
-        let fault = match judge_with_patience(input, &latest) {
-            Ok(_) if seconds.is_some() && began.elapsed() > SLOW => Some(format!("it took {:?}", began.elapsed())),
+        let fault = match judge_with_patience(input.clone(), latest.display()) {
+            Ok(_) if seconds.is_some() && began.elapsed() > SLOW && is_slow(&input) => Some("it is slow".into()),
             Ok(verdict) => {
                 accepted += u64::from(verdict == Verdict::Accepted);
                 None
@@ -57,14 +57,20 @@ pub fn run(name: &str, quick_cases: u64, generate: impl Fn(&mut Rng) -> Input) {
     assert!(cases < quick_cases || (1..cases).contains(&accepted), "the cases must be of both kinds, sound and not");
 }
 
-fn judge_with_patience(input: Input, kept: &Path) -> Result<Verdict, String> {
+pub fn judge_with_patience(input: Input, name: impl Display) -> Result<Verdict, String> {
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || sender.send(oracle::judge(&input)));
     match receiver.recv_timeout(HUNG) {
         Ok(outcome) => outcome,
         Err(RecvTimeoutError::Disconnected) => Err("a panic reached the caller".into()),
-        Err(RecvTimeoutError::Timeout) => panic!("the case in {} hangs", kept.display()),
+        Err(RecvTimeoutError::Timeout) => panic!("this case hangs: {name}"),
     }
+}
+
+/// A second look tells a slow case from a busy moment.
+fn is_slow(input: &Input) -> bool {
+    let began = Instant::now();
+    oracle::judge(input).is_ok() && began.elapsed() > SLOW
 }
 
 /// What two reports of the same fault have in common.

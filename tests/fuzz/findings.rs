@@ -1,1 +1,73 @@
-//! What the fuzzer has found.
+//! Each fault that the fuzzer has found, in its smallest form.
+
+use gpcogl::ErrorKind::*;
+use spirv_tools::assembler::Assembler;
+
+use crate::campaign::judge_with_patience;
+use crate::oracle::Input;
+use crate::oracle::Verdict::{self, *};
+
+/// Options, a shader that follows [`GLSL_START`], and the verdict.
+#[rustfmt::skip]
+const SOURCES: &[(&str, &str, Verdict)] = &[
+    // An option that no shell could quote.
+    ("-Ia\0b", "void main() {}", Refused(Argument)),
+    // glslang reserves a binding for each element.
+    ("", "uniform sampler2D a[2147483647]; void main() { o = texture(a[1], vec2(0)).x; }", Refused(Limit)),
+    // Each turn of an attempt to unroll makes an attempt on the loop inside.
+    ("", "void main() {
+        float v[4];
+        for (int i = 0; i < 1000; i++) for (int j = 0; j < 1000; j++) for (int k = 0; k < 1000; k++) v[k & 3] += 1.0;
+        o = v[0];
+    }", Accepted),
+    // A constant index that glslang cannot see to be out of range.
+    ("", "layout(constant_id = 0) const int N = 3; void main() { vec2 v = gl_FragCoord.xy; o = v[N]; }", Accepted),
+    // SPIRV-Cross writes GLSL that does not compile.
+    ("-O0", "bool stop() { discard; return true; } void main() { o = float(stop()); }", Accepted),
+    ("-O0", "flat float x; void main() { x = gl_FragCoord.x; o = x; }", Accepted),
+    ("", "uniform sampler2D a; layout(location = 0) uniform int n; void main() { o = texture(a, vec2(n)).x; }", Accepted),
+];
+
+const GLSL_START: &str = "#version 450\nout float o;\n";
+
+/// Options, the globals and the code that complete [`module`], and the verdict.
+#[rustfmt::skip]
+const MODULES: &[(&str, &str, &str, Verdict)] = &[
+    // A constant index outside a vector.
+    ("", "%four = OpConstant %int 4  %part = OpTypePointer Output %float",
+        "%p = OpAccessChain %part %o %four  %x = OpLoad %float %p  OpStore %p %x", Accepted),
+    // An undefined sampler, which GLSL cannot declare.
+    ("-O0", "%image = OpTypeImage %float 2D 0 0 0 1 Unknown  %sampler = OpTypeSampledImage %image  %s = OpUndef %sampler",
+        "%at = OpLoad %vec4 %o  %x = OpImageSampleImplicitLod %vec4 %s %at  OpStore %o %x", Refused(Unsupported)),
+];
+
+fn module(globals: &str, code: &str) -> Vec<u8> {
+    let text = format!(
+        "OpCapability Shader  OpMemoryModel Logical GLSL450  OpEntryPoint Fragment %main \"main\" %o
+        OpExecutionMode %main OriginUpperLeft  OpDecorate %o Location 0
+        %void = OpTypeVoid  %function = OpTypeFunction %void  %int = OpTypeInt 32 1  %float = OpTypeFloat 32
+        %vec4 = OpTypeVector %float 4  %output = OpTypePointer Output %vec4  %o = OpVariable %output Output
+        {globals}
+        %main = OpFunction %void None %function  %start = OpLabel  {code}  OpReturn  OpFunctionEnd"
+    );
+    let assembler = spirv_tools::assembler::create(Some(spirv_tools::TargetEnv::Universal_1_0));
+    assembler.assemble(&text, Default::default()).unwrap().as_bytes().into()
+}
+
+fn check(options: &str, shader: Vec<u8>, expected: Verdict, name: &str) {
+    assert_eq!(judge_with_patience(Input { options: options.into(), shader }, name), Ok(expected), "{name}");
+}
+
+#[test]
+fn in_source() {
+    for &(options, text, verdict) in SOURCES {
+        check(options, format!("{GLSL_START}{text}").into(), verdict, text);
+    }
+}
+
+#[test]
+fn in_modules() {
+    for &(options, globals, code, verdict) in MODULES {
+        check(options, module(globals, code), verdict, code);
+    }
+}

@@ -8,7 +8,7 @@ use rspirv::spirv::{Decoration, Op};
 use crate::oracle::newest_target;
 use crate::pick;
 
-const ATTEMPTS: usize = 24;
+const ATTEMPTS: usize = 16;
 const EXTREMES: &[u32] =
     &[0, 1, 2, 3, 4, 31, 32, 64, 4096, 0xffff, 1 << 24, 0x7fc0_0000, 0x7fff_ffff, 1 << 31, u32::MAX];
 
@@ -31,7 +31,7 @@ const FAMILIES: &[&[Op]] = {
 };
 
 pub fn mutated(mut words: Vec<u32>, random: &mut Rng) -> Vec<u8> {
-    let mut wanted = random.usize(1..6);
+    let mut wanted = random.usize(1..9);
     for _ in 0..ATTEMPTS {
         let candidate = if random.u8(..4) == 0 { with_word_changed(&words, random) } else { edited(&words, random) };
         if candidate != words && gpcogl::validate(bytemuck::cast_slice(&candidate), newest_target()).is_ok() {
@@ -69,6 +69,7 @@ fn edited(words: &[u32], random: &mut Rng) -> Vec<u32> {
         5 => change_literal(&mut module, random),
         6 | 7 => change_definition(&mut module, random),
         8 => decorate(&mut module, random),
+        9 if random.bool() => copy_memory(&mut module, random),
         9 => copy_operand(&mut module, random),
         _ => rearrange(&mut module, random),
     };
@@ -162,6 +163,16 @@ fn copy_operand(module: &mut Module, random: &mut Rng) -> Option<()> {
     let &(original, ty) = types.iter().find(|(other, _)| other == id)?;
     *id = copy;
     code.insert(place, Instruction::new(Op::CopyObject, Some(ty), Some(copy), vec![Operand::IdRef(original)]));
+    Some(())
+}
+
+/// Makes the store of a loaded value a copy between the two pointers, as other compilers would.
+fn copy_memory(module: &mut Module, random: &mut Rng) -> Option<()> {
+    let loads = module.all_inst_iter().filter(|inst| inst.class.opcode == Op::Load);
+    let load = random.choice(loads.cloned().collect::<Vec<_>>())?;
+    let value = Operand::IdRef(load.result_id?);
+    let store = any_instruction(module, random, |inst| inst.class.opcode == Op::Store && inst.operands[1] == value)?;
+    *store = Instruction::new(Op::CopyMemory, None, None, vec![store.operands[0].clone(), load.operands[0].clone()]);
     Some(())
 }
 

@@ -2,6 +2,7 @@
 
 use gpcogl::{Builder, ErrorKind, Result, TargetEnv, validate};
 
+#[derive(Clone)]
 pub struct Input {
     pub options: String,
     /// Source or SPIR-V.

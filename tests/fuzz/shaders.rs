@@ -46,10 +46,13 @@ void main() {
 ];
 
 pub fn all() -> Vec<String> {
-    let cases = texts_in("tests/differential/corpus").flat_map(|text| case::parse(&text));
+    let cases: Vec<_> = texts_in("tests/differential/corpus").flat_map(|text| case::parse(&text)).collect();
+    // A case that is repeated in many types and versions would crowd out the others, so one form of it is taken.
+    let forms = cases.chunk_by(|a, b| a.name.split('/').next() == b.name.split('/').next());
+    let cases = forms.enumerate().map(|(index, forms)| &forms[index % forms.len()]);
     let mut shaders: Vec<String> = cases.map(|case| case.version.heading(&case.text)).collect();
     shaders.extend(texts_in("bench/kernels").filter_map(|text| benchmark_shader(&text)));
-    // These are few, so they are repeated until they come up as often as a file of the corpus.
+    // These are few, so they are repeated until they come up in one case of five.
     shaders.extend(RESOURCES.into_iter().chain([options::SHADER]).cycle().take(shaders.len() / 4).map(String::from));
     shaders
 }

@@ -22,6 +22,8 @@ const FAMILIES: &[&str] = &[
 const NUMBERS: &[&str] = &[
     "0", "1", "-1", "2", "31", "32", "33", "255", "4096", "65536", "1000000", "2147483647", "-2147483648", "0x80000000",
     "4294967295u", "99999999999", "0.0", "-0.0", "1e38", "1e999", "1e-45", "(0.0 / 0.0)", "(1 / 0)", "1.0lf", "09", "0x", "1e",
+    "(-2147483648 / -1)", "(-2147483648 % -1)", "(1 % 0)", "(1 << 40)", "int(1e30)", "int[](1, 2)[1]", "int[1000000](0)[0]", "mat2(1)[1][1]",
+    "(true ? 1 : 2)", "(1, 2)", "int(gl_FragCoord.x)", "gl_FragCoord.y", "gl_FragCoord.length()", "gl_SampleMaskIn[0]", "gl_MaxDrawBuffers",
 ];
 
 /// A `@` stands for a token of the shader.
@@ -41,6 +43,9 @@ const LINES: &[&str] = &[
     "@.length();", "float @[@];", "precise", "invariant @;", "precision lowp float;", "layout(location = @)", "layout(binding = @)",
     "layout(origin_upper_left, pixel_center_integer) in vec4 gl_FragCoord;", "layout(early_fragment_tests) in;", "gl_FragDepth = 1.0;",
     "uniform @ extra[@];", "uniform struct { @ x; } extra;", "uniform Extra { @ extra[]; };", "out @ extra;", "in @ extra;", "void main();",
+    "struct Empty {};", "uniform Extra { @ extra; } extras[@][2];", "buffer Extra { @ extra[]; } extras[];", "shared @ extra;",
+    "@ extra[2147483647];", "@ extra[][] = {{@}, {@}};", "const @ extra = @(@);", "@ extra(@ x[]) { return x; }", "subroutine void @();",
+    "layout(constant_id = 9) const int extra = @;", "layout(binding = 0, offset = @) uniform atomic_uint extra[@];",
 ];
 
 #[rustfmt::skip]
