@@ -314,7 +314,8 @@ static void start_with_a_query_running(void)
 /* This is an error if the library ended the query. */
 static void end_the_query(void)
 {
-	STEP(GL(EndQuery)(GL_SAMPLES_PASSED));
+	GL(EndQuery)(GL_SAMPLES_PASSED);
+	CHECK(GL(GetError)() == GL_NO_ERROR);
 }
 
 static void the_applications_occlusion_query_may_be_running(void)

@@ -146,3 +146,36 @@ fn a_steady_call_allocates_nothing() {
     (0..100).for_each(|index| call(index % 2));
     assert_eq!(ALLOCATIONS.get(), before);
 }
+
+/// Collatz's loop has no end from 0, and a box or a mask keeps the call away from that. llvmpipe would cut the loop
+/// short and report a difference. A GPU would hang.
+#[test]
+fn a_trial_enters_no_loop_that_the_call_avoids() {
+    for (guard, rect) in [("", Rect::new(16, 0, 0, 0)), ("if (texture(a, gl_FragCoord.xy).r != 0u)", Rect::ALL)] {
+        let mut collatz = BoxSum::new(Settings { tune: false, ..Settings::default() });
+        let mask: Vec<u32> = (0..WIDTH * HEIGHT).map(|index| u32::from(index % WIDTH > 0)).collect();
+        collatz.context.array_put(collatz.input, &mask, Rect::ALL).unwrap();
+        let source = format!(
+            "#version 140
+            uniform usampler2DRect a;
+            out uint steps;
+            void main() {{
+                steps = texture(a, gl_FragCoord.xy).r;
+                {guard} for (uint n = uint(gl_FragCoord.x); n != 1u; steps++) n = n % 2u == 0u ? n / 2u : 3u * n + 1u;
+            }}"
+        );
+        collatz.program = collatz.context.compile(source).unwrap();
+        let start = Instant::now();
+        while !collatz.summary().contains("tried:") {
+            assert!(start.elapsed() < Duration::from_secs(300), "{}", collatz.summary());
+            collatz
+                .context
+                .compute(collatz.program, Some(collatz.output), rect, [("a", collatz.input.into())])
+                .unwrap();
+        }
+        assert!(!collatz.summary().contains("not bit-identical"), "{}", collatz.summary());
+        let mut steps = [0u32];
+        collatz.context.array_get(&mut steps, collatz.output, Rect::new(27, 5, 1, 1)).unwrap();
+        assert_eq!(steps, [1 + 111]);
+    }
+}

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::spirv::{Id, Module, Type};
-use super::tree::{self, Body, Definitions, Kind, Slot, Stmt};
+use super::tree::{self, Body, Definitions, Inst, Kind, Slot, Stmt};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Traits {
@@ -17,11 +17,15 @@ pub(crate) struct Traits {
     pub(crate) has_loop: bool,
     /// Whether the arrays' contents can decide when a loop ends. On other data, such a kernel might run for ever.
     pub(crate) loops_follow_data: bool,
+    /// Whether they can decide if a loop is entered, which other data might do where the loop has no end.
+    pub(crate) data_guards_a_loop: bool,
+    pub(crate) reads_sizes: bool,
 }
 
 impl Traits {
     pub(super) fn of(body: &Body, module: &Module) -> Self {
         let (mut needs_rasteriser, mut variables) = (None, FxHashSet::<&Id>::default());
+        let mut reads_sizes = false;
         tree::walk(&body.block, &mut |stmt| {
             let Stmt::Let(id, inst) = stmt else { return };
             let is_private = |&&arg: &&Id| {
@@ -29,6 +33,7 @@ impl Traits {
             };
             variables.extend(inst.args.iter().filter(is_private).chain(inst.is(Op::Variable).then_some(id)));
             let Kind::Core(op) = inst.kind else { return };
+            reads_sizes |= is_size(inst);
             let is_derivative = (Op::DPdx as u32..=Op::FwidthCoarse as u32).contains(&(op as u32));
             let is_vote = matches!(op, Op::SubgroupAllKHR | Op::SubgroupAnyKHR | Op::SubgroupAllEqualKHR);
             if is_derivative || is_vote || op == Op::ImageQueryLod {
@@ -36,12 +41,26 @@ impl Traits {
             }
         });
         let has_loop = tree::has_loop(&body.block);
-        let loops_follow_data = has_loop && DataFlow::ends_a_loop(&body.block, module);
+        let flow = has_loop.then(|| DataFlow::of(&body.block, module));
+        let (loops_follow_data, data_guards_a_loop) =
+            flow.map_or((false, false), |flow| (flow.ends_a_loop, flow.guards_a_loop));
         let variable_words = variables
             .into_iter()
             .fold(0u32, |words, &variable| words.saturating_add(module.scalar_count(module.pointee(variable).1)));
-        Self { needs_rasteriser, variable_words, discards: body.discarded.is_some(), has_loop, loops_follow_data }
+        Self {
+            needs_rasteriser,
+            variable_words,
+            discards: body.discarded.is_some(),
+            has_loop,
+            loops_follow_data,
+            data_guards_a_loop,
+            reads_sizes,
+        }
     }
+}
+
+fn is_size(inst: &Inst) -> bool {
+    inst.is(Op::ImageQuerySize) || inst.is(Op::ImageQuerySizeLod)
 }
 
 /// Follows the arrays' contents through values, slots, variables and branches.
@@ -51,27 +70,35 @@ struct DataFlow<'m> {
     slot_reads: FxHashMap<Slot, usize>,
     tainted: FxHashSet<Id>,
     ends_a_loop: bool,
+    guards_a_loop: bool,
 }
 
 impl<'m> DataFlow<'m> {
-    fn ends_a_loop(block: &[Stmt], module: &'m Module) -> bool {
+    fn of(block: &[Stmt], module: &'m Module) -> Self {
         let (definitions, slot_reads) = (Definitions::of_references(block, module), slot_reads(block));
-        let mut flow = Self { module, definitions, slot_reads, tainted: FxHashSet::default(), ends_a_loop: false };
+        let mut flow = Self {
+            module,
+            definitions,
+            slot_reads,
+            tainted: FxHashSet::default(),
+            ends_a_loop: false,
+            guards_a_loop: false,
+        };
         let mut found = usize::MAX;
         while found != flow.tainted.len() && !flow.ends_a_loop {
             found = flow.tainted.len();
             flow.spread(block);
         }
-        flow.ends_a_loop
+        flow
     }
 
     fn spread(&mut self, block: &[Stmt]) {
         for stmt in block {
             match stmt {
                 Stmt::Let(id, inst) => {
-                    let is_size = inst.is(Op::ImageQuerySize) || inst.is(Op::ImageQuerySizeLod);
-                    let reads =
-                        inst.args.first().is_some_and(|&first| self.is_image(first)) && !self.is_image(*id) && !is_size;
+                    let reads = inst.args.first().is_some_and(|&first| self.is_image(first))
+                        && !self.is_image(*id)
+                        && !is_size(inst);
                     if reads || inst.args.iter().any(|arg| self.tainted.contains(arg)) {
                         self.tainted.insert(if inst.is(Op::Store) {
                             self.definitions.trace(inst.args[0]).0
@@ -99,6 +126,7 @@ impl<'m> DataFlow<'m> {
     /// Taints what a branch on data leaves behind. A slot that is read only inside it, such as a counter, is not.
     fn steer(&mut self, branch: &[Stmt]) {
         self.ends_a_loop |= tree::breaks(branch);
+        self.guards_a_loop |= tree::has_loop(branch);
         let inside = slot_reads(branch);
         tree::walk(branch, &mut |stmt| match stmt {
             Stmt::Set(slot, _) if inside.get(slot) != self.slot_reads.get(slot) => _ = self.tainted.insert(*slot),

@@ -17,10 +17,10 @@ use crate::id::ArrayId;
 use crate::rect::Rect;
 
 const MAX_FLIGHTS: usize = 64;
-/// All the pinned memory that downloads may wait in. A larger download holds the GL thread until it is done.
-const MAX_LANDING_BYTES: usize = 192 << 20;
-/// A shorter download is over before it could be put off.
-const MIN_LANDING_BYTES: usize = 256 << 10;
+/// All the pinned memory that transfers may wait in. A larger one holds the GL thread, as a blocking one does.
+const MAX_PARKED_BYTES: usize = 192 << 20;
+/// A shorter transfer is over before it could be put off.
+const MIN_PARKED_BYTES: usize = 256 << 10;
 
 /// The caller's end of a transfer.
 pub(crate) trait Ticket: Send {
@@ -38,8 +38,10 @@ pub(crate) trait Download: Ticket {
 enum Flight {
     /// The device reads or writes the caller's pinned memory.
     Direct(Box<dyn Ticket>),
+    /// The device reads a copy in our memory. The ticket has ended.
+    Up(Mapped),
     /// The device writes this many bytes of texels to our memory, from where they are copied.
-    Staged(Box<dyn Download>, Mapped, usize, CellType),
+    Down(Box<dyn Download>, Mapped, usize, CellType),
 }
 
 #[derive(Default)]
@@ -47,20 +49,37 @@ pub(super) struct InFlight {
     /// Oldest first.
     flights: VecDeque<(Fence, Flight)>,
     spare: Vec<Mapped>,
-    /// The size of the spare buffers, and of those in use.
-    landing_bytes: usize,
+}
+
+impl InFlight {
+    fn parked_bytes(&self) -> usize {
+        let in_use = self.flights.iter().filter_map(|(_, flight)| match flight {
+            Flight::Direct(_) => None,
+            Flight::Up(parking) | Flight::Down(_, parking, ..) => Some(parking),
+        });
+        in_use.chain(&self.spare).map(|parking| parking.memory.len()).sum()
+    }
 }
 
 impl Gpu {
     pub(crate) fn put_async(&mut self, id: ArrayId, rect: Rect, upload: Box<dyn Upload>) {
-        let mut fence = None;
+        let mut direct = None;
         let outcome = self.writing(id, rect, |gpu, texture| {
-            let (transfers, remote) = (&mut gpu.workshop.transfers, Remote::Cells(texture, rect));
-            texture.gl.guarded(|| transfers.start_upload(remote, upload.cells()).map(|started| fence = started))
+            let (remote, bytes, cells) = (Remote::Cells(texture, rect), texture.stored_bytes(rect), upload.cells());
+            let start = |buffer, offset| texture.gl.guarded(|| texture.exchange(rect, buffer, offset, true));
+            if let Some((buffer, offset)) = gpu.workshop.transfers.pinned(remote, cells) {
+                return start(buffer, offset).map(|fence| direct = Some(fence));
+            }
+            let Some(mut parking) = gpu.parking(bytes) else {
+                return texture.gl.guarded(|| gpu.workshop.transfers.upload(remote, cells));
+            };
+            // SAFETY: the device is not using a spare buffer.
+            staging::pack(unsafe { &mut parking.memory.as_mut()[..bytes] }, cells, texture.cell);
+            start(parking.name(), 0).map(|fence| gpu.take_off(fence, Flight::Up(parking)))
         });
-        match outcome.map(|()| fence) {
-            Ok(Some(fence)) => self.take_off(fence, Flight::Direct(upload)),
-            outcome => upload.end(outcome.map(drop)),
+        match direct {
+            Some(fence) => self.take_off(fence, Flight::Direct(upload)),
+            None => upload.end(outcome),
         }
     }
 
@@ -71,39 +90,35 @@ impl Gpu {
         };
         let (remote, bytes, cells) = (Remote::Cells(&texture, rect), texture.stored_bytes(rect), download.cells());
         let pinned = self.workshop.transfers.pinned(remote, cells);
-        let landing = pinned.is_none().then(|| self.landing_buffer(bytes)).flatten();
-        let started = texture.gl.guarded(|| match pinned.or(landing.as_ref().map(|landing| (landing.name(), 0))) {
+        let parking = pinned.is_none().then(|| self.parking(bytes)).flatten();
+        let started = texture.gl.guarded(|| match pinned.or(parking.as_ref().map(|parking| (parking.name(), 0))) {
             Some((buffer, offset)) => texture.exchange(rect, buffer, offset, false).map(Some),
             None => self.workshop.transfers.download(remote, cells).map(|()| None),
         });
-        match (started, landing) {
+        match (started, parking) {
             (Ok(Some(fence)), None) => self.take_off(fence, Flight::Direct(download)),
-            (Ok(Some(fence)), Some(landing)) => {
-                self.take_off(fence, Flight::Staged(download, landing, bytes, texture.cell))
+            (Ok(Some(fence)), Some(parking)) => {
+                self.take_off(fence, Flight::Down(download, parking, bytes, texture.cell))
             }
-            (outcome, landing) => {
-                self.in_flight.spare.extend(landing);
-                download.end(outcome.map(drop));
-            }
+            (outcome, _) => download.end(outcome.map(drop)),
         }
     }
 
-    /// Pinned memory for a download to wait in. It may first wait for earlier ones, to stay within the bound.
-    fn landing_buffer(&mut self, bytes: usize) -> Option<Mapped> {
-        if !(MIN_LANDING_BYTES..=MAX_LANDING_BYTES).contains(&bytes) || !self.workshop.transfers.can_pin() {
+    /// Pinned memory for a transfer to wait in. It may first wait for earlier ones, to stay within the bound.
+    fn parking(&mut self, bytes: usize) -> Option<Mapped> {
+        if !(MIN_PARKED_BYTES..=MAX_PARKED_BYTES).contains(&bytes) || !self.workshop.transfers.can_pin() {
             return None;
         }
         loop {
-            let InFlight { spare, landing_bytes, .. } = &mut self.in_flight;
+            let spare = &mut self.in_flight.spare;
             if let Some(place) = spare.iter().position(|spare| (bytes..=2 * bytes).contains(&spare.memory.len())) {
                 return Some(spare.swap_remove(place));
             }
-            if *landing_bytes + bytes <= MAX_LANDING_BYTES {
-                return Mapped::new(&self.workshop.gl, bytes as i32).ok().inspect(|_| *landing_bytes += bytes);
+            if self.in_flight.parked_bytes() + bytes <= MAX_PARKED_BYTES {
+                return Mapped::new(&self.workshop.gl, bytes as i32).ok();
             }
-            match spare.pop() {
-                Some(unfit) => *landing_bytes -= unfit.memory.len(),
-                None => self.land_next()?,
+            if self.in_flight.spare.pop().is_none() {
+                self.land_next()?;
             }
         }
     }
@@ -124,11 +139,12 @@ impl Gpu {
         let outcome = self.audit();
         match flight {
             Flight::Direct(ticket) => ticket.end(outcome),
-            Flight::Staged(mut download, landing, bytes, cell) => {
+            Flight::Up(parking) => self.in_flight.spare.push(parking),
+            Flight::Down(mut download, parking, bytes, cell) => {
                 // SAFETY: the fence has passed, so the device is done with the buffer.
-                let texels = unsafe { &landing.memory.as_ref()[..bytes] };
+                let texels = unsafe { &parking.memory.as_ref()[..bytes] };
                 let outcome = outcome.and_then(|()| caught(|| staging::unpack(download.cells(), texels, cell)));
-                self.in_flight.spare.push(landing);
+                self.in_flight.spare.push(parking);
                 download.end(outcome);
             }
         }

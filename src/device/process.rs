@@ -3,7 +3,7 @@
 //! A driver's exit handlers tear it down under any thread that is still using it, and a forked child inherits a driver
 //! whose threads are gone. So `exit` waits for our threads to go quiet, and after either event every call fails.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
 use std::sync::{Arc, Once, OnceLock, Weak};
 use std::thread::{self, JoinHandle};
@@ -130,7 +130,7 @@ pub(crate) struct Task<T>(JoinHandle<Result<T>>);
 
 impl<T: Send + 'static> Task<T> {
     pub(crate) fn start(body: impl FnOnce() -> Result<T> + Send + 'static) -> Result<Self> {
-        drain_when_thread_ends();
+        drain_when_thread_ends(None);
         let busy = Busy::new()?;
         let body = move || {
             let _busy = busy;
@@ -188,32 +188,45 @@ pub(super) fn drain_before_new_handlers() {
 }
 
 thread_local! {
-    static DRAIN: DrainOnDrop = const { DrainOnDrop };
+    static FED: FedQueues = const { FedQueues(RefCell::new(Vec::new())) };
     static IS_OURS: Cell<bool> = const { Cell::new(false) };
 }
 
-struct DrainOnDrop;
+/// The queues that a thread has given work to. They are drained when it ends, which cannot be told from its `exit`.
+struct FedQueues(RefCell<Vec<Weak<Shared>>>);
 
-impl Drop for DrainOnDrop {
+impl Drop for FedQueues {
     fn drop(&mut self) {
-        drain();
+        // SAFETY: plain calls.
+        let is_main = unsafe { libc::gettid() == libc::getpid() };
+        if is_main { drain() } else { drain_only(|| self.0.take()) }
     }
 }
 
 /// `exit` destroys the calling thread's locals before it runs any handler, however late that was registered.
-pub(super) fn drain_when_thread_ends() {
+pub(super) fn drain_when_thread_ends(queue: Option<&Arc<Shared>>) {
+    let note = |FedQueues(fed): &FedQueues| {
+        let fed = &mut *fed.borrow_mut();
+        if let Some(queue) = queue.filter(|queue| fed.iter().all(|known| known.as_ptr() != Arc::as_ptr(queue))) {
+            fed.retain(|known| known.strong_count() > 0);
+            fed.push(Arc::downgrade(queue));
+        }
+    };
     if !IS_OURS.get() {
-        let _ = DRAIN.try_with(|_| ());
+        let _ = FED.try_with(note);
     }
 }
 
-/// Waits for the work that is queued or running now.
 extern "C" fn drain() {
+    drain_only(|| QUEUES.lock().clone());
+}
+
+/// Waits for the work that is in these queues now, and for the tasks that are running.
+fn drain_only(queues: impl FnOnce() -> Vec<Weak<Shared>>) {
     if STATE.load(Ordering::SeqCst) == FORKED {
         return;
     }
-    let queues: Vec<_> = QUEUES.lock().iter().filter_map(Weak::upgrade).collect();
-    queues.iter().for_each(|queue| queue.drain());
+    queues().iter().filter_map(Weak::upgrade).for_each(|queue| queue.drain());
     // While the library is open, other threads may start new tasks without end.
     let mut count = BUSY.lock();
     let mut endings = if STATE.load(Ordering::SeqCst) == OPEN { *count } else { usize::MAX };

@@ -4,15 +4,17 @@
 //! bands, a pool of threads copies others between the ring and the caller's memory.
 
 use std::collections::VecDeque;
+use std::io;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use rayon::{ScopeFifo, ThreadPool, ThreadPoolBuilder};
+use rayon::{ScopeFifo, ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
 use super::buffer::{Buffer, Mapped};
 use super::gl::{Fence, Gl};
+use super::process;
 use super::repack::{stream_cells_to_texels, texels_to_cells};
 use super::signal::{CPUS, Signal};
 use super::texture::Texture;
@@ -31,10 +33,11 @@ const MIN_THREADED_BYTES: usize = 2 << 20;
 const PIECES: usize = 16;
 
 fn copiers() -> Option<&'static ThreadPool> {
-    // The threads inherit the GL thread's blocked signals. More than 15 only compete for the memory bus.
     static POOL: OnceLock<Option<ThreadPool>> = OnceLock::new();
-    let build =
-        || ThreadPoolBuilder::new().num_threads((*CPUS - 1).min(15)).thread_name(|_| "gpcogl-copy".into()).build().ok();
+    let spawn =
+        |thread: ThreadBuilder| process::spawn("copy", 1 << 20, || thread.run()).map(drop).map_err(io::Error::other);
+    // More than 15 only compete for the memory bus.
+    let build = || ThreadPoolBuilder::new().num_threads((*CPUS - 1).min(15)).spawn_handler(spawn).build().ok();
     POOL.get_or_init(|| (*CPUS > 2).then(build).flatten()).as_ref()
 }
 
@@ -172,13 +175,23 @@ impl Staging {
     }
 }
 
-/// Copies the texels of a whole download to the caller's cells.
+/// Copies all the cells of an upload to pinned memory.
+pub(super) fn pack(texels: &mut [u8], cells: &[u8], cell: CellType) {
+    copy_all(texels, cells, [cell.stored().bytes(), cell.bytes()], move |to, from| {
+        stream_cells_to_texels(to, from, cell)
+    });
+}
+
+/// Copies all the texels of a download to the caller's cells.
 pub(super) fn unpack(cells: &mut [u8], texels: &[u8], cell: CellType) {
+    copy_all(cells, texels, [cell.bytes(), cell.stored().bytes()], move |to, from| texels_to_cells(to, from, cell));
+}
+
+fn copy_all(to: &mut [u8], from: &[u8], sizes: [usize; 2], copy: impl Fn(&mut [u8], &[u8]) + Copy + Send) {
     const BAND_CELLS: usize = 1 << 19;
-    let (length, sizes) = (cells.len(), [cell.bytes(), cell.stored().bytes()]);
-    Copies::run(length, |copies| {
-        for (cells, texels) in cells.chunks_mut(BAND_CELLS * sizes[0]).zip(texels.chunks(BAND_CELLS * sizes[1])) {
-            copies.start((), cells, texels, sizes, move |to, from| texels_to_cells(to, from, cell));
+    Copies::run(to.len(), |copies| {
+        for (to, from) in to.chunks_mut(BAND_CELLS * sizes[0]).zip(from.chunks(BAND_CELLS * sizes[1])) {
+            copies.start((), to, from, sizes, copy);
         }
     });
 }

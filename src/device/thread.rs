@@ -79,7 +79,7 @@ impl GlThread {
     }
 
     pub(super) fn wake(&self) {
-        process::drain_when_thread_ends();
+        process::drain_when_thread_ends(Some(&self.shared));
         self.shared.work.notify();
     }
 }

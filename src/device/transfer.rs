@@ -10,14 +10,14 @@ use std::rc::Rc;
 use glow::{PixelPackData, PixelUnpackData};
 
 use super::buffer::Mapped;
-use super::gl::{Fence, Gl};
+use super::gl::Gl;
 use super::repack::{cells_to_texels, texels_to_cells};
 use super::staging::{Remote, Staging};
 use crate::error::{Result, error};
 
 /// Below these, the driver's own path is quicker.
 const MIN_STAGED_BYTES: usize = 768 << 10;
-const MIN_PINNED_BYTES: usize = 32 << 10;
+const MIN_PINNED_BYTES: usize = 160 << 10;
 /// Three-component cells that go straight through the driver are repacked in bands that stay in the CPU's cache.
 const REPACK_BYTES: usize = 512 << 10;
 
@@ -99,17 +99,11 @@ impl Transfers {
 
     /// Is done with `cells` when it returns.
     pub(super) fn upload(&mut self, remote: Remote<'_>, cells: &[u8]) -> Result<()> {
-        self.start_upload(remote, cells)?.iter().for_each(Fence::wait);
-        Ok(())
-    }
-
-    /// If it gives a fence, the device reads `cells` until that has passed.
-    pub(super) fn start_upload(&mut self, remote: Remote<'_>, cells: &[u8]) -> Result<Option<Fence>> {
         if let Some((buffer, offset)) = self.pinned(remote, cells) {
-            return remote.exchange(0..cells.len(), buffer, offset, true).map(Some);
+            return remote.exchange(0..cells.len(), buffer, offset, true).map(|fence| fence.wait());
         }
         if let Some(staging) = self.staging(remote, cells.len(), true) {
-            return staging.upload(remote, cells).map(|()| None);
+            return staging.upload(remote, cells);
         }
         match remote {
             Remote::Bytes(buffer, offset) => buffer.write(offset, cells),
@@ -127,7 +121,7 @@ impl Transfers {
                 }
             }
         }
-        Ok(None)
+        Ok(())
     }
 
     pub(super) fn download(&mut self, remote: Remote<'_>, cells: &mut [u8]) -> Result<()> {

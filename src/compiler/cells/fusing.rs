@@ -20,7 +20,7 @@ impl Walk<'_> {
 
     /// A sum or difference with a product in it, as one `fma`. Of two products, the second is taken.
     pub(super) fn fused(&mut self, inst: &Inst) -> Option<Inst> {
-        let is_sum = (inst.is(Op::FAdd) || inst.is(Op::FSub)) && !inst.precise;
+        let is_sum = (inst.is(Op::FAdd) || inst.is(Op::FSub)) && !inst.precise && inst.args[0] != inst.args[1];
         let side = [1, 0].into_iter().find(|&side| is_sum && self.products.contains_key(&inst.args[side]))?;
         let [factor, other] = self.products[&inst.args[side]];
         let mut args = [factor, other, inst.args[1 - side]];

@@ -14,6 +14,9 @@ const LITERAL_BOUNDS: Progress = Progress { statements: 8192, reads: 128 };
 const ASSUMED_BOUNDS: Progress = Progress { statements: 40_000, reads: 640 };
 /// A kernel that is this long already gets no more loops unrolled.
 const LONG_KERNEL: usize = 50_000;
+/// Nor does one that has cost this many statements for each cell. In a nest of long loops, each turn of one attempt
+/// makes and abandons another.
+const MAX_UNROLLING_EFFORT: usize = 500_000;
 
 /// How the innermost loop is being written.
 pub(super) enum Turns {
@@ -27,7 +30,9 @@ impl Walk<'_> {
     pub(super) fn looped(&mut self, stmt: &Stmt, body: &[Stmt]) -> Walked<()> {
         let slots = assigned(&[body]);
         // Unrolling gives reads constant offsets, and lets a driver keep a local array in registers.
-        if (has_read(body) || self.indexes_local_array(body)) && self.progress.statements < LONG_KERNEL {
+        let may_unroll =
+            self.progress.statements < LONG_KERNEL && self.effort < MAX_UNROLLING_EFFORT * self.cells.len();
+        if may_unroll && (has_read(body) || self.indexes_local_array(body)) {
             for assuming in [false].into_iter().chain(self.plan.variant.unroll.then_some(true)) {
                 if self.attempt(&slots, Turns::Unrolled { assuming }, |walk| walk.unroll(body, &slots, assuming))? {
                     return Ok(());

@@ -19,7 +19,7 @@ pub(super) const NAME_PREFIX: &str = "gpcogl_name_";
 pub(super) const CORE_EXTENSIONS: &[&str] = &[
     "GL_ARB_ES3_1_compatibility", "GL_ARB_arrays_of_arrays", "GL_ARB_conservative_depth", "GL_ARB_cull_distance",
     "GL_ARB_draw_buffers", "GL_ARB_fragment_coord_conventions", "GL_ARB_fragment_layer_viewport",
-    "GL_ARB_shader_atomic_counter_ops", "GL_ARB_shader_precision", "GL_ARB_shader_subroutine",
+    "GL_ARB_shader_atomic_counter_ops", "GL_ARB_shader_precision", 
     "GL_ARB_shader_texture_lod", "GL_ARB_texture_query_levels", "GL_ARB_texture_rectangle", "GL_EXT_draw_buffers",
     "GL_EXT_gpu_shader4", "GL_EXT_texture_array", "GL_MESA_shader_integer_functions",
 ];

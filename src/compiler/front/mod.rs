@@ -32,6 +32,9 @@ use crate::error::{ErrorKind, Result, bail};
 /// Lets `#line` and `#include` name a text.
 const NAMED_LINES: &str = "#extension GL_GOOGLE_include_directive : enable\n";
 
+/// The preprocessor sees none of the shader's own extensions, and would refuse `1UL`. The parser still judges it.
+const LONG_LITERALS: &str = "#extension GL_ARB_gpu_shader_int64 : enable\n";
+
 pub(crate) struct Compiled {
     pub(crate) module: Module,
     /// Each `#extension` of the source and the options, as its name and behaviour.
@@ -43,7 +46,9 @@ pub(crate) fn compile(unit: &Unit, options: &Options, client: Client) -> Result<
     let prepared = Prepared::new(unit, version)?;
     let attempt = |compiled_as: &str| -> Result<Compiled> {
         let header = format!("#version {compiled_as}\n{NAMED_LINES}");
-        let translation = dialect::translate(&prepared.preprocess(&header, client)?, version, options)?;
+        let literals = if compiled_as.ends_with("es") { "" } else { LONG_LITERALS };
+        let translation =
+            dialect::translate(&prepared.preprocess(&(header.clone() + literals), client)?, version, options)?;
         compile_translation(header, translation, unit, options, client)
     };
     let (first, others) = version.compiled_as().split_first().expect("there is a version");

@@ -116,8 +116,16 @@ impl Trial<'_> {
                 false => Verdict::NotFaster(share),
             })
         })?;
-        let needs_random_data = matches!(verdict, Verdict::Adopted(_)) && !self.kernel.traits.loops_follow_data;
+        let needs_random_data = matches!(verdict, Verdict::Adopted(_)) && self.is_safe_on_any_data();
         Ok(if needs_random_data && !self.agree_on_random_data()? { Verdict::Differs } else { verdict })
+    }
+
+    /// On data that its author never meant, a kernel might not end, or might index far outside a buffer. Only a context
+    /// of ours is sure to survive that.
+    fn is_safe_on_any_data(&self) -> bool {
+        let (traits, is_guarded) =
+            (&self.kernel.traits, self.call.buffers.is_empty() || self.workshop.gl.owner.is_some());
+        is_guarded && !traits.loops_follow_data && !traits.data_guards_a_loop
     }
 
     /// Runs `body` with two copies of the call, each with outputs of its own.
@@ -169,7 +177,11 @@ impl Trial<'_> {
     /// The real call's data may be too smooth to show a difference: all zeros, say.
     fn agree_on_random_data(&mut self) -> Result<bool> {
         let size = [0, 1].map(|axis| self.call.rect.size()[axis].min(RANDOM_SIZE[axis]));
-        let mut call = Call { rect: Rect::sized(size), ..self.call.clone() };
+        // A loop may end only for the coordinates and sizes of the real call.
+        let (traits, origin) = (&self.kernel.traits, self.call.rect.origin());
+        let origin = if traits.has_loop { origin } else { [0, 0] };
+        let keeps_sizes = origin != [0, 0] || (traits.has_loop && traits.reads_sizes);
+        let mut call = Call { rect: Rect::sized(size).at(origin), ..self.call.clone() };
         let mut random = fastrand::Rng::with_seed(1);
         for (input, (index, _)) in call.inputs.iter_mut().zip(self.kernel.interface.used_inputs()) {
             let words = Interface::input_words(index)..Interface::input_words(index) + INPUT_WORDS;
@@ -178,7 +190,7 @@ impl Trial<'_> {
                 .iter()
                 .flat_map(|rival| &rival.shader.assumed)
                 .any(|assumed| words.contains(&(assumed.0 as usize)));
-            *input = random_like(input, is_assumed, &mut random, self.workshop)?;
+            *input = random_like(input, origin, keeps_sizes || is_assumed, &mut random, self.workshop)?;
         }
         let inputs = call.inputs.clone();
         let agree = self.with_scratch(call, |trial, calls| {
@@ -192,11 +204,13 @@ impl Trial<'_> {
 /// A texture with the same cells, and random values where the box will read. It is small, unless it `keeps_size`.
 fn random_like(
     real: &Texture,
+    origin: [u32; 2],
     keeps_size: bool,
     random: &mut fastrand::Rng,
     workshop: &mut Workshop,
 ) -> Result<Rc<Texture>> {
-    let filled = Rect::sized(alike(RANDOM_SIZE, real.size));
+    let size = alike(RANDOM_SIZE, real.size);
+    let filled = Rect::sized(size).at([0, 1].map(|axis| origin[axis].min(real.size[axis] - size[axis])));
     let texture = workshop.pool.take(real.cell, if keeps_size { real.size } else { filled.size() })?;
     workshop.clear(&texture)?;
     // Small integers reach both sides of comparisons, which wide ones seldom do.

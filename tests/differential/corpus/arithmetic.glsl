@@ -207,6 +207,9 @@ o = unpackDouble2x32(double(v.x) * double(v.y) + 1.0lf);
 double v = double(texture(a, XY).x);
 o = float(v - floor(v / 1024.0lf) * 1024.0lf);
 
+== long_literals 450 GL_ARB_gpu_shader_int64 o:uvec2 a:uint
+o = unpackUint2x32(uint64_t(texture(a, XY).x) * 6364136223846793005UL + 1442695040888963407UL);
+
 == double_literals 400 o:uvec4 a:int
 double scale = double(1 << (texture(a, XY).x & 3));
 o = uvec4(unpackDouble2x32(16777217.25lf * scale), unpackDouble2x32(1.2345678901234567e-200lf * scale));
