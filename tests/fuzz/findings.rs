@@ -1,5 +1,6 @@
 //! Each fault that the fuzzer has found, in its smallest form.
 
+use gpcogl::Builder;
 use gpcogl::ErrorKind::*;
 use spirv_tools::assembler::Assembler;
 
@@ -14,6 +15,9 @@ const SOURCES: &[(&str, &str, Verdict)] = &[
     ("-Ia\0b", "void main() {}", Refused(Argument)),
     // glslang reserves a binding for each element.
     ("", "uniform sampler2D a[2147483647]; void main() { o = texture(a[1], vec2(0)).x; }", Refused(Limit)),
+    // It compares and copies element by element.
+    ("", "void main() { float a[200000000], b[200000000]; o = float(a == b); }", Refused(Limit)),
+    ("", "buffer B { float b[200000000]; }; void main() { float a[200000000] = b; o = a[1]; }", Refused(Limit)),
     // Each turn of an attempt to unroll makes an attempt on the loop inside.
     ("", "void main() {
         float v[4];
@@ -25,29 +29,38 @@ const SOURCES: &[(&str, &str, Verdict)] = &[
     // SPIRV-Cross writes GLSL that does not compile.
     ("-O0", "bool stop() { discard; return true; } void main() { o = float(stop()); }", Accepted),
     ("-O0", "flat float x; void main() { x = gl_FragCoord.x; o = x; }", Accepted),
-    ("", "uniform sampler2D a; layout(location = 0) uniform int n; void main() { o = texture(a, vec2(n)).x; }", Accepted),
 ];
 
 const GLSL_START: &str = "#version 450\nout float o;\n";
 
-/// Options, the globals and the code that complete [`module`], and the verdict.
+/// The decorations, globals and code that complete [`module`], and the verdict.
 #[rustfmt::skip]
-const MODULES: &[(&str, &str, &str, Verdict)] = &[
+const MODULES: &[([&str; 3], Verdict)] = &[
     // A constant index outside a vector.
-    ("", "%four = OpConstant %int 4  %part = OpTypePointer Output %float",
-        "%p = OpAccessChain %part %o %four  %x = OpLoad %float %p  OpStore %p %x", Accepted),
+    (["", "%four = OpConstant %int 4  %part = OpTypePointer Output %float",
+        "%p = OpAccessChain %part %o %four  %x = OpLoad %float %p  OpStore %p %x"], Accepted),
     // An undefined sampler, which GLSL cannot declare.
-    ("-O0", "%image = OpTypeImage %float 2D 0 0 0 1 Unknown  %sampler = OpTypeSampledImage %image  %s = OpUndef %sampler",
-        "%at = OpLoad %vec4 %o  %x = OpImageSampleImplicitLod %vec4 %s %at  OpStore %o %x", Refused(Unsupported)),
+    (["", "%image = OpTypeImage %float 2D 0 0 0 1 Unknown  %sampler = OpTypeSampledImage %image  %s = OpUndef %sampler",
+        "%at = OpLoad %vec4 %o  %x = OpImageSampleImplicitLod %vec4 %s %at  OpStore %o %x"], Refused(Unsupported)),
+    // An annotation with no operand.
+    (["OpDecorate %group RelaxedPrecision  %group = OpDecorationGroup  OpGroupDecorate %group %o", "", ""], Accepted),
+    // Many parts with no components.
+    (["", "%n = OpConstant %int 2000000000  %empty = OpTypeStruct  %array = OpTypeArray %empty %n
+        %uniform = OpTypePointer UniformConstant %array  %u = OpVariable %uniform UniformConstant", ""], Refused(Limit)),
+    // SPIRV-Cross spells a null out.
+    (["", "%n = OpConstant %int 2000000000  %array = OpTypeArray %vec4 %n  %null = OpConstantNull %array",
+        "%x = OpCompositeExtract %vec4 %null 5  OpStore %o %x"], Refused(Limit)),
+    // A built-in of the wrong type.
+    (["OpDecorate %in BuiltIn SampleMask", "", "%x = OpLoad %int %in"], Refused(Unsupported)),
 ];
 
-fn module(globals: &str, code: &str) -> Vec<u8> {
+fn module([decorations, globals, code]: [&str; 3]) -> Vec<u8> {
     let text = format!(
-        "OpCapability Shader  OpMemoryModel Logical GLSL450  OpEntryPoint Fragment %main \"main\" %o
-        OpExecutionMode %main OriginUpperLeft  OpDecorate %o Location 0
+        "OpCapability Shader  OpMemoryModel Logical GLSL450  OpEntryPoint Fragment %main \"main\" %o %in
+        OpExecutionMode %main OriginUpperLeft  OpDecorate %o Location 0  {decorations}
         %void = OpTypeVoid  %function = OpTypeFunction %void  %int = OpTypeInt 32 1  %float = OpTypeFloat 32
         %vec4 = OpTypeVector %float 4  %output = OpTypePointer Output %vec4  %o = OpVariable %output Output
-        {globals}
+        %input = OpTypePointer Input %int  %in = OpVariable %input Input  {globals}
         %main = OpFunction %void None %function  %start = OpLabel  {code}  OpReturn  OpFunctionEnd"
     );
     let assembler = spirv_tools::assembler::create(Some(spirv_tools::TargetEnv::Universal_1_0));
@@ -67,7 +80,15 @@ fn in_source() {
 
 #[test]
 fn in_modules() {
-    for &(options, globals, code, verdict) in MODULES {
-        check(options, module(globals, code), verdict, code);
+    for &(parts, verdict) in MODULES {
+        check("", module(parts), verdict, &parts.join(" "));
     }
+}
+
+#[test]
+fn an_assigned_uniform_location_is_not_one_that_the_shader_gave() {
+    let text = "uniform float a; layout(location = 0) uniform float b; void main() { o = a + b; }";
+    let resources = Builder::new().source(format!("{GLSL_START}{text}")).unwrap().resources().unwrap();
+    let location = |name| resources.iter().find(|resource| resource.name == name).unwrap().location;
+    assert_eq!((location("a"), location("b")), (1, 0));
 }
