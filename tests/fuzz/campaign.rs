@@ -84,5 +84,5 @@ fn setting(name: &str) -> Option<u64> {
 
 /// The harness holds back what `eprintln!` writes, and a crash would lose it.
 fn say(line: String) {
-    writeln!(io::stderr(), "{line}").unwrap();
+    io::stderr().write_all((line + "\n").as_bytes()).unwrap();
 }

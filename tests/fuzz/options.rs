@@ -57,7 +57,7 @@ pub fn mutated(random: &mut Rng) -> String {
     for _ in 0..random.usize(..3) {
         let start = text.floor_char_boundary(random.usize(..=text.len()));
         let end = text.floor_char_boundary(start + random.usize(..3));
-        text.replace_range(start..end, *pick(random, SPLINTERS));
+        text.replace_range(start..end, pick::<&str>(random, SPLINTERS));
     }
     text
 }
