@@ -41,10 +41,10 @@ fn variants(kind: Kind, is_gpu: bool) -> Vec<Variant> {
     // packed. llvmpipe fills its vectors along a group's rows, and pays for each group and each invocation.
     match (kind, is_gpu) {
         (Kind::Stream, true) => {
-            vec![shape(32, 8, 1, 2), shape(16, 8, 1, 4), shape(64, 4, 1, 2), shape(16, 16, 1, 1), ROW]
+            vec![shape(32, 8, 1, 2), shape(16, 8, 1, 2), shape(16, 8, 2, 1), shape(16, 16, 1, 1), ROW]
         }
         (Kind::SmallStencil, true) => {
-            vec![shape(32, 4, 1, 8).gathering(), shape(32, 8, 1, 2), shape(32, 4, 1, 4), shape(32, 4, 1, 8)]
+            vec![shape(32, 4, 1, 8).gathering(), shape(16, 16, 1, 2), shape(32, 4, 1, 4), shape(32, 4, 1, 8)]
         }
         (Kind::LargeStencil, true) => vec![
             shape(32, 4, 1, 8).gathering(),
