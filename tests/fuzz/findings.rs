@@ -92,3 +92,9 @@ fn an_assigned_uniform_location_is_not_one_that_the_shader_gave() {
     let location = |name| resources.iter().find(|resource| resource.name == name).unwrap().location;
     assert_eq!((location("a"), location("b")), (1, 0));
 }
+
+#[test]
+fn a_struct_that_doubles_at_each_level_is_kept_from_the_validator() {
+    let levels: String = (0..40).map(|n| format!("  %s{} = OpTypeStruct %s{n} %s{n}", n + 1)).collect();
+    check("", module(["", &format!("%s0 = OpTypeStruct %float{levels}"), ""]), Refused(Limit), "doubling structs");
+}
