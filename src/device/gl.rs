@@ -8,7 +8,6 @@ use std::ffi::{CStr, c_void};
 use std::mem::transmute_copy;
 use std::ops::Deref;
 use std::rc::Rc;
-use std::time::Duration;
 
 use glow::HasContext;
 
@@ -317,18 +316,16 @@ impl Fence {
         Self { gl: gl.clone(), sync }
     }
 
-    /// On a lost device a fence counts as passed.
-    pub(super) fn passes_within(&self, patience: Duration) -> bool {
-        let Some(sync) = self.sync else {
-            self.gl.wait_idle();
-            return true;
-        };
-        // SAFETY: the fence is live.
-        unsafe { self.gl.client_wait_sync(sync, 0, patience.as_nanos() as i32) != glow::TIMEOUT_EXPIRED }
+    /// It asks for the status, because NVIDIA's `glClientWaitSync` can sleep even with a timeout of 0.
+    pub(super) fn has_passed(&self) -> bool {
+        // SAFETY: the fence is live. On a lost device it counts as signalled.
+        self.sync.is_none_or(|sync| unsafe { self.gl.get_sync_status(sync) } != glow::UNSIGNALED)
     }
 
     pub(super) fn wait(&self) {
-        while !self.passes_within(Duration::from_secs(2)) {}
+        let Some(sync) = self.sync else { return self.gl.wait_idle() };
+        // SAFETY: as above.
+        while unsafe { self.gl.client_wait_sync(sync, 0, i32::MAX) } == glow::TIMEOUT_EXPIRED {}
     }
 }
 

@@ -5,7 +5,6 @@
 //! context: more would only take turns on the device, and pay for each change.
 
 use std::collections::VecDeque;
-use std::time::Duration;
 
 use super::buffer::Mapped;
 use super::gl::Fence;
@@ -151,9 +150,9 @@ impl Gpu {
         Some(())
     }
 
-    /// Ends the oldest transfer if the device is done with it within this time. Returns whether any is left.
-    pub(super) fn land_within(&mut self, patience: Duration) -> bool {
-        if self.in_flight.flights.front().is_some_and(|(fence, _)| fence.passes_within(patience)) {
+    /// Ends the oldest transfer if the device is done with it. Returns whether any is left.
+    pub(super) fn land_if_ready(&mut self) -> bool {
+        if self.in_flight.flights.front().is_some_and(|(fence, _)| fence.has_passed()) {
             self.land_next();
         }
         !self.in_flight.flights.is_empty()

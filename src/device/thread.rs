@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread::JoinHandle;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rtrb::{Consumer, Producer, RingBuffer};
 
@@ -18,8 +18,8 @@ const CAPACITY: usize = 4096;
 /// Drivers compile on the calling thread, and recurse as deeply as the shader nests.
 pub(super) const STACK_BYTES: usize = 64 << 20;
 
-/// While it waits for a transfer, the thread looks for new work this often.
-const TRANSFER_POLL: Duration = Duration::from_micros(20);
+/// The thread cannot sleep on a fence and on the ring at once. So it polls both, and naps after this long.
+const TRANSFER_SPIN: Duration = Duration::from_millis(2);
 
 #[derive(Default)]
 pub(super) struct Shared {
@@ -103,7 +103,7 @@ fn serve(gpu: &mut Gpu, mut messages: Consumer<Message>, shared: &Shared) {
         let drains = shared.drains_asked.load(Ordering::SeqCst);
         for left in (0..messages.slots()).rev() {
             messages.pop().expect("the message was counted").deliver(gpu);
-            gpu.land_within(Duration::ZERO);
+            gpu.land_if_ready();
             if left % (CAPACITY / 4) == 0 {
                 shared.progress.notify();
             }
@@ -122,7 +122,12 @@ fn serve(gpu: &mut Gpu, mut messages: Consumer<Message>, shared: &Shared) {
                 || shared.is_closing.load(Ordering::SeqCst)
                 || shared.drains_asked.load(Ordering::SeqCst) > drained
         };
-        while !has_work() && gpu.land_within(TRANSFER_POLL) {}
+        let idle_since = Instant::now();
+        while !has_work() && gpu.land_if_ready() {
+            if idle_since.elapsed() > TRANSFER_SPIN {
+                std::thread::sleep(TRANSFER_SPIN / 16);
+            }
+        }
         if !Signal::spin(has_work) {
             if process::check_open().is_ok() {
                 gpu.flush();
