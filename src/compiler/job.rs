@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::front::{self, Client, Compiled, Unit};
 use super::options::Options;
-use super::spirv::{Module, tools};
+use super::spirv::{size, tools};
 use super::target::{Known, Linkage, Request, StateAccess, Target};
 use super::{Kernel, Variant};
 use crate::error::{Result, ensure};
@@ -34,7 +34,8 @@ impl Job {
             Input::Binary(words) => words,
         };
         tools::validate(words, self.options.target_env)?;
-        let mut module = Module::parse(words)?;
+        let mut module = tools::without_decoration_groups(words)?;
+        size::check_values(&module)?;
         if let Some(entry) = &self.options.entry {
             let (name, raw) = (Operand::from(entry.as_str()), &mut module.raw);
             raw.entry_points.retain(|point| point.operands[2] == name);

@@ -11,14 +11,14 @@ use super::gl::Fence;
 use super::gpu::Gpu;
 use super::staging::{self, Remote};
 use crate::cell::CellType;
-use crate::error::{Result, caught};
+use crate::error::{Result, catching};
 use crate::id::ArrayId;
 use crate::rect::Rect;
 
 const MAX_FLIGHTS: usize = 64;
-/// All the pinned memory that transfers may wait in. A larger one holds the GL thread, as a blocking one does.
+/// All the pinned memory that downloads may wait in. A larger one holds the GL thread, as a blocking one does.
 const MAX_PARKED_BYTES: usize = 192 << 20;
-/// A shorter transfer is over before it could be put off.
+/// A shorter download is over before it could be put off.
 const MIN_PARKED_BYTES: usize = 256 << 10;
 
 /// The caller's end of a transfer.
@@ -37,10 +37,8 @@ pub(crate) trait Download: Ticket {
 enum Flight {
     /// The device reads or writes the caller's pinned memory.
     Direct(Box<dyn Ticket>),
-    /// The device reads a copy in our memory. The ticket has ended.
-    Up(Mapped),
     /// The device writes this many bytes of texels to our memory, from where they are copied.
-    Down(Box<dyn Download>, Mapped, usize, CellType),
+    Parked(Box<dyn Download>, Mapped, usize, CellType),
 }
 
 #[derive(Default)]
@@ -54,7 +52,7 @@ impl InFlight {
     fn parked_bytes(&self) -> usize {
         let in_use = self.flights.iter().filter_map(|(_, flight)| match flight {
             Flight::Direct(_) => None,
-            Flight::Up(parking) | Flight::Down(_, parking, ..) => Some(parking),
+            Flight::Parked(_, parking, ..) => Some(parking),
         });
         in_use.chain(&self.spare).map(|parking| parking.memory.len()).sum()
     }
@@ -64,19 +62,17 @@ impl Gpu {
     pub(crate) fn put_async(&mut self, id: ArrayId, rect: Rect, upload: Box<dyn Upload>) {
         let mut direct = None;
         let outcome = self.writing(id, rect, |gpu, texture| {
-            let (remote, bytes, cells) = (Remote::Cells(texture, rect), texture.stored_bytes(rect), upload.cells());
-            let start = |buffer, offset| texture.gl.guarded(|| texture.exchange(rect, buffer, offset, true));
-            if let Some((buffer, offset)) = gpu.workshop.transfers.pinned(remote, cells) {
-                return start(buffer, offset).map(|fence| direct = Some(fence));
-            }
-            let Some(mut parking) = gpu.parking(bytes) else {
-                return texture.gl.guarded(|| gpu.workshop.transfers.upload(remote, cells));
-            };
-            // SAFETY: the device is not using a spare buffer.
-            staging::pack(unsafe { &mut parking.memory.as_mut()[..bytes] }, cells, texture.cell);
-            start(parking.name(), 0).map(|fence| gpu.take_off(fence, Flight::Up(parking)))
+            let (transfers, remote, cells) =
+                (&mut gpu.workshop.transfers, Remote::Cells(texture, rect), upload.cells());
+            texture.gl.guarded(|| match transfers.pinned(remote, cells) {
+                Some((buffer, offset)) => {
+                    texture.exchange(rect, buffer, offset, true).map(|fence| direct = Some(fence))
+                }
+                // It returns once the cells are in the staging ring.
+                None => transfers.upload(remote, cells),
+            })
         });
-        match direct {
+        match direct.filter(|_| outcome.is_ok()) {
             Some(fence) => self.take_off(fence, Flight::Direct(upload)),
             None => upload.end(outcome),
         }
@@ -97,13 +93,13 @@ impl Gpu {
         match (started, parking) {
             (Ok(Some(fence)), None) => self.take_off(fence, Flight::Direct(download)),
             (Ok(Some(fence)), Some(parking)) => {
-                self.take_off(fence, Flight::Down(download, parking, bytes, texture.cell))
+                self.take_off(fence, Flight::Parked(download, parking, bytes, texture.cell))
             }
             (outcome, _) => download.end(outcome.map(drop)),
         }
     }
 
-    /// Pinned memory for a transfer to wait in. It may first wait for earlier ones, to stay within the bound.
+    /// Pinned memory for a download to wait in. It may first wait for earlier ones, to stay within the bound.
     fn parking(&mut self, bytes: usize) -> Option<Mapped> {
         if !(MIN_PARKED_BYTES..=MAX_PARKED_BYTES).contains(&bytes) || !self.workshop.transfers.can_pin() {
             return None;
@@ -138,11 +134,10 @@ impl Gpu {
         let outcome = self.audit();
         match flight {
             Flight::Direct(ticket) => ticket.end(outcome),
-            Flight::Up(parking) => self.in_flight.spare.push(parking),
-            Flight::Down(mut download, parking, bytes, cell) => {
+            Flight::Parked(mut download, parking, bytes, cell) => {
                 // SAFETY: the fence has passed, so the device is done with the buffer.
                 let texels = unsafe { &parking.memory.as_ref()[..bytes] };
-                let outcome = outcome.and_then(|()| caught(|| staging::unpack(download.cells(), texels, cell)));
+                let outcome = outcome.and_then(|()| catching(|| staging::unpack(download.cells(), texels, cell)));
                 self.in_flight.spare.push(parking);
                 download.end(outcome);
             }

@@ -20,10 +20,14 @@ pub(super) struct Signal {
 
 impl Signal {
     /// Returns whether `is_ready` came true within the spin. It never yields: that can cost a whole time slice.
-    pub(super) fn spin(mut is_ready: impl FnMut() -> bool) -> bool {
+    pub(super) fn spin(is_ready: impl FnMut() -> bool) -> bool {
+        Self::spin_for(SPIN, is_ready)
+    }
+
+    fn spin_for(limit: Duration, mut is_ready: impl FnMut() -> bool) -> bool {
         let mut start = None;
         while !is_ready() {
-            if *CPUS == 1 || start.get_or_insert_with(Instant::now).elapsed() > SPIN {
+            if *CPUS == 1 || start.get_or_insert_with(Instant::now).elapsed() > limit {
                 return false;
             }
             std::hint::spin_loop();
@@ -41,8 +45,12 @@ impl Signal {
         self.sleepers.fetch_sub(1, Ordering::SeqCst);
     }
 
-    pub(super) fn wait(&self, mut is_ready: impl FnMut() -> bool) {
-        if !Self::spin(&mut is_ready) {
+    pub(super) fn wait(&self, is_ready: impl FnMut() -> bool) {
+        self.wait_spinning(SPIN, is_ready);
+    }
+
+    pub(super) fn wait_spinning(&self, limit: Duration, mut is_ready: impl FnMut() -> bool) {
+        if !Self::spin_for(limit, &mut is_ready) {
             self.sleep(is_ready);
         }
     }

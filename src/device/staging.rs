@@ -9,6 +9,7 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use rayon::{ScopeFifo, ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
@@ -31,6 +32,9 @@ const COPYING_BANDS: usize = 3;
 const MIN_THREADED_BYTES: usize = 2 << 20;
 /// Each band is shared between this many threads.
 const PIECES: usize = 16;
+
+/// Longer than a band takes, because being woken would add a good share to that.
+const BAND_SPIN: Duration = Duration::from_micros(500);
 
 fn copiers() -> Option<&'static ThreadPool> {
     static POOL: OnceLock<Option<ThreadPool>> = OnceLock::new();
@@ -175,25 +179,16 @@ impl Staging {
     }
 }
 
-/// Copies all the cells of an upload to pinned memory.
-pub(super) fn pack(texels: &mut [u8], cells: &[u8], cell: CellType) {
-    copy_all(texels, cells, [cell.stored().bytes(), cell.bytes()], move |to, from| {
-        stream_cells_to_texels(to, from, cell)
-    });
-}
-
 /// Copies all the texels of a download to the caller's cells.
-pub(super) fn unpack(cells: &mut [u8], texels: &[u8], cell: CellType) {
-    copy_all(cells, texels, [cell.bytes(), cell.stored().bytes()], move |to, from| texels_to_cells(to, from, cell));
-}
-
-fn copy_all(to: &mut [u8], from: &[u8], sizes: [usize; 2], copy: impl Fn(&mut [u8], &[u8]) + Copy + Send) {
-    const BAND_CELLS: usize = 1 << 19;
-    Copies::run(to.len(), |copies| {
-        for (to, from) in to.chunks_mut(BAND_CELLS * sizes[0]).zip(from.chunks(BAND_CELLS * sizes[1])) {
-            copies.start((), to, from, sizes, copy);
+pub(super) fn unpack(cells: &mut [u8], texels: &[u8], cell: CellType) -> Result<()> {
+    const BAND_CELLS: usize = 1 << 20;
+    let sizes = [cell.bytes(), cell.stored().bytes()];
+    Copies::run(cells.len(), |copies| {
+        for (cells, texels) in cells.chunks_mut(BAND_CELLS * sizes[0]).zip(texels.chunks(BAND_CELLS * sizes[1])) {
+            copies.start((), cells, texels, sizes, move |to, from| texels_to_cells(to, from, cell));
         }
-    });
+        copies.finish_down_to(0, Ok)
+    })
 }
 
 /// The bands that are being copied, oldest first, each with the number of its pieces that are not done.
@@ -251,7 +246,7 @@ impl<'scope, B> Copies<'_, 'scope, B> {
             let Some((band, left)) = self.bands.pop_front_if(|(_, left)| must_wait || is_done(left)) else {
                 return Ok(());
             };
-            BAND_DONE.wait(|| is_done(&left));
+            BAND_DONE.wait_spinning(BAND_SPIN, || is_done(&left));
             pass_on(band)?;
         }
     }

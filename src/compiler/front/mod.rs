@@ -83,6 +83,7 @@ fn compile_translation(
     restore_names(&mut raw, unit, options);
     let mut module = Module::index(raw);
     assign_output_locations(&mut module, &declarations);
+    part_uniform_locations(&mut module, &declarations);
     if options.no_short_circuit {
         short_circuit::evaluate_both_sides(&mut module);
     }
@@ -102,6 +103,20 @@ fn restore_names(module: &mut rspirv::dr::Module, unit: &Unit, options: &Options
             (Op::EntryPoint, _, Some(entry)) => entry.clone(),
             _ => name.replace(NAME_PREFIX, ""),
         };
+    }
+}
+
+/// glslang numbers the uniforms that have no location from 0, over those that have one. This moves them past those.
+fn part_uniform_locations(module: &mut Module, declarations: &FxHashMap<String, Declaration>) {
+    let uniforms = module.global_variables().filter(|&id| module.pointee(id).0 == StorageClass::UniformConstant);
+    let located = uniforms.filter_map(|id| Some((id, module.decoration(id, None, Decoration::Location)?)));
+    let (own, assigned): (Vec<_>, Vec<_>) = located.partition(|&(id, _)| {
+        module.name(id, None).and_then(|name| declarations.get(name)).is_some_and(|declared| declared.has_location)
+    });
+    let ends = own.iter().map(|&(id, location)| location.saturating_add(module.scalar_count(module.pointee(id).1)));
+    let Some(end) = ends.max() else { return };
+    for (id, location) in assigned {
+        module.decorate(id, None, Decoration::Location, Some(location.saturating_add(end)));
     }
 }
 

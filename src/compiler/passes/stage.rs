@@ -67,11 +67,14 @@ fn load(module: &mut Module, pointer: Id, code: &mut Vec<Instruction>) -> Id {
 /// The value that a built-in input has when one rectangle is drawn with one sample per cell.
 fn built_in_value(module: &mut Module, variable: Id, resource: &Resource, code: &mut Vec<Instruction>) -> Result<Id> {
     let (_, ty) = module.pointee(variable);
+    // Only Vulkan's rules fix the types of built-ins.
+    let is = |name: &str| resource.type_name == name && module.without_arrays(ty).0 == ty;
+    let is_mask = module.length(ty) == Some(1) && matches!(resource.type_name.as_str(), "int" | "uint");
     Ok(match module.decoration(variable, None, Decoration::BuiltIn).and_then(BuiltIn::from_u32) {
-        Some(BuiltIn::FragCoord) => load(module, variable, code),
-        Some(BuiltIn::FrontFacing) => module.bool(true),
-        Some(BuiltIn::SamplePosition) => repeated(module, ty, 0.5f32.to_bits()),
-        Some(BuiltIn::SampleMask) => repeated(module, ty, 1),
+        Some(BuiltIn::FragCoord) if is("vec4") => load(module, variable, code),
+        Some(BuiltIn::FrontFacing) if is("bool") => module.bool(true),
+        Some(BuiltIn::SamplePosition) if is("vec2") => repeated(module, ty, 0.5f32.to_bits()),
+        Some(BuiltIn::SampleMask) if is_mask => repeated(module, ty, 1),
         Some(
             BuiltIn::PointCoord
             | BuiltIn::SampleId

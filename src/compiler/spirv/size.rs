@@ -1,10 +1,12 @@
 //! Refuses modules that would take the validator or the optimiser too long.
 
+use std::slice;
+
 use rspirv::spirv::Op;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Id, Module, id_of};
-use crate::compiler::limits::{INLINED_INSTRUCTIONS, NESTING};
+use crate::compiler::limits::{INLINED_INSTRUCTIONS, NESTING, STRUCT_MEMBERS, VARIABLE_WORDS};
 use crate::error::{Result, ensure};
 
 pub(crate) fn check(module: &Module) -> Result<()> {
@@ -32,6 +34,17 @@ pub(crate) fn check(module: &Module) -> Result<()> {
     )
 }
 
+/// SPIRV-Cross spells out every component of a null or undefined value, and aborts when memory runs out.
+pub(crate) fn check_values(module: &Module) -> Result<()> {
+    let types: FxHashSet<Id> = module.raw.all_inst_iter().filter_map(|inst| inst.result_type).collect();
+    ensure!(
+        types.into_iter().all(|ty| module.scalar_count(ty) <= VARIABLE_WORDS),
+        Limit,
+        "the shader's arrays are too large: one value has more than {VARIABLE_WORDS} components"
+    );
+    Ok(())
+}
+
 /// Takes each instruction's opcode and first id.
 pub(super) fn check_nesting(instructions: impl Iterator<Item = (Op, Id)>) -> Result<()> {
     let mut open = FxHashSet::default();
@@ -42,6 +55,26 @@ pub(super) fn check_nesting(instructions: impl Iterator<Item = (Op, Id)>) -> Res
             _ => continue,
         };
         ensure!(open.len() <= NESTING, Limit, "branches and loops are nested more than {NESTING} deep");
+    }
+    Ok(())
+}
+
+/// The validator walks every member of every member. Takes each instruction's opcode, first id and other words.
+pub(super) fn check_structs<'a>(instructions: impl Iterator<Item = (Op, Id, &'a [u32])>) -> Result<()> {
+    let mut sizes = FxHashMap::<Id, usize>::default();
+    for (opcode, id, operands) in instructions {
+        let parts = match (opcode, operands) {
+            (Op::TypeStruct, members) => members,
+            (Op::TypeArray | Op::TypeRuntimeArray, [part, ..]) | (Op::TypePointer, [_, part]) => slice::from_ref(part),
+            _ => continue,
+        };
+        let size: usize = parts.iter().map(|part| sizes.get(part).copied().unwrap_or(1)).sum();
+        ensure!(
+            size <= STRUCT_MEMBERS,
+            Limit,
+            "a struct is too large: with those of its members, it has more than {STRUCT_MEMBERS} members"
+        );
+        sizes.insert(id, size.max(1));
     }
     Ok(())
 }

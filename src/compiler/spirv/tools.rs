@@ -67,9 +67,10 @@ pub(crate) fn validate(words: &[u32], target: Option<TargetEnv>) -> Result<()> {
         let (instruction, after) =
             split.ok_or_else(|| error!(Compile, "invalid SPIR-V: it is truncated inside an instruction"))?;
         (rest, last) = (after, first & 0xffff);
-        instructions.push((last, instruction.get(1).copied().unwrap_or(0)));
+        instructions.extend(Op::from_u32(last).zip(instruction[1..].split_first()));
     }
-    size::check_nesting(instructions.into_iter().filter_map(|(opcode, id)| Some((Op::from_u32(opcode)?, id))))?;
+    size::check_nesting(instructions.iter().map(|&(opcode, (&id, _))| (opcode, id)))?;
+    size::check_structs(instructions.iter().map(|&(opcode, (&id, operands))| (opcode, id, operands)))?;
     spirv_tools::val::create(Some(rules)).validate(words, None).map_err(|cause| {
         let cause = cause.diagnostic.map_or_else(|| cause.inner.to_string(), |diagnostic| diagnostic.message);
         let hint = if last == Op::FunctionEnd as u32 { "" } else { " (it may be truncated)" };
@@ -80,6 +81,15 @@ pub(crate) fn validate(words: &[u32], target: Option<TargetEnv>) -> Result<()> {
             cause.trim()
         )
     })
+}
+
+/// Reads a valid module, with each group's decorations put on its members, where all our passes look for them.
+pub(crate) fn without_decoration_groups(words: &[u32]) -> Result<Module> {
+    let module = Module::parse(words)?;
+    if module.raw.annotations.iter().all(|annotation| annotation.class.opcode != Op::DecorationGroup) {
+        return Ok(module);
+    }
+    Module::parse(&run(words, None, |optimizer| _ = optimizer.register_pass(Passes::FlattenDecoration))?)
 }
 
 pub(crate) fn disassemble(words: &[u32]) -> Result<String> {

@@ -171,10 +171,12 @@ impl Module {
         }
     }
 
-    /// The number of scalars and samplers in a value of this type. It saturates.
+    /// The number of scalars and samplers in a value of this type. It saturates, and an empty struct counts as one.
     pub(crate) fn scalar_count(&self, ty: Id) -> u32 {
         match self.describe(ty) {
-            Type::Struct(members) => members.iter().fold(0, |sum, &m| sum.saturating_add(self.scalar_count(m))),
+            Type::Struct(members) => {
+                members.iter().fold(0u32, |sum, &m| sum.saturating_add(self.scalar_count(m))).max(1)
+            }
             _ => self.length(ty).map_or(1, |n| n.saturating_mul(self.scalar_count(self.part_type(ty, 0)))),
         }
     }

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::jumps::{Node, remove_jumps};
 use super::{Body, Code, Inst, Kind, Slot, Stmt, remove_dead_code, scopes, variables};
 use crate::compiler::spirv::{Id, Module, Type, id_of, ids_of, literal_of};
-use crate::error::{Result, bail, error};
+use crate::error::{Result, bail, ensure, error};
 
 /// The entry point's code. The module must not be recursive.
 pub(crate) fn structure(module: &mut Module) -> Result<Body> {
@@ -320,6 +320,14 @@ impl Graph<'_> {
             literals: operands.iter().filter(|operand| operand.id_ref_any().is_none()).map(literal_of).collect(),
             precise: self.module.decoration(original, None, Decoration::NoContraction).is_some(),
         };
+        let is_void_reference = |&arg: &Id| {
+            self.module.is_constant(arg)
+                && matches!(
+                    self.module.describe(self.module.type_of(arg)),
+                    Type::Pointer { .. } | Type::Image { .. } | Type::SampledImage(_)
+                )
+        };
+        ensure!(!inst.args.iter().any(is_void_reference), Unsupported, "the shader uses an undefined pointer or image");
         if inst.is_access_chain() {
             self.clamp_constant_indices(&mut inst.args);
         }
