@@ -60,7 +60,13 @@ impl Texture {
             }
             Ok(texture)
         };
-        gl.checked(|| format!("an array of {width} x {height} {cell} cells"), allocate)
+        let texture = gl.checked(|| format!("an array of {width} x {height} {cell} cells"), allocate)?;
+        // NVIDIA allocates at the first use, and moves the cells through the host when a framebuffer first takes the
+        // texture, as a download makes it do. That takes 40 times as long as the download.
+        if gl.caps.info.is_gpu {
+            texture.bind_as_framebuffer()?;
+        }
+        Ok(texture)
     }
 
     /// A texture that the application owns.
