@@ -41,7 +41,7 @@ soak: test-tools library
 
 bench: test-tools library
 	$(IN) bench run
-	python3 -B bench/compile_scaling.py $(LIBDIR)/gpcogl
+	python3 -B bench/compile_scaling.py $(LIBDIR)/gpcogl --commands compile
 
 lint: test-tools library $(CBINDGEN)
 	cargo fmt --check
