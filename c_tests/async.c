@@ -1,4 +1,4 @@
-/* Asynchronous transfers. Those of 512 KiB and more take another route, so most tests run at two sizes. */
+/* Asynchronous transfers. On a GPU, large ones take another route, so most tests run at two sizes. */
 #include <sched.h>
 
 #include "harness/harness.h"

@@ -17,7 +17,7 @@ trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
 trap 'exit 130' INT TERM
 export XDG_CACHE_HOME="$scratch/cache"
 mkdir "$XDG_CACHE_HOME"
-unset GPCOGL_PATH GPCOGL_CHECKED MESA_GL_VERSION_OVERRIDE MESA_GLSL_VERSION_OVERRIDE
+unset GPCOGL_PATH GPCOGL_STAGING GPCOGL_CHECKED MESA_GL_VERSION_OVERRIDE MESA_GLSL_VERSION_OVERRIDE
 passed=0
 failed=0
 
@@ -32,11 +32,12 @@ report() {
 	failed=$((failed + not_ok))
 }
 
-# run_topics TITLE [VARIABLE=VALUE...]
+# run_topics TITLE [VARIABLE=VALUE...] runs those that match this pattern.
+topics='*'
 run_topics() {
 	title=$1
 	shift
-	for topic in "$build"/topics/*; do
+	for topic in "$build"/topics/$topics; do
 		[ "${topic##*/}" != "$left_out" ] || continue
 		[ -z "$left_out" ] || [ "${topic##*/}" != host_glx ] || continue # It needs Xvfb too.
 		# Status 1 is a failed test, which the topic has reported itself.
@@ -81,6 +82,9 @@ case $(MESA_GL_VERSION_OVERRIDE=3.0 "$build/describe_device") in
 	run_topics "OpenGL 4.2" MESA_GL_VERSION_OVERRIDE=4.2 MESA_GLSL_VERSION_OVERRIDE=420
 	run_topics "OpenGL 3.3" MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=330
 	run_topics "OpenGL 3.0" MESA_GL_VERSION_OVERRIDE=3.0 MESA_GLSL_VERSION_OVERRIDE=130
+	for topics in transfers async buffers adoption; do
+		run_topics "$topics by a GPU's route" GPCOGL_STAGING=1
+	done
 	;;
 esac
 

@@ -18,17 +18,27 @@ pub struct Settings {
     pub checked: bool,
     /// Splits long kernels into bands even on a device that is not known to have a watchdog.
     pub watchdog: bool,
+    /// Sends transfers through pinned memory even on a software renderer. It is slower, and lets that route be tested.
+    pub staging: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { device: None, fragment_only: false, tune: true, cache: true, checked: false, watchdog: false }
+        Self {
+            device: None,
+            fragment_only: false,
+            tune: true,
+            cache: true,
+            checked: false,
+            watchdog: false,
+            staging: false,
+        }
     }
 }
 
 impl Settings {
     /// The defaults, changed by `GPCOGL_NOXGL_DEVICE` or else `GPCOGL_DEVICE`, `GPCOGL_PATH=fragment`,
-    /// `GPCOGL_TUNE=0`, `GPCOGL_CACHE=0`, `GPCOGL_CHECKED=1` and `GPCOGL_WATCHDOG=1`.
+    /// `GPCOGL_TUNE=0`, `GPCOGL_CACHE=0`, `GPCOGL_CHECKED=1`, `GPCOGL_WATCHDOG=1` and `GPCOGL_STAGING=1`.
     pub fn from_env() -> Self {
         let read = |name: &str| {
             env::var_os(name).map(|value| value.to_string_lossy().into_owned()).filter(|value| !value.is_empty())
@@ -41,6 +51,7 @@ impl Settings {
             cache: !is("GPCOGL_CACHE", "0"),
             checked: is("GPCOGL_CHECKED", "1"),
             watchdog: is("GPCOGL_WATCHDOG", "1"),
+            staging: is("GPCOGL_STAGING", "1"),
         }
     }
 }

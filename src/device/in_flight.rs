@@ -101,7 +101,7 @@ impl Gpu {
 
     /// Pinned memory for a download to wait in. It may first wait for earlier ones, to stay within the bound.
     fn parking(&mut self, bytes: usize) -> Option<Mapped> {
-        if !(MIN_PARKED_BYTES..=MAX_PARKED_BYTES).contains(&bytes) || !self.workshop.transfers.can_pin() {
+        if !(MIN_PARKED_BYTES..=MAX_PARKED_BYTES).contains(&bytes) || !self.workshop.transfers.can_pin {
             return None;
         }
         loop {

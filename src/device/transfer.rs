@@ -14,6 +14,7 @@ use super::gl::Gl;
 use super::repack::{cells_to_texels, texels_to_cells};
 use super::staging::{Remote, Staging};
 use crate::error::{Result, error};
+use crate::settings::Settings;
 
 /// Below these, the driver's own path is quicker.
 const MIN_STAGED_BYTES: usize = 768 << 10;
@@ -28,6 +29,7 @@ enum HostMemory {
 
 pub(super) struct Transfers {
     gl: Rc<Gl>,
+    pub(super) can_pin: bool,
     staging: Option<Staging>,
     repacked: Vec<u8>,
     /// By address.
@@ -35,18 +37,15 @@ pub(super) struct Transfers {
 }
 
 impl Transfers {
-    pub(super) fn new(gl: &Rc<Gl>) -> Self {
-        Self { gl: gl.clone(), staging: None, repacked: Vec::new(), host: BTreeMap::new() }
-    }
-
-    pub(super) fn can_pin(&self) -> bool {
-        self.gl.caps.info.is_gpu && self.gl.caps.persistent_mapping
+    pub(super) fn new(gl: &Rc<Gl>, settings: &Settings) -> Self {
+        let can_pin = (gl.caps.info.is_gpu || settings.staging) && gl.caps.persistent_mapping;
+        Self { gl: gl.clone(), can_pin, staging: None, repacked: Vec::new(), host: BTreeMap::new() }
     }
 
     /// Zeroed memory that lives until [`Self::free`] or the end of the context. It is pinned where that is possible.
     pub(super) fn allocate(&mut self, bytes: usize) -> Result<NonNull<u8>> {
         let pinned =
-            i32::try_from(bytes).ok().filter(|_| self.can_pin()).and_then(|bytes| Mapped::new(&self.gl, bytes).ok());
+            i32::try_from(bytes).ok().filter(|_| self.can_pin).and_then(|bytes| Mapped::new(&self.gl, bytes).ok());
         let (start, memory) = match pinned {
             Some(mut mapped) => {
                 // SAFETY: the mapping is new, so nothing else uses it.
@@ -90,7 +89,7 @@ impl Transfers {
             Remote::Cells(texture, _) if is_upload => texture.bytes(),
             _ => bytes,
         };
-        let slot_bytes = (at_stake >= MIN_STAGED_BYTES && self.can_pin()).then(|| Staging::slot_bytes_for(bytes))?;
+        let slot_bytes = (at_stake >= MIN_STAGED_BYTES && self.can_pin).then(|| Staging::slot_bytes_for(bytes))?;
         if self.staging.as_ref().is_none_or(|staging| staging.slot_bytes() < slot_bytes) {
             self.staging = Staging::new(&self.gl, slot_bytes).ok();
         }

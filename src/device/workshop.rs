@@ -37,7 +37,7 @@ impl Workshop {
     pub(super) fn new(gl: Rc<Gl>, settings: &Settings) -> Result<Self> {
         let workshop = Self {
             pool: Pool::new(&gl),
-            transfers: Transfers::new(&gl),
+            transfers: Transfers::new(&gl, settings),
             state: gl.caps.info.has_counters.then(|| State::new(&gl)).transpose()?,
             builtins: Builtins::default(),
             background: Background::new(&gl),
