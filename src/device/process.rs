@@ -4,7 +4,7 @@
 //! whose threads are gone. So `exit` waits for our threads to go quiet, and after either event every call fails.
 
 use std::cell::{Cell, RefCell};
-use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicPtr, AtomicU8, AtomicUsize, Ordering};
 use std::sync::{Arc, Once, OnceLock, Weak};
 use std::thread::{self, JoinHandle};
 
@@ -57,8 +57,18 @@ impl Drop for Busy {
 pub(super) fn drop_unless_exiting<T>(value: T) {
     match Busy::new() {
         Ok(busy) => drop((value, busy)),
-        Err(_) => std::mem::forget(value),
+        Err(_) => keep_to_the_end(value),
     }
+}
+
+/// Never drops it, but leaves it reachable, so that a leak checker does not report it. It takes no lock.
+pub(super) fn keep_to_the_end<T>(value: T) {
+    static NEWEST: AtomicPtr<()> = AtomicPtr::new(std::ptr::null_mut());
+    let node = Box::leak(Box::new((value, AtomicPtr::<()>::default())));
+    let older = NEWEST.swap(std::ptr::from_mut(node).cast(), Ordering::SeqCst);
+    node.1.store(older, Ordering::SeqCst);
+    // Nothing reads the list, and the compiler must not drop it for that.
+    std::hint::black_box(&NEWEST);
 }
 
 unsafe extern "C" {

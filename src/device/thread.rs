@@ -88,7 +88,7 @@ impl Drop for GlThread {
     fn drop(&mut self) {
         let thread = self.thread.take();
         if process::check_open().is_err() {
-            return std::mem::forget(thread);
+            return process::keep_to_the_end(thread);
         }
         self.shared.is_closing.store(true, Ordering::SeqCst);
         self.shared.work.notify();
