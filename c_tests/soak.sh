@@ -71,8 +71,9 @@ part_sanitize() {
 		CFLAGS="$flags" LDFLAGS="soak/tidy.c $wraps" "${topics[@]}"
 	# Nothing is suppressed, because Mesa leaks nothing here. LSAN_OPTIONS can name suppressions for another driver.
 	# Freed memory waits in a quarantine, which must stay below what the levelling tests allow.
-	ASAN_OPTIONS=detect_leaks=1:allocator_may_return_null=1:quarantine_size_mb=16:exitcode=2 SOAK_FIGURES=/dev/null \
-		on_all_cores "${topics[@]}"
+	# The leak checker itself can crash on its guesses at where a loaded library's thread-locals lie.
+	ASAN_OPTIONS=detect_leaks=1:allocator_may_return_null=1:quarantine_size_mb=16:exitcode=2:intercept_tls_get_addr=0 \
+		SOAK_FIGURES=/dev/null on_all_cores "${topics[@]}"
 }
 
 passed=0
