@@ -36,24 +36,6 @@ impl Array {
         }
     }
 
-    /// Makes `rect` hold the cells at `from` of a scratch texture. Where it can, it swaps the textures and copies nothing.
-    pub(super) fn take_cells(
-        &mut self,
-        scratch: &mut Rc<Texture>,
-        from: Rect,
-        rect: Rect,
-        workshop: &mut Workshop,
-    ) -> Result<()> {
-        let can_swap = self.is_all(rect) && scratch.size == self.size && !self.is_shared;
-        let texture = self.texture.as_mut().expect("the caller has allocated it");
-        if can_swap {
-            std::mem::swap(texture, scratch);
-            Ok(())
-        } else {
-            workshop.copy(texture, rect.origin(), scratch, from)
-        }
-    }
-
     pub(super) fn is_all(&self, rect: Rect) -> bool {
         rect.size() == self.size
     }
@@ -81,9 +63,17 @@ impl Gpu {
         self.arrays.get_mut(&id).expect("the id was checked").value.texture(kept, &mut self.workshop).cloned()
     }
 
-    /// See [`Array::take_cells`].
+    /// Makes `rect` hold the cells at `from` of a scratch texture. Where it can, it swaps the textures and copies nothing.
     pub(super) fn take_cells(&mut self, id: ArrayId, scratch: &mut Rc<Texture>, from: Rect, rect: Rect) -> Result<()> {
-        self.arrays.get_mut(&id).expect("the id was checked").value.take_cells(scratch, from, rect, &mut self.workshop)
+        let array = &mut self.arrays.get_mut(&id).expect("the id was checked").value;
+        let can_swap = array.is_all(rect) && scratch.size == array.size && !array.is_shared;
+        let texture = array.texture.as_mut().expect("the caller has allocated it");
+        if can_swap {
+            std::mem::swap(texture, scratch);
+            Ok(())
+        } else {
+            self.workshop.copy(texture, rect.origin(), scratch, from)
+        }
     }
 
     /// The texture of an array that is to be read.

@@ -157,8 +157,7 @@ impl Gpu {
     }
 
     pub(crate) fn finish(&mut self) -> Result<()> {
-        self.land_all();
-        self.workshop.gl.wait_idle();
+        self.settle();
         self.audit()
     }
 
