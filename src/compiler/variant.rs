@@ -13,6 +13,8 @@ pub struct Variant {
     pub(crate) cells: [u32; 2],
     /// Whether its columns are neighbours too. Otherwise they lie a group's width apart.
     pub(crate) packed: bool,
+    /// Whether packed cells pass their results through shared memory, so that neighbouring invocations store them.
+    pub(crate) relay: bool,
     /// Whether neighbouring reads of one-component inputs are made four at a time.
     pub(crate) gather: bool,
     /// Whether loops are unrolled for the values that the constants have now.
@@ -20,7 +22,8 @@ pub struct Variant {
 }
 
 impl Variant {
-    pub(crate) const FRAGMENT: Self = Self { group: None, cells: [1, 1], packed: false, gather: false, unroll: false };
+    pub(crate) const FRAGMENT: Self =
+        Self { group: None, cells: [1, 1], packed: false, relay: false, gather: false, unroll: false };
 
     pub(crate) const fn compute(group: [u32; 2], cells: [u32; 2]) -> Self {
         Self { group: Some(group), cells, ..Self::FRAGMENT }
@@ -28,6 +31,10 @@ impl Variant {
 
     pub(crate) const fn packed(self) -> Self {
         Self { packed: true, ..self }
+    }
+
+    pub(crate) const fn relayed(self) -> Self {
+        Self { relay: true, ..self.packed() }
     }
 
     pub(crate) const fn gathering(self) -> Self {
@@ -64,7 +71,8 @@ impl fmt::Display for Variant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some([columns, rows]) = self.group else { return f.write_str("fragment") };
         write!(f, "{columns}x{rows} group, {}x{} cells", self.cells[0], self.cells[1])?;
-        let features = [(self.packed, "packed"), (self.gather, "gathered"), (self.unroll, "unrolled")];
+        let features =
+            [(self.packed, "packed"), (self.relay, "relayed"), (self.gather, "gathered"), (self.unroll, "unrolled")];
         features.iter().filter(|feature| feature.0).try_for_each(|feature| write!(f, ", {}", feature.1))
     }
 }

@@ -44,6 +44,8 @@ impl Walk<'_> {
             Some(StorageClass::UniformConstant | StorageClass::Input | StorageClass::PushConstant) => true,
             Some(StorageClass::Uniform | StorageClass::StorageBuffer) => !self.plan.buffers_change,
             Some(_) => self.is_in_table(inst.args[0]),
+            // The cells run in step, so all of them come to the relay's barrier together.
+            None if inst.is(Op::ControlBarrier) => true,
             None => !inst.has_effect() && !inst.is(Op::Variable),
         };
         if let Some(&value) = self.written.get(&inst).filter(|_| is_repeatable) {

@@ -6,6 +6,7 @@ pub(crate) mod globals;
 pub(crate) mod indices;
 pub(crate) mod order;
 pub(crate) mod reads;
+mod relay;
 pub(crate) mod shell;
 pub(crate) mod stage;
 pub(crate) mod tables;

@@ -8,7 +8,8 @@ use rspirv::spirv::{
 use super::counters::State;
 use super::faults::Faults;
 use super::globals::Globals;
-use crate::cell::Scalar;
+use super::relay::{self, Seat, Texel};
+use crate::cell::{CellType, Scalar};
 use crate::compiler::interface::{Interface, Output};
 use crate::compiler::spirv::{Id, Module, Number, instruction};
 use crate::compiler::target::Request;
@@ -34,10 +35,8 @@ impl Shell<'_> {
     pub(crate) fn wrap(&mut self, body: Body, code: &mut Code<'_>) -> Result<()> {
         let variant = self.request.variant;
         let has_integer_centers = self.set_stage(code.module);
-        let first = match variant.group {
-            Some(_) => self.first_cell_of_invocation(code),
-            None => self.cell_of_fragment(code),
-        };
+        let seat = variant.group.map(|_| self.seat(code));
+        let first = seat.map_or_else(|| self.cell_of_fragment(code), |seat| seat.first_cell);
         let cell = [0, 1].map(|axis| code.scalar(Kind::Cell(axis), Number::Int, &[first[axis]]));
         let center = code.module.float(if has_integer_centers { 0.0 } else { 0.5 });
         let [x, y] = cell.map(|coordinate| {
@@ -52,7 +51,7 @@ impl Shell<'_> {
         inner.rewrite(block, &mut |code, inst| {
             Ok((inst.loads_from(code.module) == Some(StorageClass::Input)).then_some(frag_coord))
         })?;
-        self.epilogue(&mut inner, &Body { block: Block::new(), outputs, discarded }, cell);
+        self.epilogue(&mut inner, &Body { block: Block::new(), outputs, discarded }, cell, seat);
         let inner = inner.block;
         if variant.group.is_some() && variant.has_one_cell() {
             let [_, _, right, bottom] = code.load_split(self.globals.bounds);
@@ -91,14 +90,14 @@ impl Shell<'_> {
         code.load_split(variable)
     }
 
-    fn first_cell_of_invocation(&self, code: &mut Code<'_>) -> [Id; 2] {
+    fn seat(&self, code: &mut Code<'_>) -> Seat {
         let variant = self.request.variant;
         let [group, local] = [BuiltIn::WorkgroupId, BuiltIn::LocalInvocationId]
             .map(|which| Self::built_in(code, which, Number::Uint, 3).map(|index| code.signed(index)));
         let bounds = code.load_split::<4>(self.globals.bounds);
         let tile = <[u32; 2]>::from(variant.tile());
         let steps = [if variant.packed { variant.cells[0] } else { 1 }, variant.cells[1]];
-        [0, 1].map(|axis| {
+        let starts = [0, 1].map(|axis| {
             let skipped = code.with_int(Op::IMul, group[axis], tile[axis] as i32);
             let mut start = code.like(Op::IAdd, &[bounds[axis], skipped]);
             if !variant.has_one_cell() {
@@ -106,9 +105,13 @@ impl Shell<'_> {
                 let last = code.with_int(Op::ISub, bounds[2 + axis], tile[axis] as i32);
                 start = code.like(GlslStd450Op::SMin, &[start, last]);
             }
+            start
+        });
+        let first_cell = [0, 1].map(|axis| {
             let within = code.with_int(Op::IMul, local[axis], steps[axis] as i32);
-            code.like(Op::IAdd, &[start, within])
-        })
+            code.like(Op::IAdd, &[starts[axis], within])
+        });
+        Seat { tile: starts, local, first_cell }
     }
 
     fn cell_of_fragment(&self, code: &mut Code<'_>) -> [Id; 2] {
@@ -120,7 +123,7 @@ impl Shell<'_> {
         })
     }
 
-    fn epilogue(&mut self, code: &mut Code<'_>, body: &Body, cell: [Id; 2]) {
+    fn epilogue(&mut self, code: &mut Code<'_>, body: &Body, mut cell: [Id; 2], seat: Option<Seat>) {
         let mut skip = body.discarded.map(|slot| code.get(slot));
         if let Some(faults) = self.faults {
             if self.checks_loops {
@@ -133,7 +136,7 @@ impl Shell<'_> {
                 let is_fine = code.like(Op::LogicalNot, &[has_fault]);
                 let results = self.digest(code, body, skip);
                 let value = code.vector(&[record[0], record[1], record[2], results]);
-                return self.finish(code, Some(is_fine), cell, vec![(Scalar::Int, value)]);
+                return self.finish(code, Some(is_fine), cell, vec![(CellType::of(Scalar::Int, 4), value)]);
             };
             code.when(has_fault, |code| faults.report(code, state, cell));
             // A fragment shader that may discard is slower, and a faulty output is never read.
@@ -142,9 +145,13 @@ impl Shell<'_> {
             }
         }
         let bound = self.request.linkage.bound_outputs().map(|index| &self.interface.outputs[index]);
-        let values =
-            (0..).zip(bound).map(|(index, output)| (output.cell.scalar(), self.texel(code, body, output, index)));
-        let values = values.collect();
+        let mut values: Vec<Texel> =
+            (0..).zip(bound).map(|(index, output)| (output.cell, self.texel(code, body, output, index))).collect();
+        // Cells that may be skipped store their own results.
+        let variant = self.request.variant;
+        if let Some(seat) = seat.filter(|_| variant.relay && skip.is_none() && relay::has_room(variant, &values)) {
+            relay::swap(code, self.globals, (variant, seat), &mut cell, &mut values);
+        }
         self.finish(code, skip, cell, values);
     }
 
@@ -186,16 +193,16 @@ impl Shell<'_> {
     }
 
     /// Stores the values, unless `skip` is true.
-    fn finish(&mut self, code: &mut Code<'_>, skip: Option<Id>, cell: [Id; 2], values: Vec<(Scalar, Id)>) {
+    fn finish(&mut self, code: &mut Code<'_>, skip: Option<Id>, cell: [Id; 2], values: Vec<Texel>) {
         let is_compute = self.request.variant.group.is_some();
         let shift = code.load_split::<2>(self.globals.frame);
         let at = [0, 1].map(|axis| code.like(Op::ISub, &[cell[axis], shift[axis]]));
         let at = code.vector(&at);
         let stores = code.nested(|code| {
-            for (index, (scalar, value)) in (0..).zip(values) {
+            for (index, (stored, value)) in (0..).zip(values) {
                 let name = output_name(index);
                 if is_compute {
-                    let ty = code.module.image_type(scalar, Dim::Dim2D, Some(ImageFormat::Unknown));
+                    let ty = code.module.image_type(stored.scalar(), Dim::Dim2D, Some(ImageFormat::Unknown));
                     let variable = self.globals.variable(code.module, &name, StorageClass::UniformConstant, ty);
                     code.module.decorate(variable, None, Decoration::Binding, Some(index));
                     code.module.decorate(variable, None, Decoration::NonReadable, None);

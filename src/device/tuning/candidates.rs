@@ -36,22 +36,31 @@ pub(in crate::device) const PLAIN: Variant = shape(32, 8, 1, 1);
 /// For a box of a few rows, in which most of a square group would be idle.
 const ROW: Variant = shape(256, 1, 1, 1);
 
+/// Gathers pay even for a kernel that reads each cell once, if an invocation has whole quads.
+const RELAYED: Variant = shape(16, 4, 2, 4).relayed().gathering();
+
 fn variants(kind: Kind, is_gpu: bool) -> Vec<Variant> {
-    // A GPU stores at full speed only if neighbouring invocations store neighbouring cells, so its columns are seldom
-    // packed. llvmpipe fills its vectors along a group's rows, and pays for each group and each invocation.
+    // A GPU stores at full speed only if neighbouring invocations store neighbouring cells, so packed cells are
+    // relayed. llvmpipe fills its vectors along a group's rows, and pays for each group and each invocation.
     match (kind, is_gpu) {
         (Kind::Stream, true) => {
-            vec![shape(32, 8, 1, 2), shape(16, 8, 1, 2), shape(16, 8, 2, 1), shape(16, 16, 1, 1), ROW]
+            vec![shape(16, 8, 2, 1), RELAYED, shape(32, 8, 1, 2), shape(16, 8, 1, 2), shape(16, 16, 1, 1), ROW]
         }
-        (Kind::SmallStencil, true) => {
-            vec![shape(32, 4, 1, 8).gathering(), shape(16, 16, 1, 2), shape(32, 4, 1, 4), shape(32, 4, 1, 8)]
-        }
-        (Kind::LargeStencil, true) => vec![
+        (Kind::SmallStencil, true) => vec![
+            shape(16, 4, 2, 8).relayed().gathering(),
+            RELAYED,
+            shape(16, 8, 1, 8).relayed().gathering(),
+            shape(16, 8, 1, 4).relayed().gathering(),
             shape(32, 4, 1, 8).gathering(),
-            shape(32, 4, 1, 16).gathering(),
-            shape(16, 8, 2, 4).packed().gathering(),
+            shape(16, 16, 1, 2),
+        ],
+        (Kind::LargeStencil, true) => vec![
+            shape(16, 4, 2, 8).relayed().gathering(),
+            shape(16, 8, 2, 4).relayed().gathering(),
+            shape(32, 4, 1, 8).gathering(),
+            shape(16, 4, 2, 16).relayed().gathering(),
+            shape(16, 8, 2, 2).relayed().gathering(),
             shape(32, 4, 1, 4).gathering(),
-            shape(16, 8, 2, 2).packed().gathering(),
             shape(32, 8, 1, 2).gathering(),
         ],
         (Kind::SharedLoop, true) => vec![
@@ -95,9 +104,10 @@ fn is_allowed(kernel: &Kernel, variant: &Variant) -> bool {
     !kernel.traits.loops_follow_data || (variant.has_one_cell() && !variant.unroll)
 }
 
-/// Every variant that [`for_call`] can return for this kernel.
+/// Every variant that [`for_call`] can return for this kernel, and on any device a relayed one, so that it is tested.
 pub(in crate::device) fn every_variant(kernel: &Kernel, is_gpu: bool) -> Vec<Variant> {
     let mut every = vec![ROW];
+    every.extend(Some(RELAYED).filter(|relayed| is_allowed(kernel, relayed)));
     for kind in KINDS {
         let may_unroll = kernel.traits.has_loop && matches!(kind, Kind::SmallStencil | Kind::LargeStencil);
         for variant in variants(kind, is_gpu) {
@@ -121,6 +131,8 @@ pub(super) fn for_call(subject: &Subject, known: &Known, size: [u32; 2], is_gpu:
     candidates.retain(|variant| is_allowed(&subject.kernel, variant) && variant.fits(size));
     if is_gpu {
         candidates.retain(|variant| variant.has_one_cell() || invocations(variant) >= MIN_INVOCATIONS);
+        // Two columns of cells are of use only where reads can be gathered.
+        candidates.retain(|variant| !variant.relay || variant.cells[0] == 1 || known.single_component != 0);
         // Those that are busy enough keep their order. The others follow, the busiest first.
         candidates.sort_by_key(|variant| Reverse(invocations(variant).min(BUSY_INVOCATIONS)));
     }
