@@ -53,7 +53,7 @@ int time_kernel(Problem *problem, Backend *baseline, Backend *untuned, Backend *
 	record_problem(problem);
 	int right = time_baseline(problem, baseline, drawn);
 	const Word *peer = right ? drawn : NULL;
-	right &= time_library(run_new(untuned, problem, computed), "untuned", peer, 0);
+	right &= time_library(run_new(untuned, problem, computed), "untuned", peer, tuning_cap);
 	right &= time_library(run_new(tuned, problem, computed), "gpcogl", peer, tuning_cap);
 	free(drawn);
 	free(computed);

@@ -115,7 +115,7 @@ void time_poisson(int side, double tuning_cap, const char *cuda_folder) {
 	if (*cuda_folder) export_tile(tile, side, cuda_folder);
 
 	record(POISSON, side, "n", side);
-	time_contender(&job, 0, 0);
+	time_contender(&job, 0, tuning_cap);
 	time_contender(&job, 1, tuning_cap);
 	free(job.source);
 	free(job.solution);

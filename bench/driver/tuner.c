@@ -23,15 +23,19 @@ static int is_tuning(Programs programs) {
 	return strstr(states, "open") != NULL;
 }
 
+/* Even with tuning off, a kernel starts on a variant that is quick to compile, and moves on after one trial. */
+static int awaits_first_trial(Programs programs) {
+	for (int i = 0; i < programs.count; i++)
+		if (!strstr(gpcogl_prog_explain(programs.ctx, programs.ids[i]), "\ntried: ")) return 1;
+	return 0;
+}
+
 void let_tuning_settle(Programs programs, Work work, double cap) {
 	long steps = batch_length(time_batch(work, 1)); /* may compile */
 	double start = now();
-	while (now() - start < WARM_UP_SECONDS || (now() - start < cap && is_tuning(programs)))
+	while (now() - start < WARM_UP_SECONDS || (now() - start < cap && is_tuning(programs)) ||
+	       (now() - start < cap / 2 && awaits_first_trial(programs)))
 		steps = batch_length(time_batch(work, steps));
-}
-
-void warm_up(Work work) {
-	let_tuning_settle((Programs){0}, work, 0);
 }
 
 void record_programs(const char *name, long size, const char *contender, double seconds, Programs programs) {

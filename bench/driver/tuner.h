@@ -12,9 +12,7 @@ typedef struct {
 	int count;
 } Programs;
 
-/* Repeats the work for a moment: even with tuning off, a kernel starts on a variant that is quick to compile. */
-void warm_up(Work work);
-/* Warms up, and goes on until the programs' tuning has settled, or for `cap` seconds. */
+/* Repeats the work until the programs' tuning has settled, or for `cap` seconds. */
 void let_tuning_settle(Programs programs, Work work, double cap);
 /* A whole record with a contender's seconds and the variants that it ran. */
 void record_programs(const char *name, long size, const char *contender, double seconds, Programs programs);

@@ -22,6 +22,8 @@ static const char BOTH_SHADER[] =
 	POINTWISE(GPCOGL_OUT_1_FLOAT32(negated) GPCOGL_OUT_1_FLOAT32(squared), "negated = -value; squared = value * value;");
 static const char COUNT_SHADER[] = POINTWISE(GPCOGL_OUT_1_FLOAT32(next), "next = value + 1.0;");
 
+static const double WARM_UP_CAP_SECONDS = 0.8;
+
 typedef struct {
 	Fixture f;
 	gpcogl_prog_id_t program, second_program;
@@ -60,6 +62,10 @@ static void timed_pass(void *subject) {
 	if (!(seconds >= 0 && seconds <= 1.1 * (now() - start) + 1e-5)) die("wrong result: the timer gave %g s", seconds);
 }
 
+static void warm_up(Pass *p, void (*step)(void *)) {
+	let_tuning_settle((Programs){p->f.ctx, &p->program, 1}, fixture_work(step, p), WARM_UP_CAP_SECONDS);
+}
+
 static float smoothed(void *subject, int x, int y) {
 	Pass *p = subject;
 	return stencil_at(p->f.cells, p->f.side, p->edge, x, y);
@@ -75,7 +81,7 @@ static void time_smoothing(Pass *p, const char *name, void (*step)(void *)) {
 static Pass time_new_stencil(const Fixture *f, const char *name, gpcogl_prog_id_t program, gpcogl_edge_t edge) {
 	Pass pass = {*f, program, .edge = edge};
 	MUST(gpcogl_array_set_edge(f->ctx, f->source, edge) == 0);
-	warm_up(fixture_work(one_pass, &pass));
+	warm_up(&pass, one_pass);
 	time_smoothing(&pass, name, one_pass);
 	MUST(gpcogl_array_set_edge(f->ctx, f->source, GPCOGL_EDGE_DEFAULT) == 0);
 	return pass;
@@ -116,7 +122,7 @@ static float squared(void *subject, int x, int y) {
 }
 
 static void time_two_results(Pass p, const char *name, void (*step)(void *)) {
-	warm_up(fixture_work(step, &p));
+	warm_up(&p, step);
 	MUST(gpcogl_array_clear(p.f.ctx, p.other) == 0);
 	double seconds = fixture_time(fixture_work(step, &p));
 	expect_rows(name, &p, p.f.result, negated);
@@ -142,7 +148,7 @@ static float counted(void *subject, int x, int y) {
 static void time_counting(const Fixture *f, const char *name, gpcogl_array_id_t other) {
 	Pass p = {*f, build(f, COUNT_SHADER, ""), .other = other};
 	MUST(gpcogl_array_clear(f->ctx, other) == 0);
-	warm_up(fixture_work(count, &p));
+	warm_up(&p, count);
 	double seconds = time_median(fixture_work(count, &p));
 	expect_rows(name, &p, p.other, counted);
 	record(name, f->side, "gpcogl", seconds);

@@ -8,6 +8,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
+use std::time::Instant;
 
 use glutin::api::egl::config::Config;
 
@@ -21,7 +22,17 @@ use crate::device::reply::Reply;
 use crate::device::thread::STACK_BYTES;
 use crate::error::{Result, catching, error};
 
-pub(super) type Compiling = Arc<Reply<(Shader, Option<Binary>)>>;
+/// About how long making the thread's context stalls the others.
+const START_SECONDS: f64 = 0.03;
+
+pub(super) struct Built {
+    pub(super) shader: Shader,
+    pub(super) binary: Option<Binary>,
+    /// What the compile took. It is far less when the driver's own cache has the shader.
+    pub(super) seconds: f64,
+}
+
+pub(super) type Compiling = Arc<Reply<Built>>;
 type Order = (Shader, Compiling, Busy);
 
 pub(in crate::device) struct Background {
@@ -35,6 +46,11 @@ impl Background {
     pub(in crate::device) fn new(gl: &Gl) -> Option<Self> {
         let owner = gl.owner.as_ref().filter(|_| gl.caps.info.is_gpu && gl.caps.program_binaries)?;
         Some(Self { config: owner.config(), worker: OnceCell::new() })
+    }
+
+    /// What the next compile costs the calls because it is the first.
+    pub(super) fn start_seconds(&self) -> f64 {
+        if self.worker.get().is_none() { START_SECONDS } else { 0.0 }
     }
 
     pub(super) fn compile(&self, shader: Shader) -> Result<Compiling> {
@@ -53,8 +69,9 @@ fn serve(config: &Config, orders: Receiver<Order>) {
     for (shader, reply, _busy) in orders {
         reply.give(catching(|| {
             let gl = gl.get_or_init(|| egl::another(config)).as_ref().map_err(Clone::clone)?;
+            let start = Instant::now();
             let binary = Executable::compile(gl, &shader)?.binary();
-            Ok((shader, binary))
+            Ok(Built { shader, binary, seconds: start.elapsed().as_secs_f64() })
         }));
     }
     process::drop_unless_exiting(gl);

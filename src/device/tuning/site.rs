@@ -7,7 +7,7 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::background::Compiling;
+use super::background::{Built, Compiling};
 use super::trial::{self, Trial, Verdict};
 use super::{Subject, candidates, known, single_component};
 use crate::cache::Key;
@@ -31,6 +31,12 @@ const ROUND_TRIP_SECONDS: f64 = 10e-6;
 /// About how long a driver takes to compile a shader.
 fn compile_seconds(shader: &Shader) -> f64 {
     0.025 + 50e-6 * shader.instructions as f64
+}
+
+/// How long a compile that takes these seconds in the background holds up the calls. NVIDIA locks out every context for
+/// its second half, and only the call that is queued already keeps the GPU busy.
+fn stall_seconds(compile_seconds: f64, seconds_per_call: f64) -> f64 {
+    (compile_seconds / 2.0 - seconds_per_call).max(0.0)
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -192,12 +198,12 @@ impl Site {
 
     /// Moves the challenger on by one stage. Returns whether to go on at once.
     fn step(&mut self, subject: &Subject, running: &Executable, call: &Call, workshop: &mut Workshop) -> bool {
-        let (is_gpu, in_background) = (workshop.gl.caps.info.is_gpu, workshop.background.is_some());
+        let is_gpu = workshop.gl.caps.info.is_gpu;
         let trial_seconds = trial::expected_seconds(call, self.seconds_per_call, is_gpu);
-        let is_worth_compiling = |shader: &Shader| match in_background {
-            // It holds up no call, but a program that ends has to wait for it.
-            true => self.is_static || compile_seconds(shader) < BUDGET * (0.25 + workshop.born.elapsed().as_secs_f64()),
-            false => self.can_afford(compile_seconds(shader) + trial_seconds),
+        let is_worth_compiling = |shader: &Shader| match &workshop.background {
+            Some(background) => self
+                .can_afford(background.start_seconds() + stall_seconds(compile_seconds(shader), self.seconds_per_call)),
+            None => self.can_afford(compile_seconds(shader) + trial_seconds),
         };
         // With no spare core, our own threads hold the calls up as much as waiting for them does.
         let is_done = |is_done: bool| is_done || !is_gpu;
@@ -266,10 +272,11 @@ impl Site {
                 Some(background) => Stage::Compiling(background.compile(shader)?),
                 None => Stage::Linked(Executable::link(&workshop.gl, shader, None)?),
             },
-            Some(Stage::Compiling(reply)) => reply
-                .take()
-                .and_then(|(shader, binary)| Executable::link(&workshop.gl, shader, binary))
-                .map(Stage::Linked)?,
+            Some(Stage::Compiling(reply)) => {
+                let Built { shader, binary, seconds } = reply.take()?;
+                self.spent += if self.is_static { 0.0 } else { stall_seconds(seconds, self.seconds_per_call) };
+                Stage::Linked(Executable::link(&workshop.gl, shader, binary)?)
+            }
             Some(Stage::Linked(challenger)) => {
                 if challenger.shader.assumed.iter().any(|assumed| self.has_changed[assumed.0 as usize]) {
                     // It was made for a constant that has changed since. It gets another turn.
