@@ -115,6 +115,18 @@ static void expect_wrap_refused(GLuint texture, gpcogl_error_t code, const char 
 	CHECK(GL(GetError)() == GL_NO_ERROR);
 }
 
+/* It is large enough to be copied by other threads on a GPU's route. */
+static void a_download_is_done_when_its_call_returns(void)
+{
+	cells_t model = random_cells(GPCOGL_CT_4_FLOAT32, 1000, 600), got = random_cells(model.type, model.sx, model.sy);
+	gpcogl_ticket_t ticket;
+
+	adopt_a_new_context(CORE);
+	ticket = gpcogl_array_get_async(ctx, got.data, upload(model), WHOLE);
+	CHECK(gpcogl_poll(ctx, ticket) == 1 && are_identical(got, model));
+	OK(gpcogl_wait(ctx, ticket));
+}
+
 static void a_texture_that_cannot_be_an_array_is_refused(void)
 {
 	GLuint names[3], texture;
@@ -210,6 +222,7 @@ const test_t tests[] = {
 	BARE_TEST(a_texture_shows_the_latest_result_with_alpha_one),
 	BARE_TEST(a_wrapped_texture_is_the_array_and_outlives_it),
 	BARE_TEST(in_place_calls_and_the_applications_own_writes_meet_in_a_wrapped_texture),
+	BARE_TEST(a_download_is_done_when_its_call_returns),
 	BARE_TEST(a_texture_that_cannot_be_an_array_is_refused),
 	BARE_TEST(only_an_adopted_context_shares_textures),
 	BARE_TEST(a_wrapped_texture_that_was_deleted_or_resized_fails_what_depends_on_it),

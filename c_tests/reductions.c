@@ -186,6 +186,28 @@ static void long_float_sums_are_accurate_and_repeat_bit_for_bit(void)
 	}
 }
 
+/* Work groups meet in one buffer, which grows, and which the next reduction uses with no wait in between. */
+static void queued_reductions_of_many_sizes_keep_apart(void)
+{
+	enum { SX = 1500, SY = 1400, SUMS = 24 };
+	cells_t model = random_cells(GPCOGL_CT_1_UINT32, SX, SY), expected = random_cells(model.type, SUMS, 1);
+	gpcogl_array_id_t array = upload(model), sums = upload(expected);
+	int heights[SUMS], i, x, y;
+
+	for (i = 0; i < SUMS; i++) {
+		heights[i] = i % 3 ? SY - i : 1 + 20 * i;
+		OK(gpcogl_array_reduce_to(ctx, sums, i, 0, array, GPCOGL_SUM, i, 0, 0, heights[i]));
+	}
+	for (i = 0; i < SUMS; i++) {
+		uint32_t *sum = memset(cell_at(expected, i, 0), 0, sizeof *sum);
+
+		for (y = 0; y < heights[i]; y++)
+			for (x = i; x < SX; x++)
+				*sum += ((uint32_t *)model.data)[y * SX + x];
+	}
+	EXPECT_SAME(sums, expected);
+}
+
 static void misuse_is_refused_and_changes_nothing(void)
 {
 	gpcogl_array_id_t dst = patterned(GPCOGL_CT_1_FLOAT32, W, H), src = blank(GPCOGL_CT_1_FLOAT32, H, W);
@@ -215,6 +237,7 @@ const test_t tests[] = {
 	TEST(the_extremes_of_each_type_survive),
 	TEST(nan_and_infinity_spread_forwards_in_their_own_component),
 	TEST(long_float_sums_are_accurate_and_repeat_bit_for_bit),
+	TEST(queued_reductions_of_many_sizes_keep_apart),
 	TEST(misuse_is_refused_and_changes_nothing),
 	END_OF_TESTS
 };

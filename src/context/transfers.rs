@@ -95,7 +95,7 @@ impl Context {
         let mut state = self.lock()?;
         let (rect, reply) = (state.array(array)?.host_rect(rect, bytes)?, Reply::new());
         let promise = Box::new(Promise { reply: reply.clone(), cells: Some(cells), bytes });
-        state.queue.post(move |gpu| match gpu {
+        state.queue.post_transfer(move |gpu| match gpu {
             Ok(gpu) => start(gpu, array, rect, promise),
             Err(error) => promise.end(Err(error)),
         });

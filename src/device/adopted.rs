@@ -20,7 +20,7 @@ use crate::id::ArrayId;
 use crate::settings::Settings;
 
 /// What the built-in kernels and the state buffer touch.
-const LEAST_REACH: Reach = Reach { units: 2, outputs: 1, buffers: 1 };
+const LEAST_REACH: Reach = Reach { units: 2, outputs: 1, buffers: 2 };
 
 /// The application's current GL context, for [`Context::adopt`](crate::Context::adopt).
 pub struct HostGl(Rc<Gl>);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use glow::HasContext;
 
-use super::gl::{Fence, Gl, Usage, changes};
+use super::gl::{Barrier, Fence, Gl, Usage, changes};
 use crate::error::Result;
 
 /// Buffers are bound here to be edited, and nothing else uses this target.
@@ -18,13 +18,16 @@ pub(super) struct Buffer {
     pub(super) name: glow::Buffer,
     pub(super) bytes: usize,
     pub(super) usage: Usage,
+    /// What has to come between two launches that use it.
+    pub(super) barrier: Barrier,
 }
 
 impl Buffer {
     fn allocate<T>(gl: &Rc<Gl>, bytes: usize, fill: impl FnOnce() -> Result<T, String>) -> Result<(Self, T)> {
         let create = || {
             // SAFETY: a plain call.
-            let buffer = Self { gl: gl.clone(), name: unsafe { gl.create_buffer() }?, bytes, usage: Usage::default() };
+            let name = unsafe { gl.create_buffer() }?;
+            let buffer = Self { gl: gl.clone(), name, bytes, usage: Usage::default(), barrier: Barrier::Buffers };
             buffer.bind_to_edit();
             fill().map(|filled| (buffer, filled))
         };
@@ -39,6 +42,15 @@ impl Buffer {
             Ok(())
         };
         Ok(Self::allocate(gl, bytes, reserve)?.0)
+    }
+
+    /// One that every shader declares `coherent`. No cache holds it, so any barrier that waits for shaders orders its uses.
+    pub(super) fn coherent(gl: &Rc<Gl>, bytes: usize) -> Result<Self> {
+        let mut buffer = Self::new(gl, bytes)?;
+        if gl.caps.fetch_barrier_orders_stores {
+            buffer.barrier = Barrier::Textures;
+        }
+        Ok(buffer)
     }
 
     fn bind_to_edit(&self) {
@@ -61,20 +73,13 @@ impl Buffer {
     }
 
     /// Has the GPU move bytes between here and a pinned buffer.
-    pub(super) fn exchange(
-        &self,
-        start: usize,
-        length: usize,
-        pinned: glow::Buffer,
-        offset: u32,
-        is_upload: bool,
-    ) -> Fence {
-        let mut ends = [(PINNED, offset as i32), (EDIT, start as i32)];
+    pub(super) fn exchange(&self, start: usize, length: usize, pinned: &Pinned, is_upload: bool) -> Fence {
+        let mut ends = [(PINNED, pinned.offset as i32), (EDIT, start as i32)];
         ends.rotate_left(usize::from(!is_upload));
         self.bind_to_edit();
         // SAFETY: GL checks both ranges against their buffers.
         unsafe {
-            self.gl.bind_buffer(PINNED, Some(pinned));
+            self.gl.bind_buffer(PINNED, Some(pinned.buffer.name));
             self.gl.copy_buffer_sub_data(ends[0].0, ends[1].0, ends[0].1, ends[1].1, length as i32);
             self.gl.bind_buffer(PINNED, None);
         }
@@ -103,7 +108,7 @@ impl Drop for Buffer {
 
 /// Pinned host memory, which the device reads and writes by itself.
 pub(super) struct Mapped {
-    buffer: Buffer,
+    buffer: Rc<Buffer>,
     pub(super) memory: NonNull<[u8]>,
 }
 
@@ -117,10 +122,16 @@ impl Mapped {
             NonNull::new(gl.map_buffer_range(EDIT, 0, bytes, access)).ok_or_else(String::new)
         };
         let (buffer, start) = Buffer::allocate(gl, bytes as usize, map)?;
-        Ok(Self { buffer, memory: NonNull::slice_from_raw_parts(start, bytes as usize) })
+        Ok(Self { buffer: Rc::new(buffer), memory: NonNull::slice_from_raw_parts(start, bytes as usize) })
     }
 
-    pub(super) fn name(&self) -> glow::Buffer {
-        self.buffer.name
+    pub(super) fn at(&self, offset: usize) -> Pinned {
+        Pinned { buffer: self.buffer.clone(), offset: offset as u32 }
     }
+}
+
+/// A place in [`Mapped`] memory, as the device knows it.
+pub(super) struct Pinned {
+    pub(super) buffer: Rc<Buffer>,
+    pub(super) offset: u32,
 }

@@ -77,6 +77,8 @@ pub(super) struct Caps {
     /// NVIDIA's barrier for fetches waits for all earlier shaders, so later stores need no image barrier beside it.
     /// That one costs 0.9 microseconds on an H100, a quarter of a tiny launch.
     pub(super) fetch_barrier_orders_stores: bool,
+    /// NVIDIA starts an upload only when the download before it is over, and the other way round.
+    pub(super) transfers_take_turns: bool,
 }
 
 impl Caps {
@@ -120,6 +122,7 @@ impl Caps {
             max_buffer_bytes: if compute { number(glow::MAX_SHADER_STORAGE_BLOCK_SIZE) as usize } else { 0 },
             has_counters: version >= (4, 2),
         };
+        let is_nvidia = info.vendor.starts_with("NVIDIA");
         let glsl = match version {
             (3, minor @ 0..=2) => 130 + 10 * minor,
             (major, minor) => (100 * major + 10 * minor).min(460),
@@ -136,7 +139,7 @@ impl Caps {
             cuts_loops: is_llvmpipe,
             rebalances_sums: compute && info.driver.contains("Mesa"),
             samples_faster: is_llvmpipe,
-            fuses: compute && info.vendor.starts_with("NVIDIA"),
+            fuses: compute && is_nvidia,
             max_nesting: if is_llvmpipe { 76 } else { 1024 },
         };
         let fences = version >= (3, 2);
@@ -149,7 +152,7 @@ impl Caps {
             program_binaries: version >= (4, 1) && small(glow::NUM_PROGRAM_BINARY_FORMATS) > 0,
             reset_status: version >= (4, 5),
             // NVIDIA's watchdog runs only with a display. The kernel's own GPU drivers always have one.
-            has_watchdog: is_gpu && (!info.vendor.starts_with("NVIDIA") || may_have_display()),
+            has_watchdog: is_gpu && (!is_nvidia || may_have_display()),
             timestamps: is_gpu && version >= (3, 3),
             viewport_arrays: version >= (4, 1),
             is_compatibility: match version {
@@ -157,7 +160,8 @@ impl Caps {
                 (3, 1) => has("GL_ARB_compatibility"),
                 _ => small(glow::CONTEXT_PROFILE_MASK) & glow::CONTEXT_COMPATIBILITY_PROFILE_BIT != 0,
             },
-            fetch_barrier_orders_stores: info.vendor.starts_with("NVIDIA"),
+            fetch_barrier_orders_stores: is_nvidia,
+            transfers_take_turns: is_nvidia,
             info,
             target,
         })

@@ -79,7 +79,7 @@ impl Executable {
             texture.bind(unit);
         }
         for (binding, (buffer, is_written)) in (1..).zip(&call.buffers) {
-            gl.before_launch(&buffer.usage, Barrier::Buffers, *is_written);
+            gl.before_launch(&buffer.usage, buffer.barrier, *is_written);
             buffer.bind_as_storage(binding);
         }
         if let Some(state) = workshop.state.as_ref().filter(|_| self.uses_state) {

@@ -3,6 +3,7 @@
 //! A failure that is found after its call returned stays with the arrays, buffers and counters that it spoiled. It
 //! spreads to whatever is computed from them, fails every read, and ends when they are wholly written afresh.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -25,8 +26,9 @@ use crate::error::{Error, ErrorKind, Result, caught, error};
 use crate::id::{ArrayId, BufferId, CounterId, ProgramId};
 use crate::settings::Settings;
 
-/// A driver holds small commands back to send them together. After this many, the device should get going.
-const MAX_UNSUBMITTED: u32 = 96;
+/// A driver holds small commands back to send them together. A device that may be idle gets the first few, and then
+/// twice as many each time, up to the most.
+const BATCH: Range<u32> = 12..96;
 
 /// Something on the device, with whether its contents can be trusted.
 pub(super) struct Tracked<T> {
@@ -69,6 +71,8 @@ pub(crate) struct Gpu {
     lost: Option<Error>,
     /// The commands since the driver was last told to start.
     unsubmitted: u32,
+    /// The value of `unsubmitted` at which it is told next.
+    batch: u32,
 }
 
 impl Gpu {
@@ -87,6 +91,7 @@ impl Gpu {
             audits: 0,
             lost: None,
             unsubmitted: 0,
+            batch: BATCH.start,
         })
     }
 
@@ -105,8 +110,9 @@ impl Gpu {
     }
 
     pub(super) fn execute(&mut self, command: Command) {
-        if self.unsubmitted >= MAX_UNSUBMITTED {
+        if self.unsubmitted >= self.batch {
             self.flush();
+            self.batch = BATCH.end.min(2 * self.batch);
         }
         self.unsubmitted += 1;
         // Failures stay with what they spoil. Only a panic gets here, and after one nothing can be trusted.
@@ -147,6 +153,11 @@ impl Gpu {
         if std::mem::take(&mut self.unsubmitted) > 0 {
             self.workshop.gl.submit();
         }
+    }
+
+    /// For a message whose caller waits, after which the device may have nothing to do.
+    pub(super) fn start_small_batches(&mut self) {
+        self.batch = BATCH.start;
     }
 
     /// Leaves the driver with nothing to do.

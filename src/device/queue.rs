@@ -17,12 +17,20 @@ type Job<'a> = Box<dyn FnOnce(Result<&mut Gpu>) + Send + 'a>;
 pub(super) enum Message {
     Command(Command),
     Job(Job<'static>),
+    /// A job that starts an asynchronous transfer.
+    Transfer(Job<'static>),
 }
 
 impl Message {
     pub(super) fn deliver(self, gpu: &mut Gpu) {
+        if matches!(self, Self::Job(_)) {
+            gpu.start_small_batches();
+        }
+        if !matches!(self, Self::Transfer(_)) {
+            gpu.release_held();
+        }
         match (self, process::check_open().and_then(|()| gpu.check_alive())) {
-            (Self::Job(job), state) => job(state.map(|()| gpu)),
+            (Self::Job(job) | Self::Transfer(job), state) => job(state.map(|()| gpu)),
             (Self::Command(command), Ok(())) => gpu.execute(command),
             (Self::Command(_), Err(_)) => {}
         }
@@ -89,8 +97,8 @@ impl Queue {
     }
 
     /// Runs `job` on the device after all that is queued, or gives it the reason why that cannot be.
-    pub(crate) fn post(&mut self, job: impl FnOnce(Result<&mut Gpu>) + Send + 'static) {
-        self.send_message(Message::Job(Box::new(move |gpu| drop(caught(|| job(gpu))))));
+    pub(crate) fn post_transfer(&mut self, job: impl FnOnce(Result<&mut Gpu>) + Send + 'static) {
+        self.send_message(Message::Transfer(Box::new(move |gpu| drop(caught(|| job(gpu))))));
     }
 
     /// Runs `body` on the device, after all that is queued. The caller can unlock the queue before it waits.

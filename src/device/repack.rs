@@ -27,27 +27,54 @@ pub(super) fn texels_to_cells(cells: &mut [u8], texels: &[u8], cell: CellType) {
 
 /// Like [`cells_to_texels`], for memory that a GPU reads next. It bypasses the CPU's caches, from which a GPU fetches
 /// at a fraction of its speed.
-#[cfg(target_arch = "x86_64")]
 pub(super) fn stream_cells_to_texels(texels: &mut [u8], cells: &[u8], cell: CellType) {
-    use std::arch::x86_64::{__m128i, _mm_sfence, _mm_stream_si128};
-
-    let ([], aligned, rest) = bytemuck::pod_align_to_mut::<u8, __m128i>(texels) else {
-        return cells_to_texels(texels, cells, cell);
-    };
-    // SAFETY: the reference is aligned, and the fence below comes before any other access.
-    let store = |to: &mut __m128i, texel: [u8; 16]| unsafe { _mm_stream_si128(to, bytemuck::cast(texel)) };
-    if cell.components() == 3 {
-        for (to, from) in aligned.iter_mut().zip(cells.as_chunks::<12>().0) {
-            store(to, widened(from, cell));
-        }
-    } else {
-        let (whole, tail) = cells.as_chunks::<16>();
-        aligned.iter_mut().zip(whole).for_each(|(to, from)| store(to, *from));
-        rest.copy_from_slice(tail);
+    match cell.components() {
+        3 => stream_blocks(texels, cells.as_chunks::<12>().0, |from| widened(from, cell)),
+        _ => stream(texels, cells),
     }
+}
+
+/// Like [`texels_to_cells`], for more cells than a core's cache holds.
+pub(super) fn stream_texels_to_cells(cells: &mut [u8], texels: &[u8], cell: CellType) {
+    match cell.components() {
+        3 => texels_to_cells(cells, texels, cell),
+        _ => stream(cells, texels),
+    }
+}
+
+/// On a Xeon, it is 1.6 times as fast as `memcpy` is on the small pieces that each thread gets.
+fn stream(to: &mut [u8], from: &[u8]) {
+    let (to_head, to_rest) = to.split_at_mut(to.as_ptr().align_offset(64).min(to.len()));
+    let (head, rest) = from.split_at(to_head.len());
+    let (blocks, tail) = rest.as_chunks::<16>();
+    let (to_blocks, to_tail) = to_rest.split_at_mut(16 * blocks.len());
+    to_head.copy_from_slice(head);
+    stream_blocks(to_blocks, blocks, |block| *block);
+    to_tail.copy_from_slice(tail);
+}
+
+/// Writes 16 bytes for each item, past the caches. `to` is aligned to 16.
+#[cfg(target_arch = "x86_64")]
+fn stream_blocks<T>(to: &mut [u8], from: &[T], block: impl Fn(&T) -> [u8; 16]) {
+    use std::arch::x86_64::{__m128i, _MM_HINT_T1, _mm_prefetch, _mm_sfence, _mm_stream_si128};
+    /// The processor's own prefetcher stops at the end of each page.
+    const AHEAD_BYTES: usize = 4096;
+
+    // SAFETY: the reference is aligned, and the fence below comes before any other access.
+    let store = |(to, from): (&mut __m128i, &T)| unsafe { _mm_stream_si128(to, bytemuck::cast(block(from))) };
+    let to: &mut [__m128i] = if to.is_empty() { &mut [] } else { bytemuck::cast_slice_mut(to) };
+    let ((lines, last_line), (items, last_items)) = (to.as_chunks_mut::<4>(), from.as_chunks::<4>());
+    for (line, items) in lines.iter_mut().zip(items) {
+        // SAFETY: every x86-64 processor has it, and it takes any address.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(items.as_ptr().wrapping_byte_add(AHEAD_BYTES).cast()) };
+        line.iter_mut().zip(items).for_each(store);
+    }
+    last_line.iter_mut().zip(last_items).for_each(store);
     // SAFETY: every x86-64 processor has it.
     unsafe { _mm_sfence() }
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-pub(super) use cells_to_texels as stream_cells_to_texels;
+fn stream_blocks<T>(to: &mut [u8], from: &[T], block: impl Fn(&T) -> [u8; 16]) {
+    to.as_chunks_mut::<16>().0.iter_mut().zip(from).for_each(|(to, from)| *to = block(from));
+}

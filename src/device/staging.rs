@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use rayon::{ScopeFifo, ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
-use super::buffer::{Buffer, Mapped};
+use super::buffer::{Buffer, Mapped, Pinned};
 use super::gl::{Fence, Gl};
 use super::process;
 use super::repack::{stream_cells_to_texels, texels_to_cells};
@@ -36,13 +36,14 @@ const PIECES: usize = 16;
 /// Longer than a band takes, because being woken would add a good share to that.
 const BAND_SPIN: Duration = Duration::from_micros(500);
 
-fn copiers() -> Option<&'static ThreadPool> {
+/// The threads that share a copy of this size, if it is worth sharing.
+pub(super) fn copiers_for(bytes: usize) -> Option<&'static ThreadPool> {
     static POOL: OnceLock<Option<ThreadPool>> = OnceLock::new();
     let spawn =
         |thread: ThreadBuilder| process::spawn("copy", 1 << 20, || thread.run()).map(drop).map_err(io::Error::other);
     // More than 15 only compete for the memory bus.
     let build = || ThreadPoolBuilder::new().num_threads((*CPUS - 1).min(15)).spawn_handler(spawn).build().ok();
-    POOL.get_or_init(|| (*CPUS > 2).then(build).flatten()).as_ref()
+    (bytes >= MIN_THREADED_BYTES).then(|| POOL.get_or_init(|| (*CPUS > 1).then(build).flatten()))?.as_ref()
 }
 
 pub(super) struct Staging {
@@ -78,21 +79,13 @@ impl Remote<'_> {
     }
 
     /// Has the GPU move a stretch of the caller's bytes between here and a pinned buffer. It does not wait.
-    pub(super) fn exchange(
-        self,
-        stretch: Range<usize>,
-        pinned: glow::Buffer,
-        offset: u32,
-        is_upload: bool,
-    ) -> Result<Fence> {
+    pub(super) fn exchange(self, stretch: Range<usize>, pinned: &Pinned, is_upload: bool) -> Result<Fence> {
         match self {
             Self::Cells(texture, rect) => {
                 let [skipped, height] = [stretch.start, stretch.len()].map(|bytes| (bytes / self.row_bytes()) as u32);
-                texture.exchange(Rect { y: rect.y + skipped, height, ..rect }, pinned, offset, is_upload)
+                texture.exchange(Rect { y: rect.y + skipped, height, ..rect }, pinned, is_upload)
             }
-            Self::Bytes(buffer, start) => {
-                Ok(buffer.exchange(start + stretch.start, stretch.len(), pinned, offset, is_upload))
-            }
+            Self::Bytes(buffer, start) => Ok(buffer.exchange(start + stretch.start, stretch.len(), pinned, is_upload)),
         }
     }
 }
@@ -106,7 +99,11 @@ struct Band {
 
 impl Staging {
     pub(super) fn slot_bytes_for(staged_bytes: usize) -> usize {
-        (staged_bytes / SLOTS).next_power_of_two().clamp(SLOT_BYTES.start, SLOT_BYTES.end)
+        // Each band costs the GL thread about as long as the GPU needs for 1 MiB, so a short transfer has only four.
+        (staged_bytes / SLOTS)
+            .max((staged_bytes / 4).min(1 << 20))
+            .next_power_of_two()
+            .clamp(SLOT_BYTES.start, SLOT_BYTES.end)
     }
 
     pub(super) fn new(gl: &Rc<Gl>, slot_bytes: usize) -> Result<Self> {
@@ -141,8 +138,7 @@ impl Staging {
     }
 
     fn submit(&mut self, remote: Remote<'_>, Band { stretch, slot }: Band, is_upload: bool) -> Result<()> {
-        self.in_use[slot] =
-            Some(remote.exchange(stretch, self.ring.name(), (slot * self.slot_bytes()) as u32, is_upload)?);
+        self.in_use[slot] = Some(remote.exchange(stretch, &self.ring.at(slot * self.slot_bytes()), is_upload)?);
         Ok(())
     }
 
@@ -179,18 +175,6 @@ impl Staging {
     }
 }
 
-/// Copies all the texels of a download to the caller's cells.
-pub(super) fn unpack(cells: &mut [u8], texels: &[u8], cell: CellType) -> Result<()> {
-    const BAND_CELLS: usize = 1 << 20;
-    let sizes = [cell.bytes(), cell.stored().bytes()];
-    Copies::run(cells.len(), |copies| {
-        for (cells, texels) in cells.chunks_mut(BAND_CELLS * sizes[0]).zip(texels.chunks(BAND_CELLS * sizes[1])) {
-            copies.start((), cells, texels, sizes, move |to, from| texels_to_cells(to, from, cell));
-        }
-        copies.finish_down_to(0, Ok)
-    })
-}
-
 /// The bands that are being copied, oldest first, each with the number of its pieces that are not done.
 struct Copies<'a, 'scope, B> {
     scope: Option<&'a ScopeFifo<'scope>>,
@@ -202,7 +186,7 @@ static BAND_DONE: std::sync::LazyLock<Signal> = std::sync::LazyLock::new(Signal:
 impl<'scope, B> Copies<'_, 'scope, B> {
     /// Returns only when every copy that `body` started is done.
     fn run<T>(bytes: usize, body: impl FnOnce(&mut Copies<'_, 'scope, B>) -> T) -> T {
-        match (bytes >= MIN_THREADED_BYTES).then(copiers).flatten() {
+        match copiers_for(bytes) {
             Some(pool) => {
                 pool.in_place_scope_fifo(|scope| body(&mut Copies { scope: Some(scope), bands: VecDeque::new() }))
             }

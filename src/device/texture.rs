@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use glow::{HasContext, PixelPackData, PixelUnpackData};
 
+use super::buffer::Pinned;
 use super::gl::{Fence, Gl, Usage, changes};
 use crate::cell::{CellType, Scalar};
 use crate::error::{Result, bail, error};
@@ -202,17 +203,17 @@ impl Texture {
     }
 
     /// Has the GPU move a box between here and a pinned buffer.
-    pub(super) fn exchange(&self, rect: Rect, pinned: glow::Buffer, offset: u32, is_upload: bool) -> Result<Fence> {
+    pub(super) fn exchange(&self, rect: Rect, pinned: &Pinned, is_upload: bool) -> Result<Fence> {
         let target = if is_upload { glow::PIXEL_UNPACK_BUFFER } else { glow::PIXEL_PACK_BUFFER };
         // SAFETY: a plain call.
         let bind = |buffer| unsafe { self.gl.bind_buffer(target, buffer) };
-        bind(Some(pinned));
+        bind(Some(pinned.buffer.name));
         let outcome = match is_upload {
             true => {
-                self.write(rect, PixelUnpackData::BufferOffset(offset));
+                self.write(rect, PixelUnpackData::BufferOffset(pinned.offset));
                 Ok(())
             }
-            false => self.read(rect, PixelPackData::BufferOffset(offset)),
+            false => self.read(rect, PixelPackData::BufferOffset(pinned.offset)),
         };
         bind(None);
         outcome.map(|()| Fence::new(&self.gl))

@@ -123,7 +123,7 @@ fn serve(gpu: &mut Gpu, mut messages: Consumer<Message>, shared: &Shared) {
                 || shared.drains_asked.load(Ordering::SeqCst) > drained
         };
         let idle_since = Instant::now();
-        while !has_work() && gpu.land_if_ready() {
+        while !has_work() && gpu.tend_transfers() {
             if idle_since.elapsed() > TRANSFER_SPIN {
                 std::thread::sleep(TRANSFER_SPIN / 16);
             }

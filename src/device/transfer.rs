@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use glow::{PixelPackData, PixelUnpackData};
 
-use super::buffer::Mapped;
+use super::buffer::{Mapped, Pinned};
 use super::gl::Gl;
 use super::repack::{cells_to_texels, texels_to_cells};
 use super::staging::{Remote, Staging};
@@ -69,16 +69,15 @@ impl Transfers {
             .ok_or_else(|| error!(Argument, "this is not host memory of this context, or it was freed"))
     }
 
-    /// The pinned allocation that the GPU can use in place of `cells`, and their offset in it.
-    pub(super) fn pinned(&self, remote: Remote<'_>, cells: &[u8]) -> Option<(glow::Buffer, u32)> {
+    /// Where the GPU finds `cells`, if it can use them as they are.
+    pub(super) fn pinned(&self, remote: Remote<'_>, cells: &[u8]) -> Option<Pinned> {
         if cells.len() < MIN_PINNED_BYTES || remote.staged_bytes(cells.len()) != cells.len() {
             return None;
         }
         let address = cells.as_ptr().addr();
         let (start, HostMemory::Pinned(buffer)) = self.host.range(..=address).next_back()? else { return None };
         let offset = address - start;
-        (offset + cells.len() <= buffer.memory.len() && offset.is_multiple_of(4))
-            .then_some((buffer.name(), offset as u32))
+        (offset + cells.len() <= buffer.memory.len() && offset.is_multiple_of(4)).then(|| buffer.at(offset))
     }
 
     /// The staging ring, grown if need be. `None` if the transfer should not be staged, or no memory can be pinned.
@@ -98,8 +97,8 @@ impl Transfers {
 
     /// Is done with `cells` when it returns.
     pub(super) fn upload(&mut self, remote: Remote<'_>, cells: &[u8]) -> Result<()> {
-        if let Some((buffer, offset)) = self.pinned(remote, cells) {
-            return remote.exchange(0..cells.len(), buffer, offset, true).map(|fence| fence.wait());
+        if let Some(pinned) = self.pinned(remote, cells) {
+            return remote.exchange(0..cells.len(), &pinned, true).map(|fence| fence.wait());
         }
         if let Some(staging) = self.staging(remote, cells.len(), true) {
             return staging.upload(remote, cells);
@@ -124,8 +123,8 @@ impl Transfers {
     }
 
     pub(super) fn download(&mut self, remote: Remote<'_>, cells: &mut [u8]) -> Result<()> {
-        if let Some((buffer, offset)) = self.pinned(remote, cells) {
-            return remote.exchange(0..cells.len(), buffer, offset, false).map(|fence| fence.wait());
+        if let Some(pinned) = self.pinned(remote, cells) {
+            return remote.exchange(0..cells.len(), &pinned, false).map(|fence| fence.wait());
         }
         if let Some(staging) = self.staging(remote, cells.len(), false) {
             return staging.download(remote, cells);

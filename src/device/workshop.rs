@@ -1,10 +1,10 @@
 //! What all of a context's launches share: spare textures, the state buffer, staging memory and the settings.
 
 use std::rc::Rc;
-use std::time::Instant;
 
 use glow::HasContext;
 
+use super::buffer::Buffer;
 use super::builtin::Builtins;
 use super::gl::Gl;
 use super::link::GlProgram;
@@ -26,10 +26,11 @@ pub(super) struct Workshop {
     /// From OpenGL 4.2 on.
     pub(super) state: Option<State>,
     pub(super) builtins: Builtins,
+    /// Where the work groups of a reduction meet.
+    pub(super) tile_totals: Option<Rc<Buffer>>,
     pub(super) background: Option<Background>,
     pub(super) cache: Cache,
     pub(super) settings: Settings,
-    pub(super) born: Instant,
     triangle: Triangle,
 }
 
@@ -40,10 +41,10 @@ impl Workshop {
             transfers: Transfers::new(&gl, settings),
             state: gl.caps.info.has_counters.then(|| State::new(&gl)).transpose()?,
             builtins: Builtins::default(),
+            tile_totals: None,
             background: Background::new(&gl),
             cache: Cache::new(settings.cache),
             settings: settings.clone(),
-            born: Instant::now(),
             triangle: Triangle::new(&gl)?,
             gl,
         };

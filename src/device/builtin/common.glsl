@@ -1,9 +1,10 @@
-// The start of every built-in kernel. T is the cell type, and T4 its four-component form.
+// The start of every built-in kernel. T is the cell type, and T4 the four components that are stored.
 uniform SAMPLER input0;
 uniform SAMPLER input1;
 uniform ivec4 box;
 uniform ivec4 extra;
 uniform T4 identity;
+uniform ivec4 starts;
 
 #if COMPUTE
 layout(binding = 0) writeonly uniform IMAGE output0;

@@ -1,6 +1,7 @@
 //! The library's own kernels. They are GLSL that goes straight to the driver, because some need shared memory.
 
 mod copy;
+mod duplex;
 mod reduce;
 mod scan;
 
@@ -8,6 +9,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+pub(super) use self::duplex::Route;
+use super::buffer::Buffer;
 use super::call::Call;
 use super::executable::Executable;
 use super::staging::Remote;
@@ -27,6 +30,8 @@ pub(super) enum Builtin {
     Copy,
     Clear,
     Compare,
+    /// With the cells of the upload.
+    Duplex(CellType),
     Show,
 }
 
@@ -44,20 +49,22 @@ impl Builtin {
         let (variant, body) = match self {
             Self::Reduce(_) => (reduce::variant(workshop), include_str!("reduce.glsl")),
             Self::SegmentTotals(_) | Self::Scan(_) => (scan::variant(workshop), include_str!("scan.glsl")),
-            Self::Copy | Self::Clear => (Variant::compute([32, 8], [1, 2]), include_str!("copy.glsl")),
+            Self::Copy | Self::Clear => (Variant::compute([16, 16], [2, 1]), include_str!("copy.glsl")),
             Self::Compare => (Variant::compute([32, 8], [1, 1]), include_str!("compare.glsl")),
+            Self::Duplex(_) => (duplex::VARIANT, include_str!("duplex.glsl")),
             Self::Show => (Variant::FRAGMENT, include_str!("show.glsl")),
         };
+        let (cell, output) = if let Self::Duplex(up) = self { (cell.stored(), up.stored()) } else { (cell, cell) };
         let (scalar, count, prefix) = (cell.scalar(), cell.components(), cell.scalar().prefix());
         let is_float = scalar == Scalar::Float;
         let mut defines = vec![
             format!("COMPUTE {}", u8::from(variant.group.is_some())),
             format!("T {cell}"),
-            format!("T4 {}vec4", if self == Self::Show { "" } else { prefix }),
+            format!("T4 {}vec4", if self == Self::Show { "" } else { output.scalar().prefix() }),
             format!("SAMPLER {prefix}sampler2D"),
-            format!("IMAGE {prefix}image2D"),
+            format!("IMAGE {}image2D", output.scalar().prefix()),
             format!("COMPONENTS {}", &"rgba"[..count]),
-            format!("WIDEN(value) T4(value{})", [", 0, 0, 1", ", 0, 1", ", 1", ""][count - 1]),
+            format!("WIDEN(value) T4(value{})", [", 0, 0, 1", ", 0, 1", ", 1", ""][output.components() - 1]),
         ];
         if let Some(operation) = self.operation() {
             defines.push(format!("OPERATION(a, b) {}", ["(a + b)", "min(a, b)", "max(a, b)"][operation as usize]));
@@ -75,16 +82,22 @@ impl Builtin {
                 vec![format!("WHITE {}", if is_float { "1.0" } else { "255.0" }), format!("IS_GREY {}", count == 1)]
             }
             Self::Copy | Self::Clear => vec![format!("CLEAR {}", u8::from(self == Self::Clear))],
-            Self::Reduce(_) => Vec::new(),
+            Self::Duplex(_) => vec![
+                format!("OUTPUT {output}"),
+                format!("UP_PER_TURN {}", 4 / output.components()),
+                format!("DOWN_PER_TURN {}", 4 / count),
+            ],
+            Self::Reduce(_) => vec![format!("ROWS {}", reduce::rows_at_once(workshop))],
         });
 
         let mut glsl = format!("#version {}\n", workshop.gl.caps.target.glsl);
         glsl.extend(variant.group.map(|[x, y]| format!("layout(local_size_x = {x}, local_size_y = {y}) in;\n")));
         glsl.extend(defines.iter().map(|define| format!("#define {define}\n")));
         glsl.extend([include_str!("common.glsl"), body]);
-        let uniforms = [("box", Number::Int), ("extra", Number::Int), ("identity", scalar.into())]
-            .into_iter()
-            .zip((0..).step_by(4));
+        let uniforms =
+            [("box", Number::Int), ("extra", Number::Int), ("identity", scalar.into()), ("starts", Number::Int)]
+                .into_iter()
+                .zip((0..).step_by(4));
         let uniforms = uniforms.map(|((name, number), offset)| Uniform {
             name: name.into(),
             number,
@@ -112,6 +125,11 @@ pub(super) struct Pass<'a> {
 
 impl Pass<'_> {
     pub(super) fn run(self, workshop: &mut Workshop) -> Result<()> {
+        self.run_with(Vec::new(), [0, 0], workshop)
+    }
+
+    /// The buffers are bound from 1 on. Each comes with whether the kernel writes it, and the element to start at.
+    fn run_with(self, buffers: Vec<(Rc<Buffer>, bool)>, starts: [u32; 2], workshop: &mut Workshop) -> Result<()> {
         let Self { builtin, inputs, output, rect, source, extra } = self;
         let key @ (_, cell) = (builtin, inputs.first().copied().or(output).expect("a pass has a texture").cell);
         if !workshop.builtins.contains_key(&key) {
@@ -123,8 +141,14 @@ impl Pass<'_> {
             // A kernel may name its second input and not need it. It still must not be the output.
             inputs: inputs.iter().cycle().take(2).map(|&input| input.clone()).collect(),
             outputs: output.into_iter().cloned().collect(),
-            buffers: Vec::new(),
-            parameters: [[source.x, source.y, source.width, source.height], extra, [identity; 4]].concat(),
+            buffers,
+            parameters: [
+                [source.x, source.y, source.width, source.height],
+                extra,
+                [identity; 4],
+                [starts[0], starts[1], 0, 0],
+            ]
+            .concat(),
             rect,
             shift: [0, 0],
             is_for_window: output.is_none(),

@@ -1,22 +1,40 @@
-// Combines each tile of the box into one cell. An invocation takes extra.xy terms, and results start at extra.zw.
+// Combines the box into the cell extra.zw. An invocation takes extra.xy terms.
+// A fragment shader gets no further than a cell for each invocation's terms, from extra.zw on.
+
+T four_terms(ivec2 cell, ivec2 down)
+{
+    ivec2 end = box.xy + box.zw;
+    T upper = combine(term(cell, end), term(cell + down, end));
+    return combine(upper, combine(term(cell + 2 * down, end), term(cell + 3 * down, end)));
+}
 
 T own_terms(ivec2 first, ivec2 stride)
 {
-    ivec2 end = box.xy + box.zw, down = ivec2(0, stride.y);
+    ivec2 down = ivec2(0, stride.y);
     T total = IDENTITY;
-    for (int j = 0; j < extra.y; j += 4) {
+    for (int j = 0; j < extra.y; j += ROWS) {
         for (int i = 0; i < extra.x; i++) {
             ivec2 cell = box.xy + first + ivec2(i, j) * stride;
-            T upper = combine(term(cell, end), term(cell + down, end));
-            T lower = combine(term(cell + 2 * down, end), term(cell + 3 * down, end));
-            total = combine(total, combine(upper, lower));
+            T terms = four_terms(cell, down);
+#if ROWS == 8
+            terms = combine(terms, four_terms(cell + 4 * down, down));
+#endif
+            total = combine(total, terms);
         }
     }
     return total;
 }
 
 #if COMPUTE
+// Each group leaves its tile's total here. The one that finishes last combines them, always in the same order.
+// A total is visible before it is counted, and a coherent read comes from no cache, so that group sees them all.
+layout(std430, binding = 1) coherent buffer Tiles {
+    uint finished;
+    T totals[];
+};
+
 shared T parts[256];
+shared bool is_last;
 
 T sixteen_parts(uint first, uint stride)
 {
@@ -26,17 +44,43 @@ T sixteen_parts(uint first, uint stride)
     return total;
 }
 
-void main()
+// Combines a part from each invocation. Only the first one gets the answer.
+T group_total(T part)
 {
-    ivec2 tile = ivec2(gl_WorkGroupID.xy), group = ivec2(gl_WorkGroupSize.xy);
     uint self = gl_LocalInvocationIndex;
-    parts[self] = own_terms(tile * group * extra.xy + ivec2(gl_LocalInvocationID.xy), group);
+    parts[self] = part;
     barrier();
     if (self < 16u)
         parts[self] = sixteen_parts(self, 16u);
     barrier();
+    return self == 0u ? sixteen_parts(0u, 1u) : part;
+}
+
+void main()
+{
+    ivec2 tile = ivec2(gl_WorkGroupID.xy), group = ivec2(gl_WorkGroupSize.xy);
+    uint self = gl_LocalInvocationIndex, tiles = gl_NumWorkGroups.x * gl_NumWorkGroups.y;
+    T total = group_total(own_terms(tile * group * extra.xy + ivec2(gl_LocalInvocationID.xy), group));
+    if (tiles > 1u) {
+        if (self == 0u) {
+            totals[gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x] = total;
+            memoryBarrierBuffer();
+            is_last = atomicAdd(finished, 1u) == tiles - 1u;
+        }
+        barrier();
+        if (!is_last)
+            return;
+        total = IDENTITY;
+        for (uint i = self; i < tiles; i += 512u) {
+            T next = totals[min(i + 256u, tiles - 1u)];
+            total = combine(total, combine(totals[i], i + 256u < tiles ? next : IDENTITY));
+        }
+        total = group_total(total);
+        if (self == 0u)
+            finished = 0u;
+    }
     if (self == 0u)
-        STORE(extra.zw + tile, sixteen_parts(0u, 1u));
+        STORE(extra.zw, total);
 }
 #else
 void main()

@@ -1,11 +1,12 @@
-//! Reduces a box to one cell, by passes that each shrink it. Their shapes depend only on its size, so a float sum
-//! repeats bit for bit.
+//! Reduces a box to one cell: in one launch of a compute shader, or by draws that each shrink it. Their shapes depend
+//! only on its size, so a float sum repeats bit for bit.
 
 use std::rc::Rc;
 
 use super::{Builtin, Pass};
 use crate::cell::Operation;
 use crate::compiler::Variant;
+use crate::device::buffer::Buffer;
 use crate::device::gpu::Gpu;
 use crate::device::staging::Remote;
 use crate::device::texture::Texture;
@@ -20,15 +21,31 @@ pub(super) fn variant(workshop: &Workshop) -> Variant {
     if workshop.uses_compute() { Variant::compute([32, 8], [1, 1]) } else { Variant::FRAGMENT }
 }
 
-/// The terms that one invocation takes, across and down. The kernel takes rows four at a time.
-fn terms(size: [u32; 2], group: [u32; 2]) -> [u32; 2] {
-    let all = [size[0].div_ceil(group[0]), size[1].div_ceil(group[1]).next_multiple_of(4)];
+/// The rows that an invocation fetches at once. A GPU hides its memory's latency behind them.
+pub(super) fn rows_at_once(workshop: &Workshop) -> u32 {
+    if workshop.uses_compute() && workshop.gl.caps.info.is_gpu { 8 } else { 4 }
+}
+
+/// The terms that one invocation takes, across and down.
+fn terms(size: [u32; 2], group: [u32; 2], rows_at_once: u32) -> [u32; 2] {
+    let all = [size[0].div_ceil(group[0]), size[1].div_ceil(group[1]).next_multiple_of(rows_at_once)];
     match all[0] * all[1] {
         ..=64 => all,
         // Smaller tiles give a mid-sized box enough groups to fill a GPU.
         ..=16384 if group != [1, 1] => [all[0].min(2), all[1].min(8)],
         _ => [all[0].min(64 / all[1].min(16)), all[1].min(16)],
     }
+}
+
+/// The kernel's buffer `Tiles`, with room for this many.
+fn tile_totals(tiles: Rect, workshop: &mut Workshop) -> Result<Rc<Buffer>> {
+    let bytes = (16 * (1 + tiles.cells())).next_power_of_two();
+    if let Some(buffer) = workshop.tile_totals.as_ref().filter(|buffer| buffer.bytes >= bytes) {
+        return Ok(buffer.clone());
+    }
+    let buffer = workshop.pool.making_room(|gl| Buffer::coherent(gl, bytes))?;
+    buffer.write(0, &[0; 4]);
+    Ok(workshop.tile_totals.insert(Rc::new(buffer)).clone())
 }
 
 fn reduce(
@@ -41,11 +58,16 @@ fn reduce(
 ) -> Result<()> {
     let (group, mut is_scratch) = (variant(workshop).group.unwrap_or([1, 1]), false);
     loop {
-        let terms = terms(rect.size(), group);
+        let terms = terms(rect.size(), group, rows_at_once(workshop));
         let tiles = [0, 1].map(|axis| rect.size()[axis].div_ceil(terms[axis] * group[axis]));
-        let is_last = tiles == [1, 1] && !Rc::ptr_eq(&source, dst);
-        let (output, at) =
-            if is_last { (dst.clone(), at) } else { (workshop.pool.take_scratch(source.cell, tiles)?, [0, 0]) };
+        let totals = workshop.uses_compute().then(|| tile_totals(Rect::sized(tiles), workshop)).transpose()?;
+        let results = if totals.is_some() { CELL } else { Rect::sized(tiles) };
+        let is_last = results == CELL && !Rc::ptr_eq(&source, dst);
+        let (output, at) = if is_last {
+            (dst.clone(), at)
+        } else {
+            (workshop.pool.take_scratch(source.cell, results.size())?, [0, 0])
+        };
         let covered = Rect::sized([0, 1].map(|axis| tiles[axis] * group[axis])).at(at);
         let extra = [terms[0], terms[1], at[0], at[1]];
         Pass {
@@ -56,7 +78,7 @@ fn reduce(
             source: rect,
             extra,
         }
-        .run(workshop)?;
+        .run_with(totals.map(|buffer| (buffer, true)).into_iter().collect(), [0, 0], workshop)?;
         let used = std::mem::replace(&mut source, output);
         if std::mem::replace(&mut is_scratch, true) {
             workshop.pool.give_back(used);
@@ -64,7 +86,7 @@ fn reduce(
         if is_last {
             return Ok(());
         }
-        rect = Rect::sized(tiles);
+        rect = results;
     }
 }
 

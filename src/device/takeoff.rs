@@ -1,0 +1,116 @@
+//! Starts asynchronous transfers.
+//!
+//! A large one is held back while the device has other transfers to get on with. If the very next message is a
+//! transfer the other way, as it is in a stream of frames, the two go at once. Any other message releases it first.
+
+use std::rc::Rc;
+
+use super::builtin::Route;
+use super::gl::Fence;
+use super::gpu::Gpu;
+use super::in_flight::{Download, Flight, Upload};
+use super::staging::Remote;
+use crate::error::Result;
+use crate::id::ArrayId;
+use crate::rect::Rect;
+
+/// A transfer that is ready for the device.
+pub(super) struct Leg {
+    array: ArrayId,
+    is_upload: bool,
+    route: Route,
+    pub(super) flight: Flight,
+}
+
+impl Gpu {
+    pub(crate) fn put_async(&mut self, array: ArrayId, rect: Rect, upload: Box<dyn Upload>) {
+        let has_partner = self.keep_partner(array, true);
+        let mut prepared = None;
+        let outcome = self.writing(array, rect, |gpu, texture| {
+            let (remote, bytes, cells) = (Remote::Cells(texture, rect), texture.stored_bytes(rect), upload.cells());
+            let pinned = gpu.workshop.transfers.pinned(remote, cells);
+            // Alone it is quicker through the staging ring, where copying and sending overlap.
+            let is_packed = pinned.is_none() && has_partner && gpu.workshop.gains_from_duplex(bytes);
+            let mut parking = is_packed.then(|| gpu.parking(bytes)).flatten();
+            if let Some(parking) = &mut parking {
+                parking.pack(cells, texture.cell, || gpu.land_if_ready());
+            }
+            let Some(pinned) = pinned.or(parking.as_ref().map(|parking| parking.mapped.at(0))) else {
+                gpu.release_held();
+                return texture.gl.guarded(|| gpu.workshop.transfers.upload(remote, cells));
+            };
+            prepared = Some((Route { texture: texture.clone(), rect, pinned }, parking));
+            Ok(())
+        });
+        match prepared {
+            Some((route, None)) => self.start(Leg { array, is_upload: true, route, flight: Flight::Direct(upload) }),
+            Some((route, Some(parking))) => {
+                self.start(Leg { array, is_upload: true, route, flight: Flight::Packed(parking) });
+                upload.end(outcome);
+            }
+            None => upload.end(outcome),
+        }
+    }
+
+    pub(crate) fn get_async(&mut self, array: ArrayId, rect: Rect, mut download: Box<dyn Download>) {
+        self.keep_partner(array, false);
+        let texture = match self.audit().and_then(|()| self.source(array)) {
+            Ok(texture) => texture,
+            Err(error) => return download.end(Err(error)),
+        };
+        let (remote, bytes) = (Remote::Cells(&texture, rect), texture.stored_bytes(rect));
+        let (pinned, flight) = if let Some(pinned) = self.workshop.transfers.pinned(remote, download.cells()) {
+            (pinned, Flight::Direct(download))
+        } else if let Some(parking) = self.parking(bytes) {
+            (parking.mapped.at(0), Flight::Parked(download, parking, bytes, texture.cell))
+        } else {
+            self.release_held();
+            let outcome = texture.gl.guarded(|| self.workshop.transfers.download(remote, download.cells()));
+            return download.end(outcome);
+        };
+        self.start(Leg { array, is_upload: false, route: Route { texture, rect, pinned }, flight });
+    }
+
+    /// Releases the held transfer unless it could go with this one. Returns whether one is still held.
+    fn keep_partner(&mut self, array: ArrayId, is_upload: bool) -> bool {
+        if self.in_flight.held.as_ref().is_some_and(|held| held.array == array || held.is_upload == is_upload) {
+            self.release_held();
+        }
+        self.in_flight.held.is_some()
+    }
+
+    fn start(&mut self, leg: Leg) {
+        // An adopted context has no thread that could release it later.
+        if !self.workshop.suits_duplex(&leg.route) || self.workshop.gl.owner.is_none() {
+            self.release_held();
+            return self.launch_alone(leg);
+        }
+        let Some(partner) = self.in_flight.held.take() else { return self.in_flight.held = Some(leg) };
+        let (up, down) = if leg.is_upload { (leg, partner) } else { (partner, leg) };
+        let fence = up.route.texture.gl.guarded(|| self.workshop.duplex(&up.route, &down.route)).map(Rc::new);
+        [up, down].into_iter().for_each(|leg| self.launched(leg, fence.clone()));
+    }
+
+    pub(super) fn release_held(&mut self) {
+        if let Some(leg) = self.in_flight.held.take() {
+            self.launch_alone(leg);
+        }
+    }
+
+    fn launch_alone(&mut self, leg: Leg) {
+        let Route { texture, rect, pinned } = &leg.route;
+        let fence = texture.gl.guarded(|| texture.exchange(*rect, pinned, leg.is_upload));
+        self.launched(leg, fence.map(Rc::new));
+    }
+
+    fn launched(&mut self, leg: Leg, fence: Result<Rc<Fence>>) {
+        if leg.is_upload {
+            let audit = self.audits;
+            self.array(leg.array).wrote(false, &fence.clone().map(drop), audit);
+        }
+        match fence {
+            Ok(fence) => self.take_off(fence, leg.flight),
+            Err(error) => leg.flight.fail(error),
+        }
+    }
+}
