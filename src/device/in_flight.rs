@@ -17,7 +17,9 @@ use crate::error::{Error, Result};
 
 const MAX_FLIGHTS: usize = 64;
 /// All the pinned memory that transfers may wait in. A larger one holds the GL thread, as a blocking one does.
-const MAX_PARKED_BYTES: usize = 192 << 20;
+const MAX_PARKED_BYTES: usize = 384 << 20;
+/// A stream with three frames in flight keeps up to six parkings in use. With fewer, it would only wait for them.
+pub(super) const MAX_PACKED_BYTES: usize = MAX_PARKED_BYTES / 6;
 /// A shorter download is over before it could be put off.
 const MIN_PARKED_BYTES: usize = 256 << 10;
 

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::builtin::Route;
 use super::gl::Fence;
 use super::gpu::Gpu;
-use super::in_flight::{Download, Flight, Upload};
+use super::in_flight::{Download, Flight, MAX_PACKED_BYTES, Upload};
 use super::staging::Remote;
 use crate::error::Result;
 use crate::id::ArrayId;
@@ -30,7 +30,8 @@ impl Gpu {
             let (remote, bytes, cells) = (Remote::Cells(texture, rect), texture.stored_bytes(rect), upload.cells());
             let pinned = gpu.workshop.transfers.pinned(remote, cells);
             // Alone it is quicker through the staging ring, where copying and sending overlap.
-            let is_packed = pinned.is_none() && has_partner && gpu.workshop.gains_from_duplex(bytes);
+            let is_packed =
+                pinned.is_none() && has_partner && bytes <= MAX_PACKED_BYTES && gpu.workshop.gains_from_duplex(bytes);
             let mut parking = is_packed.then(|| gpu.parking(bytes)).flatten();
             if let Some(parking) = &mut parking {
                 parking.pack(cells, texture.cell, || gpu.land_if_ready());
