@@ -133,6 +133,29 @@ static void transfers_of_one_array_keep_their_order(void)
 	}
 }
 
+/* The memory is the library's until the tickets are done, but what it does with it is in the order of the calls. */
+static void transfers_through_one_memory_keep_their_order(void)
+{
+	side_t side = {GPCOGL_CT_1_UINT32, 600, 4, 0};
+
+	for (; side.offset >= ORDINARY; side.offset--) {
+		cells_t memory = host_cells(side), first = random_bits(side.type, memory.sx, memory.sy);
+		cells_t second = random_bits(side.type, memory.sx, memory.sy);
+		gpcogl_array_id_t a = upload(first), b = upload(second), copy = blank(side.type, memory.sx, memory.sy);
+		gpcogl_ticket_t tickets[4];
+		int i, count = 0;
+
+		tickets[count++] = keep_busy();
+		tickets[count++] = gpcogl_array_get_async(ctx, memory.data, a, WHOLE);
+		if (side.offset != ORDINARY)
+			tickets[count++] = gpcogl_array_put_async(ctx, copy, memory.data, WHOLE);
+		tickets[count++] = gpcogl_array_get_async(ctx, memory.data, b, WHOLE);
+		for (i = 0; i < count; i++)
+			OK(gpcogl_wait(ctx, tickets[i]));
+		CHECK(are_identical(memory, second) && (side.offset == ORDINARY || are_identical(download(copy), first)));
+	}
+}
+
 /* The same memory and arrays serve again and again, so nothing stale may be left in a cache. */
 static void check_stream(int offset, int depth)
 {
@@ -184,6 +207,7 @@ const test_t tests[] = {
 	TEST(every_cell_type_goes_each_way_bit_for_bit),
 	TEST(the_two_may_differ_in_size_shape_and_alignment),
 	TEST(transfers_of_one_array_keep_their_order),
+	TEST(transfers_through_one_memory_keep_their_order),
 	TEST(a_stream_of_frames_reuses_its_memory),
 	END_OF_TESTS
 };

@@ -38,6 +38,8 @@ pub(crate) struct Shader {
     pub(crate) assumed: Vec<(u32, u32)>,
     /// A bit for each texture unit whose array must have one component.
     pub(crate) gathered: u32,
+    /// Where there is a limit, the most components that an output's array may have.
+    pub(crate) relayed_components: Option<usize>,
     /// Whether it can write a fault record.
     pub(crate) reports_faults: bool,
     pub(crate) has_loop: bool,
@@ -57,6 +59,7 @@ impl Shader {
             uses_counters,
             assumed,
             gathered,
+            relayed_components: None,
             reports_faults,
             has_loop,
             instructions,
@@ -109,6 +112,7 @@ impl Kernel {
             uses_counters,
             assumed,
             gathered,
+            relayed_components: request.known.output_components.filter(|_| request.variant.relay),
             reports_faults,
             has_loop,
             instructions,

@@ -74,6 +74,8 @@ pub(crate) struct Known {
     pub(crate) words: Vec<Option<u32>>,
     /// A bit for each texture unit whose array has one component.
     pub(crate) single_component: u32,
+    /// The most components that any output's array has.
+    pub(crate) output_components: Option<usize>,
 }
 
 /// One shader to generate.

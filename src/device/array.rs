@@ -83,13 +83,15 @@ impl Gpu {
     }
 
     /// Runs `write` on the texture of `dst`, and records how that went.
-    pub(super) fn writing(
+    pub(super) fn writing<T>(
         &mut self,
         dst: ArrayId,
         rect: Rect,
-        write: impl FnOnce(&mut Self, &Rc<Texture>) -> Result<()>,
-    ) -> Result<()> {
-        let is_whole = self.array(dst).value.is_all(rect);
+        write: impl FnOnce(&mut Self, &Rc<Texture>) -> Result<T>,
+    ) -> Result<T> {
+        let (is_whole, audit) = (self.array(dst).value.is_all(rect), self.audits);
+        // An audit during `write` must cover the zeros that a blank array gets here.
+        self.array(dst).wrote(false, &Ok(()), audit);
         let outcome = self.texture(dst, !is_whole).and_then(|texture| write(self, &texture));
         let audit = self.audits;
         self.array(dst).wrote(is_whole, &outcome, audit);

@@ -1,5 +1,6 @@
 //! GL buffers: the user's, the state buffer's, and those that are mapped into host memory.
 
+use std::ops::Range;
 use std::ptr::NonNull;
 use std::rc::Rc;
 
@@ -44,10 +45,10 @@ impl Buffer {
         Ok(Self::allocate(gl, bytes, reserve)?.0)
     }
 
-    /// One that every shader declares `coherent`. No cache holds it, so any barrier that waits for shaders orders its uses.
+    /// One that every shader declares `coherent`.
     pub(super) fn coherent(gl: &Rc<Gl>, bytes: usize) -> Result<Self> {
         let mut buffer = Self::new(gl, bytes)?;
-        if gl.caps.fetch_barrier_orders_stores {
+        if gl.caps.coherent_needs_no_fence {
             buffer.barrier = Barrier::Textures;
         }
         Ok(buffer)
@@ -134,4 +135,8 @@ impl Mapped {
 pub(super) struct Pinned {
     pub(super) buffer: Rc<Buffer>,
     pub(super) offset: u32,
+}
+
+pub(super) fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
+    a.start < b.end && b.start < a.end
 }

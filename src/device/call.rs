@@ -44,6 +44,11 @@ impl Call {
         self.buffers.clear();
     }
 
+    /// The most components that any output stores.
+    pub(super) fn output_components(&self) -> usize {
+        self.outputs.iter().map(|output| output.cell.stored().components()).max().unwrap_or(0)
+    }
+
     /// The box, as it lies in the outputs.
     pub(super) fn stored_rect(&self) -> Rect {
         self.rect.at([self.rect.x - self.shift[0], self.rect.y - self.shift[1]])

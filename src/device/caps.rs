@@ -77,6 +77,9 @@ pub(super) struct Caps {
     /// NVIDIA's barrier for fetches waits for all earlier shaders, so later stores need no image barrier beside it.
     /// That one costs 0.9 microseconds on an H100, a quarter of a tiny launch.
     pub(super) fetch_barrier_orders_stores: bool,
+    /// NVIDIA reads a `coherent` buffer from the one cache that all cores share. So a reader needs no fence of its own,
+    /// and between launches the barrier for fetches will do. GL promises neither.
+    pub(super) coherent_needs_no_fence: bool,
     /// NVIDIA starts an upload only when the download before it is over, and the other way round.
     pub(super) transfers_take_turns: bool,
 }
@@ -161,6 +164,7 @@ impl Caps {
                 _ => small(glow::CONTEXT_PROFILE_MASK) & glow::CONTEXT_COMPATIBILITY_PROFILE_BIT != 0,
             },
             fetch_barrier_orders_stores: is_nvidia,
+            coherent_needs_no_fence: is_nvidia,
             transfers_take_turns: is_nvidia,
             info,
             target,

@@ -61,6 +61,7 @@ impl Executable {
     pub(super) fn serves(&self, call: &Call) -> bool {
         let is_single = |unit: usize| call.inputs[unit].cell.components() == 1;
         self.shader.variant.fits(call.rect.size())
+            && self.shader.relayed_components.is_none_or(|relayed| call.output_components() <= relayed)
             && self.shader.assumed.iter().all(|&(word, value)| call.parameters[word as usize] == value)
             && (0..call.inputs.len()).all(|unit| self.shader.gathered >> unit & 1 == 0 || is_single(unit))
     }

@@ -44,12 +44,12 @@ impl<T> Tracked<T> {
     }
 
     /// Records a write that was wholly new, or partial, and how it went.
-    pub(super) fn wrote(&mut self, is_whole: bool, outcome: &Result<()>, audit: u64) {
+    pub(super) fn wrote<V>(&mut self, is_whole: bool, outcome: &Result<V>, audit: u64) {
         self.audit = audit;
         match outcome {
             Err(fault) => self.fault = Some(fault.clone()),
-            Ok(()) if is_whole => self.fault = None,
-            Ok(()) => {}
+            Ok(_) if is_whole => self.fault = None,
+            Ok(_) => {}
         }
     }
 }
@@ -115,8 +115,12 @@ impl Gpu {
             self.batch = BATCH.end.min(2 * self.batch);
         }
         self.unsubmitted += 1;
-        // Failures stay with what they spoil. Only a panic gets here, and after one nothing can be trusted.
-        self.lost = caught(|| self.dispatch(command)).err().or(self.lost.take());
+        self.surviving(|gpu| gpu.dispatch(command));
+    }
+
+    /// Failures stay with what they spoil. Only a panic gets here, and after one nothing can be trusted.
+    pub(super) fn surviving(&mut self, work: impl FnOnce(&mut Self)) {
+        self.lost = caught(|| work(self)).err().or(self.lost.take());
     }
 
     fn dispatch(&mut self, command: Command) {
@@ -155,7 +159,7 @@ impl Gpu {
         }
     }
 
-    /// For a message whose caller waits, after which the device may have nothing to do.
+    /// For when the device may run out of work.
     pub(super) fn start_small_batches(&mut self) {
         self.batch = BATCH.start;
     }

@@ -86,14 +86,14 @@ impl Gpu {
             let has_room = self.in_flight.parked_bytes() + bytes <= MAX_PARKED_BYTES;
             let fits = |parking: &Parking| (bytes..=2 * bytes).contains(&parking.bytes());
             let spare = &mut self.in_flight.spare;
-            let place = spare.iter().position(|parking| fits(parking) && (parking.is_free() || !has_room));
-            if place.is_none() && has_room {
+            if let Some(place) = spare.iter().position(|parking| fits(parking) && (parking.is_free() || !has_room)) {
+                return spare.remove(place).inspect(Parking::wait_until_free);
+            }
+            if has_room {
                 return Mapped::new(&self.workshop.gl, bytes as i32).ok().map(Parking::new);
             }
-            match spare.remove(place.unwrap_or(0)).inspect(Parking::wait_until_free) {
-                Some(parking) if fits(&parking) => return Some(parking),
-                Some(_unfit) => {}
-                None => self.land_next()?,
+            if spare.pop_front().is_none() {
+                self.land_next()?;
             }
         }
     }
@@ -119,7 +119,7 @@ impl Gpu {
             Flight::Packed(parking) => self.in_flight.spare.push_back(parking),
             Flight::Parked(download, ..) if outcome.is_err() => download.end(outcome),
             Flight::Parked(download, mut parking, bytes, cell) => {
-                parking.unpack(download, bytes, cell);
+                parking.unpack(download, bytes, cell, &self.in_flight.spare);
                 self.in_flight.spare.push_back(parking);
             }
         }

@@ -2,12 +2,14 @@
 //!
 //! The copying threads make those copies, so that the GL thread is free to keep the device busy.
 
+use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use super::buffer::Mapped;
+use super::buffer::{Mapped, overlap};
 use super::in_flight::Download;
 use super::repack::{stream_cells_to_texels, stream_texels_to_cells};
 use super::reply::Reply;
@@ -23,11 +25,13 @@ pub(super) struct Parking {
     pub(super) mapped: Mapped,
     /// The last copy out of it.
     unpacking: Option<Arc<Reply<()>>>,
+    /// The addresses that this copy writes.
+    target: Range<usize>,
 }
 
 impl Parking {
     pub(super) fn new(mapped: Mapped) -> Self {
-        Self { mapped, unpacking: None }
+        Self { mapped, unpacking: None, target: 0..0 }
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -61,7 +65,17 @@ impl Parking {
     }
 
     /// Starts to copy the texels from here to the caller's cells, and ends the ticket after that.
-    pub(super) fn unpack(&mut self, mut download: Box<dyn Download>, bytes: usize, cell: CellType) {
+    /// Downloads to the same memory keep their order, so it first waits for any such copy of the `others`.
+    pub(super) fn unpack(
+        &mut self,
+        mut download: Box<dyn Download>,
+        bytes: usize,
+        cell: CellType,
+        others: &VecDeque<Self>,
+    ) {
+        let Ok(target) = caught(|| download.cells().as_ptr_range()) else { return };
+        self.target = target.start.addr()..target.end.addr();
+        others.iter().filter(|other| overlap(&other.target, &self.target)).for_each(Self::wait_until_free);
         // SAFETY: the device is done with the memory, which is not used again or freed until the copy ends.
         let texels: &'static [u8] = unsafe { &self.mapped.memory.as_ref()[..bytes] };
         let (pool, is_done) = (copiers_for(bytes), self.unpacking.insert(Reply::new()).clone());

@@ -9,7 +9,7 @@ use super::gpu::Gpu;
 use super::reply::Reply;
 use super::thread::GlThread;
 use super::{egl, process, window};
-use crate::error::{Result, catching, caught};
+use crate::error::{Result, catching};
 use crate::settings::{Settings, WindowSettings};
 
 type Job<'a> = Box<dyn FnOnce(Result<&mut Gpu>) + Send + 'a>;
@@ -30,6 +30,7 @@ impl Message {
             gpu.release_held();
         }
         match (self, process::check_open().and_then(|()| gpu.check_alive())) {
+            (Self::Transfer(job), Ok(())) => gpu.surviving(|gpu| job(Ok(gpu))),
             (Self::Job(job) | Self::Transfer(job), state) => job(state.map(|()| gpu)),
             (Self::Command(command), Ok(())) => gpu.execute(command),
             (Self::Command(_), Err(_)) => {}
@@ -98,7 +99,7 @@ impl Queue {
 
     /// Runs `job` on the device after all that is queued, or gives it the reason why that cannot be.
     pub(crate) fn post_transfer(&mut self, job: impl FnOnce(Result<&mut Gpu>) + Send + 'static) {
-        self.send_message(Message::Transfer(Box::new(move |gpu| drop(caught(|| job(gpu))))));
+        self.send_message(Message::Transfer(Box::new(job)));
     }
 
     /// Runs `body` on the device, after all that is queued. The caller can unlock the queue before it waits.

@@ -5,11 +5,14 @@
 
 use std::rc::Rc;
 
+use super::buffer::Pinned;
 use super::builtin::Route;
 use super::gl::Fence;
 use super::gpu::Gpu;
 use super::in_flight::{Download, Flight, MAX_PACKED_BYTES, Upload};
+use super::parking::Parking;
 use super::staging::Remote;
+use super::texture::Texture;
 use crate::error::Result;
 use crate::id::ArrayId;
 use crate::rect::Rect;
@@ -24,33 +27,40 @@ pub(super) struct Leg {
 
 impl Gpu {
     pub(crate) fn put_async(&mut self, array: ArrayId, rect: Rect, upload: Box<dyn Upload>) {
-        let has_partner = self.keep_partner(array, true);
-        let mut prepared = None;
-        let outcome = self.writing(array, rect, |gpu, texture| {
-            let (remote, bytes, cells) = (Remote::Cells(texture, rect), texture.stored_bytes(rect), upload.cells());
-            let pinned = gpu.workshop.transfers.pinned(remote, cells);
-            // Alone it is quicker through the staging ring, where copying and sending overlap.
-            let is_packed =
-                pinned.is_none() && has_partner && bytes <= MAX_PACKED_BYTES && gpu.workshop.gains_from_duplex(bytes);
-            let mut parking = is_packed.then(|| gpu.parking(bytes)).flatten();
-            if let Some(parking) = &mut parking {
-                parking.pack(cells, texture.cell, || gpu.land_if_ready());
+        self.keep_partner(array, true);
+        match self.writing(array, rect, |gpu, texture| gpu.place_upload(texture, rect, upload.cells())) {
+            Ok(Some((route, None))) => {
+                self.start(Leg { array, is_upload: true, route, flight: Flight::Direct(upload) })
             }
-            let Some(pinned) = pinned.or(parking.as_ref().map(|parking| parking.mapped.at(0))) else {
-                gpu.release_held();
-                return texture.gl.guarded(|| gpu.workshop.transfers.upload(remote, cells));
-            };
-            prepared = Some((Route { texture: texture.clone(), rect, pinned }, parking));
-            Ok(())
-        });
-        match prepared {
-            Some((route, None)) => self.start(Leg { array, is_upload: true, route, flight: Flight::Direct(upload) }),
-            Some((route, Some(parking))) => {
+            Ok(Some((route, Some(parking)))) => {
                 self.start(Leg { array, is_upload: true, route, flight: Flight::Packed(parking) });
-                upload.end(outcome);
+                upload.end(Ok(()));
             }
-            None => upload.end(outcome),
+            over => upload.end(over.map(drop)),
         }
+    }
+
+    /// The pinned memory that has the cells: the caller's own, or a parking. `None` if they have been sent already.
+    fn place_upload(
+        &mut self,
+        texture: &Rc<Texture>,
+        rect: Rect,
+        cells: &[u8],
+    ) -> Result<Option<(Route, Option<Parking>)>> {
+        let (remote, bytes) = (Remote::Cells(texture, rect), texture.stored_bytes(rect));
+        let route = |pinned: Pinned| Route { texture: texture.clone(), rect, pinned };
+        if let Some(pinned) = self.workshop.transfers.pinned(remote, cells) {
+            return Ok(Some((route(pinned), None)));
+        }
+        let can_pair =
+            self.in_flight.held.is_some() && bytes <= MAX_PACKED_BYTES && self.workshop.gains_from_duplex(bytes);
+        if let Some(mut parking) = can_pair.then(|| self.parking(bytes)).flatten() {
+            parking.pack(cells, texture.cell, || self.land_if_ready());
+            return Ok(Some((route(parking.mapped.at(0)), Some(parking))));
+        }
+        // Alone it is quicker through the staging ring, where copying and sending overlap.
+        self.release_held();
+        texture.gl.guarded(|| self.workshop.transfers.upload(remote, cells)).map(|()| None)
     }
 
     pub(crate) fn get_async(&mut self, array: ArrayId, rect: Rect, mut download: Box<dyn Download>) {
@@ -72,12 +82,11 @@ impl Gpu {
         self.start(Leg { array, is_upload: false, route: Route { texture, rect, pinned }, flight });
     }
 
-    /// Releases the held transfer unless it could go with this one. Returns whether one is still held.
-    fn keep_partner(&mut self, array: ArrayId, is_upload: bool) -> bool {
+    /// Releases the held transfer unless it could go with this one.
+    fn keep_partner(&mut self, array: ArrayId, is_upload: bool) {
         if self.in_flight.held.as_ref().is_some_and(|held| held.array == array || held.is_upload == is_upload) {
             self.release_held();
         }
-        self.in_flight.held.is_some()
     }
 
     fn start(&mut self, leg: Leg) {
@@ -85,6 +94,9 @@ impl Gpu {
         if !self.workshop.suits_duplex(&leg.route) || self.workshop.gl.owner.is_none() {
             self.release_held();
             return self.launch_alone(leg);
+        }
+        if self.in_flight.held.as_ref().is_some_and(|held| held.route.shares_memory_with(&leg.route)) {
+            self.release_held();
         }
         let Some(partner) = self.in_flight.held.take() else { return self.in_flight.held = Some(leg) };
         let (up, down) = if leg.is_upload { (leg, partner) } else { (partner, leg) };
@@ -94,7 +106,7 @@ impl Gpu {
 
     pub(super) fn release_held(&mut self) {
         if let Some(leg) = self.in_flight.held.take() {
-            self.launch_alone(leg);
+            self.surviving(|gpu| gpu.launch_alone(leg));
         }
     }
 
@@ -107,7 +119,7 @@ impl Gpu {
     fn launched(&mut self, leg: Leg, fence: Result<Rc<Fence>>) {
         if leg.is_upload {
             let audit = self.audits;
-            self.array(leg.array).wrote(false, &fence.clone().map(drop), audit);
+            self.array(leg.array).wrote(false, &fence, audit);
         }
         match fence {
             Ok(fence) => self.take_off(fence, leg.flight),

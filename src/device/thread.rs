@@ -133,6 +133,7 @@ fn serve(gpu: &mut Gpu, mut messages: Consumer<Message>, shared: &Shared) {
                 gpu.flush();
             }
             shared.work.sleep(has_work);
+            gpu.start_small_batches();
         }
     }
 }

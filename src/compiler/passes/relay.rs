@@ -10,11 +10,12 @@ use rspirv::spirv::{MemorySemantics, Op, Scope, StorageClass};
 use super::globals::Globals;
 use crate::cell::CellType;
 use crate::compiler::spirv::Id;
+use crate::compiler::target::Request;
 use crate::compiler::tree::{Code, Emit};
-use crate::compiler::variant::Variant;
+use crate::error::{Result, ensure};
 
 /// The shared memory that OpenGL 4.3 promises.
-const SHARED_WORDS: u32 = 8192;
+const SHARED_WORDS: usize = 8192;
 
 /// Where an invocation is.
 #[derive(Clone, Copy)]
@@ -29,20 +30,22 @@ pub(super) struct Seat {
 /// What is stored to one output: its cells, and a value with four components.
 pub(super) type Texel = (CellType, Id);
 
-pub(super) fn has_room(variant: Variant, texels: &[Texel]) -> bool {
-    let (columns, rows) = variant.tile();
-    columns * rows * texels.iter().map(|(cell, _)| cell.components() as u32).sum::<u32>() <= SHARED_WORDS
-}
-
 /// Swaps `cell` and its `texels` for those of another cell of the tile. Every cell of the tile must come here.
 pub(super) fn swap(
     code: &mut Code<'_>,
     globals: &mut Globals,
-    (variant, seat): (Variant, Seat),
+    (request, seat): (&Request<'_>, Seat),
     cell: &mut [Id; 2],
     texels: &mut [Texel],
-) {
+) -> Result<()> {
+    let variant = request.variant;
+    assert!(!variant.has_one_cell(), "the invocations outside the box would miss the barrier");
     let (group, (columns, rows)) = (variant.group.expect("it is a compute shader"), variant.tile());
+    // `gl_FragColor` has four components, and its array often only one.
+    let relayed = |cell: CellType| cell.components().min(request.known.output_components.unwrap_or(4));
+    let words = (columns * rows) as usize * texels.iter().map(|&(cell, _)| relayed(cell)).sum::<usize>();
+    ensure!(words <= SHARED_WORDS, Limit, "the variant is too large");
+
     let own = [0, 1].map(|axis| code.like(Op::ISub, &[cell[axis], seat.tile[axis]]));
     let other = [0, 1].map(|axis| {
         let offset = code.like(Op::ISub, &[cell[axis], seat.first_cell[axis]]);
@@ -61,7 +64,7 @@ pub(super) fn swap(
         let (scalar, length) = (code.module.number_type(cell.scalar(), 1), code.module.uint(columns * rows));
         let array = code.module.intern(Op::TypeArray, None, [scalar, length].map(Operand::IdRef).into());
         let pointer = code.module.pointer_type(StorageClass::Workgroup, scalar);
-        for (component, letter) in (0..).zip(['r', 'g', 'b', 'a']).take(cell.components()) {
+        for (component, letter) in (0..).zip(['r', 'g', 'b', 'a']).take(relayed(cell)) {
             let plane = globals.variable(code.module, &format!("relay{index}{letter}"), StorageClass::Workgroup, array);
             let (place, value) = (code.op(Op::AccessChain, pointer, &[plane, own]), code.extract(texel, component));
             code.op(Op::Store, 0, &[place, value]);
@@ -75,9 +78,10 @@ pub(super) fn swap(
     let mut sources = sources.into_iter();
     for (cell, texel) in texels {
         let mut components = code.split::<4>(*texel);
-        for (component, source) in components.iter_mut().zip(sources.by_ref().take(cell.components())) {
+        for (component, source) in components.iter_mut().zip(sources.by_ref().take(relayed(*cell))) {
             *component = code.load(source);
         }
         *texel = code.vector(&components);
     }
+    Ok(())
 }

@@ -51,7 +51,7 @@ impl Shell<'_> {
         inner.rewrite(block, &mut |code, inst| {
             Ok((inst.loads_from(code.module) == Some(StorageClass::Input)).then_some(frag_coord))
         })?;
-        self.epilogue(&mut inner, &Body { block: Block::new(), outputs, discarded }, cell, seat);
+        self.epilogue(&mut inner, &Body { block: Block::new(), outputs, discarded }, cell, seat)?;
         let inner = inner.block;
         if variant.group.is_some() && variant.has_one_cell() {
             let [_, _, right, bottom] = code.load_split(self.globals.bounds);
@@ -123,7 +123,7 @@ impl Shell<'_> {
         })
     }
 
-    fn epilogue(&mut self, code: &mut Code<'_>, body: &Body, mut cell: [Id; 2], seat: Option<Seat>) {
+    fn epilogue(&mut self, code: &mut Code<'_>, body: &Body, mut cell: [Id; 2], seat: Option<Seat>) -> Result<()> {
         let mut skip = body.discarded.map(|slot| code.get(slot));
         if let Some(faults) = self.faults {
             if self.checks_loops {
@@ -136,7 +136,8 @@ impl Shell<'_> {
                 let is_fine = code.like(Op::LogicalNot, &[has_fault]);
                 let results = self.digest(code, body, skip);
                 let value = code.vector(&[record[0], record[1], record[2], results]);
-                return self.finish(code, Some(is_fine), cell, vec![(CellType::of(Scalar::Int, 4), value)]);
+                self.finish(code, Some(is_fine), cell, vec![(CellType::of(Scalar::Int, 4), value)]);
+                return Ok(());
             };
             code.when(has_fault, |code| faults.report(code, state, cell));
             // A fragment shader that may discard is slower, and a faulty output is never read.
@@ -148,11 +149,11 @@ impl Shell<'_> {
         let mut values: Vec<Texel> =
             (0..).zip(bound).map(|(index, output)| (output.cell, self.texel(code, body, output, index))).collect();
         // Cells that may be skipped store their own results.
-        let variant = self.request.variant;
-        if let Some(seat) = seat.filter(|_| variant.relay && skip.is_none() && relay::has_room(variant, &values)) {
-            relay::swap(code, self.globals, (variant, seat), &mut cell, &mut values);
+        if let Some(seat) = seat.filter(|_| self.request.variant.relay && skip.is_none()) {
+            relay::swap(code, self.globals, (self.request, seat), &mut cell, &mut values)?;
         }
         self.finish(code, skip, cell, values);
+        Ok(())
     }
 
     /// An `int` that depends on all of a cell's results. Without it, a probe would drop the loops that it is to watch.

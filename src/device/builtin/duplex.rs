@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::{Builtin, Pass};
 use crate::compiler::Variant;
-use crate::device::buffer::Pinned;
+use crate::device::buffer::{Pinned, overlap};
 use crate::device::gl::{Barrier, Fence};
 use crate::device::texture::Texture;
 use crate::device::workshop::Workshop;
@@ -28,6 +28,14 @@ pub(in crate::device) struct Route {
 }
 
 impl Route {
+    pub(in crate::device) fn shares_memory_with(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|route| {
+            let start = route.pinned.offset as usize;
+            start..start + route.texture.stored_bytes(route.rect)
+        });
+        Rc::ptr_eq(&self.pinned.buffer, &other.pinned.buffer) && overlap(&ours, &theirs)
+    }
+
     fn texel_bytes(&self) -> u32 {
         self.texture.cell.stored().bytes() as u32
     }
@@ -45,11 +53,11 @@ impl Workshop {
             && route.pinned.buffer.bytes <= self.gl.caps.info.max_buffer_bytes
     }
 
-    /// Both routes suit it, and their textures differ. It does not wait.
+    /// Both routes suit it, and they share neither texture nor memory. It does not wait.
     pub(in crate::device) fn duplex(&mut self, up: &Route, down: &Route) -> Result<Fence> {
         let [from, to] = [up, down].map(|route| route.pinned.offset / route.texel_bytes());
         Pass {
-            builtin: Builtin::Duplex(up.texture.cell),
+            builtin: Builtin::Duplex(up.texture.cell.stored()),
             inputs: &[&down.texture],
             output: Some(&up.texture),
             rect: Rect::sized([GROUPS * VARIANT.tile().0, 1]),

@@ -30,7 +30,7 @@ pub(super) enum Builtin {
     Copy,
     Clear,
     Compare,
-    /// With the cells of the upload.
+    /// With the texels of the upload.
     Duplex(CellType),
     Show,
 }
@@ -54,7 +54,7 @@ impl Builtin {
             Self::Duplex(_) => (duplex::VARIANT, include_str!("duplex.glsl")),
             Self::Show => (Variant::FRAGMENT, include_str!("show.glsl")),
         };
-        let (cell, output) = if let Self::Duplex(up) = self { (cell.stored(), up.stored()) } else { (cell, cell) };
+        let (cell, output) = if let Self::Duplex(up) = self { (cell.stored(), up) } else { (cell, cell) };
         let (scalar, count, prefix) = (cell.scalar(), cell.components(), cell.scalar().prefix());
         let is_float = scalar == Scalar::Float;
         let mut defines = vec![
@@ -87,7 +87,10 @@ impl Builtin {
                 format!("UP_PER_TURN {}", 4 / output.components()),
                 format!("DOWN_PER_TURN {}", 4 / count),
             ],
-            Self::Reduce(_) => vec![format!("ROWS {}", reduce::rows_at_once(workshop))],
+            Self::Reduce(_) => vec![
+                format!("ROWS {}", reduce::rows_at_once(workshop)),
+                format!("READER_FENCES {}", u8::from(!workshop.gl.caps.coherent_needs_no_fence)),
+            ],
         });
 
         let mut glsl = format!("#version {}\n", workshop.gl.caps.target.glsl);

@@ -27,7 +27,6 @@ T own_terms(ivec2 first, ivec2 stride)
 
 #if COMPUTE
 // Each group leaves its tile's total here. The one that finishes last combines them, always in the same order.
-// A total is visible before it is counted, and a coherent read comes from no cache, so that group sees them all.
 layout(std430, binding = 1) coherent buffer Tiles {
     uint finished;
     T totals[];
@@ -70,6 +69,9 @@ void main()
         barrier();
         if (!is_last)
             return;
+#if READER_FENCES
+        memoryBarrierBuffer();
+#endif
         total = IDENTITY;
         for (uint i = self; i < tiles; i += 512u) {
             T next = totals[min(i + 256u, tiles - 1u)];

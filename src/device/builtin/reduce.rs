@@ -44,7 +44,11 @@ fn tile_totals(tiles: Rect, workshop: &mut Workshop) -> Result<Rc<Buffer>> {
         return Ok(buffer.clone());
     }
     let buffer = workshop.pool.making_room(|gl| Buffer::coherent(gl, bytes))?;
-    buffer.write(0, &[0; 4]);
+    let zero_the_count = || {
+        buffer.write(0, &[0; 4]);
+        Ok(())
+    };
+    workshop.gl.checked(|| "a reduction".into(), zero_the_count)?;
     Ok(workshop.tile_totals.insert(Rc::new(buffer)).clone())
 }
 

@@ -44,7 +44,14 @@ fn variants(kind: Kind, is_gpu: bool) -> Vec<Variant> {
     // relayed. llvmpipe fills its vectors along a group's rows, and pays for each group and each invocation.
     match (kind, is_gpu) {
         (Kind::Stream, true) => {
-            vec![shape(16, 8, 2, 1), RELAYED, shape(32, 8, 1, 2), shape(16, 8, 1, 2), shape(16, 16, 1, 1), ROW]
+            vec![
+                RELAYED,
+                shape(16, 8, 2, 1),
+                shape(16, 8, 1, 8).relayed(),
+                shape(16, 8, 1, 2),
+                shape(16, 16, 1, 1),
+                ROW,
+            ]
         }
         (Kind::SmallStencil, true) => vec![
             shape(16, 4, 2, 8).relayed().gathering(),
@@ -99,9 +106,10 @@ fn variants(kind: Kind, is_gpu: bool) -> Vec<Variant> {
     }
 }
 
-/// On other data such a kernel might never end, so it cannot be tried on random data. It keeps its one-cell code.
 fn is_allowed(kernel: &Kernel, variant: &Variant) -> bool {
-    !kernel.traits.loops_follow_data || (variant.has_one_cell() && !variant.unroll)
+    // On other data such a kernel might never end, so it cannot be tried on random data. It keeps its one-cell code.
+    let can_be_tried = !kernel.traits.loops_follow_data || (variant.has_one_cell() && !variant.unroll);
+    can_be_tried && !(variant.relay && kernel.traits.discards)
 }
 
 /// Every variant that [`for_call`] can return for this kernel, and on any device a relayed one, so that it is tested.
@@ -133,8 +141,10 @@ pub(super) fn for_call(subject: &Subject, known: &Known, size: [u32; 2], is_gpu:
         candidates.retain(|variant| variant.has_one_cell() || invocations(variant) >= MIN_INVOCATIONS);
         // Two columns of cells are of use only where reads can be gathered.
         candidates.retain(|variant| !variant.relay || variant.cells[0] == 1 || known.single_component != 0);
-        // Those that are busy enough keep their order. The others follow, the busiest first.
-        candidates.sort_by_key(|variant| Reverse(invocations(variant).min(BUSY_INVOCATIONS)));
+        // Those that are busy enough keep their order. The others follow, the busiest first. At a relay's barrier whole
+        // groups wait, so it takes twice as many.
+        let load = |variant: &Variant| invocations(variant) >> u32::from(variant.relay);
+        candidates.sort_by_key(|variant| Reverse(load(variant).min(BUSY_INVOCATIONS)));
     }
     if size[1] < PLAIN.tile().1 {
         candidates.insert(0, ROW);

@@ -61,5 +61,9 @@ pub(super) fn known(call: &Call, is_steady: impl Fn(usize) -> bool) -> Known {
         .iter()
         .enumerate()
         .map(|(word, &value)| (word >= FIRST_INPUT && is_steady(word)).then_some(value));
-    Known { words: words.collect(), single_component: single_component(call) }
+    Known {
+        words: words.collect(),
+        single_component: single_component(call),
+        output_components: Some(call.output_components()),
+    }
 }

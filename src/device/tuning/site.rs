@@ -90,11 +90,7 @@ impl Site {
     pub(in crate::device) fn key_of(call: &Call) -> SiteKey {
         // Rounding keeps 1000 and 1024 together.
         let scale = call.rect.size().map(|side| (side + side / 2).ilog2());
-        SiteKey {
-            scale,
-            single_component: single_component(call),
-            output_components: call.outputs[0].cell.components(),
-        }
+        SiteKey { scale, single_component: single_component(call), output_components: call.output_components() }
     }
 
     fn cache_key(key: SiteKey, subject: &Subject, workshop: &Workshop) -> Key {
