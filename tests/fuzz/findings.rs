@@ -18,6 +18,25 @@ const SOURCES: &[(&str, &str, Verdict)] = &[
     // It compares and copies element by element.
     ("", "void main() { float a[200000000], b[200000000]; o = float(a == b); }", Refused(Limit)),
     ("", "buffer B { float b[200000000]; }; void main() { float a[200000000] = b; o = a[1]; }", Refused(Limit)),
+    ("", "void main() { float a[20000 * 10000], b[20000 * 10000]; o = float(a != b); }", Refused(Limit)),
+    ("", "const int S = 1 << 13, N = (S + 0x2) * int(S); void main() { float[N] a, b; o = float((a) == (b)); }", Refused(Limit)),
+    ("", "void main() { float a[2][9000][9000]; o = float(a[0] == a[1]); }", Refused(Limit)),
+    ("", "struct S { float x[20000]; }; struct T { S s[9000]; } a, b; void main() { o = float(a == b); }", Refused(Limit)),
+    ("", "precision highp float;
+    buffer B { float x[200000000]; } b;
+    float f(float y[200000000]) { return y[1]; }
+    void main() { o = f(b.x); }", Refused(Limit)),
+    // Huge arrays that are used only in part, and other things with their names.
+    ("", "struct S { float binding, w[2]; };
+    buffer B { S s[100000]; float binding[100000], p[100000]; };
+    layout(binding = 1) buffer C { float c; };
+    float f(float p) { return p; }
+    void main() {
+        S t = s[1];
+        float w[2] = (s)[2].w;
+        { float a = f(1.0), s = 2.0; o = s; }
+        o += t.binding + f(w[1]) + float(s.length()) + binding[1] + c;
+    }", Accepted),
     // Each turn of an attempt to unroll makes an attempt on the loop inside.
     ("", "void main() {
         float v[4];

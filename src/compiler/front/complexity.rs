@@ -3,7 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lexer::{Kind, Token};
-use crate::compiler::limits::{CALL_PAIRS, EXPRESSION_OPERATORS, FUNCTIONS, NESTING, STRUCT_MEMBERS, VARIABLE_WORDS};
+use super::whole_arrays;
+use crate::compiler::limits::{CALL_PAIRS, EXPRESSION_OPERATORS, FUNCTIONS, NESTING, STRUCT_MEMBERS};
 use crate::error::{Result, ensure};
 
 /// An open bracket.
@@ -51,31 +52,8 @@ pub(super) fn check(tokens: &[Token<'_>]) -> Result<Vec<usize>> {
     }
     check_structs(tokens, &depths)?;
     check_calls(tokens, &depths)?;
-    check_whole_arrays(tokens)?;
+    whole_arrays::check(tokens, &depths)?;
     Ok(depths)
-}
-
-/// glslang compares and copies an array element by element. This sees the arrays whose length is a plain number.
-fn check_whole_arrays(tokens: &[Token<'_>]) -> Result<()> {
-    let is_long =
-        |length: &str| length.trim_end_matches('u').parse::<u32>().is_ok_and(|length| length > VARIABLE_WORDS);
-    let mut long = FxHashSet::default();
-    for four in tokens.windows(4) {
-        let (before, name, after) = (four[0], four[1].text, four[2].text);
-        if after == "[" && is_long(four[3].text) && (before.kind == Kind::Word || before.text == ",") {
-            long.insert(name);
-        } else if after != "[" && before.kind == Kind::Word {
-            // Something else is declared with its name.
-            long.remove(name);
-        }
-        let is_whole = [before.text, after].contains(&"=") && !matches!(after, "[" | ".");
-        ensure!(
-            !(is_whole && long.contains(name)),
-            Limit,
-            "the array '{name}' is too large to copy or compare: it has more than {VARIABLE_WORDS} elements"
-        );
-    }
-    Ok(())
 }
 
 fn check_calls(tokens: &[Token<'_>], depths: &[usize]) -> Result<()> {

@@ -14,6 +14,7 @@ mod short_circuit;
 mod source;
 mod unit;
 mod version;
+mod whole_arrays;
 
 use rspirv::dr::Operand;
 use rspirv::spirv::{Decoration, Op, StorageClass};
