@@ -93,7 +93,9 @@ impl Options {
     fn words(&self) -> Vec<String> {
         let mut words: Vec<String> =
             self.final_defines().iter().map(|(name, value)| format!("-D{name}={value}")).collect();
-        words.extend(self.include_folders.iter().map(|folder| format!("-I{}", folder.display())));
+        // A first `=` after the letter is not part of the value.
+        let option_for = |folder: &PathBuf| if folder.to_string_lossy().starts_with('=') { "-I=" } else { "-I" };
+        words.extend(self.include_folders.iter().map(|folder| format!("{}{}", option_for(folder), folder.display())));
         words.extend(self.level.map(|level| format!("-O{level}")));
         let extensions = last_of_each(&self.extensions, |name| name)
             .into_iter()

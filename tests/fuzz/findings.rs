@@ -13,6 +13,8 @@ use crate::oracle::Verdict::{self, *};
 const SOURCES: &[(&str, &str, Verdict)] = &[
     // An option that no shell could quote.
     ("-Ia\0b", "void main() {}", Refused(Argument)),
+    // One that would be taken for `-I` with no value.
+    ("-I =", "void main() {}", Accepted),
     // glslang reserves a binding for each element.
     ("", "uniform sampler2D a[2147483647]; void main() { o = texture(a[1], vec2(0)).x; }", Refused(Limit)),
     // It compares and copies element by element.
@@ -37,6 +39,14 @@ const SOURCES: &[(&str, &str, Verdict)] = &[
         { float a = f(1.0), s = 2.0; o = s; }
         o += t.binding + f(w[1]) + float(s.length()) + binding[1] + c;
     }", Accepted),
+    // It takes a list of samplers for a texture and a sampler to combine.
+    ("", "uniform sampler2D a; void main() { sampler2D s[] = {a}; }", Refused(Compile)),
+    ("", "uniform isampler2D a; struct S { isampler2D[1] s; }; void main() { S t, u = {{a}}; }", Refused(Compile)),
+    // It takes a sampler in a uvec2 for a bindless handle.
+    ("", "uniform sampler2D a; void main() { o = float(uvec2(a, 1).x); }", Refused(Compile)),
+    ("", "struct S { sampler2D a[2]; }; uniform S s; void main() { o = float(uvec2((s).a[1]).x); }", Refused(Compile)),
+    ("", "struct S { float k; sampler2D a; }; uniform S s; uniform sampler2D b[2];
+    void main() { o = float(uvec2(textureSize(b[0], 0)).x + uvec2(s.k, b.length()).y); }", Accepted),
     // Each turn of an attempt to unroll makes an attempt on the loop inside.
     ("", "void main() {
         float v[4];

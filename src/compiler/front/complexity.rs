@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lexer::{Kind, Token};
-use super::whole_arrays;
+use super::typed_guards;
 use crate::compiler::limits::{CALL_PAIRS, EXPRESSION_OPERATORS, FUNCTIONS, NESTING, STRUCT_MEMBERS};
 use crate::error::{Result, ensure};
 
@@ -52,7 +52,7 @@ pub(super) fn check(tokens: &[Token<'_>]) -> Result<Vec<usize>> {
     }
     check_structs(tokens, &depths)?;
     check_calls(tokens, &depths)?;
-    whole_arrays::check(tokens, &depths)?;
+    typed_guards::check(tokens, &depths)?;
     Ok(depths)
 }
 

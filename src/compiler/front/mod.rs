@@ -12,9 +12,9 @@ pub(crate) mod lexer;
 mod preprocess;
 mod short_circuit;
 mod source;
+mod typed_guards;
 mod unit;
 mod version;
-mod whole_arrays;
 
 use rspirv::dr::Operand;
 use rspirv::spirv::{Decoration, Op, StorageClass};

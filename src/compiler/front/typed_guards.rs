@@ -1,5 +1,6 @@
-//! Refuses a huge array or struct that is used whole. glslang copies and compares one element by element, which can take
-//! minutes and gigabytes, and it shows no types before it has done so.
+//! Refuses what glslang does not survive, where it takes types to see it. glslang copies and compares a huge array
+//! element by element, for minutes. It crashes on a list that initialises samplers, and on a `uvec2` made of one.
+//! It shows no types before that.
 //!
 //! So this follows the declarations itself. What it cannot work out counts as one element, and is left to glslang.
 
@@ -12,10 +13,13 @@ use crate::error::{Result, ensure};
 /// An index into `Walk::types`.
 type TypeId = usize;
 const SCALAR: TypeId = 0;
+const SAMPLER: TypeId = 1;
 
 #[derive(Default)]
 struct Type<'a> {
     elements: u64,
+    /// Images count as samplers.
+    has_sampler: bool,
     /// What a subscript gives.
     item: TypeId,
     members: FxHashMap<&'a str, TypeId>,
@@ -41,7 +45,8 @@ struct Walk<'a> {
 
 /// `depths` are the numbers of brackets around the tokens.
 pub(super) fn check(tokens: &[Token<'_>], depths: &[usize]) -> Result<()> {
-    let types = vec![Type { elements: 1, ..Type::default() }];
+    let types = [false, true].map(|has_sampler| Type { elements: 1, has_sampler, ..Type::default() }).into();
+    let in_uvec2 = in_uvec2(tokens);
     let mut walk = Walk { tokens, ends: bracket_ends(tokens), types, meanings: Default::default(), scopes: Vec::new() };
     // The type and depth of the declaration that a comma would continue.
     let (mut list, mut is_const, mut at) = (None, false, 0);
@@ -56,23 +61,38 @@ pub(super) fn check(tokens: &[Token<'_>], depths: &[usize]) -> Result<()> {
             "}" => {
                 if let Some(ty) = walk.close_scope(at) {
                     list = Some((ty, depths[at]));
-                    next = walk.declare(next, ty, is_const).unwrap_or(next);
+                    next = walk.declare(next, ty, is_const)?.unwrap_or(next);
                 }
             }
             "," => {
-                let continued = list.filter(|&(_, depth)| depth == depths[at]);
-                next = continued.and_then(|(ty, _)| walk.declare(next, ty, is_const)).unwrap_or(next);
+                if let Some((ty, _)) = list.filter(|&(_, depth)| depth == depths[at]) {
+                    next = walk.declare(next, ty, is_const)?.unwrap_or(next);
+                }
             }
             "return" | "else" | "do" => {}
             _ if tokens[at].kind != Kind::Word => {}
             name => {
                 let meaning = walk.meaning(name);
-                let base = if let Some(Meaning::Struct(ty)) = meaning { ty } else { SCALAR };
+                let base = match meaning {
+                    Some(Meaning::Struct(ty)) => ty,
+                    _ if ["sampler", "image", "texture", "subpass"].iter().any(|kind| name.contains(kind)) => SAMPLER,
+                    _ => SCALAR,
+                };
                 let (ty, after) = walk.with_lengths(next, base);
-                if let Some(after) = walk.declare(after, ty, is_const) {
+                if let Some(after) = walk.declare(after, ty, is_const)? {
                     (list, next) = (Some((ty, depths[at])), after);
                 } else if let Some(Meaning::Variable(ty, _)) = meaning {
-                    walk.check_use(at, ty)?;
+                    let used = &walk.types[walk.used_type(at, ty)];
+                    ensure!(
+                        used.elements <= VARIABLE_WORDS.into(),
+                        Limit,
+                        "'{name}' is too large to copy or compare: it has more than {VARIABLE_WORDS} elements"
+                    );
+                    ensure!(
+                        !(used.has_sampler && in_uvec2[at]),
+                        Compile,
+                        "the sampler '{name}' cannot be converted to uvec2"
+                    );
                 }
             }
         }
@@ -91,6 +111,22 @@ fn bracket_ends(tokens: &[Token<'_>]) -> FxHashMap<usize, usize> {
         }
     }
     ends
+}
+
+/// For each token, whether the innermost call or subscript around it is the constructor `uvec2`.
+fn in_uvec2(tokens: &[Token<'_>]) -> Vec<bool> {
+    let (mut open, mut before) = (vec![false], None::<&Token<'_>>);
+    let step = |token| {
+        let inside = open.last() == Some(&true);
+        match (token, before.replace(token)) {
+            (Token { text: "(", .. }, Some(callee)) if callee.kind == Kind::Word => open.push(callee.text == "uvec2"),
+            (Token { text: "(" | "[", .. }, _) => open.push(inside && token.text == "("),
+            (Token { text: ")" | "]", .. }, _) => _ = open.pop(),
+            _ => {}
+        }
+        inside
+    };
+    tokens.iter().map(step).collect()
 }
 
 impl<'a> Walk<'a> {
@@ -129,19 +165,29 @@ impl<'a> Walk<'a> {
             at = end;
         }
         let array = |item: TypeId, &length: &u64| {
-            self.add_type(Type { elements: self.types[item].elements.saturating_mul(length), item, ..Type::default() })
+            let Type { elements, has_sampler, .. } = self.types[item];
+            self.add_type(Type { elements: elements.saturating_mul(length), has_sampler, item, ..Type::default() })
         };
         (lengths.iter().rev().fold(item, array), at)
     }
 
     /// If a variable is declared at `at`, notes it, and returns the token after its name and lengths.
-    fn declare(&mut self, at: usize, base: TypeId, is_const: bool) -> Option<usize> {
-        let (name, (ty, end)) = (self.word(at)?, self.with_lengths(at + 1, base));
-        matches!(self.text(end), ";" | "," | "=" | ")").then(|| {
-            let value = (is_const && self.text(end) == "=").then(|| self.constant(end + 1, &[";", ","])).flatten();
-            self.define(name, Meaning::Variable(ty, value));
-            end
-        })
+    fn declare(&mut self, at: usize, base: TypeId, is_const: bool) -> Result<Option<usize>> {
+        let Some(name) = self.word(at) else { return Ok(None) };
+        let (ty, end) = self.with_lengths(at + 1, base);
+        if !matches!(self.text(end), ";" | "," | "=" | ")") {
+            return Ok(None);
+        }
+        let is_initialized = self.text(end) == "=";
+        let has_list = is_initialized && self.text(end + 1) == "{";
+        ensure!(
+            !(has_list && self.types[ty].has_sampler),
+            Compile,
+            "'{name}' holds samplers, which cannot be initialised"
+        );
+        let value = (is_const && is_initialized).then(|| self.constant(end + 1, &[";", ","])).flatten();
+        self.define(name, Meaning::Variable(ty, value));
+        Ok(Some(end))
     }
 
     /// Returns the type, if the brace at `at` ends a struct or a block.
@@ -159,37 +205,33 @@ impl<'a> Walk<'a> {
             members.iter().for_each(|(name, &ty)| self.define(name, Meaning::Variable(ty, None)));
         }
         let elements = members.values().map(|&ty| self.types[ty].elements).fold(0, u64::saturating_add);
-        let ty = self.add_type(Type { elements, item: SCALAR, members });
+        let has_sampler = members.values().any(|&ty| self.types[ty].has_sampler);
+        let ty = self.add_type(Type { elements, has_sampler, item: SCALAR, members });
         if is_named_struct {
             self.define(title, Meaning::Struct(ty));
         }
         Some(ty)
     }
 
-    /// Follows the subscripts and members after the variable at `start`, and judges what they leave.
-    fn check_use(&self, start: usize, mut ty: TypeId) -> Result<()> {
+    /// What is left of the variable at `start` after its subscripts and members.
+    fn used_type(&self, start: usize, mut ty: TypeId) -> TypeId {
         if self.text(start.wrapping_sub(1)) == "." || self.text(start + 1) == "(" {
-            return Ok(());
+            return SCALAR;
         }
         let mut parentheses = (0..start).rev().take_while(|&at| self.text(at) == "(").count();
         let mut at = start + 1;
-        while self.types[ty].elements > VARIABLE_WORDS.into() {
+        while ty != SCALAR {
             (ty, at) = match (self.text(at), self.subscript_end(at)) {
                 (_, Some(end)) => (self.types[ty].item, end),
                 (".", _) => (self.types[ty].members.get(self.text(at + 1)).copied().unwrap_or(SCALAR), at + 2),
-                (after, _) => {
-                    let name = self.text(start);
-                    ensure!(
-                        after == ")" && parentheses > 0,
-                        Limit,
-                        "'{name}' is too large to copy or compare: it has more than {VARIABLE_WORDS} elements"
-                    );
+                (")", _) if parentheses > 0 => {
                     parentheses -= 1;
                     (ty, at + 1)
                 }
+                _ => break,
             };
         }
-        Ok(())
+        ty
     }
 
     /// The value of the integer expression from `at` up to one of the `enders`.
