@@ -6,7 +6,7 @@
 #include "support.h"
 
 static const double LOOP_BUDGET = 0.015; /* seconds, for one run over the bands */
-static const int FEWEST_BANDS = 3;
+static const int FEWEST_BANDS = 4;
 
 static int reach_of_chain(const Kernel *kernel) {
 	return kernel ? kernel->reach * (kernel->repeats + 1) + reach_of_chain(kernel->then) : 0;
@@ -44,7 +44,8 @@ static void choose_bands(Problem *problem) {
 	compute_bands(problem); /* takes the page faults */
 	int rows = fmin(fmax(LOOP_BUDGET / time_batch((Work){compute_bands, NULL, problem}, 1), FEWEST_BANDS), height);
 
-	int count = rows == height ? 1 : clamp(rows, 1, MAX_BANDS);
+	/* An odd count would give the middle row far more than its share, and Mandelbrot's is chaotic from end to end. */
+	int count = rows == height ? 1 : clamp(rows, 2, MAX_BANDS) / 2 * 2;
 	problem->band_count = count;
 	problem->band_height = rows / count;
 	problem->band_tops[0] = 0;

@@ -47,6 +47,13 @@ const SOURCES: &[(&str, &str, Verdict)] = &[
     ("", "struct S { sampler2D a[2]; }; uniform S s; void main() { o = float(uvec2((s).a[1]).x); }", Refused(Compile)),
     ("", "struct S { float k; sampler2D a; }; uniform S s; uniform sampler2D b[2];
     void main() { o = float(uvec2(textureSize(b[0], 0)).x + uvec2(s.k, b.length()).y); }", Accepted),
+    // It takes an array for a second declaration of the block with its name.
+    ("", "uniform B { float g; } b; uniform float B[2]; void main() {}", Refused(Compile)),
+    ("", "uniform B { float g; }; float f(float B[2]) { return B[0]; } void main() { float B[2] = float[](g, g); o = f(B); }", Accepted),
+    // It looks up the text of the end of its input.
+    ("", "#define F(x, y) x ## y\nvoid main() { o = F(+) 1.0; }", Refused(Compile)),
+    ("", "#define F(y) + ## y\nvoid main() { o = F() 1.0; }", Refused(Compile)),
+    ("", "#define F(x, y) x ## y\nvoid main() { o = 1.0; o F(+, =) 1.0; }", Accepted),
     // Each turn of an attempt to unroll makes an attempt on the loop inside.
     ("", "void main() {
         float v[4];

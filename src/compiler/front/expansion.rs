@@ -92,11 +92,10 @@ impl Expansion<'_> {
             for Definition { parameters, body } in definitions {
                 match (parameters, &arguments) {
                     (Some(_), None) => out.push(name.clone()),
-                    (parameters, _) => self.substitute(
-                        body,
-                        parameters.iter().flatten().zip(arguments.iter().flatten()),
-                        &mut replacement,
-                    )?,
+                    (parameters, _) => {
+                        let given = arguments.iter().flatten().map(Vec::as_slice).chain(std::iter::repeat(&[][..]));
+                        self.substitute(body, parameters.iter().flatten().zip(given), &mut replacement)?
+                    }
                 }
             }
             self.active.insert(name.clone());
@@ -140,7 +139,7 @@ impl Expansion<'_> {
     fn substitute<'a>(
         &mut self,
         body: &[Word],
-        arguments: impl Iterator<Item = (&'a Word, &'a Vec<Word>)>,
+        arguments: impl Iterator<Item = (&'a Word, &'a [Word])>,
         out: &mut Vec<Word>,
     ) -> Result<()> {
         let arguments: FxHashMap<_, _> = arguments.collect();
@@ -151,7 +150,16 @@ impl Expansion<'_> {
                 hashes += 1;
                 continue;
             }
-            for word in arguments.get(word).map_or(std::slice::from_ref(word), |argument| argument) {
+            let words = arguments.get(word).map_or(std::slice::from_ref(word), |argument| argument);
+            // glslang crashes on it.
+            let follows_operator =
+                || out.last().is_some_and(|left| left.ends_with(|last| "=!-~+*/%<>|^&".contains(last)));
+            ensure!(
+                !(hashes == 2 && words.is_empty() && follows_operator()),
+                Compile,
+                "'##' pastes an operator to the macro parameter '{word}', which has no argument"
+            );
+            for word in words {
                 let left = (std::mem::take(&mut hashes) == 2).then(|| out.pop()).flatten();
                 let word = left.map_or_else(|| word.clone(), |left| format!("{left}{word}").into());
                 self.spend(word.len() + 1)?;

@@ -1,10 +1,10 @@
 //! Refuses what glslang does not survive, where it takes types to see it. glslang copies and compares a huge array
-//! element by element, for minutes. It crashes on a list that initialises samplers, and on a `uvec2` made of one.
-//! It shows no types before that.
+//! element by element, for minutes. It crashes on a list that initialises samplers, on a `uvec2` made of one, and on
+//! an array with the name of a block. It shows no types before that.
 //!
 //! So this follows the declarations itself. What it cannot work out counts as one element, and is left to glslang.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lexer::{Kind, Token};
 use crate::compiler::limits::VARIABLE_WORDS;
@@ -34,6 +34,8 @@ enum Meaning {
 
 struct Walk<'a> {
     tokens: &'a [Token<'a>],
+    depths: &'a [usize],
+    blocks: FxHashSet<&'a str>,
     /// For each opening bracket, the token after the one that closes it.
     ends: FxHashMap<usize, usize>,
     types: Vec<Type<'a>>,
@@ -47,7 +49,8 @@ struct Walk<'a> {
 pub(super) fn check(tokens: &[Token<'_>], depths: &[usize]) -> Result<()> {
     let types = [false, true].map(|has_sampler| Type { elements: 1, has_sampler, ..Type::default() }).into();
     let in_uvec2 = in_uvec2(tokens);
-    let mut walk = Walk { tokens, ends: bracket_ends(tokens), types, meanings: Default::default(), scopes: Vec::new() };
+    let (blocks, meanings, scopes) = Default::default();
+    let mut walk = Walk { tokens, depths, blocks, ends: bracket_ends(tokens), types, meanings, scopes };
     // The type and depth of the declaration that a comma would continue.
     let (mut list, mut is_const, mut at) = (None, false, 0);
     while at < tokens.len() {
@@ -178,6 +181,7 @@ impl<'a> Walk<'a> {
         if !matches!(self.text(end), ";" | "," | "=" | ")") {
             return Ok(None);
         }
+        ensure!(self.depths[at] > 0 || !self.blocks.contains(name), Compile, "'{name}' is the name of a block already");
         let is_initialized = self.text(end) == "=";
         let has_list = is_initialized && self.text(end + 1) == "{";
         ensure!(
@@ -209,6 +213,8 @@ impl<'a> Walk<'a> {
         let ty = self.add_type(Type { elements, has_sampler, item: SCALAR, members });
         if is_named_struct {
             self.define(title, Meaning::Struct(ty));
+        } else {
+            self.blocks.insert(title);
         }
         Some(ty)
     }
