@@ -189,13 +189,13 @@ static void long_float_sums_are_accurate_and_repeat_bit_for_bit(void)
 /* Work groups meet in one buffer, which grows, and which the next reduction uses with no wait in between. */
 static void queued_reductions_of_many_sizes_keep_apart(void)
 {
-	enum { SX = 1500, SY = 1400, SUMS = 24 };
+	enum { SX = 3000, SY = 2900, SUMS = 12 };
 	cells_t model = random_cells(GPCOGL_CT_1_UINT32, SX, SY), expected = random_cells(model.type, SUMS, 1);
 	gpcogl_array_id_t array = upload(model), sums = upload(expected);
 	int heights[SUMS], i, x, y;
 
 	for (i = 0; i < SUMS; i++) {
-		heights[i] = i % 3 ? SY - i : 1 + 20 * i;
+		heights[i] = i % 3 ? SY - i : 1 + 90 * i;
 		OK(gpcogl_array_reduce_to(ctx, sums, i, 0, array, GPCOGL_SUM, i, 0, 0, heights[i]));
 	}
 	for (i = 0; i < SUMS; i++) {

@@ -21,18 +21,22 @@ pub(super) fn variant(workshop: &Workshop) -> Variant {
     if workshop.uses_compute() { Variant::compute([32, 8], [1, 1]) } else { Variant::FRAGMENT }
 }
 
+fn computes_on_gpu(workshop: &Workshop) -> bool {
+    workshop.uses_compute() && workshop.gl.caps.info.is_gpu
+}
+
 /// The rows that an invocation fetches at once. A GPU hides its memory's latency behind them.
 pub(super) fn rows_at_once(workshop: &Workshop) -> u32 {
-    if workshop.uses_compute() && workshop.gl.caps.info.is_gpu { 8 } else { 4 }
+    if computes_on_gpu(workshop) { 8 } else { 4 }
 }
 
 /// The terms that one invocation takes, across and down.
-fn terms(size: [u32; 2], group: [u32; 2], rows_at_once: u32) -> [u32; 2] {
-    let all = [size[0].div_ceil(group[0]), size[1].div_ceil(group[1]).next_multiple_of(rows_at_once)];
+fn terms(size: [u32; 2], group: [u32; 2], workshop: &Workshop) -> [u32; 2] {
+    let all = [size[0].div_ceil(group[0]), size[1].div_ceil(group[1]).next_multiple_of(rows_at_once(workshop))];
     match all[0] * all[1] {
         ..=64 => all,
         // Smaller tiles give a mid-sized box enough groups to fill a GPU.
-        ..=16384 if group != [1, 1] => [all[0].min(2), all[1].min(8)],
+        ..=16384 if computes_on_gpu(workshop) => [all[0].min(2), all[1].min(8)],
         _ => [all[0].min(64 / all[1].min(16)), all[1].min(16)],
     }
 }
@@ -62,7 +66,7 @@ fn reduce(
 ) -> Result<()> {
     let (group, mut is_scratch) = (variant(workshop).group.unwrap_or([1, 1]), false);
     loop {
-        let terms = terms(rect.size(), group, rows_at_once(workshop));
+        let terms = terms(rect.size(), group, workshop);
         let tiles = [0, 1].map(|axis| rect.size()[axis].div_ceil(terms[axis] * group[axis]));
         let totals = workshop.uses_compute().then(|| tile_totals(Rect::sized(tiles), workshop)).transpose()?;
         let results = if totals.is_some() { CELL } else { Rect::sized(tiles) };
