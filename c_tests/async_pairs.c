@@ -133,7 +133,7 @@ static void transfers_of_one_array_keep_their_order(void)
 	}
 }
 
-/* The memory is the library's until the tickets are done, but what it does with it is in the order of the calls. */
+/* The header forbids sharing memory like this. Still, pairing and the copying threads must not turn it into a race. */
 static void transfers_through_one_memory_keep_their_order(void)
 {
 	side_t side = {GPCOGL_CT_1_UINT32, 600, 4, 0};

@@ -65,7 +65,7 @@ impl Parking {
     }
 
     /// Starts to copy the texels from here to the caller's cells, and ends the ticket after that.
-    /// Downloads to the same memory keep their order, so it first waits for any such copy of the `others`.
+    /// It first waits for any copy of the `others` to the same memory, so that the two do not race.
     pub(super) fn unpack(
         &mut self,
         mut download: Box<dyn Download>,

@@ -30,8 +30,8 @@ impl Message {
             gpu.release_held();
         }
         match (self, process::check_open().and_then(|()| gpu.check_alive())) {
-            (Self::Transfer(job), Ok(())) => gpu.surviving(|gpu| job(Ok(gpu))),
-            (Self::Job(job) | Self::Transfer(job), state) => job(state.map(|()| gpu)),
+            (Self::Job(job), state) => job(state.map(|()| gpu)),
+            (Self::Transfer(job), state) => gpu.surviving(|gpu| job(state.map(|()| gpu))),
             (Self::Command(command), Ok(())) => gpu.execute(command),
             (Self::Command(_), Err(_)) => {}
         }

@@ -47,6 +47,12 @@ const SOURCES: &[(&str, &str, Verdict)] = &[
     ("", "struct S { sampler2D a[2]; }; uniform S s; void main() { o = float(uvec2((s).a[1]).x); }", Refused(Compile)),
     ("", "struct S { float k; sampler2D a; }; uniform S s; uniform sampler2D b[2];
     void main() { o = float(uvec2(textureSize(b[0], 0)).x + uvec2(s.k, b.length()).y); }", Accepted),
+    // Parameters and loop variables hide a name only in their own statement.
+    ("", "uniform sampler2D a; float f(float a); float f(float a) { return a; }
+    void main() { for (int a = 0; a < 2; a++) if (a > 0) o = 1.0; else o = float(uvec2(a).x); o = float(uvec2(a, 1).x); }", Refused(Compile)),
+    ("", "uniform sampler2D a; uniform uint size; float f(sampler2D size) { return texture(size, vec2(0)).x; }
+    void main() { for (int a = 0; a < 2; a++) if (a > 0) o = 1.0; else o = float(uvec2(a).x); o += f(a) + float(uvec2(size).x); }", Accepted),
+    ("", "buffer B { float data[100000]; }; void main() { struct data { float a; }; data s = data(1.0); o = s.a; }", Accepted),
     // It takes an array for a second declaration of the block with its name.
     ("", "uniform B { float g; } b; uniform float B[2]; void main() {}", Refused(Compile)),
     ("", "uniform B { float g; }; float f(float B[2]) { return B[0]; } void main() { float B[2] = float[](g, g); o = f(B); }", Accepted),
@@ -54,6 +60,8 @@ const SOURCES: &[(&str, &str, Verdict)] = &[
     ("", "#define F(x, y) x ## y\nvoid main() { o = F(+) 1.0; }", Refused(Compile)),
     ("", "#define F(y) + ## y\nvoid main() { o = F() 1.0; }", Refused(Compile)),
     ("", "#define F(x, y) x ## y\nvoid main() { o = 1.0; o F(+, =) 1.0; }", Accepted),
+    ("", "#define A\n#define B\n#define V(n, s) 1.0 + n ## s\nvoid main() { float AB = 1.0; o = V(A, B); }", Accepted),
+    ("", "#ifdef NO\n#define F(a, b) a ## b\n#else\n#define F(a) a\n#endif\nvoid main() { o = 1.0 F(+) 2.0; }", Accepted),
     // Each turn of an attempt to unroll makes an attempt on the loop inside.
     ("", "void main() {
         float v[4];

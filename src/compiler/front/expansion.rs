@@ -93,8 +93,14 @@ impl Expansion<'_> {
                 match (parameters, &arguments) {
                     (Some(_), None) => out.push(name.clone()),
                     (parameters, _) => {
-                        let given = arguments.iter().flatten().map(Vec::as_slice).chain(std::iter::repeat(&[][..]));
-                        self.substitute(body, parameters.iter().flatten().zip(given), &mut replacement)?
+                        let (parameters, given) = (parameters.as_deref().unwrap_or_default(), arguments.as_deref());
+                        let given =
+                            given.filter(|given| !matches!(given, [only] if only.is_empty())).unwrap_or_default();
+                        // Of several definitions, this one may not be the one in force.
+                        let is_short = definitions.len() == 1 && given.len() < parameters.len();
+                        self.spend(parameters.len())?;
+                        let given = given.iter().map(Vec::as_slice).chain(std::iter::repeat(&[][..]));
+                        self.substitute(body, parameters.iter().zip(given), is_short, &mut replacement)?
                     }
                 }
             }
@@ -140,6 +146,7 @@ impl Expansion<'_> {
         &mut self,
         body: &[Word],
         arguments: impl Iterator<Item = (&'a Word, &'a [Word])>,
+        lacks_arguments: bool,
         out: &mut Vec<Word>,
     ) -> Result<()> {
         let arguments: FxHashMap<_, _> = arguments.collect();
@@ -155,7 +162,7 @@ impl Expansion<'_> {
             let follows_operator =
                 || out.last().is_some_and(|left| left.ends_with(|last| "=!-~+*/%<>|^&".contains(last)));
             ensure!(
-                !(hashes == 2 && words.is_empty() && follows_operator()),
+                !(lacks_arguments && hashes == 2 && words.is_empty() && follows_operator()),
                 Compile,
                 "'##' pastes an operator to the macro parameter '{word}', which has no argument"
             );

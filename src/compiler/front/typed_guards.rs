@@ -41,7 +41,7 @@ struct Walk<'a> {
     types: Vec<Type<'a>>,
     /// The innermost last.
     meanings: FxHashMap<&'a str, Vec<Meaning>>,
-    /// For each open brace: where it is, and the names that were declared since.
+    /// For each open brace, and each header of a function or loop: where it is, and the names that were declared since.
     scopes: Vec<(usize, Vec<&'a str>)>,
 }
 
@@ -62,7 +62,7 @@ pub(super) fn check(tokens: &[Token<'_>], depths: &[usize]) -> Result<()> {
             "layout" => next = walk.ends.get(&next).copied().unwrap_or(next),
             "{" => walk.scopes.push((at, Vec::new())),
             "}" => {
-                if let Some(ty) = walk.close_scope(at) {
+                if let Some(ty) = walk.close_brace(at) {
                     list = Some((ty, depths[at]));
                     next = walk.declare(next, ty, is_const)?.unwrap_or(next);
                 }
@@ -72,6 +72,8 @@ pub(super) fn check(tokens: &[Token<'_>], depths: &[usize]) -> Result<()> {
                     next = walk.declare(next, ty, is_const)?.unwrap_or(next);
                 }
             }
+            "(" if walk.starts_header(at) => walk.scopes.push((at, Vec::new())),
+            "struct" if walk.word(next).is_some() => next += 1,
             "return" | "else" | "do" => {}
             _ if tokens[at].kind != Kind::Word => {}
             name => {
@@ -98,6 +100,9 @@ pub(super) fn check(tokens: &[Token<'_>], depths: &[usize]) -> Result<()> {
                     );
                 }
             }
+        }
+        if matches!(tokens[at].text, ";" | "}") {
+            walk.close_headers(at);
         }
         at = next;
     }
@@ -194,18 +199,37 @@ impl<'a> Walk<'a> {
         Ok(Some(end))
     }
 
-    /// Returns the type, if the brace at `at` ends a struct or a block.
-    fn close_scope(&mut self, at: usize) -> Option<TypeId> {
-        let (start, names) = self.scopes.pop()?;
-        let mut members = FxHashMap::default();
-        for name in names {
-            if let Some(Meaning::Variable(ty, _)) = self.meanings.get_mut(name).and_then(Vec::pop) {
-                members.insert(name, ty);
-            }
+    /// Whether the parenthesis at `at` may declare names for the statement that follows it.
+    fn starts_header(&self, at: usize) -> bool {
+        let [type_end, name] = [2, 1].map(|back| at.wrapping_sub(back));
+        let is_function = self.depths[at] == 1 && (self.word(type_end).is_some() || self.text(type_end) == "]");
+        is_function || matches!(self.text(name), "for" | "while")
+    }
+
+    /// Ends the scopes of the headers whose statement ends at `at`.
+    fn close_headers(&mut self, at: usize) {
+        let has_ended = |walk: &Self, start: usize| walk.text(start) == "(" && walk.depths[at] < walk.depths[start];
+        while self.text(at + 1) != "else" && self.scopes.last().is_some_and(|&(start, _)| has_ended(self, start)) {
+            self.pop_scope();
         }
+    }
+
+    /// Returns where it started, and its variables.
+    fn pop_scope(&mut self) -> Option<(usize, FxHashMap<&'a str, TypeId>)> {
+        let (start, names) = self.scopes.pop()?;
+        let forget = |name| match self.meanings.get_mut(name)?.pop()? {
+            Meaning::Variable(ty, _) => Some((name, ty)),
+            Meaning::Struct(_) => None,
+        };
+        Some((start, names.into_iter().filter_map(forget).collect()))
+    }
+
+    /// Returns the type, if the brace at `at` ends a struct or a block.
+    fn close_brace(&mut self, at: usize) -> Option<TypeId> {
+        let (start, members) = self.pop_scope()?;
         let title = self.word(start.checked_sub(1)?).filter(|&word| !matches!(word, "else" | "do"))?;
         let is_named_struct = self.text(start.wrapping_sub(2)) == "struct";
-        if self.text(at + 1) == ";" && !is_named_struct {
+        if self.text(at + 1) == ";" && !is_named_struct && self.scopes.is_empty() {
             members.iter().for_each(|(name, &ty)| self.define(name, Meaning::Variable(ty, None)));
         }
         let elements = members.values().map(|&ty| self.types[ty].elements).fold(0, u64::saturating_add);
