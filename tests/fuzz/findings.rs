@@ -61,7 +61,7 @@ const SOURCES: &[(&str, &str, Verdict)] = &[
     ("", "#define F(y) + ## y\nvoid main() { o = F() 1.0; }", Refused(Compile)),
     ("", "#define F(x, y) x ## y\nvoid main() { o = 1.0; o F(+, =) 1.0; }", Accepted),
     ("", "#define A\n#define B\n#define V(n, s) 1.0 + n ## s\nvoid main() { float AB = 1.0; o = V(A, B); }", Accepted),
-    ("", "#ifdef NO\n#define F(a, b) a ## b\n#else\n#define F(a) a\n#endif\nvoid main() { o = 1.0 F(+) 2.0; }", Accepted),
+    ("'-DF(x, y)=+ ## y'", "#ifndef F\n#define F(x) x\n#endif\nvoid main() { o = F(3); }", Refused(Compile)),
     // Each turn of an attempt to unroll makes an attempt on the loop inside.
     ("", "void main() {
         float v[4];

@@ -96,8 +96,7 @@ impl Expansion<'_> {
                         let (parameters, given) = (parameters.as_deref().unwrap_or_default(), arguments.as_deref());
                         let given =
                             given.filter(|given| !matches!(given, [only] if only.is_empty())).unwrap_or_default();
-                        // Of several definitions, this one may not be the one in force.
-                        let is_short = definitions.len() == 1 && given.len() < parameters.len();
+                        let is_short = given.len() < parameters.len();
                         self.spend(parameters.len())?;
                         let given = given.iter().map(Vec::as_slice).chain(std::iter::repeat(&[][..]));
                         self.substitute(body, parameters.iter().zip(given), is_short, &mut replacement)?
@@ -158,7 +157,7 @@ impl Expansion<'_> {
                 continue;
             }
             let words = arguments.get(word).map_or(std::slice::from_ref(word), |argument| argument);
-            // glslang crashes on it.
+            // glslang crashes on it, so it is refused also in a definition that may not be in force.
             let follows_operator =
                 || out.last().is_some_and(|left| left.ends_with(|last| "=!-~+*/%<>|^&".contains(last)));
             ensure!(
