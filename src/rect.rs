@@ -20,6 +20,7 @@ pub struct Rect {
 impl Rect {
     /// The whole of any array.
     pub const ALL: Self = Self::new(0, 0, 0, 0);
+    pub(crate) const CELL: Self = Self::sized([1, 1]);
 
     /// The box of `width` by `height` cells that starts at `x`, `y`.
     pub const fn new(x: u32, y: u32, width: u32, height: u32) -> Self {

@@ -10,15 +10,13 @@ use crate::error::{Result, ensure};
 use crate::id::ArrayId;
 use crate::rect::Rect;
 
-const CELL: Rect = Rect::sized([1, 1]);
-
 impl Context {
     /// Combines a box of `src` into one cell in host memory.
     pub fn array_reduce<T: Pod>(&self, cell: &mut [T], src: ArrayId, operation: Operation, rect: Rect) -> Result<()> {
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(cell);
         self.call(|state| {
             let shape = state.array(src)?;
-            let rect = shape.host_rect(CELL, bytes.len()).and(rect.within(shape.size))?;
+            let rect = shape.host_rect(Rect::CELL, bytes.len()).and(rect.within(shape.size))?;
             Ok(move |gpu: &mut Gpu| gpu.reduce(src, operation, rect, bytes))
         })
     }
@@ -35,7 +33,7 @@ impl Context {
     ) -> Result<()> {
         self.send(|state| {
             let (to, from) = state.same_cells(dst, src)?;
-            CELL.at([x, y]).within(to.size)?;
+            Rect::CELL.at([x, y]).within(to.size)?;
             Ok(Command::Reduce { dst, at: [x, y], src, operation, rect: rect.within(from.size)? })
         })
     }

@@ -93,7 +93,7 @@ impl Record {
         if self.cell == self.first_cell || self.fault == Fault::LoopCutShort || interface.has_side_effects() {
             return self;
         }
-        call.set_rect(Rect::sized([1, 1]).at(self.first_cell));
+        call.set_rect(Rect::CELL.at(self.first_cell));
         launch(executable, call, workshop).ok().flatten().unwrap_or(self)
     }
 

@@ -46,10 +46,11 @@ impl Parking {
         self.unpacking.iter().for_each(|copy| copy.wait());
     }
 
-    /// Copies the caller's cells here. It calls `meanwhile` again and again while other threads do that.
-    pub(super) fn pack(&mut self, cells: &[u8], cell: CellType, mut meanwhile: impl FnMut()) {
+    /// Copies the caller's cells here, as this many bytes of texels.
+    /// It calls `meanwhile` again and again while other threads do that.
+    pub(super) fn pack(&mut self, cells: &[u8], bytes: usize, cell: CellType, mut meanwhile: impl FnMut()) {
         // SAFETY: neither the device nor a copy is using the memory.
-        let texels = unsafe { &mut self.mapped.memory.as_mut()[..stored_bytes(cells.len(), cell)] };
+        let texels = unsafe { &mut self.mapped.memory.as_mut()[..bytes] };
         let (pool, is_done) = (copiers_for(cells.len()), Reply::new());
         let mut copy = || {
             in_pieces(pool, (texels, cell.stored()), (cells, cell), |to, from| stream_cells_to_texels(to, from, cell))
@@ -98,10 +99,6 @@ impl Drop for Parking {
     fn drop(&mut self) {
         self.wait_until_free();
     }
-}
-
-fn stored_bytes(host_bytes: usize, cell: CellType) -> usize {
-    host_bytes / cell.bytes() * cell.stored().bytes()
 }
 
 /// With a pool, it must be called on one of that pool's threads.

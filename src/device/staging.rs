@@ -176,16 +176,16 @@ impl Staging {
 }
 
 /// The bands that are being copied, oldest first, each with the number of its pieces that are not done.
-struct Copies<'a, 'scope, B> {
+struct Copies<'a, 'scope> {
     scope: Option<&'a ScopeFifo<'scope>>,
-    bands: VecDeque<(B, Arc<AtomicUsize>)>,
+    bands: VecDeque<(Band, Arc<AtomicUsize>)>,
 }
 
 static BAND_DONE: std::sync::LazyLock<Signal> = std::sync::LazyLock::new(Signal::default);
 
-impl<'scope, B> Copies<'_, 'scope, B> {
+impl<'scope> Copies<'_, 'scope> {
     /// Returns only when every copy that `body` started is done.
-    fn run<T>(bytes: usize, body: impl FnOnce(&mut Copies<'_, 'scope, B>) -> T) -> T {
+    fn run<T>(bytes: usize, body: impl FnOnce(&mut Copies<'_, 'scope>) -> T) -> T {
         match copiers_for(bytes) {
             Some(pool) => {
                 pool.in_place_scope_fifo(|scope| body(&mut Copies { scope: Some(scope), bands: VecDeque::new() }))
@@ -197,7 +197,7 @@ impl<'scope, B> Copies<'_, 'scope, B> {
     /// `sizes` are those of one cell in `to` and in `from`.
     fn start(
         &mut self,
-        band: B,
+        band: Band,
         to: &'scope mut [u8],
         from: &'scope [u8],
         sizes: [usize; 2],
@@ -223,7 +223,7 @@ impl<'scope, B> Copies<'_, 'scope, B> {
     }
 
     /// Passes on the bands that are done, in order, and waits for more until at most `most` are left.
-    fn finish_down_to(&mut self, most: usize, mut pass_on: impl FnMut(B) -> Result<()>) -> Result<()> {
+    fn finish_down_to(&mut self, most: usize, mut pass_on: impl FnMut(Band) -> Result<()>) -> Result<()> {
         let is_done = |left: &AtomicUsize| left.load(Ordering::Acquire) == 0;
         loop {
             let must_wait = self.bands.len() > most;

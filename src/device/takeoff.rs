@@ -55,7 +55,7 @@ impl Gpu {
         let can_pair =
             self.in_flight.held.is_some() && bytes <= MAX_PACKED_BYTES && self.workshop.gains_from_duplex(bytes);
         if let Some(mut parking) = can_pair.then(|| self.parking(bytes)).flatten() {
-            parking.pack(cells, texture.cell, || self.land_if_ready());
+            parking.pack(cells, bytes, texture.cell, || self.land_if_ready());
             return Ok(Some((route(parking.mapped.at(0)), Some(parking))));
         }
         // Alone it is quicker through the staging ring, where copying and sending overlap.

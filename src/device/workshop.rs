@@ -57,6 +57,10 @@ impl Workshop {
         self.gl.caps.compute && !self.settings.fragment_only
     }
 
+    pub(super) fn computes_on_gpu(&self) -> bool {
+        self.uses_compute() && self.gl.caps.info.is_gpu
+    }
+
     pub(super) fn has_watchdog(&self) -> bool {
         self.gl.caps.has_watchdog || self.settings.watchdog
     }
@@ -85,7 +89,7 @@ impl Workshop {
         // SAFETY: the triangle is bound.
         unsafe { gl.draw_arrays(glow::TRIANGLES, 0, 3) };
         let mut cell = [0; 4];
-        texture.read(Rect::sized([1, 1]), glow::PixelPackData::Slice(Some(&mut cell)))?;
+        texture.read(Rect::CELL, glow::PixelPackData::Slice(Some(&mut cell)))?;
         ensure!(f32::from_ne_bytes(cell) == 3.0, Device, "it cannot draw to a float texture");
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Hands the results of a work group's cells to other invocations of it, through shared memory.
 //!
 //! Cells share the most reads when an invocation computes a solid block of them. But a GPU stores at full speed only
-//! when neighbouring invocations store neighbouring cells, in two rows at least: on an H100, 2 to 4 times as fast. So
+//! when neighbouring invocations store neighbouring cells, in two rows at least: on an H100, twice as fast. So
 //! each invocation computes a block, and then stores cells that lie a group's width and height apart.
 
 use rspirv::dr::Operand;

@@ -166,7 +166,7 @@ pub(super) fn are_equal(pair: [&Rc<Texture>; 2], rect: Rect, workshop: &mut Work
     flag.clear()?;
     Pass { builtin: Builtin::Compare, inputs: &pair, output: Some(&flag), rect, source: rect, extra: [0; 4] }
         .run(workshop)?;
-    workshop.transfers.download(Remote::Cells(&flag, Rect::sized([1, 1])), &mut cell)?;
+    workshop.transfers.download(Remote::Cells(&flag, Rect::CELL), &mut cell)?;
     workshop.pool.give_back(flag);
     Ok(cell.iter().all(|&byte| byte == 0))
 }

@@ -15,19 +15,13 @@ use crate::error::Result;
 use crate::id::ArrayId;
 use crate::rect::Rect;
 
-const CELL: Rect = Rect::sized([1, 1]);
-
 pub(super) fn variant(workshop: &Workshop) -> Variant {
     if workshop.uses_compute() { Variant::compute([32, 8], [1, 1]) } else { Variant::FRAGMENT }
 }
 
-fn computes_on_gpu(workshop: &Workshop) -> bool {
-    workshop.uses_compute() && workshop.gl.caps.info.is_gpu
-}
-
 /// The rows that an invocation fetches at once. A GPU hides its memory's latency behind them.
 pub(super) fn rows_at_once(workshop: &Workshop) -> u32 {
-    if computes_on_gpu(workshop) { 8 } else { 4 }
+    if workshop.computes_on_gpu() { 8 } else { 4 }
 }
 
 /// The terms that one invocation takes, across and down.
@@ -36,7 +30,7 @@ fn terms(size: [u32; 2], group: [u32; 2], workshop: &Workshop) -> [u32; 2] {
     match all[0] * all[1] {
         ..=64 => all,
         // Smaller tiles give a mid-sized box enough groups to fill a GPU.
-        ..=16384 if computes_on_gpu(workshop) => [all[0].min(2), all[1].min(8)],
+        ..=16384 if workshop.computes_on_gpu() => [all[0].min(2), all[1].min(8)],
         _ => [all[0].min(64 / all[1].min(16)), all[1].min(16)],
     }
 }
@@ -69,8 +63,8 @@ fn reduce(
         let terms = terms(rect.size(), group, workshop);
         let tiles = [0, 1].map(|axis| rect.size()[axis].div_ceil(terms[axis] * group[axis]));
         let totals = workshop.uses_compute().then(|| tile_totals(Rect::sized(tiles), workshop)).transpose()?;
-        let results = if totals.is_some() { CELL } else { Rect::sized(tiles) };
-        let is_last = results == CELL && !Rc::ptr_eq(&source, dst);
+        let results = if totals.is_some() { Rect::CELL } else { Rect::sized(tiles) };
+        let is_last = results == Rect::CELL && !Rc::ptr_eq(&source, dst);
         let (output, at) = if is_last {
             (dst.clone(), at)
         } else {
@@ -108,17 +102,20 @@ impl Gpu {
         rect: Rect,
     ) {
         let source = self.source(src);
-        let _recorded =
-            self.writing(dst, CELL, |gpu, texture| reduce(operation, source?, rect, texture, at, &mut gpu.workshop));
+        let _recorded = self
+            .writing(dst, Rect::CELL, |gpu, texture| reduce(operation, source?, rect, texture, at, &mut gpu.workshop));
     }
 
     pub(crate) fn reduce(&mut self, src: ArrayId, operation: Operation, rect: Rect, cell: &mut [u8]) -> Result<()> {
         let source = self.source(src)?;
         let read = |gpu: &mut Self| {
             let workshop = &mut gpu.workshop;
-            let result = workshop.pool.take(source.cell, CELL.size())?;
+            let result = workshop.pool.take(source.cell, Rect::CELL.size())?;
             reduce(operation, source, rect, &result, [0, 0], workshop)?;
-            workshop.transfers.download(Remote::Cells(&result, CELL), cell).map(|()| workshop.pool.give_back(result))
+            workshop
+                .transfers
+                .download(Remote::Cells(&result, Rect::CELL), cell)
+                .map(|()| workshop.pool.give_back(result))
         };
         self.reading(|gpu| gpu.array(src).fault.clone(), read)
     }
