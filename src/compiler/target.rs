@@ -31,6 +31,11 @@ pub(crate) struct Target {
     pub(crate) samples_faster: bool,
     /// Whether it fuses multiplications with additions in a way that would make variants differ.
     pub(crate) fuses: bool,
+    /// Whether the order of two operands never shows: not in the bits of a NaN that arithmetic gives, and not in the
+    /// sign of the zero that `min` or `max` picks.
+    pub(crate) commutes_exactly: bool,
+    /// Whether an index past the end of a buffer is harmless.
+    pub(crate) has_robust_buffers: bool,
     /// How deeply it can nest branches and loops.
     pub(crate) max_nesting: usize,
 }

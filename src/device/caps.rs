@@ -14,6 +14,7 @@ const GLSL_EXTENSIONS: &[(&str, u32)] = &[
     ("GL_ARB_gpu_shader_fp64", 400),
     ("GL_ARB_shading_language_packing", 420),
     ("GL_ARB_arrays_of_arrays", 430),
+    ("GL_NV_shader_atomic_float", u32::MAX),
 ];
 
 /// The device of a [`Context`](crate::Context), and its limits.
@@ -143,6 +144,8 @@ impl Caps {
             rebalances_sums: compute && info.driver.contains("Mesa"),
             samples_faster: is_llvmpipe,
             fuses: compute && is_nvidia,
+            commutes_exactly: is_nvidia,
+            has_robust_buffers: true,
             max_nesting: if is_llvmpipe { 76 } else { 1024 },
         };
         let fences = version >= (3, 2);
