@@ -49,7 +49,7 @@ impl Kernel {
         let mut module = Module::parse(&spirv)?;
         let body = tree::structure(&mut module)?;
         reflect::mark_uses(&mut interface, resources, &module, &body)?;
-        let traits = Traits::of(&body, &module);
+        let traits = Traits::of(&body, &module, &interface);
         ensure!(
             traits.variable_words <= VARIABLE_WORDS,
             Limit,

@@ -19,6 +19,7 @@ mod passes;
 mod reflect;
 mod resources;
 mod spirv;
+mod steering;
 pub(crate) mod target;
 mod traits;
 mod tree;

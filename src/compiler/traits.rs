@@ -1,11 +1,15 @@
 //! The properties of a kernel's code that decide how it may be run.
 
+use std::ops::Range;
+
 use rspirv::spirv::{Op, StorageClass};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::spirv::{Id, Module, Type};
-use super::tree::{self, Body, Definitions, Inst, Kind, Slot, Stmt};
+use super::interface::Interface;
+use super::spirv::{Id, Module};
+use super::steering::Steering;
+use super::tree::{self, Body, Kind, Stmt};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Traits {
@@ -19,11 +23,13 @@ pub(crate) struct Traits {
     pub(crate) loops_follow_data: bool,
     /// Whether they can decide if a loop is entered, which other data might do where the loop has no end.
     pub(crate) data_guards_a_loop: bool,
+    /// The parameter words that can decide whether a loop is entered or when it ends, and so how long a cell takes.
+    pub(crate) loop_constants: Vec<Range<usize>>,
     pub(crate) reads_sizes: bool,
 }
 
 impl Traits {
-    pub(super) fn of(body: &Body, module: &Module) -> Self {
+    pub(super) fn of(body: &Body, module: &Module, interface: &Interface) -> Self {
         let (mut needs_rasteriser, mut variables) = (None, FxHashSet::<&Id>::default());
         let mut reads_sizes = false;
         tree::walk(&body.block, &mut |stmt| {
@@ -33,7 +39,7 @@ impl Traits {
             };
             variables.extend(inst.args.iter().filter(is_private).chain(inst.is(Op::Variable).then_some(id)));
             let Kind::Core(op) = inst.kind else { return };
-            reads_sizes |= is_size(inst);
+            reads_sizes |= inst.is(Op::ImageQuerySize) || inst.is(Op::ImageQuerySizeLod);
             let is_derivative = (Op::DPdx as u32..=Op::FwidthCoarse as u32).contains(&(op as u32));
             let is_vote = matches!(op, Op::SubgroupAllKHR | Op::SubgroupAnyKHR | Op::SubgroupAllEqualKHR);
             if is_derivative || is_vote || op == Op::ImageQueryLod {
@@ -41,9 +47,10 @@ impl Traits {
             }
         });
         let has_loop = tree::has_loop(&body.block);
-        let flow = has_loop.then(|| DataFlow::of(&body.block, module));
-        let (loops_follow_data, data_guards_a_loop) =
-            flow.map_or((false, false), |flow| (flow.ends_a_loop, flow.guards_a_loop));
+        let steering = if has_loop { Steering::of(&body.block, module) } else { Steering::default() };
+        let constants = interface.constants.iter().filter(|constant| steering.steers(constant.variable));
+        let inputs = interface.used_inputs().filter(|(_, input)| steering.steers(input.variable));
+        let sizes = inputs.map(|(index, _)| Interface::input_words(index)..Interface::input_words(index + 1));
         let variable_words = variables
             .into_iter()
             .fold(0u32, |words, &variable| words.saturating_add(module.scalar_count(module.pointee(variable).1)));
@@ -52,101 +59,10 @@ impl Traits {
             variable_words,
             discards: body.discarded.is_some(),
             has_loop,
-            loops_follow_data,
-            data_guards_a_loop,
+            loops_follow_data: steering.data_ends_a_loop(),
+            data_guards_a_loop: steering.data_guards_a_loop(),
+            loop_constants: sizes.chain(constants.map(|constant| constant.uniform.words())).collect(),
             reads_sizes,
         }
     }
-}
-
-fn is_size(inst: &Inst) -> bool {
-    inst.is(Op::ImageQuerySize) || inst.is(Op::ImageQuerySizeLod)
-}
-
-/// Follows the arrays' contents through values, slots, variables and branches.
-struct DataFlow<'m> {
-    module: &'m Module,
-    definitions: Definitions,
-    slot_reads: FxHashMap<Slot, usize>,
-    tainted: FxHashSet<Id>,
-    ends_a_loop: bool,
-    guards_a_loop: bool,
-}
-
-impl<'m> DataFlow<'m> {
-    fn of(block: &[Stmt], module: &'m Module) -> Self {
-        let (definitions, slot_reads) = (Definitions::of_references(block, module), slot_reads(block));
-        let mut flow = Self {
-            module,
-            definitions,
-            slot_reads,
-            tainted: FxHashSet::default(),
-            ends_a_loop: false,
-            guards_a_loop: false,
-        };
-        let mut found = usize::MAX;
-        while found != flow.tainted.len() && !flow.ends_a_loop {
-            found = flow.tainted.len();
-            flow.spread(block);
-        }
-        flow
-    }
-
-    fn spread(&mut self, block: &[Stmt]) {
-        for stmt in block {
-            match stmt {
-                Stmt::Let(id, inst) => {
-                    let reads = inst.args.first().is_some_and(|&first| self.is_image(first))
-                        && !self.is_image(*id)
-                        && !is_size(inst);
-                    if reads || inst.args.iter().any(|arg| self.tainted.contains(arg)) {
-                        self.tainted.insert(if inst.is(Op::Store) {
-                            self.definitions.trace(inst.args[0]).0
-                        } else {
-                            *id
-                        });
-                    }
-                }
-                Stmt::Get(to, from) | Stmt::Set(to, from) if self.tainted.contains(from) => {
-                    _ = self.tainted.insert(*to)
-                }
-                Stmt::If(condition, then, otherwise) => {
-                    if self.tainted.contains(condition) {
-                        self.steer(std::slice::from_ref(stmt));
-                    }
-                    self.spread(then);
-                    self.spread(otherwise);
-                }
-                Stmt::Loop(body) => self.spread(body),
-                _ => {}
-            }
-        }
-    }
-
-    /// Taints what a branch on data leaves behind. A slot that is read only inside it, such as a counter, is not.
-    fn steer(&mut self, branch: &[Stmt]) {
-        self.ends_a_loop |= tree::breaks(branch);
-        self.guards_a_loop |= tree::has_loop(branch);
-        let inside = slot_reads(branch);
-        tree::walk(branch, &mut |stmt| match stmt {
-            Stmt::Set(slot, _) if inside.get(slot) != self.slot_reads.get(slot) => _ = self.tainted.insert(*slot),
-            Stmt::Let(_, inst) if inst.is(Op::Store) => _ = self.tainted.insert(self.definitions.trace(inst.args[0]).0),
-            _ => {}
-        });
-    }
-
-    fn is_image(&self, value: Id) -> bool {
-        value != 0
-            && matches!(self.module.describe(self.module.type_of(value)), Type::Image { .. } | Type::SampledImage(_))
-    }
-}
-
-fn slot_reads(block: &[Stmt]) -> FxHashMap<Slot, usize> {
-    let mut counts = FxHashMap::default();
-    tree::walk(block, &mut |stmt| {
-        if let Stmt::Get(_, slot) = stmt {
-            *counts.entry(*slot).or_default() += 1;
-        }
-    });
-    counts
 }

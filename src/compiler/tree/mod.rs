@@ -9,6 +9,7 @@
 mod code;
 mod dead_code;
 mod flatten;
+mod graph;
 mod jumps;
 mod scopes;
 mod structure;
@@ -21,6 +22,7 @@ use smallvec::SmallVec;
 pub(crate) use self::code::{Code, Emit};
 pub(crate) use self::dead_code::remove_dead_code;
 pub(crate) use self::flatten::flatten;
+pub(crate) use self::graph::Graph;
 pub(crate) use self::structure::structure;
 use super::spirv::{Id, Module};
 
@@ -97,6 +99,14 @@ impl Inst {
 
     pub(crate) fn is_atomic(&self) -> bool {
         matches!(self.kind, Kind::Core(op) if (Op::AtomicLoad as u32..=Op::AtomicXor as u32).contains(&(op as u32)))
+    }
+
+    /// Whether it reads cells of an input array.
+    pub(crate) fn reads_input(&self) -> bool {
+        match self.kind {
+            Kind::Core(op) => (Op::ImageSampleImplicitLod as u32..=Op::ImageGather as u32).contains(&(op as u32)),
+            other => matches!(other, Kind::Texel { .. }),
+        }
     }
 
     /// Whether it does more than compute its result.
