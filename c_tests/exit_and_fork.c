@@ -1,6 +1,7 @@
 /* The end of a process, and forked children. Returning from a test calls exit(0), so a crash or a
    hang on the way out fails it. */
 #include <pthread.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "harness/harness.h"
@@ -32,6 +33,12 @@ static void queue_work(void)
 static void expect_work_done(void)
 {
 	EXPECT_CELLS(array, pattern(x, y, c) + CALLS);
+}
+
+static void do_work(void)
+{
+	queue_work();
+	expect_work_done();
 }
 
 static void calls_fail_because_of(const char *cause)
@@ -93,8 +100,6 @@ static void calls_work_in_an_exit_handler_registered_after_it(void)
 static void calls_fail_because_of_fork(void)
 {
 	calls_fail_because_of("fork");
-	/* The driver's own exit handlers are not safe in a forked child. */
-	_exit(0);
 }
 
 static void calls_fail_in_a_forked_child_and_the_parent_goes_on(void)
@@ -109,10 +114,80 @@ static void calls_fail_in_a_forked_child_and_the_parent_goes_on(void)
 	CHECK(passes_in_child(calls_fail_because_of_fork));
 }
 
-static void do_work(void)
+/* Both ways through the driver: directly, and through pinned memory. */
+static void expect_transfers_and_computes_to_work(void)
 {
+	int side;
+
+	for (side = 16; side <= 2048; side *= 128) {
+		gpcogl_array_id_t fresh = patterned(GPCOGL_CT_1_FLOAT32, side, side);
+
+		OK(add(program, fresh, fresh, 2));
+		EXPECT_CELLS(fresh, pattern(x, y, c) + 2);
+		gpcogl_array_free(ctx, fresh);
+	}
+}
+
+static void the_exit_of_a_forked_child_leaves_the_parent_working(void)
+{
+	int i;
+
 	queue_work();
+	for (i = 0; i < ATTEMPTS; i++) {
+		CHECK(passes_in_child(calls_fail_because_of_fork));
+		expect_transfers_and_computes_to_work();
+	}
 	expect_work_done();
+	gpcogl_gli_destroy_context(ctx);
+	do_work();
+}
+
+static FILE *farewells;
+
+static void say(const char *word)
+{
+	if (farewells)
+		fputs(word, farewells);
+}
+
+static void say_early(void)
+{
+	say("early ");
+}
+
+static void say_late(void)
+{
+	say("late ");
+}
+
+static void say_own(void)
+{
+	say("own ");
+}
+
+__attribute__((destructor)) static void say_destructor(void)
+{
+	say("destructor ");
+}
+
+static void a_forked_child_exits_with_its_status_handlers_and_output(void)
+{
+	FILE *file = tmpfile();
+	char said[64];
+	int status;
+
+	OK(atexit(say_early));
+	do_work();
+	OK(atexit(say_late));
+	if (fork() == 0) {
+		farewells = file;
+		OK(atexit(say_own));
+		exit(42);
+	}
+	CHECK(wait(&status) > 0 && WIFEXITED(status) && WEXITSTATUS(status) == 42);
+	rewind(file);
+	CHECK(fgets(said, sizeof said, file) && matches(said, "^own late (early destructor|destructor early) $"));
+	expect_transfers_and_computes_to_work();
 }
 
 static void a_child_forked_before_the_first_context_works(void)
@@ -127,6 +202,8 @@ const test_t tests[] = {
 	BARE_TEST(calls_fail_in_an_exit_handler_registered_before_the_first_context),
 	BARE_TEST(calls_work_in_an_exit_handler_registered_after_it),
 	BARE_TEST(calls_fail_in_a_forked_child_and_the_parent_goes_on),
+	BARE_TEST(the_exit_of_a_forked_child_leaves_the_parent_working),
+	BARE_TEST(a_forked_child_exits_with_its_status_handlers_and_output),
 	BARE_TEST(a_child_forked_before_the_first_context_works),
 	END_OF_TESTS
 };

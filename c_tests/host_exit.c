@@ -115,7 +115,6 @@ static void be_refused_at_once(void)
 {
 	CHECK(!step() && gpcogl_error() == GPCOGL_E_DEVICE);
 	CHECK(!make_and_delete_a_context() && matches(gpcogl_error_message(), "fork"));
-	_exit(0);
 }
 
 static void fork_during(int (*work)(void))

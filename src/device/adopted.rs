@@ -63,7 +63,7 @@ impl Adopted {
         process::watch_for_fork();
         let (_mode, _visit) = (DefaultFloatMode::enter(), Visit::begin(&gl, LEAST_REACH));
         let gpu = Gpu::new(gl, settings)?;
-        process::watch_for_exit(None);
+        process::watch_for_exit(&gpu.info().renderer, None);
         Ok(Self { gpu: Some(gpu), thread: thread::current().id(), query: Cell::new(None) })
     }
 

@@ -53,6 +53,7 @@ fn adapters() -> Result<&'static [Adapter]> {
         let mut adapters: Vec<_> =
             devices.map(|device| Adapter { device, display: OnceLock::new(), name: OnceLock::new() }).collect();
         adapters.sort_by_key(|adapter| !adapter.is_gpu());
+        super::child_exit::skip_handlers_of("EGL");
         Ok(adapters)
     };
     ADAPTERS.get_or_init(find).as_deref().map_err(|cause| {

@@ -13,6 +13,7 @@ mod buffer;
 mod builtin;
 mod call;
 mod caps;
+mod child_exit;
 pub(crate) mod command;
 mod compute;
 mod egl;

@@ -10,6 +10,7 @@ use std::thread::{self, JoinHandle};
 
 use parking_lot::{Condvar, Mutex};
 
+use super::child_exit;
 use super::thread::Shared;
 use crate::compiler::limits::STACK_BYTES;
 use crate::error::{Result, bail, catching, error};
@@ -31,6 +32,10 @@ pub(crate) fn check_open() -> Result<()> {
         EXITING => bail!(Device, "the process is exiting, and the driver may be shut down already"),
         _ => bail!(Device, "this process was forked after OpenGL was loaded, so it cannot use it; exec first"),
     }
+}
+
+pub(super) fn is_forked() -> bool {
+    STATE.load(Ordering::Relaxed) == FORKED
 }
 
 /// Keeps `exit` waiting while it lives.
@@ -173,7 +178,7 @@ pub(super) fn watch_for_fork() {
 }
 
 /// Handlers run last to first, and drivers register theirs lazily. So call this once a driver has compiled and drawn.
-pub(super) fn watch_for_exit(queue: Option<&Arc<Shared>>) {
+pub(super) fn watch_for_exit(driver: &str, queue: Option<&Arc<Shared>>) {
     extern "C" fn close() {
         if STATE.compare_exchange(OPEN, EXITING, Ordering::SeqCst, Ordering::SeqCst).is_ok() {
             drain();
@@ -182,6 +187,7 @@ pub(super) fn watch_for_exit(queue: Option<&Arc<Shared>>) {
     static ONCE: Once = Once::new();
     // SAFETY: the library is never unloaded.
     ONCE.call_once(|| _ = unsafe { libc::atexit(close) });
+    child_exit::skip_handlers_of(driver);
     let mut queues = QUEUES.lock();
     queues.retain(|queue| queue.strong_count() > 0);
     queues.extend(queue.map(Arc::downgrade));
@@ -233,7 +239,7 @@ extern "C" fn drain() {
 
 /// Waits for the work that is in these queues now, and for the tasks that are running.
 fn drain_only(queues: impl FnOnce() -> Vec<Weak<Shared>>) {
-    if STATE.load(Ordering::SeqCst) == FORKED {
+    if is_forked() {
         return;
     }
     queues().iter().filter_map(Weak::upgrade).for_each(|queue| queue.drain());

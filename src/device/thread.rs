@@ -55,7 +55,7 @@ impl GlThread {
         let (shared, opened, busy) = (Arc::<Shared>::default(), Reply::new(), Busy::new()?);
         let (theirs, outcome) = (shared.clone(), opened.clone());
         let thread = process::spawn("gl", STACK_BYTES, move || {
-            let gpu = catching(open).inspect(|_| process::watch_for_exit(Some(&theirs)));
+            let gpu = catching(open).inspect(|gpu| process::watch_for_exit(&gpu.info().renderer, Some(&theirs)));
             drop(busy);
             outcome.give(gpu.as_ref().map(drop).map_err(Clone::clone));
             if let Ok(mut gpu) = gpu {
