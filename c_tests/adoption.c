@@ -142,8 +142,8 @@ static void a_texture_that_cannot_be_an_array_is_refused(void)
 	GL(BindTexture)(GL_TEXTURE_2D, names[2]);
 	expect_wrap_refused(names[2], GPCOGL_E_ARGUMENT, "image");
 	GL(TexImage2D)(GL_TEXTURE_2D, 0, GL_RGBA8, 2, 2, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-	expect_wrap_refused(names[2], GPCOGL_E_UNSUPPORTED, "format");
-	expect_wrap_refused(new_texture(random_cells(GPCOGL_CT_3_FLOAT32, W, H)), GPCOGL_E_UNSUPPORTED, "format");
+	expect_wrap_refused(names[2], GPCOGL_E_UNSUPPORTED, "format is GL_RGBA8,");
+	expect_wrap_refused(new_texture(random_cells(GPCOGL_CT_3_FLOAT32, W, H)), GPCOGL_E_UNSUPPORTED, "format is GL_RGB32F,");
 
 	texture = new_texture(random_cells(GPCOGL_CT_1_FLOAT32, W, H));
 	OK(gpcogl_array_free(ctx, gpcogl_array_wrap(ctx, texture)));

@@ -179,20 +179,20 @@ static void a_stencil_stays_right_while_it_is_tuned(void)
 		"			sum = 3u * sum + texture(a, gl_FragCoord.xy + vec2(x, y)).x;\n"
 		"	o = texture(total, gl_FragCoord.xy).x + sum;\n"
 		"}\n");
-	int is_software = is_llvmpipe(), i, j;
-	cells_t model = random_cells(GPCOGL_CT_1_UINT32, is_software ? 301 : 2051, is_software ? 203 : 1027);
+	int is_slow = is_software(), i, j;
+	cells_t model = random_cells(GPCOGL_CT_1_UINT32, is_slow ? 301 : 2051, is_slow ? 203 : 1027);
 	gpcogl_array_id_t array = upload(model);
 
 	for (i = 0; i < COUNT(EDGES); i++) {
 		gpcogl_array_id_t totals[2];
-		double deadline = seconds_now() + (is_software ? 0.3 : 4);
+		double deadline = seconds_now() + (is_slow ? 0.3 : 4);
 		uint32_t calls = 0;
 
 		for (j = 0; j < 2; j++)
 			totals[j] = blank(model.type, model.sx, model.sy);
 		OK(gpcogl_array_set_edge(ctx, array, EDGES[i]));
 		do {
-			for (j = 0; j < (is_software ? 4 : 200); j++, calls++)
+			for (j = 0; j < (is_slow ? 4 : 200); j++, calls++)
 				OK(gpcogl_vcompute(ctx, program, totals[1 - calls % 2], "a", array, "total", totals[calls % 2], NULL));
 		} while (strstr(gpcogl_prog_explain(ctx, program), "tuning: open") && seconds_now() < deadline);
 		EXPECT_CELLS(totals[calls % 2], calls * stencil_at(&model, EDGES[i], x, y));

@@ -1,6 +1,6 @@
-/* Failures found after the call returned. llvmpipe supplies one: it ends an invocation's loops
-   after 65,535 turns. There the reads must fail; on other devices they must be exact. */
-#include "harness/harness.h"
+/* Failures found after the call returned. Before Mesa 25, llvmpipe supplies one: it ends an invocation's
+   loops after 65,535 turns. Where plain GL shows that, the reads must fail. Elsewhere they must be exact. */
+#include "harness/own_gl.h"
 
 enum { FEW = 1000, TOO_MANY = 70000 };
 
@@ -40,7 +40,7 @@ static gpcogl_array_id_t walk(const char *shader, int32_t turns)
 #define EXPECT_FAILED_OR(array, expected) \
 	do { \
 		float cells[3]; \
-		if (is_llvmpipe()) { \
+		if (driver_cuts_loops()) { \
 			FAILS(gpcogl_array_get(ctx, cells, array), GPCOGL_E_LIMIT, "loop"); \
 			FAILS(gpcogl_array_get_box(ctx, cells, array, 0, 0, 1, 1), GPCOGL_E_LIMIT, "loop"); \
 		} else { \
@@ -50,7 +50,7 @@ static gpcogl_array_id_t walk(const char *shader, int32_t turns)
 
 static void expect_counter_failed_or(GLuint binding, GLuint expected)
 {
-	if (is_llvmpipe())
+	if (driver_cuts_loops())
 		COMPLAINS(gpcogl_actr_get(ctx, binding), GPCOGL_E_LIMIT, "loop");
 	else
 		CHECK(gpcogl_actr_get(ctx, binding) == expected);
@@ -61,7 +61,7 @@ static void expect_buffer_failed_or(gpcogl_buffer_id_t buffer, uint32_t expected
 	uint32_t word;
 	int result = gpcogl_buffer_get(ctx, buffer, &word, 0, 4);
 
-	if (is_llvmpipe())
+	if (driver_cuts_loops())
 		FAILS(result, GPCOGL_E_LIMIT, "loop");
 	else
 		CHECK(result == 0 && word == expected);
@@ -89,7 +89,7 @@ static void lengths_at_the_limit_are_exact_or_fail(void)
 		if (gpcogl_array_get(ctx, &cell, dst) == 0)
 			CHECK(cell == walked(0, turns));
 		else
-			REFUSED(is_llvmpipe(), GPCOGL_E_LIMIT, "loop");
+			REFUSED(driver_cuts_loops(), GPCOGL_E_LIMIT, "loop");
 	}
 }
 

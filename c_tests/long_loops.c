@@ -1,5 +1,5 @@
-/* llvmpipe allows an invocation 65,535 turns over all its loops. However they are spent, a result is exact or fails. */
-#include "harness/harness.h"
+/* A driver may allow an invocation 65,535 turns over all its loops. However they are spent, a result is exact or fails. */
+#include "harness/own_gl.h"
 
 #define SHADER(functions, body) \
 	"#version 130\n" \
@@ -20,7 +20,7 @@ static void expect_exact_or_limit(gpcogl_prog_id_t program, int32_t n, int turns
 
 	OK(gpcogl_vcompute(ctx, program, dst, GPCOGL_C_1I, "n", &n, NULL));
 	if (gpcogl_array_get(ctx, cells, dst) != 0) {
-		REFUSED(turns > 65535 && matches((const char *)ctx->renderer_vendor, "llvmpipe"), GPCOGL_E_LIMIT, "loop");
+		REFUSED(turns > 65535 && driver_cuts_loops(), GPCOGL_E_LIMIT, "loop");
 		return;
 	}
 	for (x = 0; x < COUNT(cells); x++) {

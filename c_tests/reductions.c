@@ -59,11 +59,11 @@ static void check_operation(cells_t model, gpcogl_op_t op)
    Posing as an older device, it gets one type of each base. */
 static void every_cell_type_takes_every_operation(void)
 {
-	int step = is_llvmpipe() && !has_opengl(4, 3) ? 5 : 1, type, op;
+	int step = is_software() && !has_opengl(4, 3) ? 5 : 1, type, op;
 
 	for (type = 0; type < GPCOGL_CT_max; type += step)
 		for (op = GPCOGL_SUM; op <= GPCOGL_MAX; op++)
-			if (!is_llvmpipe() || op == type % 3)
+			if (!is_software() || op == type % 3)
 				check_operation(random_cells(type, 131, 67), op);
 }
 

@@ -155,7 +155,7 @@ static void sizes_around_the_switch_to_staging_move(void)
 /* On a GPU, more than the staging memory holds. Software renderers do not stage. */
 static int rows_of_a_large_array(gpcogl_cell_type_t type, int sx)
 {
-	size_t bytes = matches((const char *)ctx->renderer_vendor, "llvmpipe|softpipe") ? 6 * MIB : 300 * MIB;
+	size_t bytes = is_software() ? 6 * MIB : 300 * MIB;
 
 	return clamp((int)(bytes / bytes_in(region(type, 0, 0, sx, 1))) | 1, 1, ctx->array_max_size);
 }

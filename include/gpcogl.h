@@ -23,6 +23,9 @@ typedef ptrdiff_t GLsizeiptr;
 /** The level of a failed call's message. */
 #define GPCOGL_LOG_ERROR 0
 
+/** The level of a message from a call that succeeded, such as that a GPU did not work and was passed over. */
+#define GPCOGL_LOG_WARNING 1
+
 /** Why a call failed. */
 enum gpcogl_error_e {
   /** No call of this thread has failed. */
@@ -484,7 +487,7 @@ const char *gpcogl_error_message(void);
 
 /**
  * Sends messages to `log` in place of stderr. NULL silences them.
- * It is called on the thread whose call failed, and may call this library.
+ * It is called on the thread that made the call, and may call this library.
  */
 void gpcogl_set_log(void (*log)(void *user, int level, const char *message), void *user);
 

@@ -37,7 +37,9 @@ extern gpcogl_t *ctx;
 
 void open_context(void);
 int has_opengl(int major, int minor);
-int is_llvmpipe(void);
+
+/* Whether `ctx` runs on the CPU. It may choose a test's size, and never its answer. */
+int is_software(void);
 
 /* Runs `body` in a forked child, which then calls exit(0). Returns whether it got through. */
 int passes_in_child(void (*body)(void));

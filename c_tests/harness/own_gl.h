@@ -24,6 +24,9 @@ extern EGLContext own_context;
 void make_own_context_current(profile_t profile);
 void make_current(EGLContext context);
 
+/* Whether a long loop, drawn with plain GL on the device of `ctx`, ends early. It replaces the current context. */
+int driver_cuts_loops(void);
+
 void *find_gl_function(const char *name);
 
 /* Adopts the current context as `ctx`. */

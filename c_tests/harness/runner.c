@@ -27,9 +27,12 @@ int has_opengl(int major, int minor)
 	return ctx->glver_major * 10 + ctx->glver_minor >= major * 10 + minor;
 }
 
-int is_llvmpipe(void)
+int is_software(void)
 {
-	return matches((const char *)ctx->renderer_vendor, "llvmpipe");
+	gpcogl_device_t last;
+
+	OK(gpcogl_device_info(gpcogl_device_count() - 1, &last));
+	return !last.is_gpu && strcmp(last.name, (const char *)ctx->renderer_vendor) == 0;
 }
 
 int passes_in_child(void (*body)(void))

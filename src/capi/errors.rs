@@ -39,6 +39,8 @@ pub type gpcogl_error_t = gpcogl_error_e;
 
 /// The level of a failed call's message.
 pub const GPCOGL_LOG_ERROR: c_int = 0;
+/// The level of a message from a call that succeeded, such as that a GPU did not work and was passed over.
+pub const GPCOGL_LOG_WARNING: c_int = 1;
 
 type Log = unsafe extern "C" fn(user: *mut c_void, level: c_int, message: *const c_char);
 
@@ -82,10 +84,14 @@ fn report(function: &str, error: &Error) {
     CODE.set(code);
     // SAFETY: only this thread writes its message, and no reference to it is live.
     MESSAGE.with(|text| copy_text(unsafe { &mut *text.get() }, &message));
+    log(GPCOGL_LOG_ERROR, &message);
+}
+
+pub(super) fn log(level: c_int, message: &str) {
     let log = *LOG.read();
     if let (Some((log, user)), Ok(message)) = (log, CString::new(message)) {
         // SAFETY: the caller of `gpcogl_set_log` vouched for the pair.
-        unsafe { log(std::ptr::with_exposed_provenance_mut(user), GPCOGL_LOG_ERROR, message.as_ptr()) }
+        unsafe { log(std::ptr::with_exposed_provenance_mut(user), level, message.as_ptr()) }
     }
 }
 
@@ -111,7 +117,7 @@ pub extern "C" fn gpcogl_error_message() -> *const c_char {
 }
 
 /// Sends messages to `log` in place of stderr. NULL silences them.
-/// It is called on the thread whose call failed, and may call this library.
+/// It is called on the thread that made the call, and may call this library.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gpcogl_set_log(
     log: Option<unsafe extern "C" fn(user: *mut c_void, level: c_int, message: *const c_char)>,

@@ -8,6 +8,7 @@ use std::sync::{Arc, LazyLock};
 use parking_lot::{Mutex, RwLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::errors::{GPCOGL_LOG_WARNING, log};
 use super::tickets::{Lent, gpcogl_ticket_t};
 use super::types::gpcogl_t;
 use crate::context::{Context, Transfer};
@@ -52,6 +53,7 @@ impl Handle {
 
 pub(super) fn register(context: Context) -> gpcogl_t {
     let (number, info) = (id::serial() as usize, context.info().clone());
+    info.warnings.iter().for_each(|warning| log(GPCOGL_LOG_WARNING, warning));
     let handle = Arc::new(Handle { context, tickets: Mutex::default(), texts: Mutex::default() });
     CONTEXTS.write().insert(number, handle.clone());
     gpcogl_t {

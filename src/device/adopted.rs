@@ -43,7 +43,7 @@ impl HostGl {
                 Device,
                 "no OpenGL context is current on this thread"
             );
-            Gl::load(find, true, None).map(Self)
+            Gl::load(find, false, None).map(Self)
         }
     }
 }

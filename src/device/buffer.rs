@@ -48,7 +48,7 @@ impl Buffer {
     /// One that every shader declares `coherent`.
     pub(super) fn coherent(gl: &Rc<Gl>, bytes: usize) -> Result<Self> {
         let mut buffer = Self::new(gl, bytes)?;
-        if gl.caps.coherent_needs_no_fence {
+        if gl.caps.quirks.coherent_needs_no_fence {
             buffer.barrier = Barrier::Textures;
         }
         Ok(buffer)

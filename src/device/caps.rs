@@ -1,7 +1,9 @@
-//! What a device can do, and what its driver gets wrong. Both are probed once.
+//! What a device can do, as GL reports it.
 
 use glow::HasContext;
 
+use super::probe::Findings;
+use super::quirks::Quirks;
 use crate::compiler::limits::INPUTS_AND_OUTPUTS;
 use crate::compiler::target::{StateAccess, Target};
 use crate::error::{Result, ensure};
@@ -43,6 +45,8 @@ pub struct DeviceInfo {
     pub max_buffer_bytes: usize,
     /// Whether the device has atomic counters.
     pub has_counters: bool,
+    /// A warning for each device that would have been chosen before this one, and did not work.
+    pub warnings: Vec<String>,
 }
 
 impl DeviceInfo {
@@ -62,7 +66,12 @@ impl DeviceInfo {
 
 pub(super) struct Caps {
     pub(super) info: DeviceInfo,
-    pub(super) target: Target,
+    pub(super) quirks: Quirks,
+    /// The newest GLSL version, and the extensions that bring parts of later ones.
+    pub(super) glsl: u32,
+    glsl_extensions: Vec<&'static str>,
+    /// Whether an index past the end of a buffer is harmless.
+    robust_buffers: bool,
     pub(super) compute: bool,
     pub(super) texture_storage: bool,
     pub(super) clear_texture: bool,
@@ -75,22 +84,19 @@ pub(super) struct Caps {
     pub(super) timestamps: bool,
     pub(super) viewport_arrays: bool,
     pub(super) is_compatibility: bool,
-    /// NVIDIA's barrier for fetches waits for all earlier shaders, so later stores need no image barrier beside it.
-    /// That one costs 0.9 microseconds on an H100, a quarter of a tiny launch.
-    pub(super) fetch_barrier_orders_stores: bool,
-    /// NVIDIA reads a `coherent` buffer from the one cache that all cores share. So a reader needs no fence of its own,
-    /// and between launches the barrier for fetches will do. GL promises neither.
-    pub(super) coherent_needs_no_fence: bool,
-    /// NVIDIA starts an upload only when the download before it is over, and the other way round.
-    pub(super) transfers_take_turns: bool,
 }
 
 impl Caps {
     /// # Safety
     /// The context of `gl` is current.
-    pub(super) unsafe fn probe(gl: &glow::Context, may_be_gpu: bool) -> Result<Self> {
-        let version = (gl.version().major, gl.version().minor);
-        ensure!(version >= (3, 0) && !gl.version().is_embedded, Device, "it lacks desktop OpenGL 3.0");
+    pub(super) unsafe fn query(gl: &glow::Context, is_software_device: bool) -> Result<Self> {
+        let version @ (major, minor) = (gl.version().major, gl.version().minor);
+        let api = if gl.version().is_embedded { "OpenGL ES" } else { "OpenGL" };
+        ensure!(
+            version >= (3, 0) && !gl.version().is_embedded,
+            Device,
+            "it has {api} {major}.{minor}, and gpcogl needs desktop OpenGL 3.0 or later"
+        );
         let has = |name: &str| gl.supported_extensions().contains(name);
         // SAFETY: the context is current, and each name is queried only in a version that has it.
         let number = |name: u32| unsafe { gl.get_parameter_i64(name) }.clamp(0, i32::MAX.into()) as u32;
@@ -101,9 +107,9 @@ impl Caps {
         );
         let compute = version >= (4, 3);
         let of_compute = |name: u32| if compute { small(name) } else { u32::MAX };
-        let renderer = text(glow::RENDERER);
-        let is_llvmpipe = renderer.contains("llvmpipe");
-        let is_gpu = may_be_gpu && !is_llvmpipe && !renderer.contains("softpipe");
+        let (vendor, renderer) = (text(glow::VENDOR), text(glow::RENDERER));
+        let quirks = Quirks::of(&vendor, &renderer, is_software_device);
+        let is_gpu = !quirks.is_software;
 
         let units = small(glow::MAX_TEXTURE_IMAGE_UNITS).min(of_compute(glow::MAX_COMPUTE_TEXTURE_IMAGE_UNITS));
         let blocks = [
@@ -112,7 +118,7 @@ impl Caps {
             glow::MAX_SHADER_STORAGE_BUFFER_BINDINGS,
         ];
         let info = DeviceInfo {
-            vendor: text(glow::VENDOR),
+            vendor,
             renderer,
             driver: text(glow::VERSION),
             version,
@@ -125,31 +131,23 @@ impl Caps {
             max_buffers: if compute { blocks.map(small).into_iter().fold(32, u32::min).saturating_sub(1) } else { 0 },
             max_buffer_bytes: if compute { number(glow::MAX_SHADER_STORAGE_BLOCK_SIZE) as usize } else { 0 },
             has_counters: version >= (4, 2),
+            warnings: Vec::new(),
         };
-        let is_nvidia = info.vendor.starts_with("NVIDIA");
         let glsl = match version {
             (3, minor @ 0..=2) => 130 + 10 * minor,
             (major, minor) => (100 * major + 10 * minor).min(460),
         };
-        let target = Target {
+        let flags = small(glow::CONTEXT_FLAGS);
+        let fences = version >= (3, 2);
+        Ok(Self {
             glsl,
-            extensions: GLSL_EXTENSIONS
+            glsl_extensions: GLSL_EXTENSIONS
                 .iter()
                 .filter(|(name, since)| glsl < *since && has(name))
                 .map(|known| known.0)
                 .collect(),
-            state: info.has_counters.then_some(if compute { StateAccess::Storage } else { StateAccess::Image }),
-            // llvmpipe ends loops after LP_MAX_TGSI_LOOP_ITERATIONS, and ignores branches beyond LP_MAX_TGSI_NESTING (80).
-            cuts_loops: is_llvmpipe,
-            rebalances_sums: compute && info.driver.contains("Mesa"),
-            samples_faster: is_llvmpipe,
-            fuses: compute && is_nvidia,
-            commutes_exactly: is_nvidia,
-            has_robust_buffers: true,
-            max_nesting: if is_llvmpipe { 76 } else { 1024 },
-        };
-        let fences = version >= (3, 2);
-        Ok(Self {
+            // Before OpenGL 4.3, robust access does not cover a shader's indices.
+            robust_buffers: version >= (4, 3) && flags & glow::CONTEXT_FLAG_ROBUST_ACCESS_BIT != 0,
             compute,
             texture_storage: version >= (4, 2),
             clear_texture: version >= (4, 4),
@@ -157,29 +155,33 @@ impl Caps {
             persistent_mapping: version >= (4, 4) || (fences && has("GL_ARB_buffer_storage")),
             program_binaries: version >= (4, 1) && small(glow::NUM_PROGRAM_BINARY_FORMATS) > 0,
             reset_status: version >= (4, 5),
-            // NVIDIA's watchdog runs only with a display. The kernel's own GPU drivers always have one.
-            has_watchdog: is_gpu && (!is_nvidia || may_have_display()),
+            has_watchdog: is_gpu && !quirks.lacks_watchdog,
             timestamps: is_gpu && version >= (3, 3),
             viewport_arrays: version >= (4, 1),
             is_compatibility: match version {
-                (3, 0) => small(glow::CONTEXT_FLAGS) & glow::CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT == 0,
+                (3, 0) => flags & glow::CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT == 0,
                 (3, 1) => has("GL_ARB_compatibility"),
                 _ => small(glow::CONTEXT_PROFILE_MASK) & glow::CONTEXT_COMPATIBILITY_PROFILE_BIT != 0,
             },
-            fetch_barrier_orders_stores: is_nvidia,
-            coherent_needs_no_fence: is_nvidia,
-            transfers_take_turns: is_nvidia,
             info,
-            target,
+            quirks,
         })
     }
-}
 
-/// Whether a monitor is connected, or a desktop session is running, which NVIDIA's driver need not tell the kernel.
-fn may_have_display() -> bool {
-    let is_connected = |connector: std::fs::DirEntry| {
-        std::fs::read(connector.path().join("status")).is_ok_and(|status| status.starts_with(b"connected"))
-    };
-    let entries = |folder: &str| std::fs::read_dir(folder).into_iter().flatten().flatten();
-    entries("/sys/class/drm").any(is_connected) || entries("/tmp/.X11-unix").next().is_some()
+    /// What the compiler must know about this device.
+    pub(super) fn target(&self, Findings { cuts_loops }: Findings) -> Target {
+        let Self { info, quirks, compute, .. } = self;
+        Target {
+            glsl: self.glsl,
+            extensions: self.glsl_extensions.clone(),
+            state: info.has_counters.then_some(if *compute { StateAccess::Storage } else { StateAccess::Image }),
+            cuts_loops,
+            rebalances_sums: *compute && info.driver.contains("Mesa"),
+            samples_faster: quirks.samples_faster,
+            fuses: *compute && info.vendor.starts_with("NVIDIA"),
+            commutes_exactly: quirks.commutes_exactly,
+            has_robust_buffers: self.robust_buffers,
+            max_nesting: quirks.max_nesting,
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! Finding devices and making contexts on them, through EGL, with no display.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::OnceLock;
 
@@ -30,6 +31,12 @@ pub struct Device {
     pub is_gpu: bool,
 }
 
+impl Device {
+    fn label(&self, index: usize) -> String {
+        format!("{index}: {} {}", self.name, self.path).trim_end().into()
+    }
+}
+
 /// The devices of this machine, GPUs first.
 pub fn devices() -> Result<Vec<Device>> {
     Task::run(|| Ok(adapters()?.iter().map(Adapter::describe).collect()))
@@ -42,7 +49,7 @@ struct Adapter {
     device: EglDevice,
     /// Never dropped, which would terminate a display that the host may share.
     display: OnceLock<Result<Display, String>>,
-    name: OnceLock<String>,
+    description: OnceLock<Device>,
 }
 
 fn adapters() -> Result<&'static [Adapter]> {
@@ -51,8 +58,8 @@ fn adapters() -> Result<&'static [Adapter]> {
         process::watch_for_fork();
         let devices = EglDevice::query_devices().map_err(|cause| cause.to_string())?;
         let mut adapters: Vec<_> =
-            devices.map(|device| Adapter { device, display: OnceLock::new(), name: OnceLock::new() }).collect();
-        adapters.sort_by_key(|adapter| !adapter.is_gpu());
+            devices.map(|device| Adapter { device, display: OnceLock::new(), description: OnceLock::new() }).collect();
+        adapters.sort_by_key(Adapter::is_software_device);
         super::child_exit::skip_handlers_of("EGL");
         Ok(adapters)
     };
@@ -62,38 +69,17 @@ fn adapters() -> Result<&'static [Adapter]> {
 }
 
 impl Adapter {
-    fn is_gpu(&self) -> bool {
-        !self.device.extensions().contains("EGL_MESA_device_software")
+    /// Mesa's device with no DRM node. A GPU can be behind it, as under WSL.
+    fn is_software_device(&self) -> bool {
+        self.device.extensions().contains("EGL_MESA_device_software")
     }
 
     fn paths(&self) -> impl Iterator<Item = &'static std::path::Path> {
         [self.device.drm_render_device_node_path(), self.device.drm_device_node_path()].into_iter().flatten()
     }
 
-    /// Where EGL has no name for the device, a context must be made to ask for one.
-    fn name(&self) -> &str {
-        self.name.get_or_init(|| match self.device.name() {
-            Some(name) => name.into(),
-            None => self.context().map_or("unusable device".into(), |gl| gl.caps.info.renderer.clone()),
-        })
-    }
-
     fn describe(&self) -> Device {
-        let path = self.paths().next().map_or(String::new(), |path| path.display().to_string());
-        Device { name: self.name().into(), path, is_gpu: self.is_gpu() }
-    }
-
-    fn is_named(&self, index: usize, wanted: &str) -> bool {
-        match wanted {
-            "gpu" => self.is_gpu(),
-            "cpu" => !self.is_gpu(),
-            _ if wanted.bytes().all(|byte| byte.is_ascii_digit()) => wanted.parse() == Ok(index),
-            _ if wanted.starts_with('/') => {
-                let resolved = std::fs::canonicalize(wanted).unwrap_or_else(|_| wanted.into());
-                self.paths().any(|path| path == resolved)
-            }
-            _ => self.name().to_lowercase().contains(&wanted.to_lowercase()),
-        }
+        Candidate::new(self, Vec::new()).description().clone()
     }
 
     /// Makes a context, current on this thread.
@@ -109,17 +95,71 @@ impl Adapter {
             create_context(&config)?.make_current_surfaceless()
         };
         Current::new(make().map_err(|cause| cause.to_string())?, None)
-            .load(self.is_gpu())
+            .load(self.is_software_device())
             .map_err(|cause| cause.to_string())
+    }
+}
+
+/// An adapter that is being considered. A context that is made to describe it can also be the one that is used.
+struct Candidate<'a> {
+    adapter: &'a Adapter,
+    /// Why each earlier candidate was passed over.
+    failures: Vec<String>,
+    context: OnceCell<Result<Rc<Gl>, String>>,
+}
+
+impl<'a> Candidate<'a> {
+    fn new(adapter: &'a Adapter, failures: Vec<String>) -> Self {
+        Self { adapter, failures, context: OnceCell::new() }
+    }
+
+    fn context(&self) -> Result<Rc<Gl>, String> {
+        let make = || {
+            let mut gl = self.adapter.context()?;
+            let info = &mut Rc::get_mut(&mut gl).expect("it is new").caps.info;
+            info.warnings =
+                self.failures.iter().map(|failure| format!("using {}, as {failure}", info.renderer)).collect();
+            Ok(gl)
+        };
+        self.context.get_or_init(make).clone()
+    }
+
+    /// Only a context can name a device that EGL does not, or tell what is behind the software device.
+    fn description(&self) -> &'a Device {
+        let (adapter, is_hardware) = (self.adapter, !self.adapter.is_software_device());
+        adapter.description.get_or_init(|| {
+            let (name, is_gpu) = match adapter.device.name().filter(|_| is_hardware) {
+                Some(name) => (name.into(), true),
+                None => self.context().map_or(("unusable device".into(), is_hardware), |gl| {
+                    (gl.caps.info.renderer.clone(), is_hardware || gl.caps.info.is_gpu)
+                }),
+            };
+            let path = adapter.paths().next().map_or(String::new(), |path| path.display().to_string());
+            Device { name, path, is_gpu }
+        })
+    }
+
+    fn is_named(&self, index: usize, wanted: &str) -> bool {
+        match wanted {
+            "gpu" | "cpu" => (!self.adapter.is_software_device() || self.description().is_gpu) == (wanted == "gpu"),
+            _ if wanted.bytes().all(|byte| byte.is_ascii_digit()) => wanted.parse() == Ok(index),
+            _ if wanted.starts_with('/') => {
+                let resolved = std::fs::canonicalize(wanted).unwrap_or_else(|_| wanted.into());
+                self.adapter.paths().any(|path| path == resolved)
+            }
+            _ => self.description().name.to_lowercase().contains(&wanted.to_lowercase()),
+        }
     }
 }
 
 /// The newest context that the driver has.
 pub(super) fn create_context(config: &Config) -> glutin::error::Result<NotCurrentContext> {
     let (_lock, mut outcome) = (EGL_LOCK.lock(), Err(ErrorKind::BadContext.into()));
-    // Some drivers give exactly the version that is asked for. Robust access keeps a stray index from harming the host.
-    for (major, minor) in [(4, 6), (4, 5), (4, 4), (4, 3), (4, 2), (4, 1), (4, 0), (3, 3), (3, 2), (3, 1), (3, 0)] {
+    // Some drivers give exactly the version that is asked for. One that is too old is made only to say which it is.
+    let versions = [(4, 6), (4, 5), (4, 4), (4, 3), (4, 2), (4, 1), (4, 0), (3, 3), (3, 2), (3, 1), (3, 0), (1, 0)];
+    for (major, minor) in versions {
         let profile = if (major, minor) >= (3, 2) { GlProfile::Core } else { GlProfile::Compatibility };
+        // With robust access, the compiler need not clamp the indices of buffers.
         for robustness in [Robustness::RobustLoseContextOnReset, Robustness::NotRobust] {
             let attributes =
                 ContextAttributesBuilder::new().with_context_api(ContextApi::OpenGl(Some(Version::new(major, minor))));
@@ -142,10 +182,10 @@ impl Current {
         Self { context: Some(context), window }
     }
 
-    pub(super) fn load(self, may_be_gpu: bool) -> Result<Rc<Gl>> {
+    pub(super) fn load(self, is_software_device: bool) -> Result<Rc<Gl>> {
         let display = self.context.as_ref().expect("it is there until the drop").display();
         // SAFETY: the context stays current on this thread until the `Gl`, which owns it, is dropped.
-        unsafe { Gl::load(|name| display.get_proc_address(name), may_be_gpu, Some(self)) }
+        unsafe { Gl::load(|name| display.get_proc_address(name), is_software_device, Some(self)) }
     }
 
     pub(super) fn window(&self) -> Option<(&Window, &PossiblyCurrentContext)> {
@@ -168,25 +208,25 @@ impl Drop for Current {
 /// A further context on the same device, current on this thread.
 pub(super) fn another(config: &Config) -> Result<Rc<Gl>> {
     let context = create_context(config).and_then(NotCurrentContext::make_current_surfaceless);
-    Current::new(context.map_err(|cause| error!(Device, "{cause}"))?, None).load(true)
+    Current::new(context.map_err(|cause| error!(Device, "{cause}"))?, None).load(false)
 }
 
 /// Calls `start` on the first device that is `wanted` and works.
 pub(super) fn open<T>(wanted: Option<&str>, start: impl Fn(Rc<Gl>) -> Result<T>) -> Result<T> {
     let (adapters, wanted) = (adapters()?, wanted.filter(|wanted| !wanted.is_empty()));
-    let mut failures = String::new();
+    let mut failures = Vec::new();
     for (index, adapter) in adapters.iter().enumerate() {
-        if wanted.is_none_or(|wanted| adapter.is_named(index, wanted)) {
-            let started = adapter.context().and_then(|gl| start(gl).map_err(|cause| cause.to_string()));
-            match started {
+        let candidate = Candidate::new(adapter, failures.clone());
+        if wanted.is_none_or(|wanted| candidate.is_named(index, wanted)) {
+            match candidate.context().and_then(|gl| start(gl).map_err(|cause| cause.to_string())) {
                 Ok(started) => return Ok(started),
-                Err(cause) => failures += &format!(" Device {index} failed: {cause}."),
+                Err(cause) => failures.push(format!("device {} failed: {cause}", candidate.description().label(index))),
             }
         }
     }
-    let describe = |(index, Device { name, path, .. })| format!("{index}: {name} {path}").trim_end().to_owned();
-    let present: Vec<String> = adapters.iter().map(Adapter::describe).enumerate().map(describe).collect();
+    let present: Vec<_> = adapters.iter().enumerate().map(|(index, adapter)| adapter.describe().label(index)).collect();
     let present = if present.is_empty() { "none; install a GPU's driver or Mesa".into() } else { present.join(", ") };
     let matching = wanted.map_or(String::new(), |wanted| format!(" matches {wanted:?}"));
-    bail!(Device, "no usable OpenGL device{matching}.{failures} The devices are: {present}")
+    let failures: String = failures.iter().map(|failure| format!("; {failure}")).collect();
+    bail!(Device, "no usable OpenGL device{matching}{failures}. The devices are: {present}")
 }

@@ -103,7 +103,7 @@ impl Record {
             Fault::LoopCutShort => {
                 error!(
                     Limit,
-                    "the loops of cell {x}, {y} passed llvmpipe's limit of 65,535 turns in all, so it cut them short"
+                    "the driver cut the loops of cell {x}, {y} short. Before Mesa 25, llvmpipe allows them 65,535 turns in all"
                 )
             }
             Fault::Fetch(input) => {

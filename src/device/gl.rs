@@ -98,7 +98,7 @@ impl Gl {
     /// `find` gives the functions of a context that is current on this thread whenever the result is used or dropped.
     pub(super) unsafe fn load(
         find: impl Fn(&CStr) -> *const c_void,
-        may_be_gpu: bool,
+        is_software_device: bool,
         owner: Option<Current>,
     ) -> Result<Rc<Self>> {
         // SAFETY: by the contract above. Each pointer is null or the GL function of that name and signature.
@@ -118,7 +118,7 @@ impl Gl {
             (glow::Context::from_loader_function_cstr(find), missing)
         };
         // SAFETY: the context is current.
-        let caps = unsafe { Caps::probe(&functions, may_be_gpu) }?;
+        let caps = unsafe { Caps::query(&functions, is_software_device) }?;
         let (bound, launches, barriers, stray_error) = Default::default();
         Ok(Rc::new(Self {
             functions,
@@ -159,7 +159,7 @@ impl Gl {
 
     pub(super) fn barrier(&self, kind: Barrier) {
         let bits = match kind {
-            Barrier::Textures if self.caps.fetch_barrier_orders_stores => glow::TEXTURE_FETCH_BARRIER_BIT,
+            Barrier::Textures if self.caps.quirks.fetch_barrier_orders_stores => glow::TEXTURE_FETCH_BARRIER_BIT,
             Barrier::Textures => glow::TEXTURE_FETCH_BARRIER_BIT | glow::SHADER_IMAGE_ACCESS_BARRIER_BIT,
             Barrier::Buffers if self.caps.compute => glow::SHADER_STORAGE_BARRIER_BIT,
             Barrier::Buffers | Barrier::Everything => glow::ALL_BARRIER_BITS,

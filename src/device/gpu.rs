@@ -100,9 +100,9 @@ impl Gpu {
     }
 
     pub(crate) fn recipe(&self) -> Recipe {
-        let (caps, info) = (&self.workshop.gl.caps, self.info().clone());
+        let (target, info) = (self.workshop.target.clone(), self.info().clone());
         let plain = if self.workshop.uses_compute() { tuning::PLAIN } else { Variant::FRAGMENT };
-        Recipe { driver: [info.vendor, info.renderer, info.driver], target: caps.target.clone(), plain }
+        Recipe { driver: [info.vendor, info.renderer, info.driver], target, plain }
     }
 
     pub(super) fn track<T>(&self, value: T) -> Tracked<T> {

@@ -33,7 +33,7 @@ impl GlProgram {
     /// Compiles and links a compute or fragment shader.
     pub(super) fn compile(gl: &Rc<Gl>, glsl: &str, is_compute: bool) -> Result<Self> {
         let mut program = Self::empty(gl)?;
-        let version = gl.caps.target.glsl;
+        let version = gl.caps.glsl;
         let vertex =
             format!("#version {version}\nin vec2 corner;\nvoid main() {{ gl_Position = vec4(corner, 0.0, 1.0); }}\n");
         let stages: &[_] = if is_compute {

@@ -97,8 +97,7 @@ impl Program {
     }
 
     fn add(&mut self, linkage: Linkage, plain: Option<Rc<Executable>>, workshop: &Workshop) -> Result<()> {
-        let subject =
-            Subject { kernel: self.kernel.clone(), target: workshop.gl.caps.target.clone(), linkage, key: self.key };
+        let subject = Subject { kernel: self.kernel.clone(), target: workshop.target.clone(), linkage, key: self.key };
         let variant = self.linked.first().map_or(self.latest.shader.variant, |linked| linked.plain.shader.variant);
         let plain = plain.map_or_else(|| build(&subject, variant, Known::default(), false, workshop), Ok)?;
         let needs_probe = workshop.state.is_none()

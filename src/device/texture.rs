@@ -6,22 +6,11 @@ use std::rc::Rc;
 use glow::{HasContext, PixelPackData, PixelUnpackData};
 
 use super::buffer::Pinned;
+use super::formats::{cell_of, formats};
 use super::gl::{Fence, Gl, Usage, changes};
 use crate::cell::{CellType, Scalar};
-use crate::error::{Result, bail, error};
+use crate::error::{Result, bail};
 use crate::rect::Rect;
-
-/// The internal format, and the format and type of a transfer of the stored components.
-pub(super) fn formats(cell: CellType) -> [u32; 3] {
-    use glow::*;
-    let width = cell.stored().components() / 2;
-    let integer = [RED_INTEGER, RG_INTEGER, RGBA_INTEGER][width];
-    match cell.scalar() {
-        Scalar::Float => [[R32F, RG32F, RGBA32F][width], [RED, RG, RGBA][width], FLOAT],
-        Scalar::Int => [[R32I, RG32I, RGBA32I][width], integer, INT],
-        Scalar::Uint => [[R32UI, RG32UI, RGBA32UI][width], integer, UNSIGNED_INT],
-    }
-}
 
 pub(super) struct Texture {
     pub(super) gl: Rc<Gl>,
@@ -95,13 +84,7 @@ impl Texture {
             gl.bound.borrow_mut().textures = Default::default();
             bail!(Argument, "{} is not a GL_TEXTURE_2D with an image", name.0);
         };
-        let mut cells = [Scalar::Float, Scalar::Int, Scalar::Uint]
-            .into_iter()
-            .flat_map(|scalar| [1, 2, 4].map(|count| CellType::of(scalar, count)));
-        let cell = cells.find(|&cell| formats(cell)[0] == format);
-        let unknown =
-            || error!(Unsupported, "the texture's format {format:#x} is not R, RG or RGBA of 32F, 32I or 32UI");
-        Ok((cell.ok_or_else(unknown)?, [width, height]))
+        Ok((cell_of(format)?, [width, height]))
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -224,6 +207,9 @@ impl Texture {
         assert!(!matches!(texels, PixelUnpackData::Slice(Some(bytes)) if bytes.len() < self.stored_bytes(rect)));
         let ([_, format, ty], [x, y, width, height]) = (formats(self.cell), signed(rect));
         self.bind_to_edit();
+        if self.gl.caps.quirks.uploads_overtake && matches!(texels, PixelUnpackData::Slice(_)) {
+            self.gl.wait_idle();
+        }
         // SAFETY: a slice is long enough for tightly packed rows, and GL checks an offset against its buffer.
         unsafe { self.gl.tex_sub_image_2d(glow::TEXTURE_2D, 0, x, y, width, height, format, ty, texels) }
     }

@@ -82,7 +82,7 @@ pub(super) fn open(settings: &WindowSettings) -> Result<Rc<Gl>> {
         Some(name) => error!(Device, "cannot open a window on the X display {name:?}: {cause}"),
         None => error!(Device, "cannot open a window: no X display is named, by DISPLAY or by -display"),
     })?;
-    current.load(true)
+    current.load(false)
 }
 
 fn make_current(

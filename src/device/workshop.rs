@@ -7,20 +7,19 @@ use glow::HasContext;
 use super::buffer::Buffer;
 use super::builtin::Builtins;
 use super::gl::Gl;
-use super::link::GlProgram;
 use super::pool::Pool;
+use super::probe;
 use super::state::State;
-use super::texture::Texture;
 use super::transfer::Transfers;
 use super::tuning::Background;
 use crate::cache::Cache;
-use crate::cell::CellType;
-use crate::error::{Result, ensure};
-use crate::rect::Rect;
+use crate::compiler::target::Target;
+use crate::error::Result;
 use crate::settings::Settings;
 
 pub(super) struct Workshop {
     pub(super) gl: Rc<Gl>,
+    pub(super) target: Target,
     pub(super) pool: Pool,
     pub(super) transfers: Transfers,
     /// From OpenGL 4.2 on.
@@ -36,7 +35,9 @@ pub(super) struct Workshop {
 
 impl Workshop {
     pub(super) fn new(gl: Rc<Gl>, settings: &Settings) -> Result<Self> {
-        let workshop = Self {
+        let triangle = Triangle::new(&gl)?;
+        Ok(Self {
+            target: gl.caps.target(probe::run(&gl)?),
             pool: Pool::new(&gl),
             transfers: Transfers::new(&gl, settings),
             state: gl.caps.info.has_counters.then(|| State::new(&gl)).transpose()?,
@@ -45,12 +46,9 @@ impl Workshop {
             background: Background::new(&gl),
             cache: Cache::new(settings.cache),
             settings: settings.clone(),
-            triangle: Triangle::new(&gl)?,
+            triangle,
             gl,
-        };
-        workshop.triangle.bind();
-        workshop.prove_device()?;
-        Ok(workshop)
+        })
     }
 
     pub(super) fn uses_compute(&self) -> bool {
@@ -74,25 +72,6 @@ impl Workshop {
         // SAFETY: with no current context, a GL call does nothing and gives zero.
         unsafe { self.gl.is_buffer(self.triangle.corners) }
     }
-
-    /// Compiles, draws and reads once. That shows that the device works, and makes the driver register its exit handlers.
-    fn prove_device(&self) -> Result<()> {
-        let gl = &self.gl;
-        let glsl = format!(
-            "#version {}\nout vec4 output0;\nvoid main() {{ output0 = 6.0 * gl_FragCoord; }}\n",
-            gl.caps.target.glsl
-        );
-        let (program, texture) = (GlProgram::compile(gl, &glsl, false)?, Texture::new(gl, CellType::FLOAT, [1, 1])?);
-        program.bind();
-        texture.bind_as_framebuffer()?;
-        gl.set_viewport([0.0, 0.0, 1.0, 1.0]);
-        // SAFETY: the triangle is bound.
-        unsafe { gl.draw_arrays(glow::TRIANGLES, 0, 3) };
-        let mut cell = [0; 4];
-        texture.read(Rect::CELL, glow::PixelPackData::Slice(Some(&mut cell)))?;
-        ensure!(f32::from_ne_bytes(cell) == 3.0, Device, "it cannot draw to a float texture");
-        Ok(())
-    }
 }
 
 /// The triangle that covers any viewport.
@@ -103,6 +82,7 @@ struct Triangle {
 }
 
 impl Triangle {
+    /// It is left bound.
     fn new(gl: &Rc<Gl>) -> Result<Self> {
         let points: [f32; 6] = [-1.0, -1.0, 3.0, -1.0, -1.0, 3.0];
         // SAFETY: the attribute reads three pairs of floats from the buffer, which has them.

@@ -127,6 +127,7 @@ fn run(command: Command) -> Result<Vec<u8>> {
         Command::Explain { device, shader } => {
             let (builder, settings) = (shader.builder()?, Settings::from_env());
             let context = Context::new(Settings { device: device.or(settings.device.clone()), ..settings })?;
+            context.info().warnings.iter().for_each(|warning| eprintln!("gpcogl: {warning}"));
             context.explain(builder.build(&context)?)?.into()
         }
     })

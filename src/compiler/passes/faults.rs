@@ -64,9 +64,12 @@ impl Faults {
         self.0.map(|slot| code.get(slot))
     }
 
-    /// llvmpipe allows an invocation 65,535 loop turns in all. After that, every loop silently runs once.
+    /// A driver that cuts loops allows an invocation so many turns in all. After that, every loop silently runs once.
     /// So this runs a loop of two turns, whose bound the driver cannot see, and checks that it ran both.
-    pub(crate) fn check_loops(&self, code: &mut Code<'_>, hidden_zero: Id) {
+    pub(crate) fn check_loops(&self, code: &mut Code<'_>, uniform_zero: Id, column: Id) {
+        // zink compiles a shader again with the values of the uniforms that bound its loops. No column has 17 bits.
+        let varying_zero = code.with_int(Op::ShiftRightLogical, column, 16);
+        let hidden_zero = code.like(Op::IAdd, &[uniform_zero, varying_zero]);
         let (zero, two) = (code.module.int(0), code.with_int(Op::IAdd, hidden_zero, 2));
         // The sum is not the number of turns, which a driver could work out with no loop.
         let (turns, sum) = (code.slot(zero), code.slot(hidden_zero));

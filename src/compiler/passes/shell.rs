@@ -128,7 +128,7 @@ impl Shell<'_> {
         if let Some(faults) = self.faults {
             if self.checks_loops {
                 let [_, _, hidden_zero] = code.load_split(self.globals.frame);
-                faults.check_loops(code, hidden_zero);
+                faults.check_loops(code, hidden_zero, seat.map_or(cell, |seat| seat.first_cell)[0]);
             }
             let record = faults.get(code);
             let has_fault = code.compare(Op::INotEqual, record[0], 0);

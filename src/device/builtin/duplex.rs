@@ -44,7 +44,7 @@ impl Route {
 impl Workshop {
     /// Whether a transfer of this size gains from going with one the other way.
     pub(in crate::device) fn gains_from_duplex(&self, bytes: usize) -> bool {
-        (self.gl.caps.transfers_take_turns || self.settings.staging) && self.uses_compute() && bytes >= MIN_BYTES
+        (self.gl.caps.quirks.transfers_take_turns || self.settings.staging) && self.uses_compute() && bytes >= MIN_BYTES
     }
 
     pub(in crate::device) fn suits_duplex(&self, route: &Route) -> bool {

@@ -89,11 +89,11 @@ impl Builtin {
             ],
             Self::Reduce(_) => vec![
                 format!("ROWS {}", reduce::rows_at_once(workshop)),
-                format!("READER_FENCES {}", u8::from(!workshop.gl.caps.coherent_needs_no_fence)),
+                format!("READER_FENCES {}", u8::from(!workshop.gl.caps.quirks.coherent_needs_no_fence)),
             ],
         });
 
-        let mut glsl = format!("#version {}\n", workshop.gl.caps.target.glsl);
+        let mut glsl = format!("#version {}\n", workshop.gl.caps.glsl);
         glsl.extend(variant.group.map(|[x, y]| format!("layout(local_size_x = {x}, local_size_y = {y}) in;\n")));
         glsl.extend(defines.iter().map(|define| format!("#define {define}\n")));
         glsl.extend([include_str!("common.glsl"), body]);

@@ -1,0 +1,78 @@
+//! Where a driver departs from the specification, in ways that no query reports and no safe probe shows.
+//!
+//! This is the only place that reads a driver's name. A name may add caution, or choose between routes that are both
+//! right. It allows a shortcut only if it is that of a chip on which the shortcut was tested.
+
+/// Mesa's and Windows' renderers that run on the CPU. A layer such as zink or virgl names the one beneath it.
+const SOFTWARE_RENDERERS: &[&str] = &["llvmpipe", "softpipe", "swrast", "swiftshader", "basic render driver"];
+
+/// The chips on which the shortcuts were tested, with NVIDIA's own driver.
+const TESTED_CHIPS: &[&str] = &["h100", "h200"];
+
+/// Room for the levels that a driver adds to a shader's own.
+const NESTING_MARGIN: usize = 4;
+
+pub(super) struct Quirks {
+    /// An unknown renderer counts as a GPU, which costs a CPU only speed.
+    pub(super) is_software: bool,
+    /// llvmpipe has arrays for 80 levels of branches (`LP_MAX_TGSI_NESTING`), and softpipe for 32
+    /// (`TGSI_EXEC_MAX_NESTING`). Both link a deeper shader and then write past them, so a probe would harm the host.
+    pub(super) max_nesting: usize,
+    /// zink can take a texture for idle while commands on it are still queued, and then uploads ahead of them. Barriers
+    /// and flushes do not prevent it. See `can_unsync` in Mesa's `tc_texture_subdata`.
+    pub(super) uploads_overtake: bool,
+
+    /// For speed: see [`Target::samples_faster`](crate::compiler::target::Target::samples_faster).
+    pub(super) samples_faster: bool,
+    /// For speed: NVIDIA starts an upload only when the download before it is over, and the other way round.
+    pub(super) transfers_take_turns: bool,
+
+    /// A shortcut: the barrier for fetches waits for all earlier shaders, so later stores need no image barrier beside
+    /// it. That one costs 0.9 microseconds, a quarter of a tiny launch.
+    pub(super) fetch_barrier_orders_stores: bool,
+    /// A shortcut: a `coherent` buffer is read from the one cache that all cores share. So a reader needs no fence of
+    /// its own, and between launches the barrier for fetches will do.
+    pub(super) coherent_needs_no_fence: bool,
+    /// A shortcut: see [`Target::commutes_exactly`](crate::compiler::target::Target::commutes_exactly).
+    pub(super) commutes_exactly: bool,
+    /// A shortcut: with no display, nothing ends a long launch.
+    pub(super) lacks_watchdog: bool,
+}
+
+impl Quirks {
+    /// `is_software_device` is what EGL says. Mesa says so also of a GPU that has no DRM node, as under WSL.
+    pub(super) fn of(vendor: &str, renderer: &str, is_software_device: bool) -> Self {
+        let renderer = renderer.to_lowercase();
+        let names = |name: &str| renderer.contains(name);
+        let is_nvidia = vendor.starts_with("NVIDIA");
+        let is_tested =
+            is_nvidia && renderer.split(|c: char| !c.is_alphanumeric()).any(|word| TESTED_CHIPS.contains(&word));
+        let is_software = SOFTWARE_RENDERERS.iter().copied().any(names);
+        // virgl need not say what its host runs.
+        let may_be_llvmpipe = is_software || is_software_device || names("virgl");
+        Self {
+            is_software,
+            max_nesting: match (names("softpipe"), may_be_llvmpipe) {
+                (true, _) => 32 - NESTING_MARGIN,
+                (_, true) => 80 - NESTING_MARGIN,
+                _ => usize::MAX,
+            },
+            uploads_overtake: names("zink"),
+            samples_faster: names("llvmpipe"),
+            transfers_take_turns: is_nvidia,
+            fetch_barrier_orders_stores: is_tested,
+            coherent_needs_no_fence: is_tested,
+            commutes_exactly: is_tested,
+            lacks_watchdog: is_tested && !may_have_display(),
+        }
+    }
+}
+
+/// Whether a monitor is connected, or a desktop session is running, which NVIDIA's driver need not tell the kernel.
+fn may_have_display() -> bool {
+    let is_connected = |connector: std::fs::DirEntry| {
+        std::fs::read(connector.path().join("status")).is_ok_and(|status| status.starts_with(b"connected"))
+    };
+    let entries = |folder: &str| std::fs::read_dir(folder).into_iter().flatten().flatten();
+    entries("/sys/class/drm").any(is_connected) || entries("/tmp/.X11-unix").next().is_some()
+}
