@@ -43,6 +43,8 @@ pub(crate) struct Shader {
     /// Whether it can write a fault record.
     pub(crate) reports_faults: bool,
     pub(crate) has_loop: bool,
+    /// As in the kernel's traits.
+    pub(crate) loop_constants: Vec<std::ops::Range<usize>>,
     pub(crate) instructions: usize,
 }
 
@@ -60,6 +62,7 @@ impl Shader {
             assumed,
             gathered,
             relayed_components: None,
+            loop_constants: Vec::new(),
             reports_faults,
             has_loop,
             instructions,
@@ -113,6 +116,7 @@ impl Kernel {
             assumed,
             gathered,
             relayed_components: request.known.output_components.filter(|_| request.variant.relay),
+            loop_constants: self.traits.loop_constants.clone(),
             reports_faults,
             has_loop,
             instructions,

@@ -51,7 +51,7 @@ pub(super) fn probe(
     call.describe(interface);
     let mut launched = Ok(());
     // SAFETY: the query is live, and this is its only owner.
-    let survivors = gl.counting_samples(|| launched = probe.launch(&call, workshop)).map(|query| unsafe {
+    let survivors = gl.counting_samples(|| launched = bands::launch(probe, &call, workshop)).map(|query| unsafe {
         let survivors = gl.get_query_parameter_u32(query, glow::QUERY_RESULT);
         gl.delete_query(query);
         survivors
@@ -60,7 +60,7 @@ pub(super) fn probe(
     let mut found = None;
     if survivors != Some(0) {
         records.clear()?;
-        probe.launch(&call, workshop)?;
+        bands::launch(probe, &call, workshop)?;
         let mut row = vec![[0i32; 4]; call.rect.width as usize];
         for (y, band) in (call.rect.y..).zip(call.stored_rect().bands(1)) {
             workshop.transfers.download(Remote::Cells(&records, band), bytemuck::cast_slice_mut(&mut row))?;
