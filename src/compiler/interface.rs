@@ -31,6 +31,8 @@ pub(crate) struct Interface {
     pub(crate) resources: Vec<Resource>,
     /// The parameters before any call, with each constant's initialiser in place.
     pub(crate) parameters: Vec<u32>,
+    /// Whether `gl_FragCoord.y` counts from the last row, as `origin_upper_left` asks.
+    pub(crate) flips_rows: bool,
 }
 
 /// One sampler. An array of samplers, or a struct of them, has one `Input` for each.

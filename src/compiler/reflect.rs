@@ -37,6 +37,7 @@ pub(crate) fn declared(module: &Module, resources: &[(Id, Resource)]) -> Result<
     let first_constant = interface.counter_word(interface.counters.len());
     interface.constants.iter_mut().for_each(|constant| constant.uniform.offset += first_constant as u32);
     interface.parameters = [vec![0; first_constant], words].concat();
+    interface.flips_rows = module.flips_rows();
     Ok(interface)
 }
 

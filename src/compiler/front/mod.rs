@@ -27,7 +27,7 @@ pub(crate) use self::source::Source;
 pub(crate) use self::unit::{Unit, extension_lines};
 use self::version::Version;
 use super::options::Options;
-use super::spirv::{Id, Module};
+use super::spirv::{Id, Module, instruction};
 use crate::error::{ErrorKind, Result, bail};
 
 /// Lets `#line` and `#include` name a text.
@@ -82,9 +82,13 @@ fn compile_translation(
 
     let mut raw = Module::parse(&words)?.raw;
     restore_names(&mut raw, unit, options);
+    take_remainders_as_in_c(&mut raw);
     let mut module = Module::index(raw);
     assign_output_locations(&mut module, &declarations);
     part_uniform_locations(&mut module, &declarations);
+    if code.contains("origin_upper_left") && !client.is_vulkan {
+        module.mark_origin_as_chosen();
+    }
     if options.no_short_circuit {
         short_circuit::evaluate_both_sides(&mut module);
     }
@@ -104,6 +108,17 @@ fn restore_names(module: &mut rspirv::dr::Module, unit: &Unit, options: &Options
             (Op::EntryPoint, _, Some(entry)) => entry.clone(),
             _ => name.replace(NAME_PREFIX, ""),
         };
+    }
+}
+
+/// GLSL leaves the sign of `%` open. Drivers give it that of the dividend, and glslang that of the divisor.
+fn take_remainders_as_in_c(module: &mut rspirv::dr::Module) {
+    for inst in module.all_inst_iter_mut() {
+        match (inst.class.opcode, inst.operands.first_mut()) {
+            (Op::SMod, _) => inst.class = instruction(Op::SRem, []).class,
+            (_, Some(Operand::LiteralSpecConstantOpInteger(op @ Op::SMod))) => *op = Op::SRem,
+            _ => {}
+        }
     }
 }
 
