@@ -207,6 +207,61 @@ static void calls_need_the_adopting_thread_and_its_context(void)
 	EXPECT_CELLS(array, pattern(x, y, c));
 }
 
+/* As many of each kind as we could have, so that every name of ours is also one of these. */
+static void make_objects_of_every_kind(GLuint *textures, int count, cells_t cells)
+{
+	GLuint name;
+	int i;
+
+	for (i = 0; i < count; i++) {
+		textures[i] = new_texture(cells);
+		GL(GenVertexArrays)(1, &name);
+		GL(BindVertexArray)(name);
+		GL(GenBuffers)(1, &name);
+		GL(BindBuffer)(GL_ARRAY_BUFFER, name);
+		GL(GenQueries)(1, &name);
+		GL(BeginQuery)(GL_SAMPLES_PASSED, name);
+		GL(EndQuery)(GL_SAMPLES_PASSED);
+	}
+}
+
+static void another_context_is_refused_whatever_objects_it_has_or_shares(void)
+{
+	cells_t theirs = random_cells(GPCOGL_CT_1_FLOAT32, W, H), ours = random_cells(theirs.type, W, H);
+	gpcogl_array_id_t array;
+	GLuint textures[16];
+	GLint before, after;
+	int shares, i;
+
+	adopt_a_new_context(COMPATIBILITY);
+	array = patterned(theirs.type, W, H);
+	for (shares = 0; shares <= 1; shares++) {
+		make_current(eglCreateContext(display, EGL_NO_CONFIG_KHR, shares ? own_context : EGL_NO_CONTEXT, NULL));
+		make_objects_of_every_kind(textures, COUNT(textures), theirs);
+		GL(GetIntegerv)(GL_VERTEX_ARRAY_BINDING, &before);
+		FAILS(gpcogl_array_put(ctx, array, ours.data), GPCOGL_E_DEVICE, "not current");
+		GL(GetIntegerv)(GL_VERTEX_ARRAY_BINDING, &after);
+		CHECK(after == before && GL(GetError)() == GL_NO_ERROR);
+		for (i = 0; i < COUNT(textures); i++)
+			CHECK(are_identical(texture_cells(textures[i], theirs.type), theirs));
+	}
+	make_current(own_context);
+	EXPECT_CELLS(array, pattern(x, y, c));
+}
+
+static void two_adopted_contexts_are_told_apart(void)
+{
+	gpcogl_t first;
+	gpcogl_array_id_t array;
+
+	adopt_a_new_context(CORE);
+	array = patterned(GPCOGL_CT_1_FLOAT32, W, H);
+	first = *ctx;
+	adopt_a_new_context(CORE);
+	EXPECT_CELLS(patterned(GPCOGL_CT_1_FLOAT32, W, H), pattern(x, y, c));
+	FAILS(gpcogl_array_clear(&first, array), GPCOGL_E_DEVICE, "not current");
+}
+
 static void adopting_needs_a_current_context_and_its_functions(void)
 {
 	gpcogl_t storage;
@@ -227,6 +282,8 @@ const test_t tests[] = {
 	BARE_TEST(only_an_adopted_context_shares_textures),
 	BARE_TEST(a_wrapped_texture_that_was_deleted_or_resized_fails_what_depends_on_it),
 	BARE_TEST(calls_need_the_adopting_thread_and_its_context),
+	BARE_TEST(another_context_is_refused_whatever_objects_it_has_or_shares),
+	BARE_TEST(two_adopted_contexts_are_told_apart),
 	BARE_TEST(adopting_needs_a_current_context_and_its_functions),
 	END_OF_TESTS
 };

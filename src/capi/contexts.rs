@@ -204,8 +204,7 @@ pub unsafe extern "C" fn gpcogl_device_info(index: c_int, info: *mut gpcogl_devi
 /// It lives until gpcogl_host_free, or until the context is destroyed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gpcogl_host_alloc(ctx: *mut gpcogl_t, bytes: usize) -> *mut c_void {
-    let allocate =
-        |context: &registry::Handle| Ok(std::mem::ManuallyDrop::new(context.host_alloc(bytes)?).as_mut_ptr().cast());
+    let allocate = |context: &registry::Handle| Ok(context.host_bytes(bytes)?.as_mut_ptr().cast());
     // SAFETY: the caller's pointer.
     unsafe { with_context("gpcogl_host_alloc", ctx, ptr::null_mut(), allocate) }
 }

@@ -6,11 +6,17 @@ extern "C" {
 /*
  * Like gpcogl_acompute. The arguments are any mix of `name, array_id` and `tag, name, value pointer`, ended by NULL.
  */
+#ifdef __GNUC__
+__attribute__((__sentinel__))
+#endif
 int gpcogl_vcompute(gpcogl_t *ctx, gpcogl_prog_id_t pid, gpcogl_array_id_t dst, ...);
 
 /*
  * Like gpcogl_vcompute, for a box of dst. A w or h of 0 reaches to the array's edge: 0 never means empty.
  */
+#ifdef __GNUC__
+__attribute__((__sentinel__))
+#endif
 int gpcogl_vcompute_box(gpcogl_t *ctx, gpcogl_prog_id_t pid, gpcogl_array_id_t dst,
                         GLint x0, GLint y0, GLsizei w, GLsizei h, ...);
 

@@ -4,8 +4,8 @@ use bytemuck::Pod;
 
 use super::{Context, State};
 use crate::cell::{CellType, Edge};
-use crate::device::Gpu;
 use crate::device::command::{Command, QUEUED_BYTES};
+use crate::device::{Gpu, Work};
 use crate::error::{Result, ensure, error};
 use crate::id::{self, ArrayId};
 use crate::rect::Rect;
@@ -20,10 +20,18 @@ pub(super) struct ArrayShape {
 }
 
 impl ArrayShape {
+    pub(super) fn bytes_in(self, rect: Rect) -> usize {
+        rect.cells() * self.cell.bytes()
+    }
+
+    pub(super) fn bytes(self) -> usize {
+        self.bytes_in(Rect::sized(self.size))
+    }
+
     /// The box with its zeros resolved, if it is inside the array and has this many bytes.
     pub(super) fn host_rect(self, rect: Rect, bytes: usize) -> Result<Rect> {
         let rect = rect.within(self.size)?;
-        let needed = rect.cells() * self.cell.bytes();
+        let needed = self.bytes_in(rect);
         ensure!(
             bytes == needed,
             Argument,
@@ -69,12 +77,16 @@ impl Context {
     pub fn array_create(&self, cell: CellType, width: u32, height: u32) -> Result<ArrayId> {
         self.check_size(width, height)?;
         let (array, size) = (ArrayId(id::serial()), [width, height]);
-        if Rect::sized(size).cells() * cell.bytes() < AWAITED_BYTES {
-            self.send(|_| Ok(Command::CreateArray { array, cell, size }))?;
+        let shape = ArrayShape { cell, size };
+        if shape.bytes() < AWAITED_BYTES {
+            self.send(|state| {
+                state.queue.expect(Work::Create, shape.bytes());
+                Ok(Command::CreateArray { array, cell, size })
+            })?;
         } else if let Err(error) = self.call(|_| Ok(|gpu: &mut Gpu| gpu.create_array(array, cell, size))) {
             return self.send(|_| Ok(Command::FreeArray(array))).and(Err(error));
         }
-        self.lock()?.arrays.insert(array, ArrayShape { cell, size });
+        self.lock()?.arrays.insert(array, shape);
         Ok(array)
     }
 
@@ -94,7 +106,11 @@ impl Context {
         let bytes: &[u8] = bytemuck::cast_slice(cells);
         let check = |state: &mut State| state.array(array)?.host_rect(rect, bytes.len());
         if bytes.len() <= QUEUED_BYTES {
-            return self.send(|state| Ok(Command::Put { array, rect: check(state)?, bytes: bytes.into() }));
+            return self.send(|state| {
+                let rect = check(state)?;
+                state.queue.expect(Work::Upload, bytes.len());
+                Ok(Command::Put { array, rect, bytes: bytes.into() })
+            });
         }
         self.call(|state| check(state).map(|rect| move |gpu: &mut Gpu| gpu.put(array, rect, bytes)))
     }
@@ -112,7 +128,10 @@ impl Context {
 
     /// Sets every cell to zero.
     pub fn array_clear(&self, array: ArrayId) -> Result<()> {
-        self.send(|state| state.array(array).map(|_| Command::Clear(array)))
+        self.send(|state| {
+            state.queue.expect(Work::Clear, state.array(array)?.bytes());
+            Ok(Command::Clear(array))
+        })
     }
 
     /// Copies a box of `src` to `x`, `y` of `dst`, which has the same cell type. The two may be one array, and overlap.
@@ -121,6 +140,7 @@ impl Context {
             let (to, from) = state.same_cells(dst, src)?;
             let rect = rect.within(from.size)?;
             rect.at([x, y]).within(to.size)?;
+            state.queue.expect(Work::Copy, from.bytes_in(rect));
             Ok(Command::Copy { dst, at: [x, y], src, rect })
         })
     }

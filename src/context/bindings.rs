@@ -25,7 +25,7 @@ impl<Id: Copy + Eq + Hash> Bindings<Id> {
         Self { noun, bytes: FxHashMap::default(), bound: FxHashMap::default() }
     }
 
-    fn size(&self, id: Id) -> Result<usize> {
+    pub(super) fn size(&self, id: Id) -> Result<usize> {
         self.bytes
             .get(&id)
             .copied()

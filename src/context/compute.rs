@@ -1,5 +1,8 @@
 //! The compute call. It allocates nothing, and sends the device only what changed since the program's last call.
 
+use std::hash::Hasher;
+
+use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
 use super::arguments::{Given, Named, Value, constant_words, wrong_kind};
@@ -7,6 +10,7 @@ use super::programs::{ProgramState, unknown_program};
 use super::{Context, State};
 use crate::compiler::interface::{Interface, Output};
 use crate::compiler::limits::INPUTS_AND_OUTPUTS;
+use crate::device::Work;
 use crate::device::command::{Command, Port};
 use crate::error::{Result, bail, ensure, error};
 use crate::id::{ArrayId, ProgramId};
@@ -46,14 +50,15 @@ impl Context {
         arguments: &[(&str, Value)],
     ) -> Result<()> {
         let dst = if dst.is_some() { dst } else { self.window_array(program)? };
-        let state = &mut *self.lock()?;
-        let mut call = std::mem::take(&mut state.call);
-        let checked = self.check(state, program, dst, rect, arguments, &mut call);
-        if let Ok(rect) = checked {
-            state.send_call(program, rect, &mut call);
-        }
-        state.call = call;
-        checked.map(drop)
+        self.enqueue(|state| {
+            let mut call = std::mem::take(&mut state.call);
+            let checked = self.check(state, program, dst, rect, arguments, &mut call);
+            if let Ok(rect) = checked {
+                state.send_call(program, rect, &mut call);
+            }
+            state.call = call;
+            checked.map(drop)
+        })
     }
 
     /// Fills `call`, and returns the box with its zeros resolved.
@@ -161,6 +166,27 @@ impl State {
         Ok(())
     }
 
+    /// What a launch asks of the device, with the program's constants and connections as they are now.
+    fn work_of(&self, program: ProgramId) -> Work {
+        let ProgramState { kernel, parameters, ports, .. } = &self.programs[&program];
+        let (traits, mut loops) = (&kernel.traits, FxHasher::default());
+        if traits.has_loop {
+            let words = traits.loop_constants.iter().flat_map(|words| &parameters[words.clone()]);
+            words.for_each(|&word| loops.write_u32(magnitude(word)));
+            for port in ports {
+                match *port {
+                    Port::Input(_, array) if traits.reads_sizes => {
+                        self.arrays[&array].size.iter().for_each(|side| loops.write_u32(side.ilog2()));
+                    }
+                    Port::Buffer(_, buffer) => loops.write_u32(self.buffers.size(buffer).map_or(0, usize::ilog2)),
+                    _ => {}
+                }
+            }
+        }
+        let is_erratic = traits.loops_follow_data || traits.data_guards_a_loop;
+        Work::Launch { program, loops: loops.finish(), is_erratic }
+    }
+
     fn send_call(&mut self, program: ProgramId, rect: Rect, call: &mut CheckedCall) {
         let ProgramState { parameters, ports, .. } = self.programs.get_mut(&program).expect("the id was checked");
         for &(offset, length, words) in &call.constants {
@@ -176,6 +202,13 @@ impl State {
             }
         }
         ports.clone_from(&call.ports);
+        self.queue.expect(self.work_of(program), rect.cells());
         self.queue.send(Command::Compute(program, rect));
     }
+}
+
+/// Differs between two words of which one is twice the other, whether they are integers or floats.
+fn magnitude(word: u32) -> u32 {
+    const FLOAT_FRACTION_BITS: u32 = f32::MANTISSA_DIGITS - 1;
+    (word >> FLOAT_FRACTION_BITS) << 8 | (word as i32).unsigned_abs().leading_zeros()
 }

@@ -14,6 +14,7 @@ mod textures;
 mod transfers;
 mod window;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::{Mutex, MutexGuard};
@@ -39,10 +40,12 @@ use crate::settings::Settings;
 /// One device, and the arrays, programs, buffers and counters on it.
 ///
 /// Any thread may call, also at the same time. Calls take effect in order, and those that give nothing back return
-/// before the device has done them. A call that fails changes nothing. A failure that is found later fails every read
+/// before the device has done them, unless it is a quarter of a second behind. A call that fails changes nothing.
+/// A failure that is found later fails every read
 /// of what depends on it, until that is wholly written afresh.
 pub struct Context {
-    state: Mutex<State>,
+    /// Host memory holds this too, so that it can outlive the context.
+    state: Arc<Mutex<State>>,
     info: DeviceInfo,
     recipe: Recipe,
     cache: Cache,
@@ -84,7 +87,7 @@ impl Context {
             counters: Bindings::new("counter"),
         };
         Ok(Self {
-            state: Mutex::new(state),
+            state: Arc::new(Mutex::new(state)),
             info,
             recipe,
             cache: Cache::new(settings.cache),
@@ -119,25 +122,45 @@ impl Context {
     }
 
     fn lock(&self) -> Result<MutexGuard<'_, State>> {
-        process::check_open()?;
-        let state = self.state.lock();
-        state.queue.check_caller().map(|()| state)
+        State::lock(&self.state)
     }
 
     /// Queues the command that `check` returns.
     fn send(&self, check: impl FnOnce(&mut State) -> Result<Command>) -> Result<()> {
+        self.enqueue(|state| check(state).map(|command| state.queue.send(command)))
+    }
+
+    /// Lets `queue` send work. If that puts it far ahead of the device, it waits while other threads go on calling.
+    fn enqueue(&self, queue: impl FnOnce(&mut State) -> Result<()>) -> Result<()> {
         let mut state = self.lock()?;
-        let command = check(&mut state)?;
-        state.queue.send(command);
+        queue(&mut state)?;
+        let lead = state.queue.lead();
+        drop(state);
+        lead.wait();
         Ok(())
     }
 
-    /// Runs the job that `check` returns on the device, and waits for it while other threads go on calling.
     fn call<T: Send, Job>(&self, check: impl FnOnce(&mut State) -> Result<Job>) -> Result<T>
     where
         Job: FnOnce(&mut Gpu) -> Result<T> + Send,
     {
-        let mut state = self.lock()?;
+        State::call(&self.state, check)
+    }
+}
+
+impl State {
+    fn lock(this: &Mutex<Self>) -> Result<MutexGuard<'_, Self>> {
+        process::check_open()?;
+        let state = this.lock();
+        state.queue.check_caller().map(|()| state)
+    }
+
+    /// Runs the job that `check` returns on the device, and waits for it while other threads go on calling.
+    fn call<T: Send, Job>(this: &Mutex<Self>, check: impl FnOnce(&mut Self) -> Result<Job>) -> Result<T>
+    where
+        Job: FnOnce(&mut Gpu) -> Result<T> + Send,
+    {
+        let mut state = Self::lock(this)?;
         let job = check(&mut state)?;
         let pending = state.queue.call(job);
         drop(state);

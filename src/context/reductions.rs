@@ -4,8 +4,8 @@ use bytemuck::Pod;
 
 use super::Context;
 use crate::cell::Operation;
-use crate::device::Gpu;
 use crate::device::command::Command;
+use crate::device::{Gpu, Work};
 use crate::error::{Result, ensure};
 use crate::id::ArrayId;
 use crate::rect::Rect;
@@ -34,7 +34,9 @@ impl Context {
         self.send(|state| {
             let (to, from) = state.same_cells(dst, src)?;
             Rect::CELL.at([x, y]).within(to.size)?;
-            Ok(Command::Reduce { dst, at: [x, y], src, operation, rect: rect.within(from.size)? })
+            let rect = rect.within(from.size)?;
+            state.queue.expect(Work::Reduce, from.bytes_in(rect));
+            Ok(Command::Reduce { dst, at: [x, y], src, operation, rect })
         })
     }
 
@@ -49,6 +51,7 @@ impl Context {
                 Argument,
                 "dst has the size {own_width} x {own_height}, but src has {width} x {height}"
             );
+            state.queue.expect(Work::Scan, from.bytes());
             Ok(Command::Scan { dst, src, operation })
         })
     }

@@ -2,42 +2,64 @@
 
 use std::sync::Arc;
 
+use parking_lot::Mutex;
+
 use super::Context;
-use crate::device::{Download, Gpu, Reply, Ticket, Upload, process};
+use crate::device::{Download, Gpu, Reply, Ticket, Upload, Work, process};
 use crate::error::{Result, error};
 use crate::id::ArrayId;
 use crate::rect::Rect;
 
-/// A transfer that is under way. It owns the host memory `B` until it is done.
+/// A transfer that is under way. It owns the host memory `B` until it is done. Dropping it waits for that.
 #[must_use = "only waiting shows whether the transfer worked"]
-pub struct Transfer<B>(Arc<Reply<B>>);
+pub struct Transfer<B> {
+    outcome: Arc<Reply<()>>,
+    /// Where the device leaves the memory. It never drops that itself, since the drop may call the context.
+    returned: Arc<Mutex<Option<B>>>,
+}
 
 impl<B> Transfer<B> {
     /// Whether it is done, or the reason why it failed.
     pub fn poll(&self) -> Result<bool> {
         process::check_open()?;
-        let is_done = self.0.is_ready();
-        self.0.error().map_or(Ok(is_done), Err)
+        let is_done = self.outcome.is_ready();
+        self.outcome.error().map_or(Ok(is_done), Err)
     }
 
     /// Waits until it is done, and gives the memory back.
     pub fn wait(self) -> Result<B> {
         process::check_open()?;
-        self.0.take()
+        self.outcome.take().map(|()| self.returned.lock().take().expect("it is returned before the outcome"))
+    }
+}
+
+impl<B> Drop for Transfer<B> {
+    fn drop(&mut self) {
+        if process::check_open().is_ok() {
+            self.outcome.wait();
+            let _cells = self.returned.lock().take();
+        }
     }
 }
 
 /// The device's hold on a transfer. It ends the transfer also if a panic drops it.
 struct Promise<B> {
-    reply: Arc<Reply<B>>,
+    outcome: Arc<Reply<()>>,
+    returned: Arc<Mutex<Option<B>>>,
     cells: Option<B>,
     bytes: usize,
 }
 
+impl<B> Promise<B> {
+    fn keep(&mut self, outcome: Result<()>) {
+        *self.returned.lock() = self.cells.take();
+        self.outcome.give(outcome);
+    }
+}
+
 impl<B: Send> Ticket for Promise<B> {
     fn end(mut self: Box<Self>, outcome: Result<()>) {
-        let cells = self.cells.take().expect("it ends once");
-        self.reply.give(outcome.map(|()| cells));
+        self.keep(outcome);
     }
 }
 
@@ -56,7 +78,7 @@ impl<B: AsMut<[u8]> + Send> Download for Promise<B> {
 impl<B> Drop for Promise<B> {
     fn drop(&mut self) {
         if self.cells.is_some() {
-            self.reply.give(Err(error!(Internal, "the transfer was abandoned")));
+            self.keep(Err(error!(Internal, "the transfer was abandoned")));
         }
     }
 }
@@ -70,7 +92,9 @@ impl Context {
         rect: Rect,
     ) -> Result<Transfer<B>> {
         let bytes = cells.as_ref().len();
-        self.start_transfer(array, rect, cells, bytes, |gpu, array, rect, promise| gpu.put_async(array, rect, promise))
+        self.start_transfer(Work::Upload, array, rect, cells, bytes, |gpu, array, rect, promise| {
+            gpu.put_async(array, rect, promise)
+        })
     }
 
     /// Starts to download a box of an array, as it is after the calls so far. Later calls do not change what arrives.
@@ -81,25 +105,33 @@ impl Context {
         rect: Rect,
     ) -> Result<Transfer<B>> {
         let bytes = cells.as_mut().len();
-        self.start_transfer(array, rect, cells, bytes, |gpu, array, rect, promise| gpu.get_async(array, rect, promise))
+        self.start_transfer(Work::Download, array, rect, cells, bytes, |gpu, array, rect, promise| {
+            gpu.get_async(array, rect, promise)
+        })
     }
 
     fn start_transfer<B: Send + 'static>(
         &self,
+        work: Work,
         array: ArrayId,
         rect: Rect,
         cells: B,
         bytes: usize,
         start: fn(&mut Gpu, ArrayId, Rect, Box<Promise<B>>),
     ) -> Result<Transfer<B>> {
-        let mut state = self.lock()?;
-        let (rect, reply) = (state.array(array)?.host_rect(rect, bytes)?, Reply::new());
-        let promise = Box::new(Promise { reply: reply.clone(), cells: Some(cells), bytes });
-        state.queue.post_transfer(move |gpu| match gpu {
-            Ok(gpu) => start(gpu, array, rect, promise),
-            Err(error) => promise.end(Err(error)),
-        });
-        Ok(Transfer(reply))
+        let transfer = Transfer { outcome: Reply::new(), returned: Arc::default() };
+        let (outcome, returned) = (transfer.outcome.clone(), transfer.returned.clone());
+        let promise = Box::new(Promise { outcome, returned, cells: Some(cells), bytes });
+        self.enqueue(|state| {
+            let rect = state.array(array)?.host_rect(rect, bytes)?;
+            state.queue.expect(work, bytes);
+            state.queue.post_transfer(move |gpu| match gpu {
+                Ok(gpu) => start(gpu, array, rect, promise),
+                Err(error) => promise.end(Err(error)),
+            });
+            Ok(())
+        })?;
+        Ok(transfer)
     }
 }
 

@@ -9,6 +9,7 @@ use std::thread::{self, ThreadId};
 use glow::HasContext;
 
 use super::array::Array;
+use super::context_mark::{ContextMark, MarkQueries};
 use super::gl::Gl;
 use super::gpu::Gpu;
 use super::host_state::{Reach, Visit};
@@ -23,14 +24,14 @@ use crate::settings::Settings;
 const LEAST_REACH: Reach = Reach { units: 2, outputs: 1, buffers: 2 };
 
 /// The application's current GL context, for [`Context::adopt`](crate::Context::adopt).
-pub struct HostGl(Rc<Gl>);
+pub struct HostGl(Rc<Gl>, MarkQueries);
 
 impl HostGl {
     /// Loads the context's functions through `find`, which is `eglGetProcAddress` or the like.
     ///
     /// # Safety
-    /// `find` gives the functions of a desktop OpenGL context. Whenever this value, or the `Context` that is made from
-    /// it, is used or dropped on this thread, that context is current, or none is.
+    /// `find` gives the functions of a desktop OpenGL context. That context is current until this value is adopted
+    /// or dropped.
     pub unsafe fn new(find: impl Fn(&CStr) -> *const c_void) -> Result<Self> {
         process::check_open()?;
         // SAFETY: by the contract above. With no current context, `glGetString` gives null.
@@ -43,7 +44,8 @@ impl HostGl {
                 Device,
                 "no OpenGL context is current on this thread"
             );
-            Gl::load(find, false, None).map(Self)
+            let gl = Gl::load(&find, false, None)?;
+            Ok(Self(gl, MarkQueries::load(find).ok_or_else(|| error!(Device, "functions of OpenGL 3.0 are missing"))?))
         }
     }
 }
@@ -51,6 +53,7 @@ impl HostGl {
 pub(crate) struct Adopted {
     gpu: Option<Gpu>,
     thread: ThreadId,
+    mark: Option<ContextMark>,
     /// Any query that has run, for finding out whether the application renders conditionally.
     query: Cell<Option<glow::Query>>,
 }
@@ -59,12 +62,13 @@ pub(crate) struct Adopted {
 unsafe impl Send for Adopted {}
 
 impl Adopted {
-    pub(super) fn new(HostGl(gl): HostGl, settings: &Settings) -> Result<Self> {
+    pub(super) fn new(HostGl(gl, queries): HostGl, settings: &Settings) -> Result<Self> {
         process::watch_for_fork();
         let (_mode, _visit) = (DefaultFloatMode::enter(), Visit::begin(&gl, LEAST_REACH));
         let gpu = Gpu::new(gl, settings)?;
         process::watch_for_exit(&gpu.info().renderer, None);
-        Ok(Self { gpu: Some(gpu), thread: thread::current().id(), query: Cell::new(None) })
+        let mark = Some(ContextMark::new(&gpu.workshop.gl, queries)?);
+        Ok(Self { gpu: Some(gpu), thread: thread::current().id(), mark, query: Cell::new(None) })
     }
 
     pub(super) fn check_caller(&self) -> Result<()> {
@@ -73,10 +77,10 @@ impl Adopted {
             Device,
             "an adopted context can be used only on the thread that adopted it"
         );
-        let workshop = &self.gpu.as_ref().expect("it is there until the drop").workshop;
-        ensure!(workshop.is_current(), Device, "the GL context that was adopted is not current");
+        let (gpu, mark) = self.gpu.as_ref().zip(self.mark.as_ref()).expect("they are there until the drop");
+        ensure!(mark.is_current(&gpu.workshop.gl), Device, "the GL context that was adopted is not current");
         ensure!(
-            !self.renders_conditionally(&workshop.gl),
+            !self.renders_conditionally(&gpu.workshop.gl),
             Device,
             "GL would drop our work, because conditional rendering is active"
         );
@@ -130,11 +134,14 @@ impl Drop for Adopted {
     fn drop(&mut self) {
         match process::check_open().and_then(|()| self.check_caller()) {
             Ok(()) => {
-                let query = self.query.take();
+                let (query, mark) = (self.query.take(), self.mark.take());
                 self.visit(|gpu| {
-                    if let Some((gpu, query)) = gpu.take().zip(query) {
+                    if let Some((gpu, mark)) = gpu.take().zip(mark) {
                         // SAFETY: the context is current, and this is the query's only owner.
-                        unsafe { gpu.workshop.gl.delete_query(query) }
+                        unsafe {
+                            query.into_iter().for_each(|query| gpu.workshop.gl.delete_query(query));
+                            mark.delete(&gpu.workshop.gl);
+                        }
                     }
                 });
             }

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::array::Array;
 use super::buffer::Buffer;
+use super::checkpoints::Checkpoint;
 use super::command::Command;
 use super::compute::Instance;
 use super::gl::Gl;
@@ -63,6 +64,7 @@ pub(crate) struct Gpu {
     pub(super) programs: FxHashMap<ProgramId, Box<Instance>>,
     pub(super) workshop: Workshop,
     pub(super) timer: Option<Moment>,
+    pub(super) checkpoint: Checkpoint,
     /// What the window shows.
     pub(super) last_output: Option<ArrayId>,
     /// The number of times that GL was asked for errors.
@@ -87,6 +89,7 @@ impl Gpu {
             programs,
             workshop,
             timer,
+            checkpoint: Checkpoint::first(),
             last_output,
             audits: 0,
             lost: None,

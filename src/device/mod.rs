@@ -8,14 +8,17 @@
 
 mod adopted;
 mod array;
+mod backlog;
 mod bands;
 mod buffer;
 mod builtin;
 mod call;
 mod caps;
+mod checkpoints;
 mod child_exit;
 pub(crate) mod command;
 mod compute;
+mod context_mark;
 mod egl;
 mod executable;
 mod faults;
@@ -48,6 +51,7 @@ mod window;
 mod workshop;
 
 pub use adopted::HostGl;
+pub(crate) use backlog::Work;
 pub use caps::DeviceInfo;
 pub use egl::{Device, devices};
 pub(crate) use gpu::Gpu;

@@ -4,12 +4,14 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::adopted::{Adopted, HostGl};
+use super::backlog::{Backlog, Work};
+use super::checkpoints::{Lead, Progress};
 use super::command::Command;
 use super::gpu::Gpu;
 use super::reply::Reply;
 use super::thread::GlThread;
 use super::{egl, process, window};
-use crate::error::{Result, catching};
+use crate::error::{Result, catching, error};
 use crate::settings::{Settings, WindowSettings};
 
 type Job<'a> = Box<dyn FnOnce(Result<&mut Gpu>) + Send + 'a>;
@@ -19,6 +21,7 @@ pub(super) enum Message {
     Job(Job<'static>),
     /// A job that starts an asynchronous transfer.
     Transfer(Job<'static>),
+    Checkpoint(Arc<Progress>),
 }
 
 impl Message {
@@ -26,7 +29,7 @@ impl Message {
         if matches!(self, Self::Job(_)) {
             gpu.start_small_batches();
         }
-        if !matches!(self, Self::Transfer(_)) {
+        if matches!(self, Self::Command(_) | Self::Job(_)) {
             gpu.release_held();
         }
         match (self, process::check_open().and_then(|()| gpu.check_alive())) {
@@ -34,12 +37,17 @@ impl Message {
             (Self::Transfer(job), state) => gpu.surviving(|gpu| job(state.map(|()| gpu))),
             (Self::Command(command), Ok(())) => gpu.execute(command),
             (Self::Command(_), Err(_)) => {}
+            (Self::Checkpoint(progress), state) => progress.advance(state.map_or(0.0, |()| gpu.pass_checkpoint())),
         }
     }
 }
 
 /// Dropping it finishes the queued work and frees everything on the device.
-pub(crate) struct Queue(Route);
+pub(crate) struct Queue {
+    route: Route,
+    backlog: Backlog,
+    progress: Arc<Progress>,
+}
 
 enum Route {
     Thread(GlThread),
@@ -54,20 +62,24 @@ impl Queue {
             Some(window) => Gpu::new(window::open(&window)?, &settings),
             None => egl::open(settings.device.as_deref(), |gl| Gpu::new(gl, &settings)),
         };
-        Ok(Self(Route::Thread(GlThread::start(start)?)))
+        Ok(Self::new(Route::Thread(GlThread::start(start)?)))
     }
 
     pub(crate) fn adopt(gl: HostGl, settings: &Settings) -> Result<Self> {
-        Ok(Self(Route::Inline(Box::new(Adopted::new(gl, settings)?), Vec::new())))
+        Ok(Self::new(Route::Inline(Box::new(Adopted::new(gl, settings)?), Vec::new())))
+    }
+
+    fn new(route: Route) -> Self {
+        Self { route, backlog: Backlog::new(), progress: Progress::new() }
     }
 
     pub(crate) fn is_adopted(&self) -> bool {
-        matches!(self.0, Route::Inline(..))
+        matches!(self.route, Route::Inline(..))
     }
 
     /// Call before anything is pushed.
     pub(crate) fn check_caller(&self) -> Result<()> {
-        if let Route::Inline(adopted, _) = &self.0 { adopted.check_caller() } else { Ok(()) }
+        if let Route::Inline(adopted, _) = &self.route { adopted.check_caller() } else { Ok(()) }
     }
 
     /// Queues a command, which may wait for the next [`Self::send`].
@@ -76,7 +88,7 @@ impl Queue {
     }
 
     fn push_message(&mut self, message: Message) {
-        match &mut self.0 {
+        match &mut self.route {
             Route::Thread(thread) => thread.push(message),
             Route::Inline(_, messages) => messages.push(message),
         }
@@ -84,17 +96,37 @@ impl Queue {
 
     fn send_message(&mut self, message: Message) {
         self.push_message(message);
-        match &mut self.0 {
+        match &mut self.route {
             Route::Thread(thread) => thread.wake(),
-            Route::Inline(adopted, messages) => adopted.visit(|gpu| {
-                let gpu = gpu.as_mut().expect("it is there until the drop");
-                messages.drain(..).for_each(|message| message.deliver(gpu));
-            }),
+            Route::Inline(adopted, messages) => {
+                // If the visit panics, they are dropped with it.
+                let messages = messages.drain(..);
+                adopted.visit(|gpu| {
+                    let gpu = gpu.as_mut().expect("it is there until the drop");
+                    messages.for_each(|message| message.deliver(gpu));
+                });
+            }
         }
     }
 
     pub(crate) fn send(&mut self, command: Command) {
         self.send_message(Message::Command(command));
+    }
+
+    /// Counts the work of a call that does not wait for it.
+    pub(crate) fn expect(&mut self, work: Work, units: usize) {
+        while let Some(seconds) = self.progress.take_seconds(self.backlog.timed()) {
+            self.backlog.learn(seconds);
+        }
+        self.backlog.add(work, units);
+    }
+
+    /// Ends such a call, once its messages are sent.
+    pub(crate) fn lead(&mut self) -> Lead {
+        Lead(self.backlog.close_if_full().map(|earlier| {
+            self.send_message(Message::Checkpoint(self.progress.clone()));
+            (self.progress.clone(), earlier)
+        }))
     }
 
     /// Runs `job` on the device after all that is queued, or gives it the reason why that cannot be.
@@ -107,12 +139,33 @@ impl Queue {
         &mut self,
         body: impl FnOnce(&mut Gpu) -> Result<T> + Send + 'a,
     ) -> Pending<'a, T> {
-        let reply = Reply::new();
-        let theirs = reply.clone();
-        let job: Job<'a> = Box::new(move |gpu| theirs.give(catching(move || body(gpu?))));
-        // SAFETY: only the lifetime changes. `Pending` waits for the job when it is dropped, and is never leaked.
+        let pending = Pending { reply: Reply::new(), borrows: PhantomData };
+        let errand = Errand { body: Some(body), reply: pending.reply.clone() };
+        let job: Job<'a> = Box::new(move |gpu| errand.run(gpu));
+        // SAFETY: only the lifetime changes. `pending` waits for the job to run or be dropped, and is never leaked.
         self.send_message(Message::Job(unsafe { std::mem::transmute::<Job<'a>, Job<'static>>(job) }));
-        Pending { reply, borrows: PhantomData }
+        pending
+    }
+}
+
+/// The device's end of a call. It replies also if a panic drops it, and only once it has let go of `body`.
+struct Errand<Body, T> {
+    body: Option<Body>,
+    reply: Arc<Reply<T>>,
+}
+
+impl<Body: FnOnce(&mut Gpu) -> Result<T>, T> Errand<Body, T> {
+    fn run(mut self, gpu: Result<&mut Gpu>) {
+        let body = self.body.take().expect("it runs once");
+        self.reply.give(catching(move || body(gpu?)));
+    }
+}
+
+impl<Body, T> Drop for Errand<Body, T> {
+    fn drop(&mut self) {
+        if self.body.take().map(drop).is_some() {
+            self.reply.give(Err(error!(Internal, "the call was abandoned")));
+        }
     }
 }
 

@@ -11,6 +11,23 @@ const SPIN: Duration = Duration::from_micros(50);
 
 pub(super) static CPUS: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
 
+/// Asking again and again for what cannot wake a thread, such as a fence. After a while it naps in between.
+pub(super) struct Polling(Instant);
+
+impl Polling {
+    const SPIN: Duration = Duration::from_millis(2);
+
+    pub(super) fn start() -> Self {
+        Self(Instant::now())
+    }
+
+    pub(super) fn pause(&self) {
+        if self.0.elapsed() > Self::SPIN {
+            std::thread::sleep(Self::SPIN / 16);
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Signal {
     sleepers: AtomicUsize,

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
 
 use rtrb::{Consumer, Producer, RingBuffer};
 
@@ -11,15 +10,12 @@ use super::gpu::Gpu;
 use super::process::{self, Busy};
 use super::queue::Message;
 use super::reply::Reply;
-use super::signal::Signal;
+use super::signal::{Polling, Signal};
 use crate::error::{Result, catching};
 
 const CAPACITY: usize = 4096;
 /// Drivers compile on the calling thread, and recurse as deeply as the shader nests.
 pub(super) const STACK_BYTES: usize = 64 << 20;
-
-/// The thread cannot sleep on a fence and on the ring at once. So it polls both, and naps after this long.
-const TRANSFER_SPIN: Duration = Duration::from_millis(2);
 
 #[derive(Default)]
 pub(super) struct Shared {
@@ -122,11 +118,10 @@ fn serve(gpu: &mut Gpu, mut messages: Consumer<Message>, shared: &Shared) {
                 || shared.is_closing.load(Ordering::SeqCst)
                 || shared.drains_asked.load(Ordering::SeqCst) > drained
         };
-        let idle_since = Instant::now();
+        // The thread cannot sleep on a fence and on the ring at once.
+        let polling = Polling::start();
         while !has_work() && gpu.tend_transfers() {
-            if idle_since.elapsed() > TRANSFER_SPIN {
-                std::thread::sleep(TRANSFER_SPIN / 16);
-            }
+            polling.pause();
         }
         if !Signal::spin(has_work) {
             if process::check_open().is_ok() {

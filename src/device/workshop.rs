@@ -66,12 +66,6 @@ impl Workshop {
     pub(super) fn bind_triangle(&self) {
         self.triangle.bind();
     }
-
-    /// Whether the current GL context, if there is one, has our objects.
-    pub(super) fn is_current(&self) -> bool {
-        // SAFETY: with no current context, a GL call does nothing and gives zero.
-        unsafe { self.gl.is_buffer(self.triangle.corners) }
-    }
 }
 
 /// The triangle that covers any viewport.

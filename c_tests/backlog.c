@@ -1,0 +1,149 @@
+/* A caller never gets far ahead of the device. The tests compare two times with each other, so any machine will do. */
+#include <pthread.h>
+#include <time.h>
+
+#include "harness/own_gl.h"
+
+enum { CHEAP_CALLS = 100, DEAR_CALLS = 12 };
+
+static const double DEAR_SECONDS = 0.1;
+
+static const char SPIN[] =
+	"#version 140\n"
+	"uniform sampler2DRect a;\n"
+	"uniform float turns;\n"
+	"out float o;\n"
+	"void main() {\n"
+	"	float x = gl_FragCoord.x;\n"
+	"	for (float i = 0.0; i < turns; i++) x = sin(sin(sin(x + i)));\n"
+	"	o = texture(a, gl_FragCoord.xy).x + 1.0 + floor(abs(x) / 1e6);\n"
+	"}\n";
+
+static gpcogl_array_id_t array;
+static float dear_turns;
+static int side;
+
+static double now(void)
+{
+	struct timespec time;
+
+	OK(clock_gettime(CLOCK_MONOTONIC, &time));
+	return time.tv_sec + 1e-9 * time.tv_nsec;
+}
+
+static void spin(gpcogl_prog_id_t program, float turns, int box)
+{
+	OK(gpcogl_vcompute_box(ctx, program, array, 0, 0, box, box, "a", array, GPCOGL_C_1F, "turns", &turns, NULL));
+}
+
+static double seconds_of_spin(gpcogl_prog_id_t program)
+{
+	double start = now();
+
+	spin(program, dear_turns, 0);
+	gpcogl_finish(ctx);
+	return now() - start;
+}
+
+/* Sets the size and the turns that make a call dear on this device. */
+static void calibrate(void)
+{
+	gpcogl_prog_id_t program = compile(SPIN);
+
+	side = 64;
+	dear_turns = 16;
+	for (;;) {
+		array = blank(GPCOGL_CT_1_FLOAT32, side, side);
+		if (seconds_of_spin(program) > DEAR_SECONDS && seconds_of_spin(program) > DEAR_SECONDS)
+			break;
+		OK(gpcogl_array_free(ctx, array));
+		if (dear_turns < 30000)
+			dear_turns *= 2;
+		else
+			side += side / 2;
+	}
+	OK(gpcogl_array_clear(ctx, array));
+}
+
+static void expect_dear_calls_to_be_held_back(gpcogl_prog_id_t program)
+{
+	double start = now(), returned;
+	float last;
+	int i;
+
+	for (i = 0; i < DEAR_CALLS; i++)
+		spin(program, dear_turns, 0);
+	returned = now();
+	OK(gpcogl_array_get_box(ctx, &last, array, side - 1, side - 1, 1, 1));
+	/* The calls should take most of the time. With no bound, they would take none of it. */
+	CHECK(returned - start > 0.2 * (now() - start) && last == DEAR_CALLS);
+}
+
+static void the_first_calls_of_a_program_are_held_back(void)
+{
+	calibrate();
+	expect_dear_calls_to_be_held_back(compile(SPIN));
+}
+
+static void check_after_cheap_calls(int in_a_small_box)
+{
+	gpcogl_prog_id_t program = compile(SPIN);
+	int i;
+
+	calibrate();
+	for (i = 0; i < CHEAP_CALLS; i++)
+		spin(program, in_a_small_box ? dear_turns : 1, in_a_small_box ? 2 : 0);
+	gpcogl_finish(ctx);
+	OK(gpcogl_array_clear(ctx, array));
+	expect_dear_calls_to_be_held_back(program);
+	EXPECT_CELLS(array, DEAR_CALLS);
+}
+
+static void a_longer_loop_is_held_back(void)
+{
+	check_after_cheap_calls(0);
+}
+
+static void a_larger_box_is_held_back(void)
+{
+	check_after_cheap_calls(1);
+}
+
+static void an_adopted_context_is_held_back(void)
+{
+	make_own_context_current(CORE);
+	adopt();
+	the_first_calls_of_a_program_are_held_back();
+}
+
+static void *spin_three_times(void *program)
+{
+	int i;
+
+	for (i = 0; i < 3; i++)
+		spin(*(gpcogl_prog_id_t *)program, dear_turns, 0);
+	return NULL;
+}
+
+static void threads_that_are_held_back_lose_no_call(void)
+{
+	gpcogl_prog_id_t program = compile(SPIN);
+	pthread_t threads[4];
+	int i;
+
+	calibrate();
+	for (i = 0; i < COUNT(threads); i++)
+		OK(pthread_create(threads + i, NULL, spin_three_times, &program));
+	for (i = 0; i < COUNT(threads); i++)
+		OK(pthread_join(threads[i], NULL));
+	EXPECT_CELLS(array, 3 * COUNT(threads));
+}
+
+const test_t tests[] = {
+	TEST(the_first_calls_of_a_program_are_held_back),
+	TEST(a_longer_loop_is_held_back),
+	TEST(a_larger_box_is_held_back),
+	BARE_TEST(an_adopted_context_is_held_back),
+	TEST(threads_that_are_held_back_lose_no_call),
+	END_OF_TESTS
+};
