@@ -38,7 +38,8 @@ option.glut_first := -lgpcogl_gli_glut -lgpcogl
 .DELETE_ON_ERROR:
 .SECONDARY: $(HARNESS)
 
-all: $(TOPICS) $(addprefix $(BUILD)/callers/,$(CALLERS) dlopen) $(BUILD)/describe_device $(BUILD)/exports
+all: $(TOPICS) $(addprefix $(BUILD)/callers/,$(CALLERS) dlopen) $(BUILD)/describe_device $(BUILD)/exports \
+	$(BUILD)/no_null
 
 check: all
 	LD_LIBRARY_PATH=$(abspath $(LIBDIR))$${LD_LIBRARY_PATH:+:$$LD_LIBRARY_PATH} ./run.sh $(BUILD)
@@ -70,6 +71,11 @@ $(BUILD)/callers/%: callers/linked.c callers/tags.h $(HEADERS) $(SHARED) $(LIBDI
 
 $(BUILD)/describe_device: harness/describe_device.c $(HEADERS) $(SHARED) | $(BUILD)/harness
 	$(c89) $< -o $@ $(SEARCH) -lgpcogl
+
+# Each of its two calls must draw a warning.
+$(BUILD)/no_null: callers/no_null.c $(HEADERS) | $(BUILD)/harness
+	! $(c89) -fsyntax-only $< 2>$@
+	test $$(grep -c 'missing sentinel' $@) = 2
 
 $(BUILD)/exports: $(SHARED) | $(BUILD)/harness
 	nm --dynamic --defined-only $< >$@

@@ -57,6 +57,28 @@ static void floats_keep_their_bits(void)
 	OK(memcmp(got, bits, sizeof bits));
 }
 
+/* It is large enough for the kernel that a GPU copies with. Random words hold subnormals and NaNs of every kind. */
+static void a_large_copy_keeps_every_bit_and_its_turn(void)
+{
+	gpcogl_prog_id_t program = compile(ADD_SHADER);
+	int n;
+
+	for (n = 0; n < 4; n++) {
+		cells_t from = random_cells(GPCOGL_CT_1_UINT32 + n, 521, 263);
+		gpcogl_array_id_t src, dst;
+
+		from.type = GPCOGL_CT_1_FLOAT32 + n;
+		src = upload(from);
+		dst = blank(from.type, from.sx, from.sy);
+		OK(gpcogl_array_copy_box(ctx, dst, 0, 0, src, WHOLE));
+		CHECK(are_identical(download(dst), from));
+		OK(add(program, src, patterned(from.type, from.sx, from.sy), 1));
+		OK(gpcogl_array_copy_box(ctx, dst, 0, 0, src, WHOLE));
+		OK(add(program, src, dst, 1));
+		EXPECT_CELLS(src, pattern(x, y, c) + 2);
+	}
+}
+
 static void a_copy_takes_its_turn_between_computes(void)
 {
 	gpcogl_prog_id_t program = compile(ADD_SHADER);
@@ -88,6 +110,7 @@ const test_t tests[] = {
 	TEST(an_overlapping_copy_reads_the_cells_as_they_were),
 	TEST(the_longest_row_and_column_shift_by_one),
 	TEST(floats_keep_their_bits),
+	TEST(a_large_copy_keeps_every_bit_and_its_turn),
 	TEST(a_copy_takes_its_turn_between_computes),
 	TEST(misuse_is_refused_and_changes_nothing),
 	END_OF_TESTS

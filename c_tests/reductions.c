@@ -208,6 +208,85 @@ static void queued_reductions_of_many_sizes_keep_apart(void)
 	EXPECT_SAME(sums, expected);
 }
 
+static void check_sum64(cells_t model, int x0, int y0, int w, int h)
+{
+	gpcogl_array_id_t array = upload(model);
+	cells_t box = cut(model, x0, y0, w, h);
+	union { int64_t integers[5]; double floats[5]; } got, again;
+	int n = components(model.type), c, x, y;
+
+	memset(&got, 0x5A, sizeof got);
+	again = got;
+	OK(gpcogl_array_reduce(ctx, &got, array, GPCOGL_SUM64, x0, y0, w, h));
+	CHECK(got.integers[n] == again.integers[n]);
+	OK(gpcogl_array_reduce(ctx, &again, array, GPCOGL_SUM64, x0, y0, w, h));
+	OK(memcmp(&got, &again, sizeof got));
+	for (c = 0; c < n; c++) {
+		int64_t integer = 0;
+		double sum = 0;
+
+		for (y = 0; y < box.sy; y++)
+			for (x = 0; x < box.sx; x++)
+				if (base_type(model.type) == FLOAT32)
+					sum += value_at(&box, x, y, c);
+				else
+					integer += (int64_t)value_at(&box, x, y, c);
+		if (base_type(model.type) == FLOAT32)
+			CHECK(got.floats[c] == sum || (isnan(sum) && isnan(got.floats[c])));
+		else
+			CHECK(got.integers[c] == integer);
+	}
+	OK(gpcogl_array_free(ctx, array));
+	free(box.data);
+}
+
+static cells_t filled_with(gpcogl_cell_type_t type, int sx, int sy, const uint32_t *cell)
+{
+	cells_t cells = random_cells(type, sx, sy);
+	int i;
+
+	for (i = 0; i < sx * sy * components(type); i++)
+		((uint32_t *)cells.data)[i] = cell[i % components(type)];
+	return cells;
+}
+
+static void a_64_bit_sum_is_exact_for_every_cell_type_and_size(void)
+{
+	static const uint32_t extremes[] = {0x80000000, 0xFFFFFFFF};
+	int type;
+
+	for (type = 0; type < GPCOGL_CT_max; type++)
+		check_sum64(random_cells(type, 301, 177), 3, 5, 0, 170);
+	check_sum64(random_cells(GPCOGL_CT_1_INT32, 1, 1), WHOLE);
+	check_sum64(random_cells(GPCOGL_CT_1_INT32, ctx->array_max_size, 2), WHOLE);
+	check_sum64(filled_with(GPCOGL_CT_2_INT32, 2100, 2050, extremes), WHOLE);
+	check_sum64(filled_with(GPCOGL_CT_2_UINT32, 2100, 2050, extremes), WHOLE);
+}
+
+/* The largest float, two subnormals, and one whose sums need more than 24 bits. */
+static void a_64_bit_sum_of_floats_has_the_range_of_doubles(void)
+{
+	static const uint32_t cell[] = {0x7F7FFFFF, 0x00000003, 0x807FFFFF, 0x3F800001};
+	cells_t model = filled_with(GPCOGL_CT_4_FLOAT32, 301, 177, cell);
+	float *first = cell_at(model, 7, 9), *second = cell_at(model, 300, 176);
+
+	check_sum64(model, WHOLE);
+	first[0] = NAN;
+	first[1] = first[2] = INFINITY;
+	second[2] = second[3] = -INFINITY;
+	check_sum64(model, WHOLE);
+}
+
+static void the_least_and_greatest_tell_subnormals_apart(void)
+{
+	static const uint32_t cell[] = {0x00000005, 0x80000005}, other[] = {0x00000004, 0x80000004};
+	cells_t model = filled_with(GPCOGL_CT_2_FLOAT32, 131, 67, cell);
+
+	memcpy(cell_at(model, 100, 30), other, sizeof other);
+	check_operation(model, GPCOGL_MIN);
+	check_operation(model, GPCOGL_MAX);
+}
+
 static void misuse_is_refused_and_changes_nothing(void)
 {
 	gpcogl_array_id_t dst = patterned(GPCOGL_CT_1_FLOAT32, W, H), src = blank(GPCOGL_CT_1_FLOAT32, H, W);
@@ -225,6 +304,8 @@ static void misuse_is_refused_and_changes_nothing(void)
 	FAILS(gpcogl_array_scan(ctx, dst, pairs, GPCOGL_SUM), GPCOGL_E_ARGUMENT, "cell type");
 	FAILS(gpcogl_array_scan(ctx, dst, src, GPCOGL_SUM), GPCOGL_E_ARGUMENT, "size");
 	FAILS(gpcogl_array_scan(ctx, dst, dst, -1), GPCOGL_E_ARGUMENT, "operation");
+	FAILS(gpcogl_array_scan(ctx, dst, dst, GPCOGL_SUM64), GPCOGL_E_ARGUMENT, "64 bits");
+	FAILS(gpcogl_array_reduce_to(ctx, dst, 0, 0, src, GPCOGL_SUM64, WHOLE), GPCOGL_E_ARGUMENT, "64 bits");
 	CHECK(cell == -7);
 	EXPECT_CELLS(dst, pattern(x, y, c));
 }
@@ -238,6 +319,9 @@ const test_t tests[] = {
 	TEST(nan_and_infinity_spread_forwards_in_their_own_component),
 	TEST(long_float_sums_are_accurate_and_repeat_bit_for_bit),
 	TEST(queued_reductions_of_many_sizes_keep_apart),
+	TEST(a_64_bit_sum_is_exact_for_every_cell_type_and_size),
+	TEST(a_64_bit_sum_of_floats_has_the_range_of_doubles),
+	TEST(the_least_and_greatest_tell_subnormals_apart),
 	TEST(misuse_is_refused_and_changes_nothing),
 	END_OF_TESTS
 };

@@ -99,7 +99,9 @@ enum gpcogl_edge_e {
 enum gpcogl_op_e {
   GPCOGL_SUM,
   GPCOGL_MIN,
-  GPCOGL_MAX
+  GPCOGL_MAX,
+  /** Sums into 64 bits a component: int64_t or uint64_t, which is exact, or double. Only gpcogl_array_reduce takes it. */
+  GPCOGL_SUM64 = 64
 };
 
 /**
@@ -505,6 +507,18 @@ int gpcogl_prog_free(gpcogl_t *ctx, gpcogl_prog_id_t pid);
  * The text lives as long as the program. Returns NULL on failure.
  */
 const char *gpcogl_prog_explain(gpcogl_t *ctx, gpcogl_prog_id_t pid);
+
+/**
+ * Makes a program's calls fail while its shader uses a constant that has no initialiser and was never set.
+ * A checked program always does that. In any other, such a constant is zero. An array or matrix may be set in part.
+ */
+int gpcogl_prog_require_constants(gpcogl_t *ctx, gpcogl_prog_id_t pid);
+
+/**
+ * What a name takes in a compute call: "array", or the GLSL type of a constant or a part of one, such as "mat2[3]".
+ * The text lives as long as the program. Returns NULL if no call can take the name.
+ */
+const char *gpcogl_prog_argument_type(gpcogl_t *ctx, gpcogl_prog_id_t pid, const char *name);
 
 /** The number of things that a program declares, or -1. */
 int gpcogl_prog_resource_count(gpcogl_t *ctx, gpcogl_prog_id_t pid);

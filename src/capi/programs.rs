@@ -44,6 +44,32 @@ pub unsafe extern "C" fn gpcogl_prog_explain(ctx: *mut gpcogl_t, pid: gpcogl_pro
     }
 }
 
+/// Makes a program's calls fail while its shader uses a constant that has no initialiser and was never set.
+/// A checked program always does that. In any other, such a constant is zero. An array or matrix may be set in part.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_prog_require_constants(ctx: *mut gpcogl_t, pid: gpcogl_prog_id_t) -> c_int {
+    // SAFETY: the caller's pointer.
+    unsafe { status("gpcogl_prog_require_constants", ctx, |context| context.require_constants(ProgramId(pid))) }
+}
+
+/// What a name takes in a compute call: "array", or the GLSL type of a constant or a part of one, such as "mat2[3]".
+/// The text lives as long as the program. Returns NULL if no call can take the name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_prog_argument_type(
+    ctx: *mut gpcogl_t,
+    pid: gpcogl_prog_id_t,
+    name: *const c_char,
+) -> *const c_char {
+    let program = ProgramId(pid);
+    // SAFETY: the caller's pointers.
+    unsafe {
+        with_context("gpcogl_prog_argument_type", ctx, ptr::null(), |context| {
+            let name = c_string(name, "the name")?.to_string_lossy();
+            Ok(context.lend(Some(program), &context.argument_type(program, &name)?))
+        })
+    }
+}
+
 /// One global declaration of a shader. The strings live as long as the program.
 #[repr(C)]
 pub struct gpcogl_resource_s {

@@ -5,7 +5,7 @@ use std::ffi::{c_int, c_void};
 use super::types::*;
 use super::{bytes_mut, not_negative, rect, status};
 use crate::cell::Operation;
-use crate::error::{Result, error};
+use crate::error::{Result, ensure, error};
 
 /// How reduce and scan combine cells. They work on each component. Integers wrap, and a NaN spreads.
 /// Float sums go by a tree, and repeat bit for bit.
@@ -15,12 +15,21 @@ pub enum gpcogl_op_e {
     GPCOGL_SUM,
     GPCOGL_MIN,
     GPCOGL_MAX,
+    /// Sums into 64 bits a component: int64_t or uint64_t, which is exact, or double. Only gpcogl_array_reduce takes it.
+    GPCOGL_SUM64 = 64,
 }
 #[allow(dead_code, reason = "it is declared for the header")]
 pub type gpcogl_op_t = gpcogl_op_e;
 pub type OperationCode = c_int;
 
+const SUM64: OperationCode = gpcogl_op_e::GPCOGL_SUM64 as OperationCode;
+
 fn operation(code: OperationCode) -> Result<Operation> {
+    ensure!(
+        code != SUM64,
+        Argument,
+        "no array holds the 64 bits of the operation GPCOGL_SUM64. Use gpcogl_array_reduce"
+    );
     [Operation::Sum, Operation::Min, Operation::Max]
         .get(code as usize)
         .copied()
@@ -42,8 +51,11 @@ pub unsafe extern "C" fn gpcogl_array_reduce(
     // SAFETY: the caller's pointers.
     unsafe {
         status("gpcogl_array_reduce", ctx, |context| {
-            let cell = bytes_mut(cell, context.array_shape(src.into())?.0.bytes(), "cell")?;
-            context.array_reduce(cell, src.into(), operation(op)?, rect(x0, y0, w, h)?)
+            let (bytes, rect) = (context.array_shape(src.into())?.0.bytes(), rect(x0, y0, w, h)?);
+            match op {
+                SUM64 => context.array_sum64(bytes_mut(cell, 2 * bytes, "cell")?, src.into(), rect),
+                _ => context.array_reduce(bytes_mut(cell, bytes, "cell")?, src.into(), operation(op)?, rect),
+            }
         })
     }
 }

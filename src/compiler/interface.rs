@@ -64,6 +64,10 @@ pub(crate) struct Constant {
     pub(crate) variable: Id,
     /// The words of the variable that come before it.
     pub(crate) offset_in_variable: u32,
+    /// The index at each level from the variable down to it.
+    pub(crate) path: Vec<u32>,
+    /// If it must be set: the first of the constants of which [any one will do](super::required).
+    pub(crate) requirement: Option<usize>,
     pub(crate) is_array: bool,
     pub(crate) uniform: Uniform,
 }
@@ -90,6 +94,8 @@ impl Uniform {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Binding {
     pub(crate) name: String,
+    /// All that the shader calls it or its members.
+    pub(crate) names: Vec<String>,
     pub(crate) variable: Id,
     pub(crate) binding: u32,
     /// The size of its fixed members.

@@ -9,7 +9,7 @@ use super::options::Options;
 use super::passes::stage;
 use super::spirv::{Module, size, tools};
 use super::traits::Traits;
-use super::{reflect, resources, tree};
+use super::{reflect, required, resources, tree};
 use crate::error::{Result, ensure};
 
 const ID_BOUND_WORD: usize = 3;
@@ -49,6 +49,7 @@ impl Kernel {
         let mut module = Module::parse(&spirv)?;
         let body = tree::structure(&mut module)?;
         reflect::mark_uses(&mut interface, resources, &module, &body)?;
+        required::mark(&mut interface, &module, &body);
         let traits = Traits::of(&body, &module, &interface);
         ensure!(
             traits.variable_words <= VARIABLE_WORDS,

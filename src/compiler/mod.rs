@@ -17,6 +17,7 @@ pub(crate) mod limits;
 mod options;
 mod passes;
 mod reflect;
+mod required;
 mod resources;
 mod spirv;
 mod steering;

@@ -106,6 +106,13 @@ impl Reflector<'_> {
     fn binding(&mut self, variable: Id, resource: &Resource) -> Result<()> {
         let counter_block = resources::counter_block(resource);
         let (first, name) = (counter_block.unwrap_or(resource.binding.max(0) as u32), resource.name.clone());
+        let (module, mut block) = (self.module, self.module.pointee(variable).1);
+        while let Type::Array { element, .. } = module.describe(block) {
+            block = element;
+        }
+        let members = (0..).map_while(|index| module.name(block, Some(index)));
+        let names = [Some(&*name), module.name(variable, None), module.name(block, None)].into_iter().flatten();
+        let names = names.chain(members).map(String::from).collect();
         let (list, bindings, bytes) = if resource.kind == ResourceKind::AtomicCounter {
             let offset = self.module.decoration(variable, None, Decoration::Offset).unwrap_or(0);
             (&mut self.interface.counters, 1, offset.saturating_add((resource.count as u32).saturating_mul(4)))
@@ -119,7 +126,7 @@ impl Reflector<'_> {
             Limit,
             "'{name}' has binding {first}, but a binding is below {BINDINGS}"
         );
-        let template = Binding { name, variable, binding: first, bytes, is_used: false, is_written: false };
+        let template = Binding { name, names, variable, binding: first, bytes, is_used: false, is_written: false };
         list.extend((first..first + bindings).map(|binding| Binding { binding, ..template.clone() }));
         Ok(())
     }
@@ -159,7 +166,15 @@ impl Reflector<'_> {
         if let Some((number, rows, columns)) = module.shape(element) {
             let uniform = Uniform { name: glsl_name, number, rows, columns, count: count.unwrap_or(1), offset };
             let (is_array, offset_in_variable) = (count.is_some(), offset - self.words.len() as u32);
-            return self.interface.constants.push(Constant { name, variable, offset_in_variable, is_array, uniform });
+            return self.interface.constants.push(Constant {
+                name,
+                variable,
+                offset_in_variable,
+                path,
+                requirement: None,
+                is_array,
+                uniform,
+            });
         }
         let parts = match description {
             Type::Struct(members) => members.len() as u32,

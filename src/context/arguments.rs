@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use crate::cell::{CellType, Scalar};
 use crate::compiler::Number;
-use crate::compiler::interface::{Constant, Interface};
-use crate::error::{Error, Result, ensure, error};
+use crate::compiler::interface::{Binding, Constant, Interface};
+use crate::error::{Error, Result, bail, ensure, error};
 use crate::id::ArrayId;
 
 /// A message lists at most this many of a shader's names.
@@ -83,8 +83,28 @@ impl Names {
     /// What `name` stands for, and how many subscripts it has beyond a declared name.
     pub(super) fn find(&self, name: &str, interface: &Interface) -> Result<(Named, u32)> {
         let declared = self.0.get(name).map(|&named| (named, 0));
-        declared.or_else(|| self.part(name, interface, 2)).ok_or_else(|| {
-            error!(Binding, "the shader does not declare {}. It declares {}", quoted(name), declarations(interface))
+        declared.or_else(|| self.part(name, interface, 2)).ok_or_else(|| unknown_name(name, interface))
+    }
+
+    pub(super) fn type_of(&self, name: &str, interface: &Interface) -> Result<String> {
+        Ok(match self.find(name, interface)? {
+            (Named::Constant { index, .. }, depth) => {
+                let Constant { uniform, is_array, .. } = &interface.constants[index];
+                let glsl = |columns| uniform.number.glsl_name(uniform.rows, columns);
+                match depth + u32::from(!is_array) {
+                    0 => format!("{}[{}]", glsl(uniform.columns), uniform.count),
+                    1 => glsl(uniform.columns),
+                    _ => glsl(1),
+                }
+            }
+            (Named::Output(0), _) => {
+                bail!(
+                    Binding,
+                    "{} is the first output, which goes to the call's target and is not passed by name",
+                    quoted(name)
+                )
+            }
+            _ => "array".into(),
         })
     }
 
@@ -106,6 +126,33 @@ impl Names {
         };
         (subscript < count).then(|| (Named::Constant { index, offset: offset + subscript * stride }, depth + 1))
     }
+}
+
+/// The error for a name that no call takes, which the shader may declare all the same.
+#[cold]
+fn unknown_name(name: &str, interface: &Interface) -> Error {
+    let (quoted, declarations) = (quoted(name), declarations(interface));
+    for (noun, bindings) in [("buffer", &interface.buffers), ("counter", &interface.counters)] {
+        if let Some(Binding { binding, .. }) = bindings.iter().find(|found| found.names.iter().any(|own| own == name)) {
+            return error!(
+                Binding,
+                "{quoted} is not passed by name: the shader finds that {noun} by its binding. Put the {noun} on binding {binding}"
+            );
+        }
+    }
+    let has_part = |part: &str| part.strip_prefix(name).is_some_and(|rest| rest.starts_with(['.', '[']));
+    match interface.constants.iter().find(|constant| has_part(&constant.name)) {
+        Some(Constant { name: part, .. }) => {
+            error!(Binding, "{quoted} is set by its parts, such as '{part}'. The shader declares {declarations}")
+        }
+        None => error!(Binding, "the shader does not declare {quoted}. It declares {declarations}"),
+    }
+}
+
+/// The error for constants that must be set, by their indices.
+pub(super) fn never_set(indices: impl Iterator<Item = usize>, interface: &Interface) -> Error {
+    let unset = listed(indices.map(|index| declaration(&interface.constants[index])));
+    error!(Binding, "the shader uses a constant that has no initialiser and was never set: {unset}")
 }
 
 /// The caller's text, safe to put into a message.
@@ -166,8 +213,12 @@ fn declaration(Constant { name, is_array, uniform, .. }: &Constant) -> String {
 fn declarations(interface: &Interface) -> String {
     let inputs = interface.inputs.iter().map(|input| format!("input {} ({})", input.name, input.scalar));
     let outputs = interface.outputs.iter().map(|output| format!("out {} {}", output.cell, output.name));
-    let mut all = inputs.chain(interface.constants.iter().map(declaration)).chain(outputs);
+    let all = listed(inputs.chain(interface.constants.iter().map(declaration)).chain(outputs));
+    if all.is_empty() { "no input, constant or output".into() } else { all }
+}
+
+fn listed(mut all: impl Iterator<Item = String>) -> String {
     let mut listed: Vec<String> = all.by_ref().take(LISTED_NAMES).collect();
     listed.extend(all.next().map(|_| "...".into()));
-    if listed.is_empty() { "no input, constant or output".into() } else { listed.join(", ") }
+    listed.join(", ")
 }

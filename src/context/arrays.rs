@@ -48,7 +48,13 @@ impl State {
     /// The shapes of two arrays that must have the same cell type.
     pub(super) fn same_cells(&self, dst: ArrayId, src: ArrayId) -> Result<(ArrayShape, ArrayShape)> {
         let (to, from) = (self.array(dst)?, self.array(src)?);
-        ensure!(to.cell == from.cell, Argument, "dst has the cell type {}, but src has {}", to.cell, from.cell);
+        ensure!(
+            to.cell == from.cell,
+            Argument,
+            "the destination has the cell type {}, but the source has {}",
+            to.cell,
+            from.cell
+        );
         Ok((to, from))
     }
 

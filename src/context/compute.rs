@@ -5,7 +5,7 @@ use std::hash::Hasher;
 use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
-use super::arguments::{Given, Named, Value, constant_words, wrong_kind};
+use super::arguments::{Given, Named, Value, constant_words, never_set, wrong_kind};
 use super::programs::{ProgramState, unknown_program};
 use super::{Context, State};
 use crate::compiler::interface::{Interface, Output};
@@ -21,6 +21,8 @@ use crate::rect::Rect;
 pub(super) struct CheckedCall {
     /// Each constant's first word, its length and its value.
     constants: Vec<(u32, u8, [u32; 4])>,
+    /// The program's open requirements that these meet.
+    met: Vec<usize>,
     ports: Vec<Port>,
 }
 
@@ -82,6 +84,7 @@ impl Context {
         let (mut inputs, mut outputs) = ([None; INPUTS_AND_OUTPUTS], [None; INPUTS_AND_OUTPUTS]);
         outputs[0] = dst;
         call.constants.clear();
+        call.met.clear();
         for &(name, Value(given)) in arguments {
             match (program.names.find(name, interface)?, given) {
                 ((Named::Input(index), _), Given::Array(array)) => {
@@ -100,7 +103,9 @@ impl Context {
                 }
                 ((Named::Output(index), _), Given::Array(array)) => outputs[index] = Some(array),
                 ((Named::Constant { index, offset }, depth), Given::Constant(cell, words)) => {
-                    let words = constant_words(&interface.constants[index], depth, name, cell, words)?;
+                    let constant = &interface.constants[index];
+                    let words = constant_words(constant, depth, name, cell, words)?;
+                    call.met.extend(constant.requirement.filter(|first| program.unset.contains(first)));
                     call.constants.push((offset, cell.components() as u8, words));
                 }
                 ((named, _), _) => return Err(wrong_kind(name, named, interface)),
@@ -133,15 +138,27 @@ impl Context {
         for (index, (_, counter)) in interface.used_counters().enumerate() {
             call.ports.push(Port::Counter(index, state.counters.resolve(counter)?));
         }
+        if program.requires_constants && !program.unset.is_empty() {
+            call.met.sort_unstable();
+            let mut unset =
+                program.unset.iter().copied().filter(|first| call.met.binary_search(first).is_err()).peekable();
+            if unset.peek().is_some() {
+                return Err(never_set(unset, interface));
+            }
+        }
         Ok(rect)
     }
 
     /// The size that the box must fit in when there is no array.
     fn size_without_dst(&self, interface: &Interface, rect: Rect) -> Result<[u32; 2]> {
         if let Some(output) = interface.outputs.first() {
-            bail!(Argument, "dst is gpcogl_no_array, but the shader has the output '{}'", output.name);
+            bail!(Argument, "the call has no array to write, but the shader has the output '{}'", output.name);
         }
-        ensure!(rect.cells() > 0, Argument, "dst is gpcogl_no_array, so the box needs an explicit width and height");
+        ensure!(
+            rect.cells() > 0,
+            Argument,
+            "the call has no array to write, so its box needs an explicit width and height"
+        );
         self.check_size(rect.x.saturating_add(rect.width), rect.y.saturating_add(rect.height))?;
         Ok([self.info.max_size; 2])
     }
@@ -161,7 +178,7 @@ impl State {
         ensure!(
             shape.size == [width, height],
             Binding,
-            "the output '{name}' has the size {own_width} x {own_height}, but dst has {width} x {height}"
+            "the output '{name}' has the size {own_width} x {own_height}, but the first output has {width} x {height}"
         );
         Ok(())
     }
@@ -188,7 +205,9 @@ impl State {
     }
 
     fn send_call(&mut self, program: ProgramId, rect: Rect, call: &mut CheckedCall) {
-        let ProgramState { parameters, ports, .. } = self.programs.get_mut(&program).expect("the id was checked");
+        let ProgramState { parameters, ports, unset, .. } =
+            self.programs.get_mut(&program).expect("the id was checked");
+        call.met.iter().for_each(|first| _ = unset.remove(first));
         for &(offset, length, words) in &call.constants {
             let (known, given) = (&mut parameters[offset as usize..][..length.into()], &words[..length.into()]);
             if known != given {

@@ -1,5 +1,6 @@
 //! Programs.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::arguments::Names;
@@ -18,6 +19,9 @@ pub(super) struct ProgramState {
     pub(super) names: Names,
     pub(super) parameters: Vec<u32>,
     pub(super) ports: Vec<Port>,
+    /// The requirements of constants that no call has met yet.
+    pub(super) unset: BTreeSet<usize>,
+    pub(super) requires_constants: bool,
 }
 
 pub(super) fn unknown_program() -> Error {
@@ -55,9 +59,30 @@ impl Context {
             let program = ProgramId(id::short(|id| state.programs.contains_key(&ProgramId(id))));
             Ok(move |gpu: &mut Gpu| gpu.create_program(program, compiled, key, is_new).map(|()| program))
         })?;
-        let (names, parameters) = (Names::of(&kernel.interface), kernel.interface.parameters.clone());
-        self.lock()?.programs.insert(program, ProgramState { kernel, names, parameters, ports: Vec::new() });
+        let state = ProgramState {
+            names: Names::of(&kernel.interface),
+            parameters: kernel.interface.parameters.clone(),
+            ports: Vec::new(),
+            unset: kernel.interface.constants.iter().filter_map(|constant| constant.requirement).collect(),
+            requires_constants: kernel.is_checked,
+            kernel,
+        };
+        self.lock()?.programs.insert(program, state);
         Ok(program)
+    }
+
+    /// Makes a program's calls fail while its shader uses a constant that has no initialiser and was never set.
+    /// A checked program always does that. In any other, such a constant is zero. An array or matrix may be set in part.
+    pub fn require_constants(&self, program: ProgramId) -> Result<()> {
+        self.lock()?.programs.get_mut(&program).ok_or_else(unknown_program)?.requires_constants = true;
+        Ok(())
+    }
+
+    /// What a name takes in a call: `array`, or the GLSL type of a constant or a part of one, such as `mat2[3]`.
+    pub fn argument_type(&self, program: ProgramId, name: &str) -> Result<String> {
+        let state = self.lock()?;
+        let program = state.program(program)?;
+        program.names.type_of(name, &program.kernel.interface)
     }
 
     /// Frees a program. Work that is already queued with it still runs.

@@ -21,6 +21,17 @@ impl Context {
         })
     }
 
+    /// Sums a box of `src` into 64 bits a component: an `i64` or `u64`, which is exact, or an `f64`.
+    pub fn array_sum64<T: Pod>(&self, totals: &mut [T], src: ArrayId, rect: Rect) -> Result<()> {
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(totals);
+        self.call(|state| {
+            let shape = state.array(src)?;
+            let (rect, needed, given) = (rect.within(shape.size)?, 2 * shape.cell.bytes(), bytes.len());
+            ensure!(given == needed, Argument, "a 64-bit sum of {} is {needed} bytes, not {given}", shape.cell);
+            Ok(move |gpu: &mut Gpu| gpu.sum64(src, rect, bytes))
+        })
+    }
+
     /// Combines a box of `src` into the cell `x`, `y` of `dst`, which has the same cell type. It does not wait.
     pub fn array_reduce_to(
         &self,
@@ -49,7 +60,7 @@ impl Context {
             ensure!(
                 to.size == from.size,
                 Argument,
-                "dst has the size {own_width} x {own_height}, but src has {width} x {height}"
+                "the destination has the size {own_width} x {own_height}, but the source has {width} x {height}"
             );
             state.queue.expect(Work::Scan, from.bytes());
             Ok(Command::Scan { dst, src, operation })

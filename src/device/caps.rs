@@ -168,6 +168,10 @@ impl Caps {
         })
     }
 
+    pub(super) fn has_bit_casts(&self) -> bool {
+        self.glsl >= 330 || self.glsl_extensions.contains(&"GL_ARB_shader_bit_encoding")
+    }
+
     /// What the compiler must know about this device.
     pub(super) fn target(&self, Findings { cuts_loops }: Findings) -> Target {
         let Self { info, quirks, compute, .. } = self;

@@ -35,6 +35,7 @@ pub(super) struct Gl {
 /// The functions that glow lacks. Each may be called only where [`Caps`] says so.
 pub(super) struct Missing {
     pub(super) clear_tex_image: Option<unsafe extern "system" fn(u32, i32, u32, u32, *const c_void)>,
+    pub(super) texture_view: Option<unsafe extern "system" fn(u32, u32, u32, u32, u32, u32, u32, u32)>,
     graphics_reset_status: Option<unsafe extern "system" fn() -> u32>,
     pub(super) get_integer_indexed: Option<unsafe extern "system" fn(u32, u32, *mut i32)>,
     pub(super) is_enabled_indexed: Option<unsafe extern "system" fn(u32, u32) -> u8>,
@@ -105,6 +106,7 @@ impl Gl {
         let (functions, missing) = unsafe {
             let missing = Missing {
                 clear_tex_image: transmute_copy(&find(c"glClearTexImage")),
+                texture_view: transmute_copy(&find(c"glTextureView")),
                 graphics_reset_status: transmute_copy(&find(c"glGetGraphicsResetStatus")),
                 get_integer_indexed: transmute_copy(&find(c"glGetIntegeri_v")),
                 is_enabled_indexed: transmute_copy(&find(c"glIsEnabledi")),

@@ -1,6 +1,6 @@
 //! The texture that holds an array's cells.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use glow::{HasContext, PixelPackData, PixelUnpackData};
@@ -17,7 +17,9 @@ pub(super) struct Texture {
     pub(super) name: glow::Texture,
     pub(super) cell: CellType,
     pub(super) size: [u32; 2],
-    pub(super) usage: Usage,
+    /// It is shared with the view.
+    pub(super) usage: Rc<Usage>,
+    view: OnceCell<Rc<Texture>>,
     framebuffer: RefCell<Option<Framebuffer>>,
     is_owned: bool,
 }
@@ -30,10 +32,7 @@ impl Texture {
         let allocate = || unsafe {
             let mut texture = Self::borrowed(gl, gl.create_texture()?, cell, size);
             texture.is_owned = true;
-            texture.bind_to_edit();
-            for (name, value) in SAMPLING {
-                gl.tex_parameter_i32(glow::TEXTURE_2D, name, value as i32);
-            }
+            texture.set_sampling();
             match gl.caps.texture_storage {
                 true => gl.tex_storage_2d(glow::TEXTURE_2D, 1, internal, width, height),
                 false => gl.tex_image_2d(
@@ -66,10 +65,38 @@ impl Texture {
             name,
             cell,
             size,
-            usage: Usage::default(),
+            usage: Rc::default(),
+            view: OnceCell::new(),
             framebuffer: RefCell::default(),
             is_owned: false,
         }
+    }
+
+    /// The same texels as integers. Floats need a view, which the application's own textures may not allow.
+    pub(super) fn as_bits(self: &Rc<Self>) -> Option<Rc<Self>> {
+        if self.cell.scalar() != Scalar::Float {
+            return Some(self.clone());
+        }
+        let (gl, cell) = (&self.gl, CellType::of(Scalar::Int, self.cell.stored().components() as u8));
+        let make_view = gl.missing.texture_view.filter(|_| gl.caps.compute && self.is_owned)?;
+        // SAFETY: the version has the call, and the new name has never been bound.
+        let create = || unsafe {
+            let mut view = Self::borrowed(gl, gl.create_texture()?, cell, self.size);
+            (view.is_owned, view.usage) = (true, self.usage.clone());
+            make_view(view.name.0.get(), glow::TEXTURE_2D, self.name.0.get(), formats(cell)[0], 0, 1, 0, 1);
+            view.set_sampling();
+            Ok(Rc::new(view))
+        };
+        let view = self.view.get().cloned().or_else(|| gl.checked(String::new, create).ok())?;
+        Some(self.view.get_or_init(|| view).clone())
+    }
+
+    fn set_sampling(&self) {
+        self.bind_to_edit();
+        // SAFETY: a plain call.
+        SAMPLING
+            .iter()
+            .for_each(|&(name, value)| unsafe { self.gl.tex_parameter_i32(glow::TEXTURE_2D, name, value as i32) });
     }
 
     /// The cells and size of level 0 of any texture name. It is left bound.

@@ -3,5 +3,5 @@ void main()
 {
     ivec2 cell = box.xy + min(ivec2(gl_GlobalInvocationID.xy), box.zw - 1);
     if (BITS(FETCH(input0, cell)) != BITS(FETCH(input1, cell)))
-        STORE(ivec2(0), T(1));
+        STORE(ivec2(0), 1);
 }

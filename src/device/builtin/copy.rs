@@ -13,7 +13,7 @@ const MIN_KERNEL_CELLS: usize = 1 << 17;
 
 impl Workshop {
     fn prefers_kernel(&self, rect: Rect) -> bool {
-        self.computes_on_gpu() && rect.cells() >= MIN_KERNEL_CELLS
+        (self.computes_on_gpu() || (self.settings.staging && self.uses_compute())) && rect.cells() >= MIN_KERNEL_CELLS
     }
 
     /// Copies `rect` of another texture with the same cells.

@@ -57,7 +57,7 @@ impl Workshop {
     pub(in crate::device) fn duplex(&mut self, up: &Route, down: &Route) -> Result<Fence> {
         let [from, to] = [up, down].map(|route| route.pinned.offset / route.texel_bytes());
         Pass {
-            builtin: Builtin::Duplex(up.texture.cell.stored()),
+            builtin: Builtin::Duplex,
             inputs: &[&down.texture],
             output: Some(&up.texture),
             rect: Rect::sized([GROUPS * VARIANT.tile().0, 1]),

@@ -1,21 +1,21 @@
 // Combines the box into the cell extra.zw. An invocation takes extra.xy terms.
 // A fragment shader gets no further than a cell for each invocation's terms, from extra.zw on.
 
-T four_terms(ivec2 cell, ivec2 down)
+TERM four_terms(ivec2 cell, ivec2 down)
 {
     ivec2 end = box.xy + box.zw;
-    T upper = combine(term(cell, end), term(cell + down, end));
+    TERM upper = combine(term(cell, end), term(cell + down, end));
     return combine(upper, combine(term(cell + 2 * down, end), term(cell + 3 * down, end)));
 }
 
-T own_terms(ivec2 first, ivec2 stride)
+TERM own_terms(ivec2 first, ivec2 stride)
 {
     ivec2 down = ivec2(0, stride.y);
-    T total = IDENTITY;
+    TERM total = IDENTITY;
     for (int j = 0; j < extra.y; j += ROWS) {
         for (int i = 0; i < extra.x; i++) {
             ivec2 cell = box.xy + first + ivec2(i, j) * stride;
-            T terms = four_terms(cell, down);
+            TERM terms = four_terms(cell, down);
 #if ROWS == 8
             terms = combine(terms, four_terms(cell + 4 * down, down));
 #endif
@@ -29,22 +29,22 @@ T own_terms(ivec2 first, ivec2 stride)
 // Each group leaves its tile's total here. The one that finishes last combines them, always in the same order.
 layout(std430, binding = 1) coherent buffer Tiles {
     uint finished;
-    T totals[];
+    TERM totals[];
 };
 
-shared T parts[256];
+shared TERM parts[256];
 shared bool is_last;
 
-T sixteen_parts(uint first, uint stride)
+TERM sixteen_parts(uint first, uint stride)
 {
-    T total = parts[first];
+    TERM total = parts[first];
     for (uint i = 1u; i < 16u; i++)
         total = combine(total, parts[first + i * stride]);
     return total;
 }
 
 // Combines a part from each invocation. Only the first one gets the answer.
-T group_total(T part)
+TERM group_total(TERM part)
 {
     uint self = gl_LocalInvocationIndex;
     parts[self] = part;
@@ -59,7 +59,7 @@ void main()
 {
     ivec2 tile = ivec2(gl_WorkGroupID.xy), group = ivec2(gl_WorkGroupSize.xy);
     uint self = gl_LocalInvocationIndex, tiles = gl_NumWorkGroups.x * gl_NumWorkGroups.y;
-    T total = group_total(own_terms(tile * group * extra.xy + ivec2(gl_LocalInvocationID.xy), group));
+    TERM total = group_total(own_terms(tile * group * extra.xy + ivec2(gl_LocalInvocationID.xy), group));
     if (tiles > 1u) {
         if (self == 0u) {
             totals[gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x] = total;
@@ -74,7 +74,7 @@ void main()
 #endif
         total = IDENTITY;
         for (uint i = self; i < tiles; i += 512u) {
-            T next = totals[min(i + 256u, tiles - 1u)];
+            TERM next = totals[min(i + 256u, tiles - 1u)];
             total = combine(total, combine(totals[i], i + 256u < tiles ? next : IDENTITY));
         }
         total = group_total(total);
@@ -82,11 +82,11 @@ void main()
             finished = 0u;
     }
     if (self == 0u)
-        STORE(extra.zw, total);
+        WRITE(extra.zw, total);
 }
 #else
 void main()
 {
-    STORE(_, own_terms((ivec2(gl_FragCoord.xy) - extra.zw) * extra.xy, ivec2(1)));
+    WRITE(_, own_terms((ivec2(gl_FragCoord.xy) - extra.zw) * extra.xy, ivec2(1)));
 }
 #endif

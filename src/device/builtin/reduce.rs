@@ -35,9 +35,9 @@ fn terms(size: [u32; 2], group: [u32; 2], workshop: &Workshop) -> [u32; 2] {
     }
 }
 
-/// The kernel's buffer `Tiles`, with room for this many.
+/// The kernel's buffer `Tiles`, with room for this many of the widest totals.
 fn tile_totals(tiles: Rect, workshop: &mut Workshop) -> Result<Rc<Buffer>> {
-    let bytes = (16 * (1 + tiles.cells())).next_power_of_two();
+    let bytes = (32 * (1 + tiles.cells())).next_power_of_two();
     if let Some(buffer) = workshop.tile_totals.as_ref().filter(|buffer| buffer.bytes >= bytes) {
         return Ok(buffer.clone());
     }
@@ -50,8 +50,8 @@ fn tile_totals(tiles: Rect, workshop: &mut Workshop) -> Result<Rc<Buffer>> {
     Ok(workshop.tile_totals.insert(Rc::new(buffer)).clone())
 }
 
-fn reduce(
-    operation: Operation,
+pub(super) fn reduce(
+    builtin: Builtin,
     mut source: Rc<Texture>,
     mut rect: Rect,
     dst: &Rc<Texture>,
@@ -72,15 +72,11 @@ fn reduce(
         };
         let covered = Rect::sized([0, 1].map(|axis| tiles[axis] * group[axis])).at(at);
         let extra = [terms[0], terms[1], at[0], at[1]];
-        Pass {
-            builtin: Builtin::Reduce(operation),
-            inputs: &[&source],
-            output: Some(&output),
-            rect: covered,
-            source: rect,
-            extra,
-        }
-        .run_with(totals.map(|buffer| (buffer, true)).into_iter().collect(), [0, 0], workshop)?;
+        Pass { builtin, inputs: &[&source], output: Some(&output), rect: covered, source: rect, extra }.run_with(
+            totals.map(|buffer| (buffer, true)).into_iter().collect(),
+            [0, 0],
+            workshop,
+        )?;
         let used = std::mem::replace(&mut source, output);
         if std::mem::replace(&mut is_scratch, true) {
             workshop.pool.give_back(used);
@@ -102,8 +98,9 @@ impl Gpu {
         rect: Rect,
     ) {
         let source = self.source(src);
-        let _recorded = self
-            .writing(dst, Rect::CELL, |gpu, texture| reduce(operation, source?, rect, texture, at, &mut gpu.workshop));
+        let _recorded = self.writing(dst, Rect::CELL, |gpu, texture| {
+            reduce(Builtin::Reduce(operation), source?, rect, texture, at, &mut gpu.workshop)
+        });
     }
 
     pub(crate) fn reduce(&mut self, src: ArrayId, operation: Operation, rect: Rect, cell: &mut [u8]) -> Result<()> {
@@ -111,7 +108,7 @@ impl Gpu {
         let read = |gpu: &mut Self| {
             let workshop = &mut gpu.workshop;
             let result = workshop.pool.take(source.cell, Rect::CELL.size())?;
-            reduce(operation, source, rect, &result, [0, 0], workshop)?;
+            reduce(Builtin::Reduce(operation), source, rect, &result, [0, 0], workshop)?;
             workshop
                 .transfers
                 .download(Remote::Cells(&result, Rect::CELL), cell)

@@ -7,24 +7,24 @@ ivec2 place_of(int segment)
     return ivec2(segment % extra.y, segment / extra.y);
 }
 
-T before(int segment)
+TERM before(int segment)
 {
-    return segment > 0 ? FETCH(input1, place_of(segment - 1)) : IDENTITY;
+    return segment > 0 ? READ(input1, place_of(segment - 1)) : IDENTITY;
 }
 
 #if COMPUTE
 // Each row of the group takes one segment. The padding keeps its invocations on different banks.
 const int LANES = 32, EACH = SEGMENT / LANES;
 #define PADDED(i) ((i) + (i) / LANES)
-shared T cells[gl_WorkGroupSize.y][PADDED(SEGMENT)];
-shared T parts[gl_WorkGroupSize.y][LANES];
+shared TERM cells[gl_WorkGroupSize.y][PADDED(SEGMENT)];
+shared TERM parts[gl_WorkGroupSize.y][LANES];
 
 void main()
 {
     int lane = int(gl_LocalInvocationID.x), row = int(gl_LocalInvocationID.y);
     ivec2 first = ivec2(int(gl_WorkGroupID.x) * SEGMENT + lane, gl_GlobalInvocationID.y);
     int segment = min(first.y, box.w - 1) * extra.x + int(gl_WorkGroupID.x);
-    T total = IDENTITY;
+    TERM total = IDENTITY;
 #if TOTALS
     for (int i = 0; i < EACH; i++)
         total = combine(total, term(first + ivec2(i * LANES, 0), box.zw));
@@ -33,11 +33,11 @@ void main()
     if (lane == 0 && first.y < box.w) {
         for (int i = 1; i < LANES; i++)
             total = combine(total, parts[row][i]);
-        STORE(place_of(segment), total);
+        WRITE(place_of(segment), total);
     }
 #else
     // Neighbouring invocations load and store neighbouring cells, but each scans a run of its own.
-    T carry = before(segment), running[EACH];
+    TERM carry = before(segment), running[EACH];
     for (int i = 0; i < EACH; i++)
         cells[row][PADDED(lane + i * LANES)] = term(first + ivec2(i * LANES, 0), box.zw);
     barrier();
@@ -45,9 +45,9 @@ void main()
         running[i] = total = combine(total, cells[row][PADDED(lane * EACH + i)]);
     parts[row][lane] = total;
     barrier();
-    T earlier = IDENTITY;
+    TERM earlier = IDENTITY;
     for (int i = 0; i < LANES - 1; i++) {
-        T part = parts[row][i];
+        TERM part = parts[row][i];
         earlier = combine(earlier, i < lane ? part : IDENTITY);
     }
     for (int i = 0; i < EACH; i++)
@@ -56,15 +56,15 @@ void main()
     for (int i = 0; i < EACH; i++) {
         ivec2 cell = first + ivec2(i * LANES, 0);
         if (all(lessThan(cell, box.zw)))
-            STORE(cell, combine(carry, cells[row][PADDED(lane + i * LANES)]));
+            WRITE(cell, combine(carry, cells[row][PADDED(lane + i * LANES)]));
     }
 #endif
 }
 #else
 // The total of a segment, up to the column before `end`.
-T total_of(ivec2 first, int end)
+TERM total_of(ivec2 first, int end)
 {
-    T total = IDENTITY;
+    TERM total = IDENTITY;
     for (int i = 0; i < SEGMENT; i++)
         total = combine(total, term(first + ivec2(i, 0), ivec2(end, box.w)));
     return total;
@@ -75,10 +75,10 @@ void main()
     ivec2 cell = ivec2(gl_FragCoord.xy);
 #if TOTALS
     int segment = cell.y * extra.y + cell.x;
-    STORE(_, total_of(ivec2(segment % extra.x * SEGMENT, segment / extra.x), box.z));
+    WRITE(_, total_of(ivec2(segment % extra.x * SEGMENT, segment / extra.x), box.z));
 #else
     int across = cell.x / SEGMENT;
-    STORE(_, combine(before(cell.y * extra.x + across), total_of(ivec2(across * SEGMENT, cell.y), cell.x + 1)));
+    WRITE(_, combine(before(cell.y * extra.x + across), total_of(ivec2(across * SEGMENT, cell.y), cell.x + 1)));
 #endif
 }
 #endif

@@ -1,0 +1,97 @@
+// What reduce and scan share. They READ cells as terms of type TERM, `combine` those, and WRITE a result.
+
+#if IS_WIDE
+// Sums of 64 bits. The four components of a total go to the four cells of the output, each as two words.
+#if IS_FLOAT
+#define TERM DOUBLES
+#define IDENTITY TERM(packDouble2x32(uvec2(0u, 0x80000000u)))
+#define READ(array, cell) as_doubles(ivec4(BITS(FETCH(array, cell)) PADDING)).COMPONENTS
+
+// GLSL may flush a subnormal float, so that is converted as a count of the least one.
+dvec4 as_doubles(ivec4 bits)
+{
+    ivec4 size = bits & 0x7fffffff, sign = bits >> 31;
+    double least = packDouble2x32(uvec2(0u, (1023u - 149u) << 20));
+    bvec4 is_subnormal = lessThan(uvec4(size - 1), uvec4(0x7fffffu));
+    return mix(dvec4(intBitsToFloat(bits)), dvec4((size ^ sign) - sign) * least, is_subnormal);
+}
+
+TERM combine(TERM a, TERM b)
+{
+    return a + b;
+}
+
+uvec2 words_of(TERM total, int component)
+{
+    return unpackDouble2x32(dvec4(total PADDING)[component]);
+}
+#else
+struct TERM { WORDS low, high; };
+#define IDENTITY TERM(WORDS(0u), WORDS(0u))
+#define READ(array, cell) extended(FETCH(array, cell))
+
+// The shift repeats the sign of an int, and leaves nothing of a uint.
+TERM extended(T value)
+{
+    return TERM(WORDS(value), WORDS(value >> 31 >> 1));
+}
+
+TERM combine(TERM a, TERM b)
+{
+    WORDS carry, low = uaddCarry(a.low, b.low, carry);
+    return TERM(low, a.high + b.high + carry);
+}
+
+uvec2 words_of(TERM total, int component)
+{
+    return uvec2(uvec4(total.low PADDING)[component], uvec4(total.high PADDING)[component]);
+}
+#endif
+#define WRITE(cell, total) for (int c = 0; c < 4; c++) STORE(ivec2(c, 0), words_of(total, c))
+
+#elif IS_RANKED
+// GLSL's min and max may flush a subnormal or drop a NaN. So floats are compared as integers in the same order.
+#define TERM RANKS
+#define IDENTITY identity.COMPONENTS
+#define READ(array, cell) rank(BITS(FETCH(array, cell)))
+#define WRITE(cell, total) STORE(cell, FROM_BITS(flipped(total)))
+
+TERM flipped(TERM bits)
+{
+    return bits ^ (bits >> 31 & 0x7fffffff);
+}
+
+// A NaN gets the sign that puts it beyond the infinity that wins.
+TERM rank(TERM bits)
+{
+    TERM nan_sign = (0x7f800000 - (bits & 0x7fffffff)) & (1 << 31);
+    return flipped(OPERATION(0, 1) == 0 ? bits | nan_sign : bits & ~nan_sign);
+}
+
+TERM combine(TERM a, TERM b)
+{
+    return OPERATION(a, b);
+}
+
+#else
+#define TERM T
+#define IDENTITY identity.COMPONENTS
+#define READ FETCH
+#define WRITE STORE
+
+TERM combine(TERM a, TERM b)
+{
+#if SPREADS_NAN
+    return mix(mix(OPERATION(a, b), b, isnan(b)), a, isnan(a));
+#else
+    return OPERATION(a, b);
+#endif
+}
+#endif
+
+// A cell of input0, or the identity beyond `end`. The fetch is unconditional, so that several can be in flight.
+TERM term(ivec2 cell, ivec2 end)
+{
+    TERM value = READ(input0, min(cell, end - 1));
+    return all(lessThan(cell, end)) ? value : IDENTITY;
+}
