@@ -1,6 +1,7 @@
 """Arrays on the device, and boxes of them."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
@@ -11,7 +12,7 @@ from ._errors import ArgumentError, check, last_error, made
 from ._library import CData, enum_value, ffi, lib
 from ._lifetime import Owned, Session
 from ._slices import Key, Span, select
-from ._tickets import Ticket
+from ._tickets import Start, Ticket
 
 Op: TypeAlias = Literal["sum", "min", "max"]
 Edge: TypeAlias = Literal["default", "clamp", "zero", "wrap", "mirror"]
@@ -53,41 +54,52 @@ class Box:
         out = self._destination(out)
         if not out.flags.carray:
             out[...] = self.get()
-        else:
-            check(self._download(lib.gpcogl_array_get_box, out))
+        elif download := self._download(lib.gpcogl_array_get_box, out):
+            check(download())
         return out
 
     def put(self, data: "Box | ArrayLike") -> None:
         """Writes the cells: from host data, which is broadcast, or from a box on the device."""
         if isinstance(data, Box):
             self._copy_from(data)
-        else:
-            check(self._upload(lib.gpcogl_array_put_box, self._source(data)))
+        elif upload := self._upload(lib.gpcogl_array_put_box, self._source(data)):
+            check(upload())
 
     def get_async(self, out: HostArray | None = None) -> Ticket:
         """Starts to download the cells as they are now. Leave `out` alone until it is done."""
         out = self._destination(out)
         if not out.flags.carray:
             raise ArgumentError("an asynchronous download needs a writable, C-contiguous `out`")
-        return self._ticket(self._download(lib.gpcogl_array_get_async, out), out)
+        return Ticket(self._session, self._download(lib.gpcogl_array_get_async, out), out)
 
     def put_async(self, data: ArrayLike) -> Ticket:
         """Starts to write the cells. Leave `data` alone until it is done."""
         source = self._source(data)
-        return self._ticket(self._upload(lib.gpcogl_array_put_async, source), source)
+        return Ticket(self._session, self._upload(lib.gpcogl_array_put_async, source), source)
 
-    def reduce(self, op: Op = "sum") -> Any:
-        """Combines the cells into one: a NumPy scalar, or an array of its components."""
-        cell = np.empty(self._cell, self.dtype)
+    def reduce(self, op: Op = "sum", dtype: DTypeLike | None = None) -> Any:
+        """Combines the cells into one: a NumPy scalar, or an array of its components.
+
+        As in NumPy, a sum of integers has 64 bits, and one of floats has if `dtype` says so.
+        """
+        id, code, *rect = self._reduction(op)
+        wide = np.dtype(f"{self.dtype.kind}8") if op == "sum" else self.dtype
+        usual = self.dtype if self.dtype.kind == "f" else wide
+        cell = np.empty(self._cell, usual if dtype is None else dtype)
+        if cell.dtype not in (self.dtype, wide):
+            raise TypeError(f"the {op} of {self.dtype} cells cannot be {cell.dtype}")
+        code = code if cell.dtype == self.dtype else lib.GPCOGL_SUM64
         check(
-            lib.gpcogl_array_reduce(
-                self._session.pointer, ffi.from_buffer(cell), *self._reduction(op)
-            )
+            lib.gpcogl_array_reduce(self._session.pointer, ffi.from_buffer(cell), id, code, *rect)
         )
         return cell[()]
 
     def reduce_to(self, cell: "Box", op: Op = "sum") -> None:
         """Combines the cells into one cell on the device, such as `totals[0, 3]`, with no wait."""
+        if not isinstance(cell, Box):
+            raise TypeError(
+                f"the cell is a box on the device, such as `totals[0, 3]`, not {type(cell).__name__}"
+            )
         x, y, *size = cell._rect
         if size != [1, 1]:
             raise ArgumentError(f"a reduction gives one cell, not a box of shape {cell.shape}")
@@ -103,6 +115,8 @@ class Box:
     def _destination(self, out: HostArray | None) -> HostArray:
         if out is None:
             return np.empty(self.shape, self.dtype)
+        if not isinstance(out, np.ndarray):
+            raise TypeError(f"out is a NumPy array, not {type(out).__name__}")
         if (out.shape, out.dtype) != (self.shape, self.dtype):
             raise ArgumentError(f"out is {out.shape} {out.dtype}, not {self.shape} {self.dtype}")
         return out
@@ -115,18 +129,15 @@ class Box:
         broadcast[...] = source
         return broadcast
 
-    def _download(self, call: Callable[..., int], out: HostArray) -> int:
+    def _download(self, call: Callable[..., int], out: HostArray) -> Start | None:
         if self._is_empty:
-            return 0
-        return call(self._session.pointer, ffi.from_buffer(out), self._id, *self._rect)
+            return None
+        return partial(call, self._session.pointer, ffi.from_buffer(out), self._id, *self._rect)
 
-    def _upload(self, call: Callable[..., int], source: HostArray) -> int:
+    def _upload(self, call: Callable[..., int], source: HostArray) -> Start | None:
         if self._is_empty:
-            return 0
-        return call(self._session.pointer, self._id, ffi.from_buffer(source), *self._rect)
-
-    def _ticket(self, id: int, memory: HostArray) -> Ticket:
-        return Ticket(self._session, id if self._is_empty else made(id), memory)
+            return None
+        return partial(call, self._session.pointer, self._id, ffi.from_buffer(source), *self._rect)
 
     def _copy_from(self, source: "Box") -> None:
         x, y, *size = self._rect
@@ -171,8 +182,20 @@ class Array(Box, Owned):
 
     def scan(self, out: "Array", op: Op = "sum") -> None:
         """Writes the inclusive scan of all cells, row after row, to `out`, which may be `self`."""
+        if not isinstance(out, Array):
+            raise TypeError(not_an_array("out", out))
         check(lib.gpcogl_array_scan(self._session.pointer, out.id, self.id, _op_code(op)))
 
     def texture(self) -> int:
         """In an adopted context, its GL_TEXTURE_2D. It is good until the array is next written."""
         return int(made(lib.gpcogl_array_texture(self._session.pointer, self.id)))
+
+
+def not_an_array(what: str, value: object) -> str:
+    """Says what to do about a value that was given in place of an Array."""
+    kind = type(value).__name__
+    if isinstance(value, Box):
+        return f"{what} takes a whole gpcogl.Array, not a {kind}. Copy the box to an array first"
+    is_host_data = isinstance(value, (list, tuple)) or getattr(value, "ndim", 0) > 0
+    advice = ". Upload it with ctx.array(...)" if is_host_data else ""
+    return f"{what} takes a gpcogl.Array, not {kind}{advice}"

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from ._cells import DType, HostArray, Shape, nearest_dtype, packed
 from ._errors import check, made
-from ._library import ffi, lib
+from ._library import ffi, lib, to_c_int
 from ._lifetime import Finalizer, Owned, Session
 
 # What is on a binding stays alive, since a shader may use it when nothing in Python does.
@@ -26,7 +26,7 @@ class Buffer(Owned):
     """A storage buffer. It remembers the shape and dtype that it was made with."""
 
     def __init__(self, session: Session, bound: Bound, binding: int, contents: HostArray) -> None:
-        memory = ffi.from_buffer(contents)
+        memory, binding = ffi.from_buffer(contents), to_c_int(binding, "a binding")
         id = made(lib.gpcogl_buffer_init(session.pointer, binding, memory, contents.nbytes))
         super().__init__(session, id, lib.gpcogl_buffer_free)
         self.shape: Shape = contents.shape
@@ -52,17 +52,23 @@ class Buffer(Owned):
 
     def bind(self, binding: int) -> None:
         """Puts it on a further binding."""
+        binding = to_c_int(binding, "a binding")
         check(lib.gpcogl_buffer_bind(self._session.pointer, self.id, binding))
         self._bound[binding] = self._finalizer
 
     def _range(self, memory: HostArray, start: int) -> tuple[object, int, int]:
-        return ffi.from_buffer(memory), start * self.dtype.itemsize, memory.nbytes
+        return (
+            ffi.from_buffer(memory),
+            to_c_int(start, "start", "GLintptr") * self.dtype.itemsize,
+            memory.nbytes,
+        )
 
 
 class Counter(Owned):
     """An atomic counter."""
 
     def __init__(self, session: Session, bound: Bound, binding: int, value: int) -> None:
+        binding, value = to_c_int(binding, "a binding"), to_c_int(value, "a counter")
         id = made(lib.gpcogl_actr_init(session.pointer, binding, value))
         super().__init__(session, id, lib.gpcogl_actr_free)
         bound[binding] = self._finalizer
@@ -75,4 +81,4 @@ class Counter(Owned):
 
     @value.setter
     def value(self, value: int) -> None:
-        check(lib.gpcogl_actr_set(self._session.pointer, self.id, value))
+        check(lib.gpcogl_actr_set(self._session.pointer, self.id, to_c_int(value, "a counter")))

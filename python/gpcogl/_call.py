@@ -1,28 +1,29 @@
 """The C argument lists of a kernel call. They are built once for a set of names, then refilled."""
 
-from collections.abc import Callable, Mapping
+import reprlib
+from collections.abc import Callable, Sequence
 
-from ._arrays import Array, Box
+from ._arrays import Array, Box, not_an_array
 from ._constants import ConstantType, Setter
 from ._errors import BindingError
-from ._library import CData, ffi, lib, to_c
+from ._library import CData, ffi, to_c
 
 
 class Call:
     """`setters` runs beside the names. They fill `lists`, the last five arguments of a compute."""
 
-    def __init__(
-        self, arguments: Mapping[str, object], type_of: Callable[[str], ConstantType | None]
-    ) -> None:
+    def __init__(self, keys: Sequence[str], type_of: Callable[[str], str]) -> None:
         self.setters: list[Setter] = []
         self._types: dict[str, ConstantType] = {}
-        self._ids = ffi.new("gpcogl_array_id_t[]", len(arguments))
+        self._ids = ffi.new("gpcogl_array_id_t[]", len(keys))
         self._storage: list[CData] = []
         self._array_names: list[CData] = []
         self._constants: list[tuple[CData, CData, CData]] = []
-        for name, value in arguments.items():
-            is_array = isinstance(value, Box)
-            self.setters.append(self._array(name) if is_array else self._constant(name, type_of))
+        for name in keys:
+            type = type_of(name)
+            self.setters.append(
+                self._array(name) if type == "array" else self._constant(name, type)
+            )
         tags, names, values = zip(*self._constants, (ffi.NULL,) * 3, strict=True)
         self.lists = (
             ffi.new("const char *[]", [*self._array_names, ffi.NULL]),
@@ -32,11 +33,18 @@ class Call:
             ffi.new("const void *[]", values),
         )
 
-    def refusal(self, name: str, value: object, cause: Exception) -> BindingError:
+    def refusal(self, name: str, value: object) -> BindingError:
         """The error for a value that its setter did not take."""
-        if name in self._types:
-            return BindingError(f"{name!r} ({self._types[name]}) cannot be {value!r}: {cause}")
-        return BindingError(f"{name!r} takes a whole gpcogl.Array, not {type(value).__name__}")
+        if name not in self._types:
+            return BindingError(not_an_array(repr(name), value))
+        type, shape = self._types[name], getattr(value, "shape", ())
+        given = (
+            f"an array of shape {shape} and dtype {getattr(value, 'dtype', '?')}"
+            if shape
+            else reprlib.repr(value)
+        )
+        place = " on the device" if isinstance(value, Box) else ""
+        return BindingError(f"{name!r} ({type}) takes {type.wanted}, not {given}{place}")
 
     def _array(self, name: str) -> Setter:
         ids, index = self._ids, len(self._array_names)
@@ -47,13 +55,8 @@ class Call:
 
         return set_array
 
-    def _constant(self, name: str, type_of: Callable[[str], ConstantType | None]) -> Setter:
-        type = type_of(name)
-        if type is None:
-            # Let the library say what is wrong with the name. The empty one makes sure it fails.
-            self._add_pieces([name, ""], lib.GPCOGL_C_1F, 1)
-            return lambda value: None
-        self._types[name] = type
+    def _constant(self, name: str, glsl: str) -> Setter:
+        type = self._types[name] = ConstantType.parse(glsl)
         return type.setter(self._add_pieces(type.piece_names(name), type.tag, type.rows))
 
     def _add_pieces(self, names: list[str], tag: CData, components: int) -> CData:

@@ -1,6 +1,5 @@
 """Between NumPy's dtypes and shapes and the library's cell types."""
 
-import operator
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -8,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._errors import ArgumentError
-from ._library import lib
+from ._library import lib, to_c_int
 
 Shape: TypeAlias = tuple[int, ...]
 DType: TypeAlias = np.dtype[Any]
@@ -22,8 +21,14 @@ _CELL_TYPES: dict[tuple[DType, int], int] = {
 _DTYPE_OF_KIND = {"f": "float32", "i": "int32", "u": "uint32", "b": "uint32"}
 
 
+def sizes_of(shape: Sequence[int], c_type: str = "GLsizei") -> Shape:
+    if not np.iterable(shape):
+        raise TypeError(f"a shape is a tuple, such as (h, w), not {shape!r}")
+    return tuple(to_c_int(size, "a size", c_type) for size in shape)
+
+
 def checked_shape(shape: Sequence[int]) -> Shape:
-    sizes = tuple(map(operator.index, shape))
+    sizes = sizes_of(shape)
     if len(sizes) < 2 or sizes[2:] not in ((), (1,), (2,), (3,), (4,)):
         raise ArgumentError(f"a shape is (h, w), or (h, w, n) with n from 1 to 4, not {sizes}")
     return sizes

@@ -3,7 +3,7 @@
 import re
 import struct
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -13,9 +13,16 @@ from ._library import CData, ffi, lib
 
 Setter = Callable[[Any], object]
 
-_GLSL_TYPE = re.compile(r"float|int|uint|bool|[iub]?vec([2-4])|mat([2-4])(?:x([2-4]))?")
+_GLSL_TYPE = re.compile(r"([a-z]+(?:([2-4])(?:x([2-4]))?)?)(?:\[(\d+)\])?")
 _TAG_LETTERS = {"f": "F", "v": "F", "m": "F", "i": "I", "u": "U", "b": "U"}
 _STRUCT_CODES = {"F": "f", "I": "i", "U": "I"}
+_FLOATS = ("a number that fits a float32", "numbers that fit a float32")
+_KINDS = {
+    **dict.fromkeys("fvm", _FLOATS),
+    "i": ("an integer that fits an int32", "integers that fit an int32"),
+    "u": ("an integer that fits a uint32", "integers that fit a uint32"),
+    "b": ("True or False", "truth values"),
+}
 
 
 @dataclass(frozen=True)
@@ -28,22 +35,24 @@ class ConstantType:
     length: int | None  # of an array
 
     @staticmethod
-    def parse(glsl: str, length: int | None) -> "ConstantType | None":
-        """None for a type that is no scalar, vector or matrix."""
-        match = _GLSL_TYPE.fullmatch(glsl)
-        if match is None:
-            return None
-        components, columns, rows = (int(group) if group else None for group in match.groups())
-        return ConstantType(glsl, components or rows or columns or 1, columns, length)
+    def parse(text: str) -> "ConstantType":
+        """Takes the library's name for it, such as "mat2x3[4]"."""
+        ((glsl, first, second, length),) = _GLSL_TYPE.findall(text)
+        columns = int(first) if glsl.startswith("mat") else None
+        return ConstantType(
+            glsl, int(second or first or 1), columns, int(length) if length else None
+        )
 
     def __str__(self) -> str:
         return self.glsl + (f"[{self.length}]" if self.length else "")
 
-    def subscripted(self) -> "ConstantType":
-        """An array's element, or a matrix's column."""
-        if self.length:
-            return replace(self, length=None)
-        return replace(self, glsl=f"vec{self.rows}", columns=None)
+    @property
+    def wanted(self) -> str:
+        """What it takes, in words."""
+        one, many = _KINDS[self.glsl[0]]
+        if len(self.shape) > 1:
+            return f"{many} in the shape {self.shape}"
+        return f"a sequence of {self.shape[0]} {many}" if self.shape else one
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -67,14 +76,15 @@ class ConstantType:
         # struct refuses a wrong count, a fraction for an integer, and a number out of range.
         pack = partial(struct.Struct(f"={len(words)}{code}").pack_into, ffi.buffer(words), 0)
         shape, is_bool = self.shape, self.glsl[0] == "b"
+        shapes = (shape, shape[1:]) if self.length == 1 else (shape,)
 
         def set_from_numpy(value: Any) -> None:
             numbers = np.asarray(value)
-            if numbers.shape != shape or numbers.dtype.kind not in "biuf":
-                raise TypeError(f"it takes numbers of shape {shape}")
+            if numbers.shape not in shapes or numbers.dtype.kind not in "biuf":
+                raise TypeError
             numbers = numbers.swapaxes(-1, -2) if self.columns else numbers
             pack(*(numbers != 0 if is_bool else numbers).ravel().tolist())
 
-        if is_bool or len(shape) > 1:
+        if is_bool or len(shape) > 1 or self.length == 1:
             return set_from_numpy
         return (lambda value: pack(*value)) if shape else pack

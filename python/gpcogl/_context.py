@@ -1,7 +1,6 @@
 """Devices, and the contexts that make everything else."""
 
 import math
-import operator
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,10 +10,10 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from ._arrays import Array
 from ._bindings import Bound, Buffer, Counter, buffer_contents
-from ._cells import HostArray, cell_type, checked_shape, nearest_dtype, packed
+from ._cells import HostArray, cell_type, checked_shape, nearest_dtype, packed, sizes_of
 from ._errors import ArgumentError, call_void, check, made
 from ._kernel import Kernel
-from ._library import CData, ffi, from_c, lib, to_c
+from ._library import CData, ffi, from_c, lib, to_c, to_c_int
 from ._lifetime import Closable, Session
 
 
@@ -55,7 +54,7 @@ class Context(Closable):
     @classmethod
     def window(cls, shape: tuple[int, int]) -> "Context":
         """A context with a debug window of (h, w) pixels, where `flush` shows the last output."""
-        height, width = shape
+        height, width = sizes_of(shape)
         return cls.__new__(cls)._open(lib.gpcogl_gli_make_context_window, width, height)
 
     @classmethod
@@ -75,8 +74,8 @@ class Context(Closable):
 
     def _open(self, make: CData, *arguments: object, is_adopted: bool = False) -> "Context":
         context = ffi.new("gpcogl_t *")
-        check(make(context, *arguments))
         self._session = Session(context, is_adopted)
+        check(make(context, *arguments))
         self._buffers: Bound = {}
         self._counters: Bound = {}
         self.vendor = from_c(context.gl_vendor)
@@ -126,11 +125,13 @@ class Context(Closable):
 
     def wrap(self, texture: int) -> Array:
         """In an adopted context, makes an array of the application's texture, with no copy."""
-        return Array(self._session, lib.gpcogl_array_wrap(self.pointer, texture))
+        return Array(
+            self._session, lib.gpcogl_array_wrap(self.pointer, to_c_int(texture, "a texture"))
+        )
 
     def host_zeros(self, shape: Sequence[int], dtype: DTypeLike = np.float32) -> HostArray:
         """A NumPy array whose transfers skip the staging copy."""
-        sizes = tuple(map(operator.index, shape))
+        sizes = sizes_of(shape, "GLsizeiptr")
         if min(sizes, default=1) < 1:
             raise ArgumentError(f"host memory cannot have the shape {sizes}")
         size = math.prod(sizes) * np.dtype(dtype).itemsize

@@ -1,11 +1,15 @@
 """An exception for each error code, and the checks that raise them."""
 
+import re
 from collections.abc import Callable
 from typing import ClassVar, TypeVar
 
 from ._library import NO_ARRAY, CData, ffi, from_c, lib
 
 T = TypeVar("T")
+
+# A message starts with the name of the C function that failed.
+_FUNCTION = re.compile(r"^(gpcogl_\w+|compute): ")
 
 
 class Error(Exception):
@@ -79,7 +83,9 @@ _BY_CODE = {kind.code: kind for kind in Error.__subclasses__()}
 
 def last_error() -> Error:
     """The exception for this thread's last failed call."""
-    return _BY_CODE.get(lib.gpcogl_error(), InternalError)(from_c(lib.gpcogl_error_message()))
+    kind = _BY_CODE.get(lib.gpcogl_error(), InternalError)
+    message = from_c(lib.gpcogl_error_message())
+    return kind(message if kind is CompileError else _FUNCTION.sub("", message))
 
 
 def check(status: int) -> int:

@@ -1,23 +1,21 @@
 """Compiled shaders."""
 
-import re
 import struct
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NoReturn, TypeAlias
 
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, Box
+from ._arrays import Array, Box, not_an_array
 from ._call import Call
-from ._constants import ConstantType
-from ._errors import ArgumentError, check, last_error, made
+from ._cells import sizes_of
+from ._errors import ArgumentError, BindingError, check, last_error, made
 from ._library import NO_ARRAY, CData, ffi, from_c, lib, to_c
 from ._lifetime import Owned, Session
 
 Target: TypeAlias = Box | tuple[int, int] | None
 
 _CACHED_CALLS = 64
-_DECLARED = re.compile(r"declares the constant (\w+) (\S+?)(?:\[(\d+)\])?$")
 _compute, _compute_box = lib.gpcogl_acompute, lib.gpcogl_acompute_box
 
 
@@ -42,25 +40,30 @@ class Kernel(Owned):
         super().__init__(session, made(id), lib.gpcogl_prog_free)
         self._bindings = bindings  # the context's buffers and counters must last as long as this
         self._calls: dict[tuple[str, ...], Call] = {}
+        check(lib.gpcogl_prog_require_constants(session.pointer, id))
         count = check(lib.gpcogl_prog_resource_count(session.pointer, id))
         self.resources = tuple(map(self._resource, range(count)))
 
-    def __call__(self, target: Target, /, **arguments: Array | ArrayLike) -> None:
+    def __call__(
+        self, target: Target, /, *unnamed: NoReturn, **arguments: Array | ArrayLike
+    ) -> None:
         """Queues a run of the shader for each cell of `target`.
 
         That is an array or a box, a size (h, w) for a shader with no output, or None for the
         window. The arguments are inputs, further outputs and constants, by their GLSL names.
         """
+        if unnamed:
+            raise BindingError("after the target, arguments go by their GLSL names: k(out, a=a)")
         names = tuple(arguments)
         # While it is out of the cache, no other thread can fill the same lists.
-        call = self._calls.pop(names, None) or self._new_call(arguments)
+        call = self._calls.pop(names, None) or self._new_call(names)
         setters, index = call.setters, 0
         try:
             for value in arguments.values():
                 setters[index](value)
                 index += 1
-        except (AttributeError, OverflowError, TypeError, ValueError, struct.error) as cause:
-            raise call.refusal(names[index], value, cause) from None
+        except (AttributeError, OverflowError, TypeError, ValueError, struct.error):
+            raise call.refusal(names[index], value) from None
         if type(target) is Array:
             status = _compute(self._session.pointer, self.id, target.id, *call.lists)
         elif box := _box_of(target):
@@ -82,36 +85,15 @@ class Kernel(Owned):
         numbers = (found.binding, found.location, found.count, found.size)
         return Resource(kind, name, type, *numbers, is_used=bool(found.is_used))
 
-    def _new_call(self, arguments: dict[str, Array | ArrayLike]) -> Call:
+    def _new_call(self, names: tuple[str, ...]) -> Call:
         if len(self._calls) >= _CACHED_CALLS:
             self._calls.clear()
-        return Call(arguments, self._constant_type)
+        return Call(names, self._argument_type)
 
-    def _constant_type(self, name: str) -> ConstantType | None:
-        for resource in self.resources:
-            if (resource.kind, resource.name) == ("plain_uniform", name):
-                length = resource.count if resource.count > 1 else None
-                return ConstantType.parse(resource.type, length)
-        return self._part_type(name)
-
-    def _part_type(self, name: str) -> ConstantType | None:
-        """The type of a name such as "w[2]" or "s.x".
-
-        Reflection stops at global declarations. But the library quotes a part's declaration when
-        it refuses an array for it, and a refused call changes nothing.
-        """
-        context, text = self._session.pointer, ffi.new("char[]", to_c(name))
-        dst = Array(self._session, lib.gpcogl_array_create(context, lib.GPCOGL_CT_1_FLOAT32, 1, 1))
-        array_list = (ffi.new("const char *[]", [text, ffi.NULL]), [NO_ARRAY])
-        _compute(context, self.id, dst.id, *array_list, *[ffi.NULL] * 3)
-        match = _DECLARED.search(from_c(lib.gpcogl_error_message()))
-        if match is None:
-            return None
-        glsl, declared, length = match.groups()
-        type = ConstantType.parse(glsl, int(length) if length else None)
-        for _ in range(name.count("[") - declared.count("[")):
-            type = type and type.subscripted()
-        return type
+    def _argument_type(self, name: str) -> str:
+        return from_c(
+            made(lib.gpcogl_prog_argument_type(self._session.pointer, self.id, to_c(name)))
+        )
 
 
 def _box_of(target: Target) -> tuple[CData, ...] | None:
@@ -121,7 +103,8 @@ def _box_of(target: Target) -> tuple[CData, ...] | None:
     if target is None:
         return (NO_ARRAY, 0, 0, 0, 0)
     if not isinstance(target, tuple):
-        raise TypeError(f"a kernel writes a gpcogl.Array or a box, not {type(target).__name__}")
+        raise TypeError(not_an_array("the target", target))
     if len(target) != 2:
         raise ArgumentError(f"a size is (h, w), not {target}")
-    return None if 0 in target else (NO_ARRAY, 0, 0, target[1], target[0])
+    height, width = sizes_of(target)
+    return None if 0 in target else (NO_ARRAY, 0, 0, width, height)

@@ -1,9 +1,10 @@
 """Loads the C library, and converts values for it. cffi releases the GIL during every call."""
 
 import importlib
+import operator
 import os
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, SupportsIndex, TypeAlias
 
 CData: TypeAlias = Any
 
@@ -38,6 +39,16 @@ def to_c(text: str | None) -> CData:
 
 def from_c(text: CData) -> str:
     return str(ffi.string(text), errors="replace")
+
+
+def to_c_int(value: SupportsIndex, what: str, c_type: str = "GLuint") -> int:
+    """Refuses what cffi would, but names the argument."""
+    if not hasattr(value, "__index__") or getattr(value, "shape", ()) != ():
+        raise TypeError(f"{what} is an integer, not {type(value).__name__}")
+    number = operator.index(value)
+    if int(ffi.cast(c_type, number)) != number:
+        raise OverflowError(f"{what} cannot be {number}")
+    return number
 
 
 def enum_value(prefix: str, name: str, names: tuple[str, ...]) -> int:

@@ -2,12 +2,15 @@
 
 A finalizer can run on any thread, in the middle of any code, in a forked child, and after the
 modules' globals are gone. So nothing here takes a lock, and finalizers use only what they hold.
+
+A KeyboardInterrupt can come between any two steps. So every release may be called again.
 """
 
+import _thread
 import itertools
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -38,14 +41,44 @@ class Closable:
         raise TypeError(f"a gpcogl.{type(self).__name__} cannot be pickled or copied by `copy`")
 
 
+def once(function: Callable[..., object], *arguments: object) -> Release:
+    """Makes the call the first time only. No Python code runs in between, to be interrupted."""
+    return partial(next, itertools.starmap(function, [arguments]), None)
+
+
+class _Interrupter:
+    """Dropping one interrupts the main thread. It has no Python frame that would take that."""
+
+    __del__ = staticmethod(_thread.interrupt_main)
+
+
+def _finalize(
+    release: Release,
+    parent: object,
+    interrupt: type[BaseException] = KeyboardInterrupt,
+    pass_it_on: Callable[[], object] = _Interrupter,
+) -> Generator[None, None, object]:
+    """Python drops an exception in a finalizer. This passes a Ctrl-C on to the code outside.
+
+    It is a generator because that, unlike `__del__`, is already inside its `try` when it resumes.
+    """
+    try:
+        try:
+            yield
+        finally:
+            release()
+    except interrupt:
+        release()
+        return pass_it_on()
+    return None
+
+
 class Finalizer:
     """Calls `release` when its last holder is gone. It keeps `parent` alive until then."""
 
     def __init__(self, release: Release, parent: object = None) -> None:
-        self.release, self._parent = release, parent
-
-    def __del__(self) -> None:
-        self.release()
+        self.release, self._suspended = release, _finalize(release, parent)
+        next(self._suspended)
 
 
 class Session:
@@ -58,9 +91,7 @@ class Session:
         self.pointer = pointer
         self.pointer_for_releases = pointer
         # Host memory holds this too: the C context must last as long as NumPy can reach into it.
-        self._destroyer: Finalizer | None = Finalizer(
-            partial(lib.gpcogl_gli_destroy_context, pointer)
-        )
+        self._destroyer: Finalizer | None = Finalizer(once(lib.gpcogl_gli_destroy_context, pointer))
         self._process = self._process_id()
         self._only_thread = self._thread_id() if is_adopted else None
         self._keys = itertools.count()
@@ -72,7 +103,7 @@ class Session:
         return self.pointer is _CLOSED
 
     def own(self, release: Release) -> Finalizer:
-        """Calls `release` once: on request, on collection of the result, or on `close`."""
+        """Calls `release` on request, on collection of the result, or on `close`."""
         self._catch_up()
         key = next(self._keys)
         self._releases[key] = release
@@ -84,9 +115,8 @@ class Session:
         memory = lib.gpcogl_host_alloc(pointer, size)
         if not memory:
             return memory
-        free = partial(self._run, partial(lib.gpcogl_host_free, pointer, memory))
-        holder = [Finalizer(free, destroyer)]
-        return ffi.gc(memory, lambda _: holder.clear())
+        free = partial(self._run, once(lib.gpcogl_host_free, pointer, memory))
+        return ffi.gc(memory, {memory: Finalizer(free, destroyer)}.pop)
 
     def close(self) -> None:
         self.pointer = _CLOSED
@@ -96,8 +126,9 @@ class Session:
         self._destroyer = None
 
     def _release(self, key: int) -> None:
-        if release := self._releases.pop(key, None):
+        if release := self._releases.get(key):
             self._run(release)
+            self._releases.pop(key, None)
 
     def _run(self, release: Release) -> None:
         if self._process_id() != self._process:
@@ -119,7 +150,7 @@ class Owned(Closable):
     def __init__(self, session: Session, id: CData, free: Callable[[CData, CData], object]) -> None:
         self.id = id
         self._session = session
-        self._finalizer = session.own(partial(free, session.pointer_for_releases, id))
+        self._finalizer = session.own(once(free, session.pointer_for_releases, id))
 
     def close(self) -> None:
         """Frees it now. Work that is already queued with it still runs."""

@@ -170,3 +170,16 @@ def test_edges(ctx: Context, edge: Any, mode: Any) -> None:
     a.set_edge(edge)
     ctx.compile(SCALE.replace(".xy", ".xy - 2.0"))(out, a=a, gain=1)
     assert_same(out, np.pad(x, 2, mode))
+
+
+@pytest.mark.parametrize(
+    "x", [np.full((512, 512), 60000, np.uint16), np.full((9, 9, 3), -(2**31), np.int32)]
+)
+def test_a_sum_of_integers_is_numpys(ctx: Context, x: Any) -> None:
+    assert_same(ctx.array(x).reduce("sum"), x.sum((0, 1)))
+
+
+def test_a_sum_takes_a_dtype(ctx: Context) -> None:
+    floats, integers = np.float32([[2**24, 1, 1, 1]]), np.int32([[2**31 - 1, 1]])
+    assert_same(ctx.array(floats).reduce("sum", np.float64), floats.sum(dtype=np.float64))
+    assert_same(ctx.array(integers).reduce("sum", np.int32), integers.sum(dtype=np.int32))

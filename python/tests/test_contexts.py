@@ -44,7 +44,7 @@ def test_devices() -> None:
 def test_timer(ctx: Context) -> None:
     k, a = ctx.compile(SCALE), ctx.zeros((64, 64))
     with ctx.timer() as timer:
-        k(a, a=a)
+        k(a, a=a, gain=1)
         assert np.isnan(timer.seconds)
     assert np.isfinite(timer.seconds)
 

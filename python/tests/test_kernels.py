@@ -31,6 +31,7 @@ def evaluate(ctx: Context, declaration: str, expression: str, arguments: dict[st
         ("uniform ivec4 c;", "c", {"c": np.arange(4)}, [0, 1, 2, 3]),
         ("uniform vec2 c; uniform uvec2 d;", "c, d", {"d": (3, 4), "c": [1, 2]}, [1, 2, 3, 4]),
         ("uniform int w[3];", "w[0], w[1], w[2], 0", {"w": range(5, 8)}, [5, 6, 7, 0]),
+        ("uniform int v[1], w[1];", "v[0], w[0], 0, 0", {"v": 5, "w": [6]}, [5, 6, 0, 0]),
         ("uniform vec2 w[2];", "w[0], w[1]", {"w": [[1, 2], [3, 4]]}, [1, 2, 3, 4]),
         ("uniform vec2 w[2];", "w[0], w[1]", {"w[1]": (3, 4)}, [0, 0, 3, 4]),
         ("uniform mat2x3 m;", "m * vec2(2, 5), 0", {"m": M23}, [*M23 @ [2, 5], 0]),
@@ -71,6 +72,16 @@ def test_constants_take_the_declared_type(
 def test_values_that_do_not_fit(ctx: Context, glsl: str, value: Any) -> None:
     with pytest.raises(gpcogl.BindingError, match=rf"'c' \({glsl}\)"):
         evaluate(ctx, f"uniform {glsl} c;", "0", {"c": value})
+
+
+def test_a_constant_must_be_set_once(ctx: Context) -> None:
+    k, a = ctx.compile(SCALE), ctx.array([[3]], np.float32)
+    with pytest.raises(gpcogl.BindingError, match="float gain"):
+        k(a, a=a)
+    k(a, a=a, gain=2)
+    k(a, a=a)
+    assert a[0, 0].get() == 12
+    assert evaluate(ctx, "uniform float c = 5.0, unused;", "c", {}) == [5] * 4
 
 
 def test_a_refused_call_changes_nothing(ctx: Context) -> None:

@@ -109,7 +109,7 @@ if os.fork() == 0:
     del k, a, host, held
     gc.collect()
     ctx.close()
-    os._exit(0)
+    raise SystemExit(0)
 print(os.wait()[1], held[2].wait().min(), a.get().max())
 """
     assert run_script(EVERYTHING + script) == "refused refused refused 0 3.0 3.0"
