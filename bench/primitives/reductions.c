@@ -7,11 +7,17 @@ typedef struct {
 	Fixture f;
 	gpcogl_op_t op;
 	float cell[4];
+	double wide;
 } Reduction;
 
 static void reduce(void *subject) {
 	Reduction *r = subject;
 	MUST(gpcogl_array_reduce(r->f.ctx, r->cell, r->f.source, r->op, 0, 0, 0, 0) == 0);
+}
+
+static void sum64(void *subject) {
+	Reduction *r = subject;
+	MUST(gpcogl_array_reduce(r->f.ctx, &r->wide, r->f.source, GPCOGL_SUM64, 0, 0, 0, 0) == 0);
 }
 
 static void reduce_to(void *subject) {
@@ -76,8 +82,17 @@ static void time_extreme(const Fixture *f, const char *name, gpcogl_op_t op, flo
 	record(name, f->side, "gpcogl", seconds);
 }
 
+static void time_sum64(const Fixture *f) {
+	Reduction r = {*f};
+	double seconds = fixture_time(fixture_work(sum64, &r)), wanted = 0;
+	for (size_t i = 0; i < f->count; i++) wanted += f->cells[i];
+	expect_near("sum64", r.wide, wanted, 1e-9);
+	record("sum64", f->side, "gpcogl", seconds);
+}
+
 void time_reductions(const Fixture *f) {
 	time_sums(f, 1, (const char *[]){"scan", "sum", "sum_to"}, f->side);
+	time_sum64(f);
 	time_extreme(f, "min", GPCOGL_MIN, fminf);
 	time_extreme(f, "max", GPCOGL_MAX, fmaxf);
 	time_sums_of_four(f);
