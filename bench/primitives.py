@@ -18,6 +18,7 @@ class Case(NamedTuple):
 CASES = {
     "sum": Case("sum, to the host"),
     "sum_to": Case("sum, left on the device"),
+    "sum64": Case("sum in doubles, to the host", "sum", "in floats"),
     "min": Case("minimum, to the host"),
     "max": Case("maximum, to the host"),
     "scan": Case("scan"),
