@@ -44,6 +44,10 @@ impl TargetEnv {
         (1, ENVIRONMENTS[self.0].1)
     }
 
+    pub(crate) fn is_opengl(self) -> bool {
+        self.name().starts_with("opengl")
+    }
+
     pub(crate) fn is_vulkan(self) -> bool {
         self.name().starts_with("vulkan")
     }

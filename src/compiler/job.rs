@@ -7,7 +7,7 @@ use super::front::{self, Client, Compiled, Unit};
 use super::options::Options;
 use super::spirv::{size, tools};
 use super::target::{Known, Linkage, Request, StateAccess, Target};
-use super::{Kernel, Variant};
+use super::{Kernel, TargetEnv, Variant};
 use crate::error::{Result, ensure};
 
 #[derive(Serialize)]
@@ -36,6 +36,9 @@ impl Job {
         tools::validate(words, self.options.target_env)?;
         let mut module = tools::without_decoration_groups(words)?;
         size::check_values(&module)?;
+        if self.options.target_env.is_some_and(TargetEnv::is_opengl) {
+            module.mark_origin_as_chosen();
+        }
         if let Some(entry) = &self.options.entry {
             let (name, raw) = (Operand::from(entry.as_str()), &mut module.raw);
             raw.entry_points.retain(|point| point.operands[2] == name);
@@ -47,11 +50,12 @@ impl Job {
     }
 
     pub(super) fn client(&self) -> Client {
-        Client { is_vulkan: self.options.target().is_vulkan(), spirv_minor: self.options.target().spirv_version().1 }
+        let target = self.options.target();
+        Client { is_vulkan: target.is_vulkan(), spirv_minor: target.spirv_version().1, may_be_newer: false }
     }
 
     pub(crate) fn kernel(&self) -> Result<Kernel> {
-        Kernel::new(self.module(self.client())?.module, &self.options)
+        Kernel::new(self.module(Client { may_be_newer: true, ..self.client() })?.module, &self.options)
     }
 
     /// Whether it could run on a device with OpenGL 4.5.

@@ -10,6 +10,18 @@ pub(crate) const EXPRESSION_OPERATORS: usize = 20_000;
 pub(crate) const STRUCT_MEMBERS: usize = 16_384;
 /// Components of all local and global arrays of one cell. llvmpipe keeps them on a thread's stack.
 pub(crate) const VARIABLE_WORDS: u32 = 1 << 16;
+/// Elements of the arrays and structs that a text copies whole, over all its copies.
+pub(crate) const COPIED_ELEMENTS: usize = 1 << 21;
+/// The same for `==` and `!=`. Each element becomes code, and llvmpipe takes time that grows with its square.
+pub(crate) const COMPARED_ELEMENTS: usize = 1024;
+/// Statements inside one another, with each `else if`. Far fewer already pass [`NESTING`].
+pub(crate) const OPEN_STATEMENTS: usize = 16 * NESTING;
+/// Functions of one name.
+pub(crate) const OVERLOADS: usize = 1024;
+/// `gl_MaxDrawBuffers`.
+pub(crate) const DRAW_BUFFERS: i32 = 8;
+/// From `gl_MinProgramTexelOffset` to `gl_MaxProgramTexelOffset`.
+pub(crate) const TEXEL_OFFSETS: std::ops::RangeInclusive<i32> = -32..=31;
 /// Brackets of any kind inside one another, and branches or loops inside one another.
 pub(crate) const NESTING: usize = 256;
 /// Files that include one another.

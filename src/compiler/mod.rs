@@ -7,6 +7,7 @@
 mod cells;
 mod emit;
 mod environment;
+mod exceptions;
 mod front;
 mod generate;
 mod glsl;

@@ -43,7 +43,7 @@ pub(super) fn squeeze(glsl: &str) -> String {
                 continue;
             }
             let is_word = matches!(token.kind, Kind::Word | Kind::Number);
-            let repeats_sign = matches!(token.text, "+" | "-") && out.ends_with(token.text);
+            let repeats_sign = ['+', '-'].iter().any(|&sign| token.text.starts_with(sign) && out.ends_with(sign));
             if std::mem::take(&mut is_after_space) && ((is_word && is_after_word) || repeats_sign) {
                 out.push(' ');
             }

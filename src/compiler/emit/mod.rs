@@ -7,7 +7,7 @@ mod minify;
 mod rectangles;
 
 use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{Decoration, ExecutionModel, Op};
+use rspirv::spirv::{Decoration, ExecutionMode, ExecutionModel, Op};
 
 use super::front::{self, Client, Compiled, Source, Unit, extension_lines};
 use super::glsl::{self, Dialect};
@@ -44,7 +44,7 @@ impl Job {
             (false, true) => Dialect::Es,
             (_, false) => Dialect::Desktop(target.glsl_version()),
         };
-        let client = Client { is_vulkan: dialect == Dialect::Vulkan, spirv_minor: 0 };
+        let client = Client { is_vulkan: dialect == Dialect::Vulkan, spirv_minor: 0, may_be_newer: false };
         let Compiled { mut module, mut extensions } = self.polished(client, options.precision_qualifiers)?;
         let resources = resources::list(&module);
         for (variable, Resource { name, .. }) in
@@ -65,8 +65,9 @@ impl Job {
         if options.minify_names {
             minify::drop_private_names(&mut module);
         }
-        let text =
-            counters::mend_reads(&glsl::for_people(&module.assemble(), dialect, &extension_lines(&extensions))?)?;
+        let mut header = extension_lines(&extensions);
+        header.extend(coordinate_declaration(&module));
+        let text = counters::mend_reads(&glsl::for_people(&module.assemble(), dialect, &header)?)?;
         let text = if options.minify_code { minify::squeeze(&text) } else { text };
         if module.raw.entry_points.first().is_some_and(|entry| entry.operands[0] == ExecutionModel::Fragment.into()) {
             check_compiles(&text, client)?;
@@ -92,6 +93,14 @@ impl Job {
         let module = tools::optimize_keeping_interface(module, self.options.level.unwrap_or(1))?;
         Ok(Compiled { module, extensions })
     }
+}
+
+/// SPIRV-Cross does not write how `gl_FragCoord` counts.
+fn coordinate_declaration(module: &Module) -> Option<String> {
+    let origin = module.flips_rows().then_some("origin_upper_left");
+    let centre = module.has_mode(ExecutionMode::PixelCenterInteger).then_some("pixel_center_integer");
+    let layout: Vec<_> = origin.into_iter().chain(centre).collect();
+    (!layout.is_empty()).then(|| format!("layout({}) in vec4 gl_FragCoord;", layout.join(", ")))
 }
 
 /// SPIR-V can say much that GLSL cannot, and SPIRV-Cross writes it down all the same.

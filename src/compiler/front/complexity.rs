@@ -3,7 +3,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lexer::{Kind, Token};
-use super::typed_guards;
 use crate::compiler::limits::{CALL_PAIRS, EXPRESSION_OPERATORS, FUNCTIONS, NESTING, STRUCT_MEMBERS};
 use crate::error::{Result, ensure};
 
@@ -40,7 +39,7 @@ pub(super) fn check(tokens: &[Token<'_>]) -> Result<Vec<usize>> {
             ")" | "]" | "}" => operators = levels.pop().map_or(0, |level| level.outer_operators),
             ";" => operators = outer,
             "," if levels.last().is_some_and(|level| level.is_list) => operators = outer,
-            _ => operators += usize::from(token.kind == Kind::Other),
+            _ => operators += usize::from(matches!(token.kind, Kind::Operator | Kind::Other)),
         }
         ensure!(levels.len() <= NESTING, Limit, "brackets are nested more than {NESTING} deep");
         ensure!(
@@ -52,7 +51,6 @@ pub(super) fn check(tokens: &[Token<'_>]) -> Result<Vec<usize>> {
     }
     check_structs(tokens, &depths)?;
     check_calls(tokens, &depths)?;
-    typed_guards::check(tokens, &depths)?;
     Ok(depths)
 }
 

@@ -3,26 +3,20 @@
 //! glslang makes SPIR-V only from recent GLSL. Older shaders differ in a few spellings, and in using as names words
 //! that later became keywords. Such a name gets a prefix here, and loses it again in the module and in messages.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
+
+use rustc_hash::FxHashSet;
 
 use super::complexity;
+use super::extensions::Extensions;
 use super::lexer::{self, Kind, Token};
 use super::source::EXTENSION_WORD;
+use super::typed::{self, Findings};
 use super::version::Version;
 use crate::compiler::options::Options;
 use crate::error::{Result, ensure};
 
 pub(super) const NAME_PREFIX: &str = "gpcogl_name_";
-
-/// Extensions that are part of GLSL 4.60, so that asking for one changes nothing.
-#[rustfmt::skip]
-pub(super) const CORE_EXTENSIONS: &[&str] = &[
-    "GL_ARB_ES3_1_compatibility", "GL_ARB_arrays_of_arrays", "GL_ARB_conservative_depth", "GL_ARB_cull_distance",
-    "GL_ARB_draw_buffers", "GL_ARB_fragment_coord_conventions", "GL_ARB_fragment_layer_viewport",
-    "GL_ARB_shader_atomic_counter_ops", "GL_ARB_shader_precision", 
-    "GL_ARB_shader_texture_lod", "GL_ARB_texture_query_levels", "GL_ARB_texture_rectangle", "GL_EXT_draw_buffers",
-    "GL_EXT_gpu_shader4", "GL_EXT_texture_array", "GL_MESA_shader_integer_functions",
-];
 
 /// The texture functions that had the sampler's type in their name.
 #[rustfmt::skip]
@@ -30,15 +24,6 @@ const TEXTURE_FUNCTIONS: &[&str] = &[
     "texture", "textureProj", "textureLod", "textureOffset", "textureGrad", "textureSize", "textureProjLod",
     "textureProjOffset", "textureProjGrad", "textureLodOffset", "textureGradOffset", "textureProjLodOffset",
     "textureProjGradOffset", "texelFetch", "texelFetchOffset",
-];
-
-/// The built-in functions that GLSL allows in a constant expression, and that glslang does not evaluate there.
-#[rustfmt::skip]
-const UNFOLDED_FUNCTIONS: &[&str] = &[
-    "transpose", "inverse", "determinant", "matrixCompMult", "fma",
-    "ldexp", "bitCount", "findLSB", "findMSB", "bitfieldReverse", "bitfieldExtract", "bitfieldInsert", "packHalf2x16",
-    "unpackHalf2x16", "packUnorm2x16", "unpackUnorm2x16", "packSnorm2x16", "unpackSnorm2x16", "packUnorm4x8",
-    "unpackUnorm4x8", "packSnorm4x8", "unpackSnorm4x8", "packDouble2x32", "unpackDouble2x32",
 ];
 
 /// The desktop version in which a word became a qualifier. Before that, an extension may have made it one.
@@ -69,21 +54,12 @@ fn reserved_since(word: &str) -> Option<u32> {
 
 pub(super) struct Translation {
     pub(super) code: String,
-    /// Each `#extension` as its name and behaviour, in order.
-    pub(super) extensions: Vec<(String, String)>,
-    /// By each name that appears outside any brackets. Its first appearance there is its declaration.
-    pub(super) declarations: FxHashMap<String, Declaration>,
-}
-
-/// What SPIR-V does not record about a global's declaration.
-pub(super) struct Declaration {
-    pub(super) place: usize,
-    pub(super) has_location: bool,
-    pub(super) is_initialized_uniform: bool,
+    pub(super) extensions: Extensions,
+    pub(super) findings: Findings,
 }
 
 pub(super) fn translate(preprocessed: &str, version: Version, options: &Options) -> Result<Translation> {
-    let (mut pieces, mut code, mut extensions) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut pieces, mut code, mut extensions) = (Vec::new(), Vec::new(), Extensions::default());
     for line in lexer::lines(preprocessed) {
         let directive = line.directive();
         if let Some(["version" | "extension", ..]) = directive.as_deref() {
@@ -94,82 +70,34 @@ pub(super) fn translate(preprocessed: &str, version: Version, options: &Options)
             if let Some((behaviour, name)) =
                 token.text.strip_prefix(EXTENSION_WORD).and_then(|rest| rest.split_once('_'))
             {
-                extensions.push((name.to_owned(), behaviour.to_owned()));
+                extensions.0.push((name.to_owned(), behaviour.to_owned()));
                 continue;
             }
-            if directive.is_none() && !token.is_blank() {
-                code.push((pieces.len(), token));
-            }
-            pieces.push(std::borrow::Cow::Borrowed(token.text));
+            let is_code = directive.is_none() && !token.is_blank();
+            code.extend(is_code.then_some((pieces.len(), token)));
+            pieces.push(Cow::Borrowed(if is_code { "" } else { token.text }));
         }
     }
     let (places, tokens): (Vec<usize>, Vec<Token<'_>>) = code.into_iter().unzip();
     let depths = complexity::check(&tokens)?;
-    extensions.extend(options.extensions.iter().cloned());
-    let has_shader4 = extensions.iter().any(|(name, behaviour)| name == "GL_EXT_gpu_shader4" && behaviour != "disable");
+    extensions.0.extend(options.extensions.iter().cloned());
+    let has_shader4 = extensions.is_on("GL_EXT_gpu_shader4");
     let words = Words::new(&tokens, &depths, version.desktop(), has_shader4, options.entry.as_deref());
     if let Some(entry) = words.entry {
         ensure!(words.declared.contains(entry), Compile, "shader: there is no function {entry}, which --entry names");
     }
-    for index in 0..tokens.len() {
-        if let Some(replacement) = words.replacement(index) {
-            pieces[places[index]] = replacement.into();
-        }
-    }
-    unfoldable_constants(&tokens, &depths).into_iter().for_each(|index| pieces[places[index]] = "".into());
+    let respelled =
+        (0..tokens.len()).map(|index| words.replacement(index).map_or(tokens[index].text.into(), Cow::Owned));
+    let (places, mut texts): (Vec<_>, Vec<_>) =
+        places.into_iter().zip(respelled).filter(|(_, text)| !text.is_empty()).unzip();
+    let findings = typed::rewrite(&mut texts, version, &extensions)?;
+    places.into_iter().zip(texts).for_each(|(place, text)| pieces[place] = text);
+
     let outputs = [("gl_FragColor", ""), ("gl_FragData", "[gl_MaxDrawBuffers]")];
     let added = outputs.iter().filter(|(name, _)| tokens.iter().any(|token| token.text == *name));
     let added =
         added.map(|(name, size)| format!("layout(location = 0) out highp vec4 {NAME_PREFIX}{name}{size};\n").into());
-    Ok(Translation { code: added.chain(pieces).collect(), extensions, declarations: declarations(&tokens, &depths) })
-}
-
-fn declarations(tokens: &[Token<'_>], depths: &[usize]) -> FxHashMap<String, Declaration> {
-    let (mut declarations, mut has_location, mut is_uniform, mut latest) =
-        (FxHashMap::<_, Declaration>::default(), false, false, "");
-    for (place, (token, &depth)) in tokens.iter().zip(depths).enumerate() {
-        match (token.text, depth) {
-            (";" | "}", 0) => (has_location, is_uniform) = (false, false),
-            ("location", 1) => has_location = true,
-            ("uniform", 0) => is_uniform = true,
-            ("=", 0) => declarations
-                .get_mut(latest)
-                .into_iter()
-                .for_each(|declaration| declaration.is_initialized_uniform |= is_uniform),
-            (name, 0) if token.kind == Kind::Word => {
-                latest = name;
-                declarations.entry(name.to_owned()).or_insert(Declaration {
-                    place,
-                    has_location,
-                    is_initialized_uniform: false,
-                });
-            }
-            _ => {}
-        }
-    }
-    declarations
-}
-
-/// The `const` of each global that glslang cannot evaluate. As a plain global it has the same value.
-fn unfoldable_constants(tokens: &[Token<'_>], depths: &[usize]) -> Vec<usize> {
-    let (mut unfoldable, mut places): (FxHashSet<&str>, _) = (UNFOLDED_FUNCTIONS.iter().copied().collect(), Vec::new());
-    for start in (0..tokens.len()).filter(|&index| depths[index] == 0 && tokens[index].text == "const") {
-        let end = (start..tokens.len()).find(|&index| depths[index] == 0 && tokens[index].text == ";").unwrap_or(start);
-        if tokens[start..end].iter().any(|token| unfoldable.contains(token.text)) {
-            let is_declared = |&index: &usize| {
-                depths[index] == 0 && matches!(tokens[index + 1].text, "=" | "[") && tokens[index - 1].text != "const"
-            };
-            unfoldable.extend(
-                (start + 1..end)
-                    .filter(is_declared)
-                    .map(|index| tokens[index])
-                    .filter(|token| token.kind == Kind::Word)
-                    .map(|token| token.text),
-            );
-            places.push(start);
-        }
-    }
-    places
+    Ok(Translation { code: added.chain(pieces).collect(), extensions, findings })
 }
 
 struct Words<'a> {
@@ -205,7 +133,6 @@ impl<'a> Words<'a> {
     fn replacement(&self, index: usize) -> Option<String> {
         let (word, before, after) = (self.text(index), self.text(index.wrapping_sub(1)), self.text(index + 1));
         match word {
-            ";" if self.depths[index] == 0 && matches!(before, ";" | "") => return Some(String::new()),
             _ if self.tokens[index].kind != Kind::Word => return None,
             _ if self.entry == Some(word) && after == "(" => return Some("main".into()),
             "main" if self.entry.is_some() && after == "(" => return Some(format!("{NAME_PREFIX}main")),
@@ -213,6 +140,7 @@ impl<'a> Words<'a> {
             "varying" => return Some("in".into()),
             "unsigned" if after == "int" => return Some(String::new()),
             "int" if before == "unsigned" => return Some("uint".into()),
+            "gl_FragDepthEXT" => return Some("gl_FragDepth".into()),
             "textureQueryLOD" => return Some("textureQueryLod".into()),
             _ => {}
         }
@@ -226,7 +154,7 @@ impl<'a> Words<'a> {
             "layout" => self.version < 140 && after != "(",
             "shared" if self.is_in_layout(index) => false,
             // These must not hide the functions that old spellings become.
-            _ if TEXTURE_FUNCTIONS.contains(&word) => after != "(" || (is_declared && self.version < 130),
+            _ if TEXTURE_FUNCTIONS.contains(&word) => is_declared && self.version < 130,
             _ if let Some(since) = qualifier_since(word) => self.version < since && (is_declared || !is_before_word),
             _ => reserved_since(word)
                 .is_some_and(|since| self.version < since && !(self.has_shader4 && word.starts_with('u'))),

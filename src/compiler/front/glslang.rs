@@ -9,9 +9,10 @@ use std::sync::Once;
 use glslang::limits::ResourceLimits;
 use glslang_sys as sys;
 
-use crate::compiler::limits::{BINDINGS, PARAMETER_WORDS};
-use crate::compiler::resources;
+use crate::compiler::limits::{BINDINGS, DRAW_BUFFERS, PARAMETER_WORDS, TEXEL_OFFSETS};
 use crate::compiler::spirv::Module;
+use crate::compiler::{exceptions, resources};
+use crate::error::Result;
 
 /// Whose rules the SPIR-V follows.
 #[derive(Clone, Copy)]
@@ -19,15 +20,35 @@ pub(crate) struct Client {
     /// Vulkan's rules are relaxed, which gathers loose uniforms into a block. Otherwise they are OpenGL's.
     pub(crate) is_vulkan: bool,
     pub(crate) spirv_minor: u8,
+    /// Whether the module stays in the library, so that a later version of SPIR-V will do.
+    pub(crate) may_be_newer: bool,
 }
 
 /// Answers an `#include`: given the name and the depth, it returns the included text's label and the text.
 pub(super) type Includer<'a> = dyn FnMut(&str, usize) -> Option<(String, String)> + 'a;
 
-/// glslang's log, where it fails.
+/// glslang's log, where it refuses a text.
 type Outcome<T> = Result<T, String>;
 
-pub(super) fn preprocess(text: &str, preamble: &str, client: Client, includer: &mut Includer<'_>) -> Outcome<String> {
+// The calls that do the work, and so may run out of memory. glslang-sys declares them as if nothing could be thrown.
+unsafe extern "C-unwind" {
+    fn glslang_shader_preprocess(shader: *mut sys::glslang_shader_t, input: *const sys::glslang_input_t) -> c_int;
+    fn glslang_shader_parse(shader: *mut sys::glslang_shader_t, input: *const sys::glslang_input_t) -> c_int;
+    fn glslang_program_link(program: *mut sys::glslang_program_t, messages: c_int) -> c_int;
+    fn glslang_program_map_io(program: *mut sys::glslang_program_t) -> c_int;
+    fn glslang_program_SPIRV_generate_with_options(
+        program: *mut sys::glslang_program_t,
+        stage: sys::glslang_stage_t,
+        options: *mut sys::glslang_spv_options_t,
+    );
+}
+
+pub(super) fn preprocess(
+    text: &str,
+    preamble: &str,
+    client: Client,
+    includer: &mut Includer<'_>,
+) -> Result<Outcome<String>> {
     let (text, preamble, limits) = (c_string(text), c_string(preamble), limits());
     let mut includes = Includes { includer, answers: Vec::new() };
     let mut input = input(&text, &limits, client);
@@ -39,30 +60,30 @@ pub(super) fn preprocess(text: &str, preamble: &str, client: Client, includer: &
     input.callbacks_ctx = (&raw mut includes).cast();
     let shader = Shader::new(&input);
     // SAFETY: the shader is live, and `input`, `preamble` and `includes` outlive it.
-    unsafe {
+    exceptions::catching(|| unsafe {
         sys::glslang_shader_set_preamble(shader.0, preamble.as_ptr());
-        shader.check(sys::glslang_shader_preprocess(shader.0, &input))?;
+        shader.check(glslang_shader_preprocess(shader.0, &input))?;
         Ok(owned(sys::glslang_shader_get_preprocessed_code(shader.0)))
-    }
+    })
+}
+
+/// Looks for mistakes in preprocessed text.
+pub(super) fn check(text: &str, client: Client) -> Result<Outcome<()>> {
+    let (text, limits) = (c_string(text), limits());
+    exceptions::catching(|| Shader::parsed(&input(&text, &limits, client), client).map(drop))
 }
 
 /// Compiles preprocessed text, and assigns the locations and bindings that it lacks.
-pub(super) fn compile(text: &str, client: Client, with_lines: bool) -> Outcome<Vec<u32>> {
-    use sys::glslang_shader_options_t as Options;
+pub(super) fn compile(text: &str, client: Client, with_lines: bool) -> Result<Outcome<Vec<u32>>> {
     let (may_have_arrays, text, limits) = (text.contains('['), c_string(text), limits());
     let input = input(&text, &limits, client);
-    let of_client = if client.is_vulkan { Options::VULKAN_RULES_RELAXED } else { Options::BINDINGS_PER_RESOURCE_TYPE };
-    let options = Options::AUTO_MAP_BINDINGS | Options::AUTO_MAP_LOCATIONS | of_client;
-    let shader = Shader::new(&input);
     // SAFETY: both objects are live, `input` outlives them, and the program is dropped before its shader.
     // All-zero bytes are valid SPIR-V options: false and null.
-    unsafe {
-        sys::glslang_shader_set_options(shader.0, options.0);
-        sys::glslang_shader_set_preprocessed_code(shader.0, text.as_ptr());
-        shader.check(sys::glslang_shader_parse(shader.0, &input))?;
+    exceptions::catching(|| unsafe {
+        let shader = Shader::parsed(&input, client)?;
         let program = Program(sys::glslang_program_create());
         sys::glslang_program_add_shader(program.0, shader.0);
-        if sys::glslang_program_link(program.0, input.messages.0) == 0 {
+        if glslang_program_link(program.0, input.messages.0) == 0 {
             return Err(owned(sys::glslang_program_get_info_log(program.0)));
         }
         let mut options = sys::glslang_spv_options_t {
@@ -71,7 +92,7 @@ pub(super) fn compile(text: &str, client: Client, with_lines: bool) -> Outcome<V
             ..std::mem::zeroed()
         };
         let mut generate = || {
-            sys::glslang_program_SPIRV_generate_with_options(program.0, input.stage, &mut options);
+            glslang_program_SPIRV_generate_with_options(program.0, input.stage, &mut options);
             let complaints = owned(sys::glslang_program_SPIRV_get_messages(program.0));
             if complaints.lines().any(|line| !line.starts_with("warning")) {
                 return Err(complaints);
@@ -85,11 +106,11 @@ pub(super) fn compile(text: &str, client: Client, with_lines: bool) -> Outcome<V
         {
             return Ok(unmapped);
         }
-        if sys::glslang_program_map_io(program.0) == 0 {
+        if glslang_program_map_io(program.0) == 0 {
             return Err(owned(sys::glslang_program_get_info_log(program.0)));
         }
         generate()
-    }
+    })
 }
 
 /// glslang assigns a binding to each element of an array in turn, which can take minutes and gigabytes. A shader with
@@ -115,9 +136,9 @@ unsafe fn owned(text: *const c_char) -> String {
 fn limits() -> ResourceLimits {
     let mut limits = ResourceLimits::default();
     limits.set_max_atomic_counter_bindings(BINDINGS as i32);
-    limits.set_max_draw_buffers(8);
-    limits.set_min_program_texel_offset(-32);
-    limits.set_max_program_texel_offset(31);
+    limits.set_max_draw_buffers(DRAW_BUFFERS);
+    limits.set_min_program_texel_offset(*TEXEL_OFFSETS.start());
+    limits.set_max_program_texel_offset(*TEXEL_OFFSETS.end());
     limits
 }
 
@@ -165,6 +186,22 @@ impl Shader {
             START.call_once(|| _ = sys::glslang_initialize_process());
             Self(sys::glslang_shader_create(input))
         }
+    }
+
+    fn parsed(input: &sys::glslang_input_t, client: Client) -> Outcome<Self> {
+        use sys::glslang_shader_options_t as Options;
+        let rules = if client.is_vulkan { Options::VULKAN_RULES_RELAXED } else { Options::BINDINGS_PER_RESOURCE_TYPE };
+        let shader = Self::new(input);
+        // SAFETY: the shader is live, and `input` is complete.
+        unsafe {
+            sys::glslang_shader_set_options(
+                shader.0,
+                (Options::AUTO_MAP_BINDINGS | Options::AUTO_MAP_LOCATIONS | rules).0,
+            );
+            sys::glslang_shader_set_preprocessed_code(shader.0, input.code);
+            shader.check(glslang_shader_parse(shader.0, input))?;
+        }
+        Ok(shader)
     }
 
     fn check(&self, status: c_int) -> Outcome<()> {

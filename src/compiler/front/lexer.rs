@@ -16,8 +16,12 @@ pub(crate) enum Kind {
     Comment,
     #[regex(r"[A-Za-z_][A-Za-z0-9_]*")]
     Word,
-    #[regex(r"\.?[0-9]([0-9A-Za-z_.]|[eE][+-])*")]
+    #[regex(r"(\.[0-9]|[1-9]|0[0-9A-WYZa-wyz_.]|0[eE][+-])([0-9A-Za-z_.]|[eE][+-])*")]
+    #[regex(r"0([xX][0-9A-Za-z_]*)?")]
     Number,
+    /// One of several characters.
+    #[regex(r"\+\+|--|&&|\|\||\^\^|<<=?|>>=?|[-+*/%&|^<>=!]=")]
+    Operator,
     #[regex(r#""[^"\r\n]*""#)]
     Quoted,
     /// Any other single character, or the start of a comment that never ends.
@@ -83,4 +87,13 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
         }
         (!line.is_empty()).then_some(Line(line))
     })
+}
+
+/// How a line changes the number of `#if`s that are open. Takes its [`Line::directive`].
+pub(crate) fn change_in_depth(directive: Option<&[&str]>) -> i32 {
+    match directive {
+        Some(["if" | "ifdef" | "ifndef", ..]) => 1,
+        Some(["endif", ..]) => -1,
+        _ => 0,
+    }
 }

@@ -1,18 +1,22 @@
 //! From GLSL of any version to SPIR-V.
 //!
 //! Each text of a [`Unit`] is prepared, glslang [preprocesses](preprocess) them as one, [`dialect`] translates the
-//! result into recent GLSL, and glslang compiles that. Lines stay where they are throughout.
+//! result into recent GLSL of the [same meaning](typed), and glslang compiles that.
+//! Lines stay where they are throughout.
 
 mod complexity;
 mod diagnostics;
 mod dialect;
 mod expansion;
+mod extensions;
 mod glslang;
+mod hints;
 pub(crate) mod lexer;
+mod masking;
 mod preprocess;
 mod short_circuit;
 mod source;
-mod typed_guards;
+mod typed;
 mod unit;
 mod version;
 
@@ -20,15 +24,16 @@ use rspirv::dr::Operand;
 use rspirv::spirv::{Decoration, Op, StorageClass};
 use rustc_hash::FxHashMap;
 
-use self::dialect::{CORE_EXTENSIONS, Declaration, NAME_PREFIX, Translation};
+use self::dialect::{NAME_PREFIX, Translation};
 pub(crate) use self::glslang::Client;
 use self::preprocess::Prepared;
 pub(crate) use self::source::Source;
+use self::typed::Declaration;
 pub(crate) use self::unit::{Unit, extension_lines};
 use self::version::Version;
 use super::options::Options;
 use super::spirv::{Id, Module, instruction};
-use crate::error::{ErrorKind, Result, bail};
+use crate::error::{Error, ErrorKind, Result, bail};
 
 /// Lets `#line` and `#include` name a text.
 const NAMED_LINES: &str = "#extension GL_GOOGLE_include_directive : enable\n";
@@ -66,7 +71,8 @@ fn compile_translation(
     options: &Options,
     client: Client,
 ) -> Result<Compiled> {
-    let Translation { code, extensions, declarations } = translation;
+    let Translation { code, extensions, findings } = translation;
+    let declarations = &findings.declarations;
     let initialized = declarations
         .iter()
         .filter(|(_, declaration)| declaration.is_initialized_uniform)
@@ -74,25 +80,34 @@ fn compile_translation(
     if let Some((name, _)) = initialized.filter(|_| client.is_vulkan) {
         bail!(Unsupported, "the constant '{name}' has an initialiser, which a Vulkan target cannot hold");
     }
-    let unknown: Vec<_> =
-        extensions.iter().filter(|(name, _)| !CORE_EXTENSIONS.contains(&name.as_str())).cloned().collect();
-    text.extend(extension_lines(&unknown).into_iter().map(|line| line + "\n"));
-    let words = glslang::compile(&(text + &code), client, options.debug)
-        .map_err(|log| diagnostics::from_log(&log, &unit.sources))?;
+    text += &extensions.lines_for_glslang();
+    text += &code;
+    let complain = |log: String| {
+        let error = diagnostics::from_log(&log, &unit.sources, |message| hints::explain(message, &findings));
+        hints::for_whole(&code).map_or(error.clone(), |hint| Error::new(error.kind(), format!("{error}\n{hint}")))
+    };
+    if let Some(token) = &findings.unread {
+        glslang::check(&text, client)?.map_err(complain)?;
+        bail!(Unsupported, "the shader has the syntax of an extension that is not supported, at '{token}'");
+    }
+    // From SPIR-V 1.4 on, a copy between two layouts is one instruction.
+    let needs_logical_copies = findings.copies_large_members && client.may_be_newer;
+    let client = Client { spirv_minor: client.spirv_minor.max(if needs_logical_copies { 4 } else { 0 }), ..client };
+    let words = glslang::compile(&text, client, options.debug)?.map_err(complain)?;
 
     let mut raw = Module::parse(&words)?.raw;
     restore_names(&mut raw, unit, options);
     take_remainders_as_in_c(&mut raw);
     let mut module = Module::index(raw);
-    assign_output_locations(&mut module, &declarations);
-    part_uniform_locations(&mut module, &declarations);
-    if code.contains("origin_upper_left") && !client.is_vulkan {
+    assign_output_locations(&mut module, declarations);
+    part_uniform_locations(&mut module, declarations);
+    if findings.has_upper_left_origin {
         module.mark_origin_as_chosen();
     }
     if options.no_short_circuit {
         short_circuit::evaluate_both_sides(&mut module);
     }
-    Ok(Compiled { module, extensions })
+    Ok(Compiled { module, extensions: extensions.0 })
 }
 
 /// Puts the user's names back in place of those that glslang was given.

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::diagnostics::{self, label};
-use super::dialect::CORE_EXTENSIONS;
 use super::expansion::Macros;
 use super::glslang::{self, Client};
+use super::masking;
 use super::unit::Unit;
 use super::version::Version;
 use crate::compiler::limits::{EXPANDED_BYTES, INCLUDE_DEPTH};
@@ -14,6 +14,7 @@ use crate::error::{Error, Result, error};
 /// A unit's texts, ready for glslang.
 pub(super) struct Prepared<'a> {
     unit: &'a Unit,
+    version: Version,
     /// The shader's own sources, as one.
     own: String,
     included: Vec<String>,
@@ -37,7 +38,7 @@ impl<'a> Prepared<'a> {
         let included: Vec<String> = (unit.own..unit.sources.len()).map(prepare).collect::<Result<_>>()?;
         let mut macros = Macros::default();
         included.iter().chain([&own]).for_each(|text| macros.learn(text));
-        Ok(Self { unit, budget: EXPANDED_BYTES - macros.cost(&own, EXPANDED_BYTES)?, own, included, macros })
+        Ok(Self { unit, version, budget: EXPANDED_BYTES - macros.cost(&own, EXPANDED_BYTES)?, own, included, macros })
     }
 
     pub(super) fn preprocess(&self, header: &str, client: Client) -> Result<String> {
@@ -48,11 +49,12 @@ impl<'a> Prepared<'a> {
             budget: self.budget,
             failure: None,
         };
-        let preamble: String = CORE_EXTENSIONS.iter().map(|name| format!("#define {name} 1\n")).collect();
+        let preamble = masking::preamble(self.version);
         let text = glslang::preprocess(&[header, &self.own].concat(), &preamble, client, &mut |number, depth| {
             includer.answer(number, depth)
         });
-        includer.failure.map_or(text.map_err(|log| diagnostics::from_log(&log, &self.unit.sources)), Err)
+        let complain = |log: String| diagnostics::from_log(&masking::unmask(&log), &self.unit.sources, str::to_owned);
+        includer.failure.map_or(text?.map(|text| masking::unmask(&text)).map_err(complain), Err)
     }
 }
 

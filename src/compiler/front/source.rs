@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::lexer::{self, Kind, Line};
+use super::masking;
 use super::version::Version;
 use crate::compiler::limits::SOURCE_BYTES;
 use crate::error::{Error, Result, ensure, error};
@@ -72,16 +73,20 @@ impl Source {
         error!(Compile, "{}", super::diagnostics::located(self, line, message))
     }
 
-    /// The newest version that the text declares.
+    /// The newest version that the text declares. One inside `#if` may be skipped, so it counts only if no other does.
     pub(super) fn version(&self) -> Result<Option<Version>> {
-        let mut newest = None;
+        let (mut newest, mut conditional, mut depth) = (None, None, 0);
         for (number, line) in self.numbered_lines() {
-            if let Some(["version", words @ ..]) = line.directive().as_deref() {
-                let unknown = || self.error_at(number, &format!("unknown GLSL version '{}'", words.join(" ")));
-                newest = newest.max(Some(Version::parse(words).ok_or_else(unknown)?));
+            match line.directive().as_deref() {
+                Some(["version", words @ ..]) if depth > 0 => conditional = conditional.max(Version::parse(words)),
+                Some(["version", words @ ..]) => {
+                    let unknown = || self.error_at(number, &format!("unknown GLSL version '{}'", words.join(" ")));
+                    newest = newest.max(Some(Version::parse(words).ok_or_else(unknown)?));
+                }
+                words => depth += lexer::change_in_depth(words),
             }
         }
-        Ok(newest)
+        Ok(newest.or(conditional))
     }
 
     /// The text with its lines where they were, but with no comments, `#version` or `#extension`.
@@ -89,7 +94,8 @@ impl Source {
     pub(super) fn prepared(&self, version: Version, include_at: impl Fn(usize) -> Option<usize>) -> Result<String> {
         let mut out = String::with_capacity(self.text.len() + 1);
         for (number, line) in self.numbered_lines() {
-            let replacement = match line.directive().as_deref() {
+            let directive = line.directive();
+            let replacement = match directive.as_deref() {
                 Some(["version", ..]) => Some(String::new()),
                 Some(["extension", name, ":", behaviour @ ("require" | "enable" | "warn" | "disable")]) => {
                     Some(format!("{EXTENSION_WORD}{behaviour}_{name}"))
@@ -97,7 +103,9 @@ impl Source {
                 Some(["include", ..]) => include_at(number).map(|include| format!("#include \"{include}\"")),
                 Some(["pragma", "once"]) => Some(String::new()),
                 // What follows the number would make glslang forget which text this is.
-                Some(["line", next, _]) if next.parse::<u32>().is_ok() => Some(format!("#line {next}")),
+                Some(["line", next, file]) if next.parse::<u32>().is_ok() => {
+                    Some(format!("{}#line {next}", file.parse().map(masking::file_number).unwrap_or_default()))
+                }
                 _ => None,
             };
             if let Some(replacement) = replacement {
@@ -105,19 +113,19 @@ impl Source {
                 out += &"\n".repeat(line.line_ends());
                 continue;
             }
+            let is_evaluated =
+                matches!(directive.as_deref(), Some(["if" | "elif" | "line" | "include" | "extension", ..]));
             for token in line.0 {
                 match (token.kind, token.text) {
                     (Kind::Newline, _) => out.push('\n'),
                     (Kind::Space, _) => out.push(' '),
                     (Kind::Continuation, _) => out += "\\\n",
                     (Kind::Comment, _) => out += &format!(" {}", "\\\n".repeat(token.line_ends())),
-                    (Kind::Word, "__VERSION__") => out += &version.number.to_string(),
-                    (Kind::Word, "__FILE__") => out.push('0'),
                     (Kind::Other, "/*") => return Err(self.error_at(number, "the comment never ends")),
                     (_, text) if text.contains('\0') => {
                         return Err(self.error_at(number, "a NUL byte, so this is no GLSL text"));
                     }
-                    (_, text) => out += text,
+                    _ => out += &masking::mask(token, version, is_evaluated),
                 }
             }
         }

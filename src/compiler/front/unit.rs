@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::lexer::{Kind, Line};
+use super::lexer::{self, Kind, Line};
 use super::source::Source;
 use super::version::Version;
 use crate::compiler::limits::EXPANDED_BYTES;
@@ -117,9 +117,7 @@ impl Unit {
                         extensions.push((name.to_string(), behaviour.to_string()));
                         continue;
                     }
-                    Some(["if" | "ifdef" | "ifndef", ..]) => depth += 1,
-                    Some(["endif", ..]) => depth -= 1,
-                    _ => {}
+                    words => depth += lexer::change_in_depth(words),
                 }
                 body.extend(line.0.iter().map(|token| if token.kind == Kind::Newline { "\n" } else { token.text }));
             }

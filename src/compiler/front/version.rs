@@ -6,11 +6,12 @@ use std::fmt;
 pub(crate) struct Version {
     pub(crate) number: u32,
     pub(crate) is_es: bool,
+    pub(crate) is_compatibility: bool,
 }
 
 impl Version {
     /// What GLSL takes a shader with no `#version` for.
-    pub(super) const UNDECLARED: Self = Self { number: 110, is_es: false };
+    pub(super) const UNDECLARED: Self = Self { number: 110, is_es: false, is_compatibility: false };
 
     /// From the words after `#version`.
     pub(super) fn parse(words: &[&str]) -> Option<Self> {
@@ -22,7 +23,7 @@ impl Version {
             (150 | 330 | 400 | 410 | 420 | 430 | 440 | 450 | 460, [] | ["core" | "compatibility"]) => false,
             _ => return None,
         };
-        Some(Self { number, is_es })
+        Some(Self { number, is_es, is_compatibility: profile == ["compatibility"] })
     }
 
     /// The desktop version that has the same keywords.
@@ -48,6 +49,7 @@ impl Version {
 
 impl fmt::Display for Version {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.number, if self.is_es && self.number > 100 { " es" } else { "" })
+        let es = if self.is_es && self.number > 100 { " es" } else { "" };
+        write!(f, "{}{}", self.number, if self.is_compatibility { " compatibility" } else { es })
     }
 }

@@ -1,6 +1,7 @@
 //! SPIR-V modules: reading, extending and checking them.
 
 mod module;
+mod native;
 mod origin;
 pub(crate) mod size;
 pub(crate) mod tools;

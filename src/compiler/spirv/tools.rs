@@ -3,11 +3,9 @@
 use rspirv::dr::Operand;
 use rspirv::spirv::{Decoration, MAGIC_NUMBER, Op, StorageClass};
 use spirv_tools::TargetEnv as Env;
-use spirv_tools::assembler::{Assembler, DisassembleOptions};
-use spirv_tools::error::Message;
-use spirv_tools::opt::{Optimizer, Options, Passes};
-use spirv_tools::val::Validator;
+use spirv_tools::opt::Passes;
 
+use super::native::{self, Recipe};
 use super::{Id, Module, id_of, size};
 use crate::compiler::TargetEnv;
 use crate::compiler::limits::SOURCE_BYTES;
@@ -71,16 +69,10 @@ pub(crate) fn validate(words: &[u32], target: Option<TargetEnv>) -> Result<()> {
     }
     size::check_nesting(instructions.iter().map(|&(opcode, (&id, _))| (opcode, id)))?;
     size::check_structs(instructions.iter().map(|&(opcode, (&id, operands))| (opcode, id, operands)))?;
-    spirv_tools::val::create(Some(rules)).validate(words, None).map_err(|cause| {
-        let cause = cause.diagnostic.map_or_else(|| cause.inner.to_string(), |diagnostic| diagnostic.message);
-        let hint = if last == Op::FunctionEnd as u32 { "" } else { " (it may be truncated)" };
-        error!(
-            Compile,
-            "invalid SPIR-V{}{hint}: {}",
-            target.map_or(String::new(), |target| format!(" for {target}")),
-            cause.trim()
-        )
-    })
+    let Some(cause) = native::complaint(words, rules)? else { return Ok(()) };
+    let hint = if last == Op::FunctionEnd as u32 { "" } else { " (it may be truncated)" };
+    let target = target.map_or(String::new(), |target| format!(" for {target}"));
+    Err(error!(Compile, "invalid SPIR-V{target}{hint}: {}", cause.trim().lines().next().unwrap_or_default()))
 }
 
 /// Reads a valid module, with each group's decorations put on its members, where all our passes look for them.
@@ -89,13 +81,11 @@ pub(crate) fn without_decoration_groups(words: &[u32]) -> Result<Module> {
     if module.raw.annotations.iter().all(|annotation| annotation.class.opcode != Op::DecorationGroup) {
         return Ok(module);
     }
-    Module::parse(&run(words, None, |optimizer| _ = optimizer.register_pass(Passes::FlattenDecoration))?)
+    Module::parse(&run(words, Recipe::These(&[Passes::FlattenDecoration]), false)?)
 }
 
 pub(crate) fn disassemble(words: &[u32]) -> Result<String> {
-    let options = DisassembleOptions { comment: false, ..DisassembleOptions::default() };
-    let text = spirv_tools::assembler::create(Some(ANY_TARGET)).disassemble(words, options);
-    text.ok().flatten().ok_or_else(|| error!(Internal, "cannot disassemble a valid module"))
+    native::disassembled(words, ANY_TARGET)?.ok_or_else(|| error!(Internal, "cannot disassemble a valid module"))
 }
 
 /// Gives specialisation constants their default values. Level 2 also lets float arithmetic be simplified.
@@ -103,9 +93,8 @@ pub(crate) fn simplify(words: &[u32], level: u8) -> Result<Vec<u32>> {
     let constants = [Passes::FreezeSpecConstantValue, Passes::FoldSpecConstantOpAndComposite];
     let arithmetic =
         INTO_ONE_FUNCTION.iter().chain(&[Passes::Simplification, Passes::RedundancyElimination, Passes::AggressiveDCE]);
-    run(words, None, |optimizer| {
-        constants.iter().chain(arithmetic.filter(|_| level == 2)).for_each(|&pass| _ = optimizer.register_pass(pass))
-    })
+    let passes: Vec<_> = constants.iter().chain(arithmetic.filter(|_| level == 2)).copied().collect();
+    run(words, Recipe::These(&passes), false)
 }
 
 /// Optimises a module that is to be emitted. What it declares stays declared, so callers may still pass it.
@@ -121,11 +110,8 @@ pub(crate) fn optimize_keeping_interface(mut module: Module, level: u8) -> Resul
     };
     let unbound: rustc_hash::FxHashSet<Id> = module.global_variables().filter(is_unbound).collect();
     unbound.iter().for_each(|&id| module.decorate(id, None, Decoration::Binding, Some(0)));
-    let options = Options { preserve_bindings: true, preserve_spec_constants: true, ..Options::default() };
-    let words = run(&module.assemble(), Some(options), |optimizer| match level {
-        1 => INTO_ONE_FUNCTION.iter().chain(&[Passes::BlockMerge]).for_each(|&pass| _ = optimizer.register_pass(pass)),
-        _ => _ = optimizer.register_performance_passes(),
-    })?;
+    let passes = [INTO_ONE_FUNCTION, &[Passes::BlockMerge]].concat();
+    let words = run(&module.assemble(), if level == 1 { Recipe::These(&passes) } else { Recipe::Performance }, true)?;
     let mut raw = Module::parse(&words)?.raw;
     let binding = Operand::Decoration(Decoration::Binding);
     raw.annotations.retain(|annotation| {
@@ -134,14 +120,7 @@ pub(crate) fn optimize_keeping_interface(mut module: Module, level: u8) -> Resul
     Ok(Module::index(raw))
 }
 
-fn run(
-    words: &[u32],
-    options: Option<Options>,
-    register: impl FnOnce(&mut spirv_tools::opt::compiled::CompiledOptimizer),
-) -> Result<Vec<u32>> {
-    let mut optimizer = Optimizer::with_env(ANY_TARGET);
-    register(&mut optimizer);
-    let mut cause = String::new();
-    let optimized = optimizer.optimize(words, &mut |message: Message| cause = message.message, options);
-    Ok(optimized.map_err(|_| error!(Compile, "cannot optimise the shader: {cause}"))?.as_words().to_vec())
+fn run(words: &[u32], recipe: Recipe<'_>, keeps_interface: bool) -> Result<Vec<u32>> {
+    let optimized = native::optimized(words, ANY_TARGET, recipe, keeps_interface)?;
+    optimized.map_err(|cause| error!(Compile, "cannot optimise the shader: {cause}"))
 }

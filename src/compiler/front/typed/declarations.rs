@@ -1,0 +1,233 @@
+//! Declarations of variables, structs, blocks and functions.
+
+use std::rc::Rc;
+
+use super::constants::Value;
+use super::expressions::Expression;
+use super::overloads::{Parameter, Signature};
+use super::types::Type;
+use super::{Declaration, Read, Reader, Symbol, is_word};
+use crate::compiler::front::dialect::NAME_PREFIX;
+use crate::compiler::limits::OVERLOADS;
+use crate::error::ensure;
+
+#[rustfmt::skip]
+const QUALIFIERS: &[&str] = &[
+    "const", "in", "out", "inout", "uniform", "buffer", "shared", "layout", "attribute", "centroid", "flat", "smooth",
+    "noperspective", "patch", "sample", "invariant", "precise", "precision", "highp", "mediump", "lowp", "coherent",
+    "volatile", "restrict", "readonly", "writeonly",
+];
+
+/// The words before a type, with those inside `layout(...)`.
+struct Qualifiers<'a>(Vec<&'a str>);
+
+impl Qualifiers<'_> {
+    fn has(&self, word: &str) -> bool {
+        self.0.iter().any(|given| given.eq_ignore_ascii_case(word))
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn is_at_declaration(&self) -> bool {
+        self.is_at_qualifier()
+            || self.peek() == "struct"
+            || (is_word(self.peek()) && is_word(self.ahead(self.past_brackets(1))))
+    }
+
+    /// An extension's qualifier shows by the type and the name that follow it.
+    fn is_at_qualifier(&self) -> bool {
+        QUALIFIERS.contains(&self.peek()) || (self.peek() != "struct" && (0..3).all(|count| is_word(self.ahead(count))))
+    }
+
+    /// A function's definition, or else a declaration and the token that ends it.
+    pub(super) fn declaration(&mut self, end: &str) -> Read<()> {
+        self.skip_attributes();
+        let qualifiers = self.qualifiers()?;
+        if self.eat(end) {
+            return Ok(());
+        }
+        if !qualifiers.0.is_empty() && matches!(self.ahead(1), ";" | ",") {
+            // As in `invariant a, b;`.
+            return self.list(end, |reader, _| reader.word().map(|_| reader.refer(reader.at - 1))).map(drop);
+        }
+        let ty = if self.peek() != "struct" && self.ahead(1) == "{" { self.interface_block()? } else { self.ty()? };
+        if is_word(self.peek()) && self.ahead(1) == "(" {
+            return self.function(ty);
+        }
+        self.list(end, |reader, _| reader.variable(&qualifiers, &ty)).map(drop)
+    }
+
+    fn qualifiers(&mut self) -> Read<Qualifiers<'a>> {
+        let mut words = Vec::new();
+        while self.is_at_qualifier() {
+            words.push(self.word()?);
+            if words.last() == Some(&"layout") && self.eat("(") {
+                words.extend(self.list(")", |reader, _| reader.layout_item())?);
+            }
+        }
+        Ok(Qualifiers(words))
+    }
+
+    fn layout_item(&mut self) -> Read<&'a str> {
+        let word = self.word()?;
+        match word.to_ascii_lowercase().as_str() {
+            // These leave the offsets to the driver, and drivers choose those of std140. SPIR-V has neither.
+            "shared" | "packed" => self.edits.replace(self.at - 1, "std140"),
+            "origin_upper_left" => self.findings.has_upper_left_origin = true,
+            _ => {}
+        }
+        if self.eat("=") {
+            self.assignment()?;
+        }
+        Ok(word)
+    }
+
+    pub(super) fn ty(&mut self) -> Read<Type<'a>> {
+        let element = match self.word()? {
+            "struct" => self.structure()?,
+            name if self.symbol(name).is_some_and(|symbol| symbol.is_type) => {
+                self.refer(self.at - 1).unwrap_or_default().ty
+            }
+            name => Type::built_in(name),
+        };
+        self.with_lengths(element)
+    }
+
+    fn with_lengths(&mut self, element: Type<'a>) -> Read<Type<'a>> {
+        if self.ahead(1) == "[" || !self.eat("[") {
+            return Ok(element);
+        }
+        let length = if self.peek() == "]" { None } else { self.expression()?.index() };
+        self.expect("]")?;
+        Ok(Type::Array(self.with_lengths(element)?.into(), length))
+    }
+
+    /// From the opening brace on. Returns the token of each name, and its type.
+    fn members(&mut self) -> Read<Vec<(usize, Type<'a>)>> {
+        self.expect("{")?;
+        let mut members = Vec::new();
+        while !self.eat("}") {
+            self.qualifiers()?;
+            let ty = self.ty()?;
+            members.extend(self.list(";", |reader, _| reader.declarator(&ty))?);
+        }
+        Ok(members)
+    }
+
+    fn declarator(&mut self, ty: &Type<'a>) -> Read<(usize, Type<'a>)> {
+        self.word()?;
+        Ok((self.at - 1, self.with_lengths(ty.clone())?))
+    }
+
+    fn type_of_members(&self, name: &'a str, members: &[(usize, Type<'a>)]) -> Type<'a> {
+        Type::of_members(name, members.iter().map(|(at, ty)| (self.tokens[*at], ty.clone())))
+    }
+
+    fn structure(&mut self) -> Read<Type<'a>> {
+        let (at, name) = (self.at, self.word().ok());
+        let members = self.members()?;
+        let ty = self.type_of_members(name.unwrap_or("struct"), &members);
+        if name.is_some() {
+            self.define(at, Symbol { ty: ty.clone(), is_type: true, ..Symbol::default() });
+        }
+        Ok(ty)
+    }
+
+    fn interface_block(&mut self) -> Read<Type<'a>> {
+        let name = self.word()?;
+        self.blocks.insert(name);
+        let members = self.members()?;
+        let ty = self.type_of_members(name, &members);
+        if self.peek() == ";" {
+            members.into_iter().for_each(|(at, ty)| self.define(at, Symbol { ty, ..Symbol::default() }));
+        }
+        Ok(ty)
+    }
+
+    fn variable(&mut self, qualifiers: &Qualifiers<'_>, ty: &Type<'a>) -> Read<()> {
+        let (at, ty) = self.declarator(ty)?;
+        let (name, is_global, is_initialized) = (self.tokens[at], self.scopes.is_empty(), self.eat("="));
+        // glslang crashes on both.
+        ensure!(!(is_global && self.blocks.contains(name)), Compile, "'{name}' is the name of a block already");
+        ensure!(!(is_initialized && ty.is_opaque()), Compile, "'{name}' holds samplers, which cannot be initialised");
+        let mut symbol = Symbol { ty, is_output: qualifiers.has("out"), ..Symbol::default() };
+        if is_initialized {
+            let Expression { ty, value, .. } = self.initializer(&symbol.ty)?;
+            symbol.ty = symbol.ty.sized_as(&ty);
+            symbol.value = value.filter(|_| qualifiers.has("const") && symbol.ty == ty);
+            symbol.is_specializable = qualifiers.has("constant_id") || self.is_specializable_since(at);
+        }
+        if is_global {
+            self.findings.declarations.entry(name.replace(NAME_PREFIX, "")).or_insert(Declaration {
+                place: at,
+                has_location: qualifiers.has("location"),
+                is_initialized_uniform: is_initialized && qualifiers.has("uniform"),
+            });
+        }
+        self.define(at, symbol);
+        Ok(())
+    }
+
+    fn initializer(&mut self, ty: &Type<'a>) -> Read<Expression<'a>> {
+        let start = self.at;
+        if !self.eat("{") {
+            let value = self.assignment()?;
+            self.copy(&value)?;
+            return Ok(self.convert(value, ty));
+        }
+        let parts = self.list("}", |reader, index| reader.initializer(&ty.part(index)))?;
+        let whole = self.composite(start, ty, parts);
+        self.copy(&whole)?;
+        Ok(whole)
+    }
+
+    /// The value that has these parts, from a list or from the constructor of an array or struct.
+    pub(super) fn composite(&mut self, start: usize, ty: &Type<'a>, parts: Vec<Expression<'a>>) -> Expression<'a> {
+        let first = parts.first().map_or(Type::Unknown, |first| first.ty.clone());
+        let ty = ty.sized_as(&Type::Array(first.into(), Some(parts.len())));
+        let count = if let Type::Struct(declared) = &ty { Some(declared.members.len()) } else { ty.length() };
+        let convert = |(index, part)| {
+            let part = self.convert(part, &ty.part(index));
+            part.value.filter(|_| part.ty == ty.part(index))
+        };
+        let values: Vec<_> = parts.into_iter().enumerate().map(convert).collect();
+        let values = values.into_iter().collect::<Option<Rc<[Value]>>>().filter(|values| Some(values.len()) == count);
+        let value = values.map(|values| match ty {
+            Type::Basic(_) => Value::Basic(values.iter().flat_map(Value::components).copied().collect()),
+            _ => Value::Parts(values),
+        });
+        Expression { ty, value, span: start..self.at }
+    }
+
+    fn function(&mut self, result: Type<'a>) -> Read<()> {
+        let name = self.word()?;
+        self.name_own_function(self.at - 1);
+        self.expect("(")?;
+        self.scoped(|reader| {
+            reader.at += usize::from(reader.peek() == "void" && reader.ahead(1) == ")");
+            let parameters = reader.list(")", |reader, _| reader.parameter())?;
+            let forms = Rc::make_mut(reader.forms(name));
+            let own = forms.partition_point(|form| form.since.is_none());
+            ensure!(own < OVERLOADS, Limit, "the function '{name}' has more than {OVERLOADS} overloads");
+            if forms[..own].iter().all(|form| form.parameters != parameters) {
+                forms.insert(own, Signature { since: None, result: result.clone(), parameters });
+            }
+            reader.skip_attributes();
+            if !reader.eat("{") {
+                return reader.expect(";");
+            }
+            reader.result = result;
+            reader.block()
+        })
+    }
+
+    fn parameter(&mut self) -> Read<Parameter<'a>> {
+        let (qualifiers, mut ty) = (self.qualifiers()?, self.ty()?);
+        if is_word(self.peek()) {
+            let at;
+            (at, ty) = self.declarator(&ty)?;
+            self.define(at, Symbol { ty: ty.clone(), ..Symbol::default() });
+        }
+        Ok(Parameter { ty, is_written: qualifiers.has("out") || qualifiers.has("inout") })
+    }
+}

@@ -1,0 +1,49 @@
+//! The check on lengths. glslang goes through an array or struct that is used whole element by element.
+
+use super::expressions::Expression;
+use super::types::Type;
+use super::{Read, Reader, is_word};
+use crate::compiler::limits::{COMPARED_ELEMENTS, COPIED_ELEMENTS, VARIABLE_WORDS};
+use crate::error::{ensure, error};
+
+/// A copy of more elements than this is worth one instruction in place of one for each.
+const LARGE_COPY: usize = 16;
+
+impl<'a> Reader<'a> {
+    /// For each value that is assigned, passed or returned.
+    pub(super) fn copy(&mut self, value: &Expression<'a>) -> Read<()> {
+        if !matches!(value.ty, Type::Array(..) | Type::Struct(_)) {
+            return Ok(());
+        }
+        let name = || self.tokens[value.span.clone()].iter().find(|token| is_word(token)).unwrap_or(&"{");
+        let unknown = || error!(Compile, "'{}' cannot be copied or compared, because it has no known length", name());
+        let elements = value.ty.elements().ok_or_else(unknown)?;
+        ensure!(
+            elements <= VARIABLE_WORDS as usize,
+            Limit,
+            "the array or struct '{}' is too large to copy or compare: it has more than {VARIABLE_WORDS} elements",
+            name()
+        );
+        self.findings.copies_large_members |= elements > LARGE_COPY && !self.blocks.is_empty();
+        self.copied_elements += elements;
+        ensure!(
+            self.copied_elements <= COPIED_ELEMENTS,
+            Limit,
+            "the arrays and structs that the shader copies have more than {COPIED_ELEMENTS} elements in all"
+        );
+        Ok(())
+    }
+
+    /// For an operand of `==` or `!=`, which becomes code for each element.
+    pub(super) fn compare(&mut self, value: &Expression<'a>) -> Read<()> {
+        self.copy(value)?;
+        self.compared_elements += value.ty.elements().unwrap_or(0);
+        ensure!(
+            self.compared_elements <= COMPARED_ELEMENTS,
+            Limit,
+            "the arrays and structs that the shader compares whole have more than {COMPARED_ELEMENTS} elements in all, \
+             so compare them in a loop"
+        );
+        Ok(())
+    }
+}
