@@ -93,6 +93,32 @@ static void broken_shaders_are_refused_with_the_cause(void)
 	EXPECT_CELLS(array, pattern(x, y, c) + 3);
 }
 
+#define WITH_INPUTS(body) "#version 330\nuniform sampler2D a; uniform sampler2DRect r;\nvoid main() { " body "; }\n"
+
+static void usual_slips_get_types_and_a_hint(void)
+{
+	static const struct {
+		const char *shader, *advice;
+	} cases[] = {
+		{WITH_INPUTS("texelFetch(r, ivec2(0)) + texelFetch(r, gl_FragCoord.xy)"), "sampler2DRect, vec2.: .*integer"},
+		{WITH_INPUTS("texelFetch(r, ivec2(0), 0)"), "sampler2DRect, ivec2, int.: .*no level"},
+		{WITH_INPUTS("textureSize(a)"), "needs a level"},
+		{WITH_INPUTS("texture(a, gl_FragCoord)"), "two components"},
+		{WITH_INPUTS("dot(vec2(1), vec3(1))"), "dot.vec2, vec3.*There is dot.vec2, vec2"},
+		{WITH_INPUTS("lerp(0.0, 1.0, 0.5)"), "GLSL has mix"},
+		{WITH_INPUTS("(float)1"), "shader:3: GLSL has no casts"},
+		{WITH_INPUTS("gl_TexCoord[0]"), "no vertex stage"},
+		{WITH_INPUTS("gl_Position = vec4(0)"), "vertex shader, but only fragment"},
+		{"#version 300 es\nvoid main() { pow(2.0, 2); }", "pow.float, int.: GLSL ES"},
+		{"#version 430\nlayout(local_size_x = 8) in;\nvoid main() {}", "compute shader, but only fragment"},
+		{GPCOGL_SHADER_PROG(130) FAULTY_LINE, "counted from the macro at line"}
+	};
+	int i;
+
+	for (i = 0; i < COUNT(cases); i++)
+		REFUSED(gpcogl_compile(ctx, cases[i].shader) == 0, GPCOGL_E_COMPILE, cases[i].advice);
+}
+
 static void what_no_call_could_bind_is_unsupported(void)
 {
 	REFUSED(gpcogl_compile(ctx,
@@ -137,6 +163,7 @@ const test_t tests[] = {
 	TEST(buffer_and_counter_macros_give_the_line_too),
 	TEST(plain_text_is_counted_from_its_first_line),
 	TEST(broken_shaders_are_refused_with_the_cause),
+	TEST(usual_slips_get_types_and_a_hint),
 	TEST(what_no_call_could_bind_is_unsupported),
 	TEST(runaway_shaders_are_refused),
 	END_OF_TESTS

@@ -163,6 +163,25 @@ static int local_array(int n)
 	return 7;
 }
 
+static int copied_array(int n)
+{
+	put("const ivec2 N = ivec2(sqrt(1.0), %d);\nvoid main() { int a[N.x * N.y], b[a.length()];"
+		"a[one] = 7; b = a; o = b[one]; }\n", n);
+	return 7;
+}
+
+static int compared_arrays(int n)
+{
+	put("uniform int a[%d], b[%d];\nvoid main() { o = int(a == b); }\n", n);
+	return 1;
+}
+
+static int overloads(int n)
+{
+	chain(n, "", "int f(int a[@]);\n", "void main() { o = 1; }\n");
+	return 1;
+}
+
 static int uniform_array(int n)
 {
 	put("uniform int a[%d];\nvoid main() { o = 7 + a[%d - one]; }\n", n);
@@ -210,6 +229,9 @@ static const shape_t SHAPES[] = {
 	{SHAPE(call_chain), 0, 1000, {1100, 20000}, "inlin|call|function"},
 	{SHAPE(doubling_structs), 4, 12, {15, 40}, "struct"},
 	{SHAPE(local_array), 100, 4000, {65537, INT_MAX}, "variable|array"},
+	{SHAPE(copied_array), 100, 4000, {65537, INT_MAX}, "copy"},
+	{SHAPE(compared_arrays), 20, 1024, {1025, 30000}, "compare"},
+	{SHAPE(overloads), 100, 1024, {1025, 100000}, "overloads"},
 	{SHAPE(uniform_array), 500, 4000, {65537, INT_MAX}, "constant"},
 	{SHAPE(sampler_array), 0, 0, {1000000, INT_MAX}, "input"},
 	{SHAPE(outputs), 0, 8, {33, 0}, "output"}

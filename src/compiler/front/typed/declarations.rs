@@ -208,8 +208,8 @@ impl<'a> Reader<'a> {
             let parameters = reader.list(")", |reader, _| reader.parameter())?;
             let forms = Rc::make_mut(reader.forms(name));
             let own = forms.partition_point(|form| form.since.is_none());
-            ensure!(own < OVERLOADS, Limit, "the function '{name}' has more than {OVERLOADS} overloads");
             if forms[..own].iter().all(|form| form.parameters != parameters) {
+                ensure!(own < OVERLOADS, Limit, "the function '{name}' has more than {OVERLOADS} overloads");
                 forms.insert(own, Signature { since: None, result: result.clone(), parameters });
             }
             reader.skip_attributes();

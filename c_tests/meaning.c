@@ -1,0 +1,149 @@
+/* A shader means what it means to a driver at its own version. */
+#include "builder.h"
+
+/* `one` is 1, but the compiler cannot know. */
+#define DESKTOP(version, globals, body) \
+	"#version " #version "\n" globals "\nuniform int one = 1; out int o; void main() { " body "; }\n"
+#define ES(globals, body) \
+	"#version 300 es\nprecision highp float; precision highp int;\n" globals "\nout int o; void main() { " body "; }\n"
+
+typedef struct {
+	int value;
+	const char *shader;
+} case_t;
+
+static void expect_each(const case_t *cases, int count)
+{
+	int i, got;
+
+	for (i = 0; i < count; i++)
+		if ((got = written_by(compile(cases[i].shader))) != cases[i].value)
+			fail(__FILE__, __LINE__, "got %d, not %d, from\n%s", got, cases[i].value, cases[i].shader);
+}
+
+static void constants_have_32_bits(void)
+{
+	static const case_t cases[] = {
+		{29, DESKTOP(130, "const float T = 0.29, dt = 0.01;", "o = int(T / dt)")},
+		{29, DESKTOP(130, "", "const vec2 v = vec2(0.29, 0.01); float a[int(v.x / v.y)]; o = a.length()")},
+		{1, DESKTOP(130, "", "o = 0; switch (7 * one) { case int(0.7 / 0.1): o = 1; }")},
+		{7, DESKTOP(130, "uniform int n = int(0.7 / 0.1);", "o = n")},
+		{0, DESKTOP(130, "const float big = 16777217;", "o = int(big - 16777216.0)")},
+		{0, DESKTOP(130, "struct S { float x[1]; }; const S s = S(float[](16777217));", "o = int(s.x[0]) & 1")},
+		{1, DESKTOP(130, "", "o = int(isinf(1.0e40))")},
+		{1, ES("", "o = int(!isinf(3.4e38) && 0.1 + 0.2 == 0.3)")},
+		{INT_MIN, DESKTOP(130, "const int lowest = -2147483647 - 1;", "o = lowest / -1 + lowest % -1")},
+		{-11, DESKTOP(130, "", "o = 10 * (-7 % 3) + -7 * one % 3")},
+		{16, DESKTOP(130, "#define N 2", "o = 0xE+N")}
+	};
+
+	expect_each(cases, COUNT(cases));
+}
+
+static void built_ins_of_constants_are_constants(void)
+{
+	static const case_t cases[] = {
+		{8, DESKTOP(430, "const int N = findMSB(256);", "float w[N]; o = w.length()")},
+		{3, ES("const mat2 M = transpose(mat2(1, 2, 3, 4));", "float w[int(M[0].y)]; o = w.length()")},
+		{-15, ES("const mat2 M = inverse(mat2(1, 2, 3, 4));", "o = -int(10.0 * M[1][0])")},
+		{24, ES("const float D = determinant(mat3(2, 0, 0, 5, 3, 0, 6, 7, 4));", "o = int(D)")},
+		{0x3c00c100, ES("const uint H = packHalf2x16(vec2(-2.5, 1));", "o = int(H)")},
+		{-1, DESKTOP(430, "const int B = bitfieldExtract(0x70, 4, 3);", "o = B")}
+	};
+
+	expect_each(cases, COUNT(cases));
+}
+
+static void names_and_conversions_follow_the_version(void)
+{
+	static const case_t cases[] = {
+		{3, DESKTOP(130, "float ldexp(float x, float e) { return x; }", "o = int(ldexp(3.0, one))")},
+		{5, ES("float fma(float a, float b, float c) { return a + b + c - 1.0; }", "o = int(fma(1.0, 2.0, 3.0))")},
+		{6, ES("struct frexp { int x; }; const int bitCount = 6;", "o = frexp(bitCount).x")},
+		{4, DESKTOP(450, "int min3(int a, int b, int c) { return 4; }", "o = min3(one, 2, 3)")},
+		{-1, DESKTOP(130, "", "o = int(min(-one, 5u))")},
+		{2, DESKTOP(130, "int f(uint x) { return 1; } int f(float x) { return 2; }", "o = f(one)")},
+		{3, DESKTOP(130, "", "o = int(mix(one, 3, true) / 2 * 2)")},
+		/* What means nothing at 1.30 may use newer GLSL, and the rest keeps its meaning. */
+		{-1, DESKTOP(130, "uint u = 4;", "o = int(min(-one, u)) * bitCount(8)")}
+	};
+
+	expect_each(cases, COUNT(cases));
+}
+
+#define HOLDS(condition) "#if " condition "\n#define HELD 1\n#else\n#define HELD 0\n#endif"
+
+static void macros_are_those_of_a_driver(void)
+{
+	static const case_t cases[] = {
+		{1, DESKTOP(130, HOLDS("defined(__VERSION__) && defined __LINE__ && defined(__FILE__)"), "o = HELD")},
+		{0, DESKTOP(130, HOLDS("defined(GL_SPIRV) || defined(GL_ES) || defined(GL_core_profile)"), "o = HELD")},
+		{1, DESKTOP(150 compatibility, HOLDS("GL_compatibility_profile"), "o = HELD")},
+		{0, DESKTOP(450, HOLDS("defined(GL_NV_gpu_shader5) || defined(GL_KHR_shader_subgroup_basic)"), "o = HELD")},
+		{1, ES(HOLDS("GL_ES && __VERSION__ == 300 && !defined(GL_ARB_texture_rectangle)"), "o = HELD")},
+		{740, DESKTOP(330, "#line 40 7", "o = 100 * __FILE__ + __LINE__")},
+		{1, DESKTOP(130, "#if 0\na 24\" screen, it's 09 0x 1e 1.0hf \xC3\xA9\n#version 999\n#endif", "o = 1")}
+	};
+
+	expect_each(cases, COUNT(cases));
+}
+
+static void statements_that_drivers_take_run(void)
+{
+	static const case_t cases[] = {
+		{1, DESKTOP(130, "", "o = 1; switch (one) { case 0: o = 2; break; default: {} }")},
+		{1, DESKTOP(130, "", "mat2 m = mat2(41 * one); m /= 41 * one; o = int(m[1][1])")},
+		{1, DESKTOP(130, "", "o = int((mat3x2(41 * one) / (41.0 * one))[0][0])")}
+	};
+
+	expect_each(cases, COUNT(cases));
+	EXPECT_CELLS(result_of("#version 300 es\nout highp vec4 o;\n"
+		"void main() { for (int i = 0; i < 4; i++) o[i] = float(i); }", GPCOGL_CT_4_FLOAT32, NULL), c);
+}
+
+static void literals_without_a_suffix_are_floats(void)
+{
+	const char *glsl = emitted("", "#version 400\nuniform double d; out float o;\n"
+		"void main() { o = float(d * 0.1); }", GPCOGL_GLSL);
+
+	CHECK(strstr(glsl, "0.10000000149"));
+}
+
+static void shared_and_packed_are_std140(void)
+{
+	CHECK(strstr(emitted("", DESKTOP(430, "layout(shared) buffer B { int x[2]; };", "o = x[1]"), GPCOGL_SPIRV_TEXT),
+		"ArrayStride 16"));
+	CHECK(written_by(compile(DESKTOP(140, "layout(packed) uniform B { int unused; };", "o = 3"))) == 3);
+}
+
+static void coordinate_layouts_survive_emission(void)
+{
+	const char *shader =
+		DESKTOP(330, "layout(origin_upper_left, pixel_center_integer) in vec4 gl_FragCoord;", "o = int(gl_FragCoord.y)");
+	const char *glsl = gpcogl_builder_emit(through_spirv(builder_of("", shader)), GPCOGL_GLSL, NULL);
+
+	CHECK(glsl && strstr(glsl, "layout(origin_upper_left, pixel_center_integer) in vec4 gl_FragCoord;"));
+	glsl = gpcogl_builder_emit(through_spirv(builder_of("--target-env vulkan1.0", WRITES("1"))), GPCOGL_GLSL, NULL);
+	CHECK(glsl && !strstr(glsl, "origin_upper_left"));
+}
+
+static void float_atomics_have_several_spellings(void)
+{
+	const char *text = emitted("", DESKTOP(430, "#extension GL_NV_shader_atomic_float : require\n"
+		"layout(std430) buffer B { float x; };", "atomicAdd(x, 1); atomicMax(x, 2.0)"), GPCOGL_SPIRV_TEXT);
+
+	CHECK(strstr(text, "OpAtomicFAddEXT") && strstr(text, "OpAtomicFMaxEXT"));
+}
+
+const test_t tests[] = {
+	TEST(constants_have_32_bits),
+	TEST(built_ins_of_constants_are_constants),
+	TEST(names_and_conversions_follow_the_version),
+	TEST(macros_are_those_of_a_driver),
+	TEST(statements_that_drivers_take_run),
+	TEST(literals_without_a_suffix_are_floats),
+	TEST(shared_and_packed_are_std140),
+	TEST(coordinate_layouts_survive_emission),
+	TEST(float_atomics_have_several_spellings),
+	END_OF_TESTS
+};
