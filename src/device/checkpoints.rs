@@ -48,7 +48,8 @@ pub(crate) struct Lead(pub(super) Option<(Arc<Progress>, u64)>);
 impl Lead {
     pub(crate) fn wait(self) {
         if let Some((progress, batches)) = self.0 {
-            progress.changed.wait(|| progress.handed_over.load(Ordering::Acquire) >= batches);
+            // The device has a batch to go on with, so there is no hurry to spin for.
+            progress.changed.sleep(|| progress.handed_over.load(Ordering::Acquire) >= batches);
         }
     }
 }
