@@ -54,6 +54,53 @@ static void built_ins_of_constants_are_constants(void)
 	expect_each(cases, COUNT(cases));
 }
 
+/* Each gives a vec4. The device works it out from uniforms, and the compiler from constants with the same values. */
+static void constants_agree_with_the_device(void)
+{
+	static const char *const expressions[] = {
+		"radians(a) + degrees(b) + sin(a) + cos(b) * tan(t)", "asin(t) + acos(t) * atan(a) + atan(a, b)",
+		"sinh(t) + cosh(b) * tanh(a) + asinh(a) + acosh(t + 1) * atanh(t)",
+		"pow(t, b) + exp(a) + log(t) * exp2(b) + log2(t) + sqrt(t) * inversesqrt(t + 1)",
+		"abs(a) * sign(b) + floor(a) * ceil(b) + trunc(a) * round(a) + roundEven(b) + fract(a)",
+		"mod(a, b) + min(a, b) * max(a, 1) + clamp(a, -1, t.x)", "mix(a, b, t) + mix(a, b, lessThan(a, b))",
+		"step(a, b) + smoothstep(0.2, 0.8, t) + fma(a, b, t) + ldexp(a, i % 4)",
+		"vec4(length(a), distance(a, b), dot(a, b), determinant(m))", "normalize(a) + vec4(cross(a.xyz, b.xyz), 0)",
+		"faceforward(a, b, t) + reflect(a, b) + refract(normalize(a), normalize(b), 0.7)",
+		"m * a + b * m + (m * transpose(m))[1]", "inverse(m)[2] + matrixCompMult(m, m)[3] + mat4(mat3(m))[3]",
+		"(outerProduct(a, b.xyz) * mat2x3(b, a.xy))[1] + (a * mat2x4(a, b)).xyxy",
+		"bitCount(i) + 40 * findLSB(i) + 1600 * findMSB(i)", "bitfieldReverse(u) >> 20",
+		"bitfieldExtract(i, 1, 3) + (bitfieldInsert(i, i.wzyx, 2, 5) & 255)", "i / 3 + i % 5 + (i >> 2 ^ ~i << 1) % 9",
+		"(u * u + u / 7u | floatBitsToUint(a)) % 1000u",
+		"uvec4(packUnorm2x16(t.yz), packSnorm2x16(t.wy - 0.6), packUnorm4x8(t), packSnorm4x8(t - 0.6)) % 997u",
+		"unpackUnorm4x8(u.w) + unpackSnorm4x8(u.y) + vec4(unpackUnorm2x16(u.w), unpackSnorm2x16(u.w))",
+		"unpackHalf2x16(packHalf2x16(a.zw)), unpackHalf2x16(u.w)",
+		"any(equal(i, i.xxxx)), all(not(isnan(a))), a == b || i.x >= 2, a.x < b.x ? i.y : t.z"
+	};
+	static const char *const qualifiers[] = {"const", "uniform"};
+	char shader[1000];
+	cells_t got[2];
+	int i, j, c;
+
+	for (i = 0; i < COUNT(expressions); i++) {
+		for (j = 0; j < 2; j++) {
+			sprintf(shader, "#version 430\n#define Q %s\n"
+				"Q vec4 a = vec4(2.5, -1.5, 0.3, -3.7), b = vec4(0.7, 2, -1.25, -0.5), t = vec4(0.1, 0.35, 0.55, 0.9);\n"
+				"Q ivec4 i = ivec4(0, -77, 12, 4099); Q uvec4 u = uvec4(1, 0xfffffff3u, 4660, 0xc2013c7fu);\n"
+				"Q mat4 m = mat4(2, 1, 0, 3, -1, 4, 2, 0, 5, 0, 1, 1, 0, 2, -3, 1);\n"
+				"out vec4 o; void main() { o = vec4(%s); }", qualifiers[j], expressions[i]);
+			got[j] = download(result_of(shader, GPCOGL_CT_4_FLOAT32, NULL));
+		}
+		for (c = 0; c < 4; c++) {
+			double folded = value_at(&got[0], 0, 0, c), run = value_at(&got[1], 0, 0, c);
+
+			if (!(folded - run < 0.002 && run - folded < 0.002))
+				fail(__FILE__, __LINE__, "%s: component %d is %g, not %g", expressions[i], c, folded, run);
+		}
+		free(got[0].data);
+		free(got[1].data);
+	}
+}
+
 static void names_and_conversions_follow_the_version(void)
 {
 	static const case_t cases[] = {
@@ -82,7 +129,7 @@ static void macros_are_those_of_a_driver(void)
 		{0, DESKTOP(450, HOLDS("defined(GL_NV_gpu_shader5) || defined(GL_KHR_shader_subgroup_basic)"), "o = HELD")},
 		{1, ES(HOLDS("GL_ES && __VERSION__ == 300 && !defined(GL_ARB_texture_rectangle)"), "o = HELD")},
 		{740, DESKTOP(330, "#line 40 7", "o = 100 * __FILE__ + __LINE__")},
-		{1, DESKTOP(130, "#if 0\na 24\" screen, it's 09 0x 1e 1.0hf \xC3\xA9\n#version 999\n#endif", "o = 1")}
+		{1, DESKTOP(130, "#if 0\nit's 09 0x 1e 1.0hf \xC3\xA9\na 24\" screen\n#version 999\n#endif", "o = 1")}
 	};
 
 	expect_each(cases, COUNT(cases));
@@ -92,6 +139,8 @@ static void statements_that_drivers_take_run(void)
 {
 	static const case_t cases[] = {
 		{1, DESKTOP(130, "", "o = 1; switch (one) { case 0: o = 2; break; default: {} }")},
+		{2, DESKTOP(150, "#extension GL_ARB_gpu_shader_fp64 : enable\nconst dmat2 M = dmat2(2);", "o = int(M[1].y)")},
+		{1, DESKTOP(130, "invariant in vec4 unused;", "o = 1")},
 		{1, DESKTOP(130, "", "mat2 m = mat2(41 * one); m /= 41 * one; o = int(m[1][1])")},
 		{1, DESKTOP(130, "", "o = int((mat3x2(41 * one) / (41.0 * one))[0][0])")}
 	};
@@ -135,9 +184,16 @@ static void float_atomics_have_several_spellings(void)
 	CHECK(strstr(text, "OpAtomicFAddEXT") && strstr(text, "OpAtomicFMaxEXT"));
 }
 
+static void counter_operations_have_their_extension_s_names(void)
+{
+	CHECK(strstr(emitted("", DESKTOP(420, "#extension GL_ARB_shader_atomic_counter_ops : require\n"
+		"layout(binding = 0) uniform atomic_uint c;", "atomicCounterOrARB(c, 4u)"), GPCOGL_SPIRV_TEXT), "OpAtomicOr"));
+}
+
 const test_t tests[] = {
 	TEST(constants_have_32_bits),
 	TEST(built_ins_of_constants_are_constants),
+	BUFFER_TEST(constants_agree_with_the_device),
 	TEST(names_and_conversions_follow_the_version),
 	TEST(macros_are_those_of_a_driver),
 	TEST(statements_that_drivers_take_run),
@@ -145,5 +201,6 @@ const test_t tests[] = {
 	TEST(shared_and_packed_are_std140),
 	TEST(coordinate_layouts_survive_emission),
 	TEST(float_atomics_have_several_spellings),
+	TEST(counter_operations_have_their_extension_s_names),
 	END_OF_TESTS
 };

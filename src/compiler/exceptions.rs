@@ -37,3 +37,27 @@ pub(super) fn catching<T>(body: impl FnOnce() -> T) -> Result<T> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::catching;
+    use crate::error::ErrorKind;
+
+    unsafe extern "C-unwind" {
+        #[link_name = "_Znwm"]
+        fn operator_new(bytes: usize) -> *mut u8;
+    }
+
+    #[test]
+    fn a_failed_allocation_is_an_error() {
+        // SAFETY: it takes any size.
+        let outcome = catching(|| unsafe { operator_new(std::hint::black_box(usize::MAX / 2)) });
+        assert_eq!(outcome.map_err(|error| error.kind()), Err(ErrorKind::Memory));
+    }
+
+    #[test]
+    #[should_panic(expected = "on purpose")]
+    fn a_panic_passes_through() {
+        _ = catching(|| panic!("on purpose"));
+    }
+}

@@ -43,8 +43,10 @@ fn qualifier_since(word: &str) -> Option<u32> {
 }
 
 /// The desktop version in which a word became a type, or was reserved.
-fn reserved_since(word: &str) -> Option<u32> {
+fn reserved_since(word: &str, extensions: &Extensions) -> Option<u32> {
     Some(match word {
+        "uint" | "uvec2" | "uvec3" | "uvec4" if extensions.is_on("GL_EXT_gpu_shader4") => 110,
+        "dmat2" | "dmat3" | "dmat4" if extensions.is_on("GL_ARB_gpu_shader_fp64") => 110,
         "uint" | "uvec2" | "uvec3" | "uvec4" | "common" | "partition" | "active" | "filter" | "superp" => 130,
         "dmat2" | "dmat3" | "dmat4" => 400,
         "resource" => 420,
@@ -70,7 +72,7 @@ pub(super) fn translate(preprocessed: &str, version: Version, options: &Options)
             if let Some((behaviour, name)) =
                 token.text.strip_prefix(EXTENSION_WORD).and_then(|rest| rest.split_once('_'))
             {
-                extensions.0.push((name.to_owned(), behaviour.to_owned()));
+                extensions.add(name, behaviour);
                 continue;
             }
             let is_code = directive.is_none() && !token.is_blank();
@@ -80,9 +82,8 @@ pub(super) fn translate(preprocessed: &str, version: Version, options: &Options)
     }
     let (places, tokens): (Vec<usize>, Vec<Token<'_>>) = code.into_iter().unzip();
     let depths = complexity::check(&tokens)?;
-    extensions.0.extend(options.extensions.iter().cloned());
-    let has_shader4 = extensions.is_on("GL_EXT_gpu_shader4");
-    let words = Words::new(&tokens, &depths, version.desktop(), has_shader4, options.entry.as_deref());
+    options.extensions.iter().for_each(|(name, behaviour)| extensions.add(name, behaviour));
+    let words = Words::new(&tokens, &depths, version.desktop(), &extensions, options.entry.as_deref());
     if let Some(entry) = words.entry {
         ensure!(words.declared.contains(entry), Compile, "shader: there is no function {entry}, which --entry names");
     }
@@ -104,7 +105,7 @@ struct Words<'a> {
     tokens: &'a [Token<'a>],
     depths: &'a [usize],
     version: u32,
-    has_shader4: bool,
+    extensions: &'a Extensions,
     /// The function that is to be `main`.
     entry: Option<&'a str>,
     /// The functions and structs that the shader declares.
@@ -116,14 +117,14 @@ impl<'a> Words<'a> {
         tokens: &'a [Token<'a>],
         depths: &'a [usize],
         version: u32,
-        has_shader4: bool,
+        extensions: &'a Extensions,
         entry: Option<&'a str>,
     ) -> Self {
         let declares = |(index, three): &(usize, &[Token<'_>])| {
             three[0].text == "struct" || (depths[*index] == 0 && three[0].kind == Kind::Word && three[2].text == "(")
         };
         let declared = tokens.windows(3).enumerate().filter(declares).map(|(_, three)| three[1].text).collect();
-        Self { tokens, depths, version, has_shader4, entry, declared }
+        Self { tokens, depths, version, extensions, entry, declared }
     }
 
     fn text(&self, index: usize) -> &'a str {
@@ -136,6 +137,7 @@ impl<'a> Words<'a> {
             _ if self.tokens[index].kind != Kind::Word => return None,
             _ if self.entry == Some(word) && after == "(" => return Some("main".into()),
             "main" if self.entry.is_some() && after == "(" => return Some(format!("{NAME_PREFIX}main")),
+            "invariant" if matches!(after, "varying" | "in" | "centroid") => return Some(String::new()),
             "varying" if after == "out" => return Some(String::new()),
             "varying" => return Some("in".into()),
             "unsigned" if after == "int" => return Some(String::new()),
@@ -156,8 +158,7 @@ impl<'a> Words<'a> {
             // These must not hide the functions that old spellings become.
             _ if TEXTURE_FUNCTIONS.contains(&word) => is_declared && self.version < 130,
             _ if let Some(since) = qualifier_since(word) => self.version < since && (is_declared || !is_before_word),
-            _ => reserved_since(word)
-                .is_some_and(|since| self.version < since && !(self.has_shader4 && word.starts_with('u'))),
+            _ => reserved_since(word, self.extensions).is_some_and(|since| self.version < since),
         };
         is_name.then(|| format!("{NAME_PREFIX}{word}"))
     }
@@ -169,8 +170,11 @@ impl<'a> Words<'a> {
     }
 }
 
-/// `textureProj` for `texture2DRectProj`, and so on.
+/// `textureProj` for `texture2DRectProj`, `atomicCounterAdd` for `atomicCounterAddARB`, and so on.
 fn new_spelling(word: &str) -> Option<String> {
+    if word.starts_with("atomicCounter") {
+        return word.strip_suffix("ARB").map(str::to_owned);
+    }
     let (before, after) = word.split_once("2D")?;
     let after = after.trim_start_matches("Rect").trim_end_matches("ARB").trim_end_matches("EXT");
     Some(format!("{before}{after}")).filter(|function| TEXTURE_FUNCTIONS.contains(&function.as_str()))

@@ -1,5 +1,7 @@
 //! The extensions that a shader asks for, and the macros that tell it which there are.
 
+use rustc_hash::FxHashSet;
+
 use super::unit::extension_lines;
 use super::version::Version;
 
@@ -57,12 +59,20 @@ pub(super) fn predefined(version: Version) -> Vec<&'static str> {
 
 /// Each `#extension` of the source and the options, as its name and behaviour, in order.
 #[derive(Default)]
-pub(super) struct Extensions(pub(super) Vec<(String, String)>);
+pub(super) struct Extensions {
+    pub(super) given: Vec<(String, String)>,
+    on: FxHashSet<String>,
+}
 
 impl Extensions {
+    pub(super) fn add(&mut self, name: &str, behaviour: &str) {
+        self.given.push((name.into(), behaviour.into()));
+        self.on.extend((behaviour != "disable").then(|| name.into()));
+    }
+
     /// Whether any part of the shader has it.
     pub(super) fn is_on(&self, name: &str) -> bool {
-        self.0.iter().any(|(given, behaviour)| given == name && behaviour != "disable")
+        self.on.contains(name)
     }
 
     /// Whether they bring the conversions and overloading of GLSL 4.00.
@@ -74,7 +84,7 @@ impl Extensions {
 
     pub(super) fn lines_for_glslang(&self) -> String {
         let is_foreign = |name: &str| VENDOR_FLOAT_ATOMICS.contains(&name) || ABSORBED.iter().any(|it| it.0 == name);
-        let mut known: Vec<_> = self.0.iter().filter(|(name, _)| !is_foreign(name)).cloned().collect();
+        let mut known: Vec<_> = self.given.iter().filter(|(name, _)| !is_foreign(name)).cloned().collect();
         if VENDOR_FLOAT_ATOMICS.iter().chain(FLOAT_ATOMICS).any(|name| self.is_on(name)) {
             known.extend(FLOAT_ATOMICS.iter().map(|&name| (name.into(), "enable".into())));
         }

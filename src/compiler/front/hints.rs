@@ -27,11 +27,12 @@ const FIXED_FUNCTION: &[&str] = &[
 /// Rewrites one message, which is `'token' : complaint`.
 pub(super) fn explain(message: &str, findings: &Findings) -> String {
     let token = message.split('\'').nth(1).unwrap_or_default();
+    let is_unknown = message.contains("undeclared") || message.contains("are reserved");
     if let Some(call) = findings.mismatches.get(token).filter(|_| message.contains(NO_MATCH)) {
         format!("'{token}' : {NO_MATCH} {call}")
     } else if message.contains("GL_NV_explicit_typecast") {
         "GLSL has no casts: write a constructor, such as float(x) for (float)x".into()
-    } else if message.contains("undeclared") && FIXED_FUNCTION.iter().any(|start| token.starts_with(start)) {
+    } else if is_unknown && FIXED_FUNCTION.iter().any(|start| token.starts_with(start)) {
         format!(
             "'{token}' : there is no vertex stage and no fixed-function state here. The cell's position is \
              gl_FragCoord.xy, and other values come as uniforms"

@@ -37,8 +37,7 @@ pub(super) fn mask<'a>(Token { kind, text }: Token<'a>, version: Version, is_eva
         Kind::Word => text.starts_with("GL_") || matches!(text, "__VERSION__" | "__FILE__" | "__LINE__"),
         _ if is_evaluated => false,
         Kind::Number => literal(text).is_none_or(|(number, _)| version.is_es && number == Number::DOUBLE),
-        Kind::Quoted => true,
-        _ => !text.is_ascii() || matches!(text, "\"" | "'" | "\\"),
+        _ => !text.is_ascii() || text.contains(['"', '\'', '\\']),
     };
     if is_misjudged { masked(text).into() } else { text.into() }
 }

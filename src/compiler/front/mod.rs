@@ -107,7 +107,7 @@ fn compile_translation(
     if options.no_short_circuit {
         short_circuit::evaluate_both_sides(&mut module);
     }
-    Ok(Compiled { module, extensions: extensions.0 })
+    Ok(Compiled { module, extensions: extensions.given })
 }
 
 /// Puts the user's names back in place of those that glslang was given.
