@@ -4,10 +4,13 @@ CBINDGEN := target/tools/bin/cbindgen
 # libgpcogl's link lines name these too. Everything is in the one library, so they are empty.
 OLD_NAMES := $(LIBDIR)/libgpcogl_gli_noxgl.a $(LIBDIR)/libgpcogl_gli_glut.a
 IN := $(MAKE) --no-print-directory LIBDIR=$(LIBDIR) -C
+MESA := target/mesa
+# A name with a colon is a GPU's compiler, which executes nothing. docs/drivers.md has more.
+DRIVERS := llvmpipe zink softpipe radeonsi:navi21 nouveau:120
 JOBS := -j$(shell nproc)
 export PATH := $(HOME)/.cargo/bin:$(PATH)
 
-.PHONY: all library test-tools demo test soak bench lint header install uninstall dist clean
+.PHONY: all library test-tools demo test drivers soak bench lint header install uninstall dist clean
 
 all: library
 	$(IN) packaging all
@@ -33,6 +36,13 @@ test: test-tools all
 	$(IN) python check
 	scripts/check_readme.sh
 	cargo test --release --locked
+
+drivers: test-tools library $(MESA)/root
+	$(IN) c_tests $(JOBS) all
+	drivers/run.sh $(MESA) target/c_tests $(DRIVERS)
+
+$(MESA)/root:
+	drivers/unpack.sh $(MESA)
 
 soak: test-tools library
 	$(IN) c_tests $(JOBS) all

@@ -135,7 +135,7 @@ static void the_variable_does_what_the_option_does_and_off_generates_nothing(voi
 
 	OK(strcmp(glsl_with("0", 0), off));
 	OK(strcmp(glsl_with(NULL, 1), on));
-	CHECK(!matches(off, "atomic|buffer|discard") && strlen(off) <= strlen(on));
+	CHECK(!matches(off, "atomic[a-z]*\\(|buffer|discard") && strlen(off) <= strlen(on));
 }
 
 static void buffer_indices_are_checked_in_reads_and_writes(void)

@@ -16,7 +16,7 @@ static int on_x_error(Display *source, XErrorEvent *event)
 
 static void make_glx_context_current(void)
 {
-	static const int wanted[] = {GLX_DRAWABLE_TYPE, GLX_PBUFFER_BIT, GLX_RED_SIZE, 8, None};
+	static const int wanted[] = {GLX_DRAWABLE_TYPE, GLX_PBUFFER_BIT, GLX_RED_SIZE, 8, GLX_DOUBLEBUFFER, True, None};
 	static const int size[] = {GLX_PBUFFER_WIDTH, 1, GLX_PBUFFER_HEIGHT, 1, None};
 	GLXFBConfig *configs;
 	pid_t server;

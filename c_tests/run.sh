@@ -1,17 +1,22 @@
 #!/bin/sh
 # Runs the tests that `make all` built: every topic on each path that the device offers, then the
 # callers. Prints only failures and totals.
-# --no-window leaves out the topic that needs Xvfb and Mesa.
+# --no-window leaves out the topics that need Xvfb and Mesa.
+# --default-path runs the topics once, and no callers.
 # To run less, call a topic directly: BUILD-FOLDER/topics/reads [PATTERN]
 set -u
 
 left_out=
-if [ "${1-}" = --no-window ]; then
-	left_out=window
-	echo "left out: $left_out"
+has_one_path=false
+while :; do
+	case ${1-} in
+	--no-window) left_out="window host_glx" && echo "left out: $left_out" ;;
+	--default-path) has_one_path=true ;;
+	*) break ;;
+	esac
 	shift
-fi
-build=${1:?usage: run.sh [--no-window] BUILD-FOLDER}
+done
+build=${1:?usage: run.sh [--no-window] [--default-path] BUILD-FOLDER}
 scratch=$(mktemp -d) || exit
 trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
 trap 'exit 130' INT TERM
@@ -37,15 +42,12 @@ topics='*'
 run_topics() {
 	title=$1
 	shift
+	# Status 1 is a failed test, which the topic has reported itself. Few run at once, since each test has a time limit.
+	# shellcheck disable=SC2016 # The inner shell expands them.
 	for topic in "$build"/topics/$topics; do
-		[ "${topic##*/}" != "$left_out" ] || continue
-		[ -z "$left_out" ] || [ "${topic##*/}" != host_glx ] || continue # It needs Xvfb too.
-		# Status 1 is a failed test, which the topic has reported itself.
-		{
-			env "$@" "$topic" || [ $? -eq 1 ] || echo "FAIL ${topic##*/}"
-		} >"$scratch/${topic##*/}.log" 2>&1 &
-	done
-	wait
+		case " $left_out " in *" ${topic##*/} "*) ;; *) printf '%s\0' "$topic" ;; esac
+	done | env "$@" xargs -0 -n 1 -P $((2 * $(nproc))) \
+		sh -c '{ "$1" || [ $? -eq 1 ] || echo "FAIL ${1##*/}"; } >"$0/${1##*/}.log" 2>&1' "$scratch"
 	report "$title"
 }
 
@@ -69,12 +71,18 @@ check_exports() {
 	fi
 }
 
+finish() {
+	echo "$passed passed, $failed failed"
+	exit $((failed > 0))
+}
+
 if ! "$build/describe_device"; then
 	echo "0 passed, 1 failed"
 	exit 1
 fi
 
 run_topics "default path"
+! $has_one_path || finish
 run_topics "fragment path" GPCOGL_PATH=fragment
 # Mesa's hardware drivers do not give its name, but they do obey its variables.
 case $(MESA_GL_VERSION_OVERRIDE=3.0 "$build/describe_device") in
@@ -94,6 +102,4 @@ done
 check_exports >"$scratch/exports.log"
 wait
 report "callers and exports"
-
-echo "$passed passed, $failed failed"
-[ "$failed" -eq 0 ]
+finish

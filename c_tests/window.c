@@ -8,8 +8,21 @@
 #include "harness/harness.h"
 #include "harness/xvfb.h"
 
-/* Channel c (red, green, blue) of each pixel x, y of a window of w by h equals `expected`, from 0 to 255. */
-#define EXPECT_PIXELS(w, h, expected) EXPECT_CELLS(screenshot(w, h), expected)
+/* After one flush, channel c (red, green, blue) of each pixel x, y of a window of w by h comes to equal `expected`,
+   from 0 to 255. A driver may hand the frame to the server from a thread of its own, as zink does. */
+#define EXPECT_PIXELS(w, h, expected) \
+	do { \
+		int naps_ = 0, i_, x, y, c; \
+		cells_t pixels_; \
+		gpcogl_flush(ctx); \
+		pixels_ = screenshot(w, h); \
+		for (i_ = 0; i_ < 3 * (w) * (h); i_++) { \
+			x = i_ / 3 % (w), y = i_ / 3 / (w), c = i_ % 3; \
+			while (value_at(&pixels_, x, y, c) != (expected) && naps_++ < 1000 && usleep(5000) == 0) \
+				pixels_ = screenshot(w, h); \
+		} \
+		EXPECT_CELLS(upload(pixels_), expected); \
+	} while (0)
 
 static const char GRADIENT[] =
 	GPCOGL_SHADER_PROG(130)
@@ -69,21 +82,20 @@ static void close_window_and_stop(void)
 	stop_server();
 }
 
-static gpcogl_array_id_t screenshot(int w, int h)
+static cells_t screenshot(int w, int h)
 {
 	cells_t pixels = random_cells(GPCOGL_CT_3_UINT32, w, h);
 	XWindowAttributes window;
 	XImage *image;
 	int i;
 
-	gpcogl_flush(ctx);
 	CHECK(XGetWindowAttributes(observer, the_window(), &window) && window.width == w && window.height == h);
 	image = XGetImage(observer, the_window(), 0, 0, w, h, AllPlanes, ZPixmap);
 	CHECK(image);
 	for (i = 0; i < 3 * w * h; i++)
 		((uint32_t *)pixels.data)[i] = XGetPixel(image, i / 3 % w, i / 3 / w) >> (16 - i % 3 * 8) & 255;
 	XDestroyImage(image);
-	return upload(pixels);
+	return pixels;
 }
 
 static void draw_gradient(gpcogl_array_id_t dst, float blue)

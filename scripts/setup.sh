@@ -12,7 +12,8 @@ need() {
 program() { command -v "$1"; }
 header() { echo "#include <$1>" | ${CC:-cc} -E -; }
 library() { PATH=$PATH:/sbin:/usr/sbin ldconfig -p | grep -F "$1"; }
-software_renderer() { ls /usr/lib*/dri/swrast_dri.so || ls /usr/lib/*/dri/swrast_dri.so; }
+# From Mesa 24.2 on, every driver is in libgallium.
+software_renderer() { find /usr/lib*/ -maxdepth 3 -name swrast_dri.so -o -name 'libgallium-*.so' | grep .; }
 
 need g++ program "${CXX:-c++}"
 need libegl1 library libEGL.so.1

@@ -1,5 +1,6 @@
 /* main() for every topic: `TOPIC [PATTERN]` runs the tests whose names match, and prints a line
-   for each. This process never calls the library, so each child meets it fresh. */
+   for each. This process never calls the library, so each child meets it fresh.
+   LEFT_OUT_TESTS is a pattern of tests not to run. */
 #include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -132,10 +133,16 @@ static int current_passes(const char *topic)
 
 int main(int argc, char **argv)
 {
+	const char *left_out = getenv("LEFT_OUT_TESTS");
 	int failed = 0;
 
-	for (current = tests; current->name; current++)
-		if (argc < 2 || matches(current->name, argv[1]))
+	for (current = tests; current->name; current++) {
+		if (argc > 1 && !matches(current->name, argv[1]))
+			continue;
+		if (left_out && *left_out && matches(current->name, left_out))
+			printf("left out: %s/%s\n", basename(argv[0]), current->name);
+		else
 			failed |= !current_passes(basename(argv[0]));
+	}
 	return failed;
 }

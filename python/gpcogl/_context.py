@@ -13,7 +13,7 @@ from ._bindings import Bound, Buffer, Counter, buffer_contents
 from ._cells import HostArray, cell_type, checked_shape, nearest_dtype, packed, sizes_of
 from ._errors import ArgumentError, call_void, check, made
 from ._kernel import Kernel
-from ._library import CData, ffi, from_c, lib, to_c, to_c_int
+from ._library import CData, ffi, from_c, lib, relaying_warnings, to_c, to_c_int
 from ._lifetime import Closable, Session
 
 
@@ -75,7 +75,8 @@ class Context(Closable):
     def _open(self, make: CData, *arguments: object, is_adopted: bool = False) -> "Context":
         context = ffi.new("gpcogl_t *")
         self._session = Session(context, is_adopted)
-        check(make(context, *arguments))
+        with relaying_warnings():
+            check(make(context, *arguments))
         self._buffers: Bound = {}
         self._counters: Bound = {}
         self.vendor = from_c(context.gl_vendor)

@@ -3,6 +3,9 @@
 import importlib
 import operator
 import os
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, SupportsIndex, TypeAlias
 
@@ -56,3 +59,26 @@ def enum_value(prefix: str, name: str, names: tuple[str, ...]) -> int:
     if name not in names:
         raise ValueError(f"{name!r} is not one of {', '.join(names)}")
     return int(getattr(lib, prefix + name.upper()))
+
+
+_logged_warnings: list[str] = []
+
+
+def _keep_warning(_user: CData, level: int, message: CData) -> None:
+    if level == lib.GPCOGL_LOG_WARNING:
+        _logged_warnings.append(from_c(message))
+
+
+_LOG: CData = ffi.callback("void(void *, int, const char *)", _keep_warning)
+
+
+@contextmanager
+def relaying_warnings() -> Iterator[None]:
+    """Makes the library's warnings Python's. The log is otherwise off, as finalizers can outlive a callback."""
+    lib.gpcogl_set_log(_LOG, ffi.NULL)
+    try:
+        yield
+    finally:
+        lib.gpcogl_set_log(ffi.NULL, ffi.NULL)
+    while _logged_warnings:
+        warnings.warn(_logged_warnings.pop(0), RuntimeWarning, stacklevel=5)

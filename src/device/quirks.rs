@@ -9,18 +9,18 @@ const SOFTWARE_RENDERERS: &[&str] = &["llvmpipe", "softpipe", "swrast", "swiftsh
 /// The chips on which the shortcuts were tested, with NVIDIA's own driver.
 const TESTED_CHIPS: &[&str] = &["h100", "h200"];
 
-/// Room for the levels that a driver adds to a shader's own.
-const NESTING_MARGIN: usize = 4;
-
 pub(super) struct Quirks {
     /// An unknown renderer counts as a GPU, which costs a CPU only speed.
     pub(super) is_software: bool,
     /// llvmpipe has arrays for 80 levels of branches (`LP_MAX_TGSI_NESTING`), and softpipe for 32
     /// (`TGSI_EXEC_MAX_NESTING`). Both link a deeper shader and then write past them, so a probe would harm the host.
+    /// The limit leaves room for the levels that the driver adds.
     pub(super) max_nesting: usize,
     /// zink can take a texture for idle while commands on it are still queued, and then uploads ahead of them. Barriers
     /// and flushes do not prevent it. See `can_unsync` in Mesa's `tc_texture_subdata`.
     pub(super) uploads_overtake: bool,
+    /// r600's compiler crashes on some compute shaders that have several cells and local arrays.
+    pub(super) avoids_compute: bool,
 
     /// For speed: see [`Target::samples_faster`](crate::compiler::target::Target::samples_faster).
     pub(super) samples_faster: bool,
@@ -53,11 +53,13 @@ impl Quirks {
         Self {
             is_software,
             max_nesting: match (names("softpipe"), may_be_llvmpipe) {
-                (true, _) => 32 - NESTING_MARGIN,
-                (_, true) => 80 - NESTING_MARGIN,
+                (true, _) => 30,
+                (_, true) => 76,
                 _ => usize::MAX,
             },
             uploads_overtake: names("zink"),
+            // r600 gives only a chip's name and the version of the radeon kernel driver.
+            avoids_compute: names("(drm 2."),
             samples_faster: names("llvmpipe"),
             transfers_take_turns: is_nvidia,
             fetch_barrier_orders_stores: is_tested,

@@ -52,7 +52,7 @@ impl Workshop {
     }
 
     pub(super) fn uses_compute(&self) -> bool {
-        self.gl.caps.compute && !self.settings.fragment_only
+        self.gl.caps.compute && !self.gl.caps.quirks.avoids_compute && !self.settings.fragment_only
     }
 
     pub(super) fn computes_on_gpu(&self) -> bool {

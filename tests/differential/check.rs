@@ -22,7 +22,7 @@ pub enum Variants {
 }
 
 impl Variants {
-    fn choose(self, all: Vec<Variant>, case_number: usize) -> Vec<Variant> {
+    pub fn choose(self, all: Vec<Variant>, case_number: usize) -> Vec<Variant> {
         let wants_all = env::var("GPCOGL_TEST_ALL_VARIANTS").is_ok_and(|value| value == "1");
         match self {
             Self::Rotating(count) if count < all.len() && !wants_all => {

@@ -1,9 +1,12 @@
 //! The independent answer: the driver compiles the shader as it was written, and draws with it.
 
+use std::ffi::{CStr, c_void};
+
 use glow::HasContext;
 use glutin::api::egl::{context::PossiblyCurrentContext, device::Device, display::Display};
 use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
 use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile};
+use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
 use gpcogl::Scalar;
 
@@ -19,7 +22,7 @@ const VERTEX_SHADER: &str = "void main() {
 
 /// A compatibility context. It is not `Send`, and stays current on the thread that opened it.
 pub struct Driver {
-    gl: glow::Context,
+    pub gl: glow::Context,
     context: PossiblyCurrentContext,
 }
 
@@ -32,6 +35,15 @@ impl Driver {
             // SAFETY: the context was just made current.
             .find(|driver| unsafe { driver.gl.get_parameter_string(glow::RENDERER) } == renderer)
             .unwrap_or_else(|| panic!("no compatibility context on {renderer}"))
+    }
+
+    pub fn on_first_device() -> Self {
+        let first = Device::query_devices().expect("EGL lists its devices").next();
+        first.and_then(|device| Self::on_device(&device)).expect("a compatibility context on the first device")
+    }
+
+    pub fn function(&self, name: &CStr) -> *const c_void {
+        self.context.display().get_proc_address(name)
     }
 
     fn on_device(device: &Device) -> Option<Self> {

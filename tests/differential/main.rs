@@ -13,6 +13,8 @@
 mod call;
 mod case;
 mod check;
+#[expect(unsafe_code, reason = "it stands in for OpenGL functions")]
+mod compilers;
 #[expect(unsafe_code, reason = "it calls OpenGL")]
 mod driver;
 mod generator;

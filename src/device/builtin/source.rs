@@ -91,6 +91,7 @@ impl Source {
         let mut defines = match builtin {
             Reduce(_) | Sum64 => vec![
                 format!("ROWS {}", reduce::rows_at_once(workshop)),
+                flag("ON_GPU", workshop.computes_on_gpu()),
                 flag("READER_FENCES", !workshop.gl.caps.quirks.coherent_needs_no_fence),
             ],
             SegmentTotals(_) | Scan(_) => {

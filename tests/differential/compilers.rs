@@ -1,0 +1,114 @@
+//! Has the library build its shaders on a driver that compiles and executes nothing. `make drivers` supplies those.
+//!
+//! The library adopts the context, so it writes the shaders and picks the variants for that very driver. Two of its GL
+//! functions are ours: one answers the start-up draw, and the other sees each link, also one that has a fallback.
+
+use std::cell::{Cell, RefCell};
+use std::ffi::{CStr, c_void};
+use std::fs;
+use std::num::NonZeroU32;
+
+use glow::HasContext;
+use gpcogl::{CellType, Context, HostGl, Operation, Rect, Result, Scalar, Settings};
+
+use crate::call::calls_for;
+use crate::case::{self, Case};
+use crate::check::Variants;
+use crate::driver::Driver;
+use crate::library;
+
+/// The topics that are built in every variant. The others take the variants in turn.
+const IN_EVERY_VARIANT: [&str; 2] = ["products.glsl", "stencils.glsl"];
+
+thread_local! {
+    static DRIVER: Driver = Driver::on_first_device();
+    static LINKS: Cell<usize> = const { Cell::new(0) };
+    static REFUSALS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Only the start-up draw reads while there is a single program. It expects a 3.
+unsafe extern "system" fn read_pixels(_: i32, _: i32, _: i32, _: i32, _: u32, _: u32, cells: *mut f32) {
+    if LINKS.get() == 1 {
+        // SAFETY: that read is of one float, into memory.
+        unsafe { cells.write_unaligned(3.0) }
+    }
+}
+
+unsafe extern "system" fn link_program(name: NonZeroU32) {
+    let program = glow::NativeProgram(name);
+    LINKS.set(LINKS.get() + 1);
+    // SAFETY: the context is current, and the program is the library's.
+    DRIVER.with(|Driver { gl, .. }| unsafe {
+        gl.link_program(program);
+        if !gl.get_program_link_status(program) {
+            REFUSALS.with_borrow_mut(|refusals| refusals.push(gl.get_program_info_log(program)));
+        }
+    });
+}
+
+fn adopt(fragment_only: bool) -> Context {
+    let find = |name: &CStr| match name.to_bytes() {
+        b"glReadPixels" => read_pixels as *const c_void,
+        b"glLinkProgram" => link_program as *const c_void,
+        _ => DRIVER.with(|driver| driver.function(name)),
+    };
+    LINKS.set(0);
+    DRIVER.with(|_| ());
+    // SAFETY: the driver's context is current until this thread ends.
+    let gl = unsafe { HostGl::new(find) }.unwrap();
+    Context::adopt(gl, Settings { fragment_only, tune: false, cache: false, ..Settings::default() }).unwrap()
+}
+
+/// A variant is built by the first call that it serves. Some compilers fail only then, and tell only stderr.
+fn build_case(context: &Context, case: &Case, variants: Variants, number: usize) -> Result<()> {
+    let program = library::Program::compile(context, case)?;
+    for variant in variants.choose(program.variants()?, number) {
+        eprintln!("> {} as {variant}", case.name);
+        program.force(variant)?;
+        program.run(&calls_for(case, variant.tile())[0])?;
+    }
+    Ok(())
+}
+
+fn build_own_kernels(context: &Context) -> Result<()> {
+    let operations = [Operation::Sum, Operation::Min, Operation::Max];
+    for scalar in [Scalar::Float, Scalar::Int, Scalar::Uint] {
+        for (components, operation) in (1..=4).zip(operations.into_iter().cycle()) {
+            let [array, other] = [(); 2].map(|()| context.array_create(CellType::new(scalar, components)?, 1024, 1024));
+            let (array, other) = (array?, other?);
+            context.array_clear(array)?;
+            context.array_reduce_to(array, 0, 0, other, operation, Rect::ALL)?;
+            context.array_scan(other, array, operation)?;
+            context.array_copy(array, 0, 0, other, Rect::ALL)?;
+            context.array_get(&mut vec![0u32; components as usize], array, Rect::new(0, 0, 1, 1))?;
+            [array, other].into_iter().try_for_each(|array| context.array_free(array))?;
+        }
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "it needs a driver that executes nothing"]
+fn every_generated_shader_links() {
+    let mut faults = Vec::new();
+    for fragment_only in [false, true] {
+        let context = adopt(fragment_only);
+        assert!(context.info().is_gpu, "{} is not a GPU's driver", context.info().renderer);
+        let mut note = |name: &str, outcome: Result<()>| {
+            let causes = REFUSALS.take().into_iter().chain(outcome.err().map(|error| error.to_string()));
+            faults.extend(causes.map(|cause| format!("{name}: {cause}")));
+        };
+        note("the library's own kernels", build_own_kernels(&context));
+        for topic in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/differential/corpus")).unwrap() {
+            let topic = topic.unwrap().path();
+            let is_whole = IN_EVERY_VARIANT.iter().any(|name| topic.ends_with(name));
+            let variants = if is_whole { Variants::All } else { Variants::Rotating(1) };
+            for (number, case) in case::parse(&fs::read_to_string(topic).unwrap()).iter().enumerate() {
+                note(&case.name, build_case(&context, case, variants, number));
+            }
+        }
+        let path = if fragment_only { "fragment" } else { "default" };
+        println!("{}, {path} path: {} shaders", context.info().renderer, LINKS.get());
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
