@@ -230,7 +230,7 @@ static const shape_t SHAPES[] = {
 	{SHAPE(doubling_structs), 4, 12, {15, 40}, "struct"},
 	{SHAPE(local_array), 100, 4000, {65537, INT_MAX}, "variable|array"},
 	{SHAPE(copied_array), 100, 4000, {65537, INT_MAX}, "copy"},
-	{SHAPE(compared_arrays), 20, 1024, {1025, 30000}, "compare"},
+	{SHAPE(compared_arrays), 40, 256, {257, 30000}, "compare"},
 	{SHAPE(overloads), 100, 1024, {1025, 100000}, "overloads"},
 	{SHAPE(uniform_array), 500, 4000, {65537, INT_MAX}, "constant"},
 	{SHAPE(sampler_array), 0, 0, {1000000, INT_MAX}, "input"},

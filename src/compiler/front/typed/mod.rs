@@ -4,7 +4,7 @@
 //!   floats, and cannot evaluate every built-in function.
 //! - Each call is bound by the rules of the shader's own version. The shader's functions get a prefix, and conversions
 //!   are spelled out, so that the newer version which glslang is given finds the same function.
-//! - What glslang does not survive is refused. Above all, it goes through an array that is used whole element by element.
+//! - What glslang does not survive is refused. Above all, that is a huge array which is [used whole](lengths).
 //!
 //! Mistakes are glslang's to report. An expression that has one is of unknown type here, and stays as it is.
 
@@ -58,11 +58,8 @@ pub(super) struct Declaration {
 pub(super) fn rewrite(texts: &mut [Cow<'_, str>], version: Version, extensions: &Extensions) -> Result<Findings> {
     let tokens: Vec<&str> = texts.iter().map(|text| &**text).collect();
     let level = if extensions.has_newer_conversions() { version.desktop().max(400) } else { version.desktop() };
-    let conversions = match version.is_es {
-        true if extensions.is_on("GL_EXT_shader_implicit_conversions") => Conversions::All,
-        true => Conversions::None,
-        false => Conversions::All,
-    };
+    let converts = !version.is_es || extensions.is_on("GL_EXT_shader_implicit_conversions");
+    let conversions = if converts { Conversions::All } else { Conversions::None };
     let mut reader = Reader { tokens: &tokens, level, is_es: version.is_es, conversions, ..Reader::default() };
     match reader.shader() {
         Ok(()) => {}
@@ -120,7 +117,7 @@ struct Reader<'a> {
     /// The statements that are open.
     depth: usize,
     copied_elements: usize,
-    compared_elements: usize,
+    compared_components: usize,
     edits: Edits,
     findings: Findings,
 }

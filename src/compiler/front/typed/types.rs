@@ -141,6 +141,15 @@ impl<'a> Type<'a> {
         }
     }
 
+    /// Its scalars. This visits every member, so the length must have been checked.
+    pub(super) fn components(&self) -> usize {
+        match self {
+            Self::Array(element, length) => element.components() * length.unwrap_or(0),
+            Self::Struct(declared) => declared.members.iter().map(Self::components).sum(),
+            other => other.shape().map_or(1, Shape::components),
+        }
+    }
+
     /// What `.length()` gives.
     pub(super) fn length(&self) -> Option<usize> {
         match self {
