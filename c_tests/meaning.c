@@ -111,6 +111,10 @@ static void names_and_conversions_follow_the_version(void)
 		{-1, DESKTOP(130, "", "o = int(min(-one, 5u))")},
 		{2, DESKTOP(130, "int f(uint x) { return 1; } int f(float x) { return 2; }", "o = f(one)")},
 		{3, DESKTOP(130, "", "o = int(mix(one, 3, true) / 2 * 2)")},
+		{1, DESKTOP(330, "#extension GL_EXT_shader_integer_mix : require", "o = int(mix(0, 16777217 * one, true)) & 1")},
+		{3, "#version 120\n#extension GL_EXT_gpu_shader4 : require\n"
+			"varying out int o; void main() { o = int(max(3, 2) / 2 * 3); }"},
+		{3, DESKTOP(330, "", "o = mix(one, 3, true)")},
 		/* What means nothing at 1.30 may use newer GLSL, and the rest keeps its meaning. */
 		{-1, DESKTOP(130, "uint u = 4;", "o = int(min(-one, u)) * bitCount(8)")}
 	};

@@ -60,7 +60,8 @@ pub(super) struct Translation {
     pub(super) findings: Findings,
 }
 
-pub(super) fn translate(preprocessed: &str, version: Version, options: &Options) -> Result<Translation> {
+/// Calls are bound as in the desktop version `level`.
+pub(super) fn translate(preprocessed: &str, version: Version, level: u32, options: &Options) -> Result<Translation> {
     let (mut pieces, mut code, mut extensions) = (Vec::new(), Vec::new(), Extensions::default());
     for line in lexer::lines(preprocessed) {
         let directive = line.directive();
@@ -91,7 +92,7 @@ pub(super) fn translate(preprocessed: &str, version: Version, options: &Options)
         (0..tokens.len()).map(|index| words.replacement(index).map_or(tokens[index].text.into(), Cow::Owned));
     let (places, mut texts): (Vec<_>, Vec<_>) =
         places.into_iter().zip(respelled).filter(|(_, text)| !text.is_empty()).unzip();
-    let findings = typed::rewrite(&mut texts, version, &extensions)?;
+    let findings = typed::rewrite(&mut texts, level, version.is_es, &extensions)?;
     places.into_iter().zip(texts).for_each(|(place, text)| pieces[place] = text);
 
     let outputs = [("gl_FragColor", ""), ("gl_FragData", "[gl_MaxDrawBuffers]")];

@@ -75,11 +75,19 @@ impl Extensions {
         self.on.contains(name)
     }
 
-    /// Whether they bring the conversions and overloading of GLSL 4.00.
-    pub(super) fn has_newer_conversions(&self) -> bool {
-        ["GL_ARB_gpu_shader5", "GL_NV_gpu_shader5", "GL_MESA_shader_integer_functions"]
-            .iter()
-            .any(|name| self.is_on(name))
+    /// The desktop version whose overloads and conversions they bring.
+    pub(super) fn level(&self) -> u32 {
+        let levels = [
+            ("GL_EXT_gpu_shader4", 130),
+            ("GL_ARB_gpu_shader5", 400),
+            ("GL_NV_gpu_shader5", 400),
+            ("GL_MESA_shader_integer_functions", 400),
+        ];
+        levels.iter().filter(|(name, _)| self.is_on(name)).map(|&(_, level)| level).max().unwrap_or(0)
+    }
+
+    pub(super) fn has_integer_mix(&self) -> bool {
+        self.is_on("GL_EXT_shader_integer_mix") || self.is_on("GL_ARB_ES3_1_compatibility")
     }
 
     pub(super) fn lines_for_glslang(&self) -> String {

@@ -50,14 +50,15 @@ pub(crate) struct Compiled {
 pub(crate) fn compile(unit: &Unit, options: &Options, client: Client) -> Result<Compiled> {
     let version = unit.version()?.unwrap_or(Version::UNDECLARED);
     let prepared = Prepared::new(unit, version)?;
-    let attempt = |compiled_as: &str| -> Result<Compiled> {
+    let attempt = |&(compiled_as, level): &(&str, u32)| -> Result<Compiled> {
         let header = format!("#version {compiled_as}\n{NAMED_LINES}");
         let literals = if compiled_as.ends_with("es") { "" } else { LONG_LITERALS };
         let translation =
-            dialect::translate(&prepared.preprocess(&(header.clone() + literals), client)?, version, options)?;
+            dialect::translate(&prepared.preprocess(&(header.clone() + literals), client)?, version, level, options)?;
         compile_translation(header, translation, unit, options, client)
     };
-    let (first, others) = version.compiled_as().split_first().expect("there is a version");
+    let attempts = version.attempts();
+    let (first, others) = attempts.split_first().expect("there is a version");
     others.iter().fold(attempt(first), |outcome, next| match outcome {
         Err(error) if error.kind() == ErrorKind::Compile => attempt(next),
         settled => settled,

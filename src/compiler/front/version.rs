@@ -36,13 +36,17 @@ impl Version {
         }
     }
 
-    /// The versions to give glslang, in turn. Each can express all older ones, once [`super::dialect`] has run.
-    /// Loading 4.60's built-ins takes it twice as long as 4.30's, so that is only the second try.
-    pub(super) fn compiled_as(self) -> &'static [&'static str] {
-        match self.number {
-            _ if self.is_es => &["320 es"],
-            ..=430 => &["430 core", "460 core"],
-            _ => &["460 core"],
+    /// In turn: the version to give glslang, and the desktop version by which calls are bound.
+    ///
+    /// Each version can express all older ones, once [`super::dialect`] has run. Loading 4.60's built-ins takes twice as
+    /// long as 4.30's, so that is only the second try. The last is for a shader that is wrong at its own version, such
+    /// as one of 1.20 that needs `max` of two integers to be an integer.
+    pub(super) fn attempts(self) -> Vec<(&'static str, u32)> {
+        match self.desktop() {
+            own if self.is_es => vec![("320 es", own)],
+            own @ ..=430 => vec![("430 core", own), ("460 core", own), ("460 core", 460)],
+            440 => vec![("460 core", 440), ("460 core", 460)],
+            own => vec![("460 core", own)],
         }
     }
 }

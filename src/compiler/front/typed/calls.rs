@@ -51,7 +51,7 @@ impl<'a> Reader<'a> {
         let (start, name, arguments) = (self.at, self.word()?, self.arguments()?);
         let types: Vec<_> = arguments.iter().map(|argument| argument.ty.clone()).collect();
         let forms = self.forms(name).clone();
-        let Some(form) = self.choose(&forms, &types) else {
+        let Some(form) = self.choose(name, &forms, &types) else {
             if forms.iter().any(|form| form.since.is_none() && form.may_take(&types)) {
                 self.name_own_function(start);
             }
@@ -80,10 +80,11 @@ impl<'a> Reader<'a> {
     }
 
     /// What the shader's own version makes of a call comes first. A call that means nothing there may use newer GLSL.
-    fn choose<'f>(&self, forms: &'f [Signature<'a>], arguments: &[Type<'a>]) -> Option<&'f Signature<'a>> {
+    fn choose<'f>(&self, name: &str, forms: &'f [Signature<'a>], arguments: &[Type<'a>]) -> Option<&'f Signature<'a>> {
         // Before GLSL 1.30, a function hides the built-in ones of its name.
         let hides = self.level < 130 && !self.is_es && forms.first().is_some_and(|form| form.since.is_none());
-        let is_known = |form: &&Signature<'_>| form.since.is_none_or(|since| since <= self.level && !hides);
+        let level = if name == "mix" && self.has_integer_mix { u32::MAX } else { self.level };
+        let is_known = |form: &&Signature<'_>| form.since.is_none_or(|since| since <= level && !hides);
         let conversions = if self.level < 400 && !self.is_es { Conversions::ToFloat } else { self.conversions };
         overloads::best(forms.iter().filter(is_known), arguments, conversions)
             .or_else(|| overloads::best(forms.iter(), arguments, self.conversions))

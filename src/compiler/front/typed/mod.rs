@@ -31,7 +31,6 @@ use self::edits::Edits;
 use self::overloads::Signature;
 use self::types::{Conversions, Type};
 use super::extensions::Extensions;
-use super::version::Version;
 use crate::error::{Error, Result};
 
 /// What reading a shader showed.
@@ -55,12 +54,18 @@ pub(super) struct Declaration {
     pub(super) is_initialized_uniform: bool,
 }
 
-pub(super) fn rewrite(texts: &mut [Cow<'_, str>], version: Version, extensions: &Extensions) -> Result<Findings> {
+/// Calls are bound as in the desktop version `level`.
+pub(super) fn rewrite(
+    texts: &mut [Cow<'_, str>],
+    level: u32,
+    is_es: bool,
+    extensions: &Extensions,
+) -> Result<Findings> {
     let tokens: Vec<&str> = texts.iter().map(|text| &**text).collect();
-    let level = if extensions.has_newer_conversions() { version.desktop().max(400) } else { version.desktop() };
-    let converts = !version.is_es || extensions.is_on("GL_EXT_shader_implicit_conversions");
+    let (level, has_integer_mix) = (level.max(extensions.level()), extensions.has_integer_mix());
+    let converts = !is_es || extensions.is_on("GL_EXT_shader_implicit_conversions");
     let conversions = if converts { Conversions::All } else { Conversions::None };
-    let mut reader = Reader { tokens: &tokens, level, is_es: version.is_es, conversions, ..Reader::default() };
+    let mut reader = Reader { tokens: &tokens, level, is_es, has_integer_mix, conversions, ..Reader::default() };
     match reader.shader() {
         Ok(()) => {}
         Err(Stop::Syntax) => reader.findings.unread = Some(reader.peek().into()),
@@ -101,6 +106,7 @@ struct Reader<'a> {
     /// The desktop version whose functions and conversions the shader knows.
     level: u32,
     is_es: bool,
+    has_integer_mix: bool,
     /// All that glslang makes, which may be more than the shader's version has.
     conversions: Conversions,
     /// The innermost last.
