@@ -272,7 +272,33 @@ static void adopting_needs_a_current_context_and_its_functions(void)
 	FAILS(gpcogl_adopt_context(NULL, find_gl_function), GPCOGL_E_ARGUMENT, "NULL");
 }
 
+/* The application asked for no robust access. */
+static void an_index_past_a_buffer_does_no_harm(void)
+{
+	int32_t words[] = {5, 6, 7}, kept[3];
+	gpcogl_buffer_id_t buffer;
+
+	adopt_a_new_context(CORE);
+	buffer = gpcogl_buffer_init(ctx, 0, words, sizeof words);
+	if (!has_opengl(4, 3)) {
+		REFUSED(!buffer, GPCOGL_E_UNSUPPORTED, "4\\.3");
+		return;
+	}
+	EXPECT_CELLS(result_of(
+		"#version 430\n"
+		"layout(std430, binding = 0) buffer B { int first; int rest[]; };\n"
+		"out int o;\n"
+		"void main() {\n"
+		"	int at = (int(gl_FragCoord.x) - 1) << int(gl_FragCoord.y);\n"
+		"	if (at != 0 && at != 1) { rest[at] = 9; atomicAdd(rest[at], 1); }\n"
+		"	o = rest[at];\n"
+		"}\n", GPCOGL_CT_1_INT32, NULL), x == 1 ? 6 : x == 2 && y == 0 ? 7 : 0);
+	OK(gpcogl_buffer_get(ctx, buffer, kept, 0, sizeof kept));
+	CHECK(memcmp(kept, words, sizeof words) == 0);
+}
+
 const test_t tests[] = {
+	BARE_TEST(an_index_past_a_buffer_does_no_harm),
 	BARE_TEST(the_application_reads_an_array_of_any_type_through_its_texture),
 	BARE_TEST(a_texture_shows_the_latest_result_with_alpha_one),
 	BARE_TEST(a_wrapped_texture_is_the_array_and_outlives_it),

@@ -84,6 +84,27 @@ static void a_second_process_gives_the_same_results_and_adds_nothing(void)
 	CHECK(each_file_in("gpcogl", NULL) == files);
 }
 
+static void read_across_a_wrapped_edge(void)
+{
+	gpcogl_array_id_t a;
+
+	open_context();
+	a = patterned(GPCOGL_CT_1_FLOAT32, 5, 5);
+	OK(gpcogl_array_set_edge(ctx, a, GPCOGL_EDGE_WRAP));
+	OK(gpcogl_vcompute(ctx, compile(SCALE_BY(2)), a, "a", a, NULL));
+	EXPECT_CELLS(a, 2 * pattern(x, y, c) + 2);
+}
+
+static void the_shader_for_an_edge_mode_is_kept_too(void)
+{
+	int files;
+
+	fill_a_new_cache();
+	files = each_file_in("gpcogl", NULL);
+	CHECK(passes_in_child(read_across_a_wrapped_edge) && each_file_in("gpcogl", NULL) == files + 1);
+	CHECK(passes_in_child(read_across_a_wrapped_edge) && each_file_in("gpcogl", NULL) == files + 1);
+}
+
 static void without_xdg_cache_home_it_is_under_home(void)
 {
 	enter_new_folder("HOME");
@@ -183,6 +204,7 @@ static void a_cache_folder_that_cannot_be_made_changes_nothing(void)
 }
 
 const test_t tests[] = {
+	BARE_TEST(the_shader_for_an_edge_mode_is_kept_too),
 	BARE_TEST(a_second_process_gives_the_same_results_and_adds_nothing),
 	BARE_TEST(without_xdg_cache_home_it_is_under_home),
 	BARE_TEST(gpcogl_cache_0_writes_nothing),

@@ -232,7 +232,28 @@ static void the_failure_comes_through_a_ticket_and_a_whole_upload_clears_it(void
 	check_tickets(program, 523, 307);
 }
 
+static void an_output_that_a_cell_never_writes_is_reported(void)
+{
+	gpcogl_prog_id_t program = compile_checked(
+		"#version 130\n"
+		"uniform int row = 0;\n"
+		"out float o;\n"
+		"void write() { o = 0.0; }\n"
+		"void main() {\n"
+		"	if (gl_FragCoord.x < 2.0) discard;\n"
+		"	if (int(gl_FragCoord.y) != row) write();\n"
+		"}\n");
+	gpcogl_array_id_t sound = blank(GPCOGL_CT_1_FLOAT32, W, H), faulty = blank(GPCOGL_CT_1_FLOAT32, W, H);
+	int32_t inside = 7, outside = H;
+
+	OK(gpcogl_vcompute(ctx, program, faulty, GPCOGL_C_1I, "row", &inside, NULL));
+	OK(gpcogl_vcompute(ctx, program, sound, GPCOGL_C_1I, "row", &outside, NULL));
+	FAILS(read_a_cell(faulty), GPCOGL_E_BOUNDS, "cell 2, 7 .*output 'o'");
+	EXPECT_CELLS(sound, 0);
+}
+
 const test_t tests[] = {
+	TEST(an_output_that_a_cell_never_writes_is_reported),
 	TEST(the_message_names_the_first_cell_the_array_and_the_index),
 	TEST(only_the_cells_of_a_box_are_checked),
 	TEST(a_guarded_fetch_a_texture_read_and_a_set_edge_pass),

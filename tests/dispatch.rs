@@ -106,9 +106,10 @@ impl BoxSum {
 fn bands_give_the_same_cells_in_every_variant() {
     for fragment_only in [false, true] {
         let sum = BoxSum::new(Settings { watchdog: true, fragment_only, ..Settings::from_env() });
-        for variant in sum.context.variants(sum.program).unwrap().into_iter().step_by(4) {
+        for variant in sum.context.variants(sum.program).unwrap() {
             sum.context.force_variant(sum.program, Some(variant)).unwrap();
             [1, 2].into_iter().for_each(|radius| sum.check(radius));
+            assert!(sum.summary().contains(&format!("variant: {variant}\n")), "{}", sum.summary());
         }
     }
 }

@@ -9,14 +9,16 @@ use super::interface::Uniform;
 use super::passes::counters::{self, State};
 use super::passes::faults::Faults;
 use super::passes::globals::Globals;
+use super::passes::indices::Indices;
 use super::passes::reads::Reads;
+use super::passes::same_bits::{fma, formulas, hiding, nans};
 use super::passes::shell::Shell;
-use super::passes::{indices, order, tables};
-use super::spirv::{Id, Module};
+use super::passes::{division, float_atomics};
+use super::spirv::Module;
 use super::target::Request;
 use super::tree::{self, Block, Body, Code, Kind, Stmt};
-use super::{Kernel, Variant, glsl};
-use crate::error::{Result, ensure, error};
+use super::{Kernel, Variant, effort, glsl};
+use crate::error::{Result, ensure};
 
 /// A variant with several cells and more instructions than this takes a driver too long to compile.
 const MAX_TUNED_INSTRUCTIONS: usize = 12_000;
@@ -82,29 +84,28 @@ pub(crate) struct Work {
 impl Kernel {
     /// Must run on a compiler thread.
     pub(crate) fn generate(&self, request: &Request<'_>) -> Result<Shader> {
-        let Expanded { mut module, globals, expansion: Expansion { mut block, assumed, .. }, gathered, reports_faults } =
+        let Expanded { mut module, globals, expansion: Expansion { block, assumed, .. }, gathered, reports_faults } =
             self.expand(request)?;
         let (depth, limit) = (tree::depth(&block), request.target.max_nesting);
         ensure!(depth <= limit, Limit, "branches and loops are nested {depth} deep, and this device runs only {limit}");
         let has_loop = tree::has_loop(&block);
-        let (mut instructions, mut is_precise) = (0, false);
-        tree::walk(&block, &mut |stmt| {
-            let Stmt::Let(_, inst) = stmt else { return };
-            instructions += 1;
-            is_precise |= inst.precise;
-        });
+        let mut instructions = 0;
+        tree::walk(&block, &mut |stmt| instructions += usize::from(matches!(stmt, Stmt::Let(..))));
         ensure!(
             request.variant.has_one_cell() || instructions <= MAX_TUNED_INSTRUCTIONS,
             Limit,
-            "the variant is too large"
+            "the variant has too many instructions"
         );
-        if request.target.rebalances_sums {
-            let mut code = Code::new(&mut module);
-            block = order::pin(block, &mut code).map(|()| code.block)?;
-        }
+        effort::check(&block, &module, request.target, request.variant.has_one_cell())?;
+        ensure!(
+            request.target.has_precise() || !self.traits.is_precise,
+            Unsupported,
+            "the shader uses `precise`, which this device's GLSL {} lacks",
+            request.target.glsl
+        );
         tree::flatten(&block, &mut module);
         let uniforms = globals.finish(&mut module);
-        let glsl = glsl::for_driver(&module.assemble(), request.target, is_precise)?;
+        let glsl = glsl::for_driver(&module.assemble(), request.target, self.traits.has_float_atomics)?;
         let (inputs, uses_counters) =
             (self.interface.used_inputs().count() as u32, self.interface.used_counters().next().is_some());
         Ok(Shader {
@@ -148,26 +149,23 @@ impl Kernel {
         ensure!(
             cells == 1 || self.traits.variable_words * cells <= MAX_TUNED_VARIABLE_WORDS,
             Limit,
-            "the variant is too large"
+            "the variant's cells have too many variables"
         );
-        let body = tree::structure(&mut module)?;
+        let mut body = tree::structure(&mut module)?;
         let mut globals = Globals::declare(&mut module, &self.interface);
-        let (block, tables) = self.lower(body, &mut module, &mut globals, request, checks_loops)?;
+        let (variant, known, no_quads) = (request.variant, request.known, FxHashMap::default());
+        let results = body.results(self.is_checked);
+        tree::remove_dead_code(&mut body.block, results.iter().copied());
+        let mut block =
+            cells::simplify(&body.block, &results, &mut module, self.plan(request, &globals, &body, &no_quads));
+        tree::remove_dead_code(&mut block, results);
+        let block = self.lower(block, &body, &mut module, &mut globals, request, checks_loops)?;
 
-        let (variant, known, buffers_change) = (request.variant, request.known, self.interface.has_side_effects());
         let mut expand = |quads: &FxHashMap<usize, [i32; 2]>| {
-            let plan = Plan {
-                variant,
-                target: request.target,
-                known,
-                globals: &globals,
-                tables: &tables,
-                buffers_change,
-                quads,
-            };
-            cells::expand(&block, &mut module, plan).ok_or_else(|| error!(Limit, "the variant is too large"))
+            let plan = self.plan(request, &globals, &body, quads);
+            cells::expand(&block, &mut module, plan)
         };
-        let mut expansion = expand(&FxHashMap::default())?;
+        let mut expansion = expand(&no_quads)?;
         let unit_bit = |input: usize| self.interface.inputs[input].unit.map_or(0, |unit| 1 << unit);
         let inputs = (0..self.interface.inputs.len())
             .filter(|&input| variant.gather && known.single_component & unit_bit(input) != 0);
@@ -181,38 +179,61 @@ impl Kernel {
         Ok(Expanded { module, globals, expansion, gathered, reports_faults })
     }
 
-    /// Runs the passes that make the body a whole shader for one cell. Also returns its tables.
+    fn plan<'a>(
+        &self,
+        &Request { variant, target, known, .. }: &Request<'a>,
+        globals: &'a Globals,
+        body: &'a Body,
+        quads: &'a FxHashMap<usize, [i32; 2]>,
+    ) -> Plan<'a> {
+        let buffers_change = self.interface.has_side_effects();
+        Plan { variant, target, known, globals, tables: &body.tables, buffers_change, quads }
+    }
+
+    /// Runs the passes that make a body's `block` a whole shader for one cell.
     fn lower(
         &self,
-        body: Body,
+        mut block: Block,
+        body: &Body,
         module: &mut Module,
         globals: &mut Globals,
         request: &Request<'_>,
         checks_loops: bool,
-    ) -> Result<(Block, FxHashMap<Id, Id>)> {
-        let interface = &self.interface;
-        let state = request.target.state.map(|access| State::declare(module, globals, access));
-        let mut code = Code::new(module);
+    ) -> Result<Block> {
+        let (interface, target, is_checked) = (&self.interface, request.target, self.is_checked);
+        let state = target.state.map(|access| State::declare(module, globals, access));
+        let mut start = Code::new(module);
         let can_report = state.is_some() || request.is_probe;
-        let faults = (can_report && (self.is_checked || checks_loops)).then(|| Faults::declare(&mut code));
-        let checked = faults.as_ref().filter(|_| self.is_checked);
+        let faults = (can_report && (is_checked || checks_loops)).then(|| Faults::declare(&mut start));
+        let (faults, state) = (faults.as_ref(), state.as_ref());
+        let checked = faults.filter(|_| is_checked);
+        block.splice(..0, start.block);
 
-        let (mut block, mut constants) = (body.block, FxHashMap::default());
         let mut pass = |run: &mut dyn FnMut(Block, &mut Code<'_>) -> Result<()>| {
-            let mut code = Code::new(code.module);
+            let mut code = Code::new(module);
             run(std::mem::take(&mut block), &mut code).map(|()| block = code.block)
         };
+        let has_robust_buffers = target.has_robust_buffers;
         pass(&mut |block, code| Reads { interface, globals, linkage: request.linkage, checked }.lower(block, code))?;
-        pass(&mut |block, code| indices::confine(block, code, interface, checked))?;
-        pass(&mut |block, code| tables::extract(block, code).map(|tables| constants = tables))?;
-        if let Some(state) = &state {
+        pass(&mut |block, code| Indices { interface, checked, has_robust_buffers }.confine(block, code))?;
+        pass(&mut |block, code| float_atomics::lower(block, code, globals, target))?;
+        if let Some(state) = state {
             pass(&mut |block, code| counters::lower(block, code, globals, state))?;
         }
-        let mut shell =
-            Shell { interface, request, globals, faults: faults.as_ref(), state: state.as_ref(), checks_loops };
-        shell.wrap(Body { block, ..body }, &mut code)?;
-        tree::remove_dead_code(&mut code.block, []);
-        Ok((code.block, constants))
+        pass(&mut division::lower)?;
+        pass(&mut |block, code| formulas::spell_out(block, code, target))?;
+        pass(&mut |block, code| {
+            Shell { interface, request, globals, faults, state, is_checked, checks_loops }.wrap(block, body, code)
+        })?;
+        if target.has_fma() {
+            pass(&mut fma::fuse)?;
+        }
+        if !target.commutes_exactly {
+            pass(&mut nans::unify)?;
+        }
+        pass(&mut |block, code| hiding::hide(block, code, &body.tables))?;
+        tree::remove_dead_code(&mut block, []);
+        Ok(block)
     }
 }
 

@@ -6,29 +6,36 @@ use spirv_cross2::targets::Glsl;
 use spirv_cross2::{Compiler, Module, SpirvCrossError};
 
 use super::target::Target;
-use crate::error::{Result, ensure, error};
+use crate::error::{Result, error};
 
-/// The first version for which SPIRV-Cross writes `precise`.
-const PRECISE_SINCE: u32 = 400;
-
-/// The GLSL that a driver gets.
-pub(crate) fn for_driver(words: &[u32], target: &Target, is_precise: bool) -> Result<String> {
-    let borrows_precise = is_precise && target.glsl < PRECISE_SINCE;
-    ensure!(
-        !borrows_precise || target.extensions.contains(&"GL_ARB_gpu_shader5"),
-        Unsupported,
-        "the shader uses `precise`, which this device's GLSL {} lacks",
-        target.glsl
-    );
+/// The GLSL that a driver gets. Where the device has `precise`, every float is.
+pub(crate) fn for_driver(words: &[u32], target: &Target, has_float_atomics: bool) -> Result<String> {
     let mut options = Glsl::options();
-    options.version = version(if borrows_precise { PRECISE_SINCE } else { target.glsl });
+    options.version = version(target.glsl);
     options.enable_420pack_extension = false;
     // One statement for each instruction keeps reads out of the arms of `?:`, where a driver would branch around them.
     options.common.force_temporary = true;
-    let header: Vec<String> = target.extensions.iter().map(|name| format!("#extension {name} : enable")).collect();
+    let is_needed = |name: &&&str| has_float_atomics || !name.contains("atomic_float");
+    let header: Vec<String> =
+        target.extensions.iter().filter(is_needed).map(|name| format!("#extension {name} : enable")).collect();
     let glsl = write(words, &options, &header)?;
-    let (_version_line, rest) = glsl.split_once('\n').unwrap_or_default();
-    Ok(format!("#version {}\n{rest}", target.glsl))
+    Ok(if target.has_precise() { with_precise_locals(&glsl, target) } else { glsl })
+}
+
+/// SPIRV-Cross would mark only floats. Where conditions need it too, all locals get it: Mesa takes a pass over the
+/// shader for each one that it has to infer it for.
+fn with_precise_locals(glsl: &str, target: &Target) -> String {
+    let is_float =
+        |ty: &str| ["float", "double", "vec", "dvec", "mat", "dmat", "f16"].iter().any(|start| ty.starts_with(start));
+    let needs_it =
+        |ty: &str| ty.chars().all(|c| c.is_alphanumeric() || c == '_') && (target.inverts_comparisons || is_float(ty));
+    let (declarations, main) = glsl.split_at(glsl.find("void main()").unwrap_or_default());
+    let lines = main.lines().flat_map(|line| {
+        let (indent, statement) = line.split_at(line.len() - line.trim_start().len());
+        let is_declaration = statement.split_once(" _").is_some_and(|(ty, _)| needs_it(ty));
+        [indent, if is_declaration { "precise " } else { "" }, statement, "\n"]
+    });
+    [declarations].into_iter().chain(lines).collect()
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -14,8 +14,10 @@ pub(crate) const BOX: usize = 0;
 /// Four words: the cell that is stored at 0, 0 of the outputs; a zero that no compiler can see through; and a bit for
 /// each bound output whose fourth component must be stored as 1.
 pub(crate) const FRAME: usize = 4;
+/// The rows of the destination, for a kernel that counts them from the other end.
+pub(crate) const HEIGHT: usize = 8;
 /// The words before this one change from call to call, so no variant may assume their values.
-pub(crate) const FIRST_INPUT: usize = 8;
+pub(crate) const FIRST_INPUT: usize = 9;
 /// Each input has its width, its height, whether it lacks a fourth component, a spare word, 1/width and 1/height.
 pub(crate) const INPUT_WORDS: usize = 6;
 

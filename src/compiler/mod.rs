@@ -5,6 +5,7 @@
 //! code over an invocation's [`cells`] and writes [`glsl`] for the driver.
 
 mod cells;
+mod effort;
 mod emit;
 mod environment;
 mod exceptions;

@@ -24,13 +24,15 @@ pub(crate) struct Target {
     pub(crate) state: Option<StateAccess>,
     /// Whether the driver silently ends long loops.
     pub(crate) cuts_loops: bool,
-    /// Whether it reorders long sums in a way that would make variants differ.
-    pub(crate) rebalances_sums: bool,
     /// Whether `textureLod` at a cell's centre is faster than `texelFetch`. On llvmpipe it takes half the time, and on
     /// an H100 twice.
     pub(crate) samples_faster: bool,
-    /// Whether it fuses multiplications with additions in a way that would make variants differ.
-    pub(crate) fuses: bool,
+    /// Whether it builds machine code for a CPU, which takes far longer for some instructions.
+    pub(crate) compiles_slowly: bool,
+    /// Whether it turns `!(a < b)` into `a >= b`, which differs for a NaN, unless the `bool`s are `precise` too.
+    pub(crate) inverts_comparisons: bool,
+    /// Whether a float quotient may be a few units off in its last place, as GLSL allows.
+    pub(crate) divides_roughly: bool,
     /// Whether the order of two operands never shows: not in the bits of a NaN that arithmetic gives, and not in the
     /// sign of the zero that `min` or `max` picks.
     pub(crate) commutes_exactly: bool,
@@ -38,6 +40,16 @@ pub(crate) struct Target {
     pub(crate) has_robust_buffers: bool,
     /// How deeply it can nest branches and loops.
     pub(crate) max_nesting: usize,
+}
+
+impl Target {
+    pub(crate) fn has_fma(&self) -> bool {
+        self.glsl >= 400
+    }
+
+    pub(crate) fn has_precise(&self) -> bool {
+        self.glsl >= 400 || self.extensions.contains(&"GL_ARB_gpu_shader5")
+    }
 }
 
 /// The facts about a call that need a shader of their own.

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use rspirv::spirv::{Op, StorageClass};
+use rspirv::spirv::Op;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::interface::Interface;
+use super::passes::float_atomics;
 use super::spirv::{Id, Module};
 use super::steering::Steering;
-use super::tree::{self, Body, Kind, Stmt};
+use super::tree::{self, Body, Effect, Kind, Stmt};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Traits {
@@ -26,27 +27,28 @@ pub(crate) struct Traits {
     /// The parameter words that can decide whether a loop is entered or when it ends, and so how long a cell takes.
     pub(crate) loop_constants: Vec<Range<usize>>,
     pub(crate) reads_sizes: bool,
+    /// Whether the user made any value `precise`.
+    pub(crate) is_precise: bool,
+    pub(crate) has_float_atomics: bool,
 }
 
 impl Traits {
     pub(super) fn of(body: &Body, module: &Module, interface: &Interface) -> Self {
         let (mut needs_rasteriser, mut variables) = (None, FxHashSet::<&Id>::default());
-        let mut reads_sizes = false;
+        let (mut reads_sizes, mut is_precise, mut has_float_atomics) = (false, false, false);
         tree::walk(&body.block, &mut |stmt| {
             let Stmt::Let(id, inst) = stmt else { return };
-            let is_private = |&&arg: &&Id| {
-                module.global(arg).is_some_and(|global| global.operands.first() == Some(&StorageClass::Private.into()))
-            };
-            variables.extend(inst.args.iter().filter(is_private).chain(inst.is(Op::Variable).then_some(id)));
-            let Kind::Core(op) = inst.kind else { return };
+            let globals = inst.args.iter().filter(|&&arg| tree::is_private_global(module, arg));
+            variables.extend(globals.chain(inst.is(Op::Variable).then_some(id)));
             reads_sizes |= inst.is(Op::ImageQuerySize) || inst.is(Op::ImageQuerySizeLod);
-            let is_derivative = (Op::DPdx as u32..=Op::FwidthCoarse as u32).contains(&(op as u32));
-            let is_vote = matches!(op, Op::SubgroupAllKHR | Op::SubgroupAnyKHR | Op::SubgroupAllEqualKHR);
-            if is_derivative || is_vote || op == Op::ImageQueryLod {
+            has_float_atomics |= float_atomics::is_one(inst, module);
+            is_precise |= inst.precise;
+            if let (Kind::Core(op), Effect::Neighbours) = (inst.kind, inst.effect()) {
                 needs_rasteriser.get_or_insert_with(|| format!("Op{op:?}"));
             }
         });
-        let has_loop = tree::has_loop(&body.block);
+        // A float atomic may become a loop.
+        let has_loop = has_float_atomics || tree::has_loop(&body.block);
         let steering = if has_loop { Steering::of(&body.block, module) } else { Steering::default() };
         let constants = interface.constants.iter().filter(|constant| steering.steers(constant.variable));
         let inputs = interface.used_inputs().filter(|(_, input)| steering.steers(input.variable));
@@ -63,6 +65,8 @@ impl Traits {
             data_guards_a_loop: steering.data_guards_a_loop(),
             loop_constants: sizes.chain(constants.map(|constant| constant.uniform.words())).collect(),
             reads_sizes,
+            is_precise,
+            has_float_atomics,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Out of memory and a lost device, injected where the device layer asks GL for errors.
+//! Out of memory and a lost device, injected where the device layer asks GL for errors, and a link that fails.
 
 use crate::{ArrayId, CellType, Context, ErrorKind, Operation, ProgramId, Rect, Settings};
 
@@ -102,4 +102,16 @@ fn a_lost_device_fails_every_read_and_hangs_nothing() {
     assert_eq!(setup.context.timer_stop().unwrap_err().kind(), ErrorKind::Device);
     drop(setup);
     assert_eq!(other.read(other.bystander), Ok(CELLS));
+}
+
+#[test]
+fn a_compute_shader_that_does_not_link_runs_as_a_fragment_shader() {
+    let mut setup = Setup::new();
+    let kernel = (*setup.context.kernel(setup.double).unwrap()).clone();
+    let mut compiled = setup.context.recipe.compile(kernel).unwrap();
+    compiled.spoil();
+    setup.double = setup.context.install(compiled, crate::cache::Key::of(&()), false).unwrap();
+    setup.double(setup.bystander, setup.bystander);
+    assert_eq!(setup.read(setup.bystander), Ok(CELLS.map(|cell| 2.0 * cell)));
+    assert!(setup.context.explain(setup.double).unwrap().starts_with("path: fragment\nwhy: the driver cannot link"));
 }

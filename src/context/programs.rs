@@ -54,6 +54,10 @@ impl Context {
                 (Task::run(compile)?, true)
             }
         };
+        self.install(compiled, key, is_new)
+    }
+
+    pub(super) fn install(&self, compiled: Compiled, key: Key, is_new: bool) -> Result<ProgramId> {
         let kernel = compiled.kernel.clone();
         let program = self.call(|state| {
             let program = ProgramId(id::short(|id| state.programs.contains_key(&ProgramId(id))));

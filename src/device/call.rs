@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::buffer::Buffer;
 use super::texture::Texture;
-use crate::compiler::interface::{BOX, FRAME, INPUT_WORDS, Interface};
+use crate::compiler::interface::{BOX, FRAME, HEIGHT, INPUT_WORDS, Interface};
 use crate::rect::Rect;
 
 /// A program keeps one, so that its lists are allocated once.
@@ -18,6 +18,8 @@ pub(super) struct Call {
     pub(super) buffers: Vec<(Rc<Buffer>, bool)>,
     pub(super) parameters: Vec<u32>,
     pub(super) rect: Rect,
+    /// The rows of the destination.
+    pub(super) height: u32,
     /// The cell that is stored at 0, 0 of the outputs.
     pub(super) shift: [u32; 2],
     pub(super) is_for_window: bool,
@@ -32,6 +34,7 @@ impl Call {
             buffers,
             parameters: interface.parameters.clone(),
             rect: Rect::ALL,
+            height: 0,
             shift: [0, 0],
             is_for_window: false,
         }
@@ -76,6 +79,7 @@ impl Call {
         let lacking_alpha =
             (0..).zip(&self.outputs).map(|(index, output)| u32::from(output.cell.components() == 3) << index).sum();
         self.parameters[FRAME..][..4].copy_from_slice(&[self.shift[0], self.shift[1], 0, lacking_alpha]);
+        self.parameters[HEIGHT] = self.height;
         for ((index, _), texture) in interface.used_inputs().zip(&self.inputs) {
             let ([width, height], lacks_alpha) = (texture.size, texture.cell.components() < 4);
             let [across, down] = texture.size.map(|side| (1.0 / side as f32).to_bits());

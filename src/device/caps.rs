@@ -17,6 +17,7 @@ const GLSL_EXTENSIONS: &[(&str, u32)] = &[
     ("GL_ARB_shading_language_packing", 420),
     ("GL_ARB_arrays_of_arrays", 430),
     ("GL_NV_shader_atomic_float", u32::MAX),
+    ("GL_NV_shader_atomic_float64", u32::MAX),
 ];
 
 /// The device of a [`Context`](crate::Context), and its limits.
@@ -180,9 +181,10 @@ impl Caps {
             extensions: self.glsl_extensions.clone(),
             state: info.has_counters.then_some(if *compute { StateAccess::Storage } else { StateAccess::Image }),
             cuts_loops,
-            rebalances_sums: *compute && info.driver.contains("Mesa"),
             samples_faster: quirks.samples_faster,
-            fuses: *compute && info.vendor.starts_with("NVIDIA"),
+            compiles_slowly: quirks.is_software,
+            inverts_comparisons: quirks.inverts_comparisons,
+            divides_roughly: !quirks.is_software,
             commutes_exactly: quirks.commutes_exactly,
             has_robust_buffers: self.robust_buffers,
             max_nesting: quirks.max_nesting,

@@ -94,6 +94,7 @@ impl Gpu {
         let is_whole = bound().next().is_some_and(|output| self.array(output).value.is_all(rect));
         let is_shifted = bound().next().is_none() || (is_in_place && !is_whole);
         (call.rect, call.shift) = (rect, if is_shifted { Call::shift_for(rect) } else { [0, 0] });
+        call.height = bound().next().map_or(rect.y + rect.height, |output| self.array(output).value.size[1]);
         let is_indirect = |output: ArrayId| is_shifted || inputs.contains(&output);
         for (index, output) in outputs.iter().enumerate() {
             let Some(output) = *output else { continue };

@@ -114,6 +114,9 @@ impl Record {
                     "cell {x}, {y} read '{}' at {first}, {second}, outside its {width} x {height} cells", input.name
                 )
             }
+            Fault::Unwritten(output) => {
+                error!(Bounds, "cell {x}, {y} ended without writing the output '{}'", interface.outputs[output].name)
+            }
             Fault::Index(buffer) => {
                 let name = &interface.buffers[buffer].name;
                 error!(

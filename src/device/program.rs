@@ -1,5 +1,6 @@
 //! A kernel on a device: its linked variants, and which of them runs a call.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ use super::workshop::Workshop;
 use crate::cache::Key;
 use crate::compiler::target::{Known, Linkage, Request, Target};
 use crate::compiler::{Fault, Kernel, Shader, Variant};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result, ensure, error};
 
 /// A program keeps shaders for this many linkages, and tuning for this many sites of each. The oldest then goes.
 const MAX_KEPT: usize = 32;
@@ -70,7 +71,11 @@ pub(super) struct Program {
     key: Key,
     /// Most recently used first.
     linked: Vec<Linked>,
+    /// The linkages that cannot be built, which would otherwise be tried again at every call.
+    refused: VecDeque<(Linkage, Error)>,
     pub(super) forced: Option<Variant>,
+    /// Why the plain variant ran the latest call in place of another.
+    stand_in: Option<Error>,
     latest: Rc<Executable>,
     is_settled: bool,
 }
@@ -83,28 +88,43 @@ impl Program {
         is_new: bool,
         workshop: &Workshop,
     ) -> Result<Self> {
-        let plain = Executable::link(&workshop.gl, shader, binary)?;
+        let subject = Subject::new(&kernel, key, Linkage::usual(&kernel.interface), workshop);
+        let variant = shader.variant;
+        let plain = Executable::link(&workshop.gl, shader, binary)
+            .or_else(|cause| as_fragment(&subject, variant, cause, workshop))?;
         if is_new && workshop.cache.is_enabled() {
-            workshop.cache.store(
-                key,
-                &Compiled { kernel: kernel.clone(), shader: plain.shader.clone(), binary: plain.program.binary() },
-            );
+            let (shader, binary) = (plain.shader.clone(), plain.program.binary());
+            workshop.cache.store(key, &Compiled { kernel: kernel.clone(), shader, binary });
         }
-        let mut program =
-            Self { key, linked: Vec::new(), forced: None, latest: plain.clone(), is_settled: false, kernel };
-        program.add(Linkage::usual(&program.kernel.interface), Some(plain), workshop)?;
-        Ok(program)
+        let (latest, linked) = (plain.clone(), vec![Linked::new(subject, plain, workshop)?]);
+        Ok(Self {
+            kernel,
+            key,
+            linked,
+            refused: VecDeque::new(),
+            forced: None,
+            stand_in: None,
+            latest,
+            is_settled: false,
+        })
     }
 
-    fn add(&mut self, linkage: Linkage, plain: Option<Rc<Executable>>, workshop: &Workshop) -> Result<()> {
-        let subject = Subject { kernel: self.kernel.clone(), target: workshop.target.clone(), linkage, key: self.key };
-        let variant = self.linked.first().map_or(self.latest.shader.variant, |linked| linked.plain.shader.variant);
-        let plain = plain.map_or_else(|| build(&subject, variant, Known::default(), false, workshop), Ok)?;
-        let needs_probe = workshop.state.is_none()
-            && (self.kernel.is_checked || (subject.target.cuts_loops && plain.shader.has_loop));
-        let probe = needs_probe.then(|| build(&subject, variant, Known::default(), true, workshop)).transpose()?;
+    fn add(&mut self, linkage: Linkage, workshop: &Workshop) -> Result<()> {
+        if let Some((_, cause)) = self.refused.iter().find(|refused| refused.0 == linkage) {
+            return Err(cause.clone());
+        }
+        let (subject, variant) =
+            (Subject::new(&self.kernel, self.key, linkage, workshop), self.linked[0].plain.shader.variant);
+        let plain = build_cached(&subject, variant, false, workshop)
+            .or_else(|cause| as_fragment(&subject, variant, cause, workshop));
+        let linked = plain.and_then(|plain| Linked::new(subject, plain, workshop)).inspect_err(|cause| {
+            if !matches!(cause.kind(), ErrorKind::Memory | ErrorKind::Device) {
+                self.refused.truncate(MAX_KEPT - 1);
+                self.refused.push_front((linkage, cause.clone()));
+            }
+        })?;
         self.linked.truncate(MAX_KEPT - 1);
-        self.linked.insert(0, Linked { subject, plain, probe, forced: None, sites: Vec::new() });
+        self.linked.insert(0, linked);
         Ok(())
     }
 
@@ -112,7 +132,7 @@ impl Program {
     pub(super) fn run(&mut self, call: &mut Call, linkage: Linkage, workshop: &mut Workshop) -> Result<()> {
         match self.linked.iter().position(|linked| linked.subject.linkage == linkage) {
             Some(place) => self.linked[..=place].rotate_right(1),
-            None => self.add(linkage, None, workshop)?,
+            None => self.add(linkage, workshop)?,
         }
         let (interface, linked) = (&self.kernel.interface, &mut self.linked[0]);
         call.describe(interface);
@@ -123,9 +143,13 @@ impl Program {
         }
 
         let mut fault;
-        self.is_settled = true;
+        (self.is_settled, self.stand_in) = (true, None);
         if let Some(variant) = self.forced {
-            self.latest = linked.force(variant, call, workshop);
+            (self.latest, self.stand_in) = match linked.force(variant, call, workshop) {
+                Ok(forced) => (forced, None),
+                Err(limit) if limit.kind() == ErrorKind::Limit => (linked.plain.clone(), Some(limit)),
+                Err(cause) => return Err(cause),
+            };
             fault = faults::launch(&self.latest, call, workshop)?;
         } else if tuning::applies(&self.kernel, &linked.plain, call) {
             let key = Site::key_of(call);
@@ -144,6 +168,7 @@ impl Program {
         // The cells of an invocation share its loop turns. A limit that only this variant hit is not the kernel's fault.
         if fault.is_some_and(|record| record.fault == Fault::LoopCutShort) && !Rc::ptr_eq(&self.latest, &linked.plain) {
             self.latest = linked.plain.clone();
+            self.stand_in = Some(error!(Limit, "the variant's cells together pass the device's limit on loop turns"));
             fault = faults::launch(&self.latest, call, workshop)?;
         }
         let first = |record: Record| record.first(&self.latest, call, interface, workshop);
@@ -172,7 +197,7 @@ impl Program {
                 format!("compute shaders need OpenGL 4.3, and this is {}.{}", caps.info.version.0, caps.info.version.1)
             }
             Some(instruction) => format!("{instruction} needs the rasteriser, as all derivatives do"),
-            None => "it is the fastest variant on this device".into(),
+            None => "the driver cannot link it as a compute shader".into(),
         };
         let tuning = match (workshop.settings.tune, self.is_settled) {
             (false, _) => "off",
@@ -181,21 +206,52 @@ impl Program {
         };
         let path = if variant.group.is_some() { "compute" } else { "fragment" };
         let history = self.linked[0].sites.first().map_or("", |site| &site.history);
-        format!("path: {path}\nwhy: {why}\nvariant: {variant}\ntuning: {tuning}\n{history}\n{glsl}")
+        let stand_in = self.stand_in.as_ref().map_or(String::new(), |limit| format!("stands in: {limit}\n"));
+        format!("path: {path}\nwhy: {why}\nvariant: {variant}\n{stand_in}tuning: {tuning}\n{history}\n{glsl}")
     }
 }
 
 impl Linked {
-    /// The forced variant, made for this call's constants. The plain one stands in where that is not possible.
-    fn force(&mut self, variant: Variant, call: &Call, workshop: &Workshop) -> Rc<Executable> {
-        if variant == self.plain.shader.variant || !variant.fits(call.rect.size()) {
-            return self.plain.clone();
-        }
-        if !self.forced.as_ref().is_some_and(|forced| forced.shader.variant == variant && forced.serves(call)) {
-            self.forced = build(&self.subject, variant, tuning::known(call, |_| true), false, workshop).ok();
-        }
-        self.forced.as_ref().unwrap_or(&self.plain).clone()
+    fn new(subject: Subject, plain: Rc<Executable>, workshop: &Workshop) -> Result<Self> {
+        let needs_probe = workshop.state.is_none()
+            && (subject.kernel.is_checked || (subject.target.cuts_loops && plain.shader.has_loop));
+        let probe = needs_probe.then(|| build_cached(&subject, plain.shader.variant, true, workshop)).transpose()?;
+        Ok(Self { subject, plain, probe, forced: None, sites: Vec::new() })
     }
+
+    /// The forced variant, made for this call's constants.
+    fn force(&mut self, variant: Variant, call: &Call, workshop: &Workshop) -> Result<Rc<Executable>> {
+        if variant == self.plain.shader.variant {
+            return Ok(self.plain.clone());
+        }
+        ensure!(variant.fits(call.rect.size()), Limit, "the box is smaller than the variant's tile");
+        let forced = match self.forced.take().filter(|forced| forced.shader.variant == variant && forced.serves(call)) {
+            Some(forced) => forced,
+            None => build(&self.subject, variant, tuning::known(call, |_| true), false, workshop)?,
+        };
+        Ok(self.forced.insert(forced).clone())
+    }
+}
+
+/// A device's limits may be smaller for compute shaders than for fragment shaders.
+fn as_fragment(subject: &Subject, failed: Variant, cause: Error, workshop: &Workshop) -> Result<Rc<Executable>> {
+    if failed == Variant::FRAGMENT || cause.kind() != ErrorKind::Unsupported {
+        return Err(cause);
+    }
+    build_cached(subject, Variant::FRAGMENT, false, workshop).map_err(|_| cause)
+}
+
+/// A shader that assumes nothing.
+fn build_cached(subject: &Subject, variant: Variant, is_probe: bool, workshop: &Workshop) -> Result<Rc<Executable>> {
+    let key = Key::of(&(subject.key, subject.linkage, variant, is_probe));
+    if let Some((shader, binary)) = workshop.cache.load(key) {
+        return Executable::link(&workshop.gl, shader, binary);
+    }
+    let built = build(subject, variant, Known::default(), is_probe, workshop)?;
+    if workshop.cache.is_enabled() {
+        workshop.cache.store(key, &(&built.shader, built.program.binary()));
+    }
+    Ok(built)
 }
 
 fn build(
@@ -208,4 +264,12 @@ fn build(
     let theirs = subject.clone();
     let shader = Task::run(move || theirs.kernel.generate(&Request { is_probe, ..theirs.request(variant, &known) }))?;
     Executable::link(&workshop.gl, shader, None)
+}
+
+#[cfg(test)]
+impl Compiled {
+    /// Makes the shader one that no driver links.
+    pub(crate) fn spoil(&mut self) {
+        self.shader.glsl += "not GLSL";
+    }
 }

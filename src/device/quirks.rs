@@ -21,6 +21,9 @@ pub(super) struct Quirks {
     pub(super) uploads_overtake: bool,
     /// r600's compiler crashes on some compute shaders that have several cells and local arrays.
     pub(super) avoids_compute: bool,
+    /// Mesa's GLSL optimiser does, in `opt_algebraic`. NVIDIA's keeps comparisons as they are, and would run a short
+    /// loop 60% slower with `precise` conditions.
+    pub(super) inverts_comparisons: bool,
 
     /// For speed: see [`Target::samples_faster`](crate::compiler::target::Target::samples_faster).
     pub(super) samples_faster: bool,
@@ -60,6 +63,7 @@ impl Quirks {
             uploads_overtake: names("zink"),
             // r600 gives only a chip's name and the version of the radeon kernel driver.
             avoids_compute: names("(drm 2."),
+            inverts_comparisons: !is_nvidia,
             samples_faster: names("llvmpipe"),
             transfers_take_turns: is_nvidia,
             fetch_barrier_orders_stores: is_tested,

@@ -15,6 +15,8 @@ pub struct Call<'a> {
     /// An input without an array of its own is `dst`.
     pub inputs: Vec<(&'a Input, Option<Grid>)>,
     pub constants: Vec<(&'a Constant, Vec<f64>)>,
+    /// Whether its floats are such that only the variants must agree, and not the driver.
+    pub is_hard: bool,
 }
 
 /// What sets one call of a case apart from the next.
@@ -61,7 +63,13 @@ pub fn calls_for(case: &Case, tile: (u32, u32)) -> Vec<Call<'_>> {
     };
     let mut rng = Rng::with_seed((width * 1000 + height).into());
     let call = |shape| Call::new(case, shape, &mut rng);
-    shapes.iter().map(call).collect()
+    let mut calls: Vec<Call<'_>> = shapes.iter().map(call).collect();
+    if !case.is_slow && !case.is_tame {
+        let mut hard = Call { is_hard: true, ..Call::new(case, &Shape::whole(large, 0), &mut rng) };
+        hard.inputs.iter_mut().flat_map(|input| &mut input.1).for_each(|grid| grid.harden(&mut rng));
+        calls.insert(1, hard);
+    }
+    calls
 }
 
 impl<'a> Call<'a> {
@@ -81,6 +89,7 @@ impl<'a> Call<'a> {
             area: shape.area,
             inputs,
             constants: case.constants.iter().filter_map(with_value).collect(),
+            is_hard: false,
         }
     }
 }
@@ -89,6 +98,7 @@ impl fmt::Display for Call<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Rect { x, y, width, height } = self.area;
         write!(f, "box {x},{y},{width},{height} of {}x{}", self.dst.width, self.dst.height)?;
+        f.write_str(if self.is_hard { ", hard floats" } else { "" })?;
         for (input, grid) in &self.inputs {
             match grid {
                 Some(grid) => write!(f, ", {} {}x{}", input.name, grid.width, grid.height)?,

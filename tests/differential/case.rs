@@ -17,6 +17,7 @@
 //! | `(s.x:int=3)` | an array or constant that the GLSL declares by itself |
 //! | `~1e-5` | rounding-sensitive: the error allowed, relative to the larger of 1 and the result |
 //! | `slow` | each variant gets a single call on a single tile |
+//! | `tame` | a loop might not end on huge or non-finite floats, so the case gets none |
 //!
 //! Sizes and values may list alternatives with `|`, which successive calls take in turn. They are
 //! made of numbers, the output's `W` and `H`, and reciprocals such as `1/W`. A value of `-` leaves
@@ -29,7 +30,8 @@
 //! Floats in arrays are quarters from -8 to 8, so that sums and short products are exact in any
 //! order. Ints lie between -100 and 100, and uints take any value. A case must not depend on what
 //! GLSL leaves undefined, with one exception: `texelFetch` outside the array gives zeros, alpha
-//! aside. Rounding must never steer a branch or a coordinate.
+//! aside. Rounding must never steer a branch or a coordinate. One more call has floats of every kind, and on those
+//! the variants must only agree with the plain one.
 
 use crate::types::{Vector, Version};
 
@@ -49,6 +51,7 @@ pub struct Case {
     pub constants: Vec<Constant>,
     pub tolerance: f32,
     pub is_slow: bool,
+    pub is_tame: bool,
 }
 
 #[derive(Clone)]
@@ -124,6 +127,7 @@ fn in_each_version(header: &str, macros: &str, glsl: &str) -> Vec<Case> {
             constants: header.constants.clone(),
             tolerance: header.tolerance,
             is_slow: header.is_slow,
+            is_tame: header.is_tame,
         }
     };
     versions.split(',').map(case).collect()
@@ -142,12 +146,15 @@ struct Header {
     constants: Vec<Constant>,
     tolerance: f32,
     is_slow: bool,
+    is_tame: bool,
 }
 
 impl Header {
     fn read(&mut self, word: &str) {
         if word == "slow" {
             self.is_slow = true;
+        } else if word == "tame" {
+            self.is_tame = true;
         } else if word.starts_with("GL_") {
             self.extensions.push(word.into());
         } else if let Some(tolerance) = word.strip_prefix('~') {

@@ -7,7 +7,7 @@ use gpcogl::{Context, Settings, Variant};
 
 use crate::call::calls_for;
 use crate::case::Case;
-use crate::driver::{self, Driver};
+use crate::driver::Driver;
 use crate::library;
 
 /// The tile that sizes the arrays when no variant is forced.
@@ -85,39 +85,34 @@ impl Rig {
         choose: impl FnOnce(Vec<Variant>) -> Vec<Variant>,
     ) -> Result<Vec<String>, Box<dyn Error>> {
         let reference = self.driver.compile(case).map_err(|log| format!("driver: {log}"))?;
-        let default = library::Program::compile(&self.default, case)?;
+        let plain = library::Program::compile(&self.default, case)?;
         let fragment = library::Program::compile(&self.fragment, case)?;
-        let paths = [("default path", &default), ("fragment path", &fragment)];
-        let mut faults = compare(case, DEFAULT_TILE, &reference, &paths);
-        for variant in choose(default.variants()?) {
-            default.force(variant)?;
-            let label = format!("variant {variant}");
-            faults.extend(compare(case, variant.tile(), &reference, &[(&label, &default)]));
+        let (variants, forced) = (plain.variants()?, library::Program::compile(&self.default, case)?);
+        plain.force(variants[0])?;
+        let paths = [("plain variant", &plain), ("fragment path", &fragment), ("default path", &forced)];
+        let mut faults = Vec::new();
+        for call in calls_for(case, DEFAULT_TILE).iter().filter(|call| !call.is_hard) {
+            let expected = reference.run(call);
+            for (label, program) in paths {
+                let fault = program.run(call)?.difference(&expected, case.tolerance);
+                faults.extend(fault.map(|fault| format!("{label}: {fault}\n    in {call}")));
+            }
+        }
+        for variant in choose(variants) {
+            forced.force(variant)?;
+            // Constants keep their values from call to call, so every call is made, even after a wrong one.
+            let mut first_fault = None;
+            for call in calls_for(case, variant.tile()) {
+                let expected = (!call.is_hard).then(|| reference.run(&call));
+                let result = forced.run(&call).map_err(|cause| format!("variant {variant}: {cause}\n    in {call}"))?;
+                let fault = forced
+                    .unexcused_stand_in(variant)?
+                    .or(expected.and_then(|expected| result.difference(&expected, case.tolerance)))
+                    .or(result.difference_in_bits(&plain.run(&call)?));
+                first_fault = first_fault.or(fault.map(|fault| format!("variant {variant}: {fault}\n    in {call}")));
+            }
+            faults.extend(first_fault);
         }
         Ok(faults)
     }
-}
-
-/// Describes each program's first wrong call. Constants keep their values from call to call, so
-/// every program gets every call that the reference gets, even after a wrong one.
-fn compare(
-    case: &Case,
-    tile: (u32, u32),
-    reference: &driver::Program,
-    programs: &[(&str, &library::Program)],
-) -> Vec<String> {
-    let mut faults = vec![None; programs.len()];
-    for call in calls_for(case, tile) {
-        let expected = reference.run(&call);
-        for ((label, program), first_fault) in programs.iter().zip(&mut faults) {
-            let fault = match program.run(&call) {
-                Ok(result) => result.difference(&expected, case.tolerance),
-                Err(error) => Some(error.to_string()),
-            };
-            if let Some(fault) = fault {
-                first_fault.get_or_insert(format!("{label}: {fault}\n    in {call}"));
-            }
-        }
-    }
-    faults.into_iter().flatten().collect()
 }

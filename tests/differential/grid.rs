@@ -26,14 +26,34 @@ impl Grid {
         Self { cell, width, height, words: (0..count).map(word).collect() }
     }
 
+    /// Replaces floats by ones that show any change in rounding. From left to right they are ordinary, tiny, huge,
+    /// and mixed with zeros, infinities and NaNs.
+    pub fn harden(&mut self, rng: &mut Rng) {
+        const SPECIAL: [u32; 8] = [0, 1 << 31, 0, 1 << 31, 0x7f80_0000, 0xff80_0000, 0x7fc1_2345, 0xffc5_4321];
+        let row = self.width as usize * self.cell.components;
+        for (index, word) in self.words.iter_mut().enumerate().filter(|_| self.cell.scalar == Scalar::Float) {
+            let band = index % row * 4 / row;
+            let exponent = rng.u32([122..132, 0..3, 245..255, 125..128][band].clone());
+            let number = rng.u32(..) & 0x807f_ffff | exponent << 23;
+            *word = if band == 3 && rng.bool() { SPECIAL[rng.usize(..SPECIAL.len())] } else { number };
+        }
+    }
+
     /// Describes where this array differs from the driver's, if it does.
     pub fn difference(&self, expected: &Self, tolerance: f32) -> Option<String> {
-        let agree = |(&got, &wanted)| self.words_agree(got, wanted, tolerance);
+        self.first_difference(expected, "the driver", |got, wanted| self.words_agree(got, wanted, tolerance))
+    }
+
+    pub fn difference_in_bits(&self, plain: &Self) -> Option<String> {
+        self.first_difference(plain, "the plain variant", |got, wanted| got == wanted)
+    }
+
+    fn first_difference(&self, expected: &Self, other: &str, agree: impl Fn(u32, u32) -> bool) -> Option<String> {
         let pairs = self.cells().zip(expected.cells()).enumerate();
-        let mut wrong = pairs.filter(|(_, (got, wanted))| !got.iter().zip(*wanted).all(agree));
+        let mut wrong = pairs.filter(|(_, (got, wanted))| !got.iter().zip(*wanted).all(|(&a, &b)| agree(a, b)));
         let (index, (got, wanted)) = wrong.next()?;
         Some(format!(
-            "cell {},{} is {}, the driver has {} ({} more cells differ)",
+            "cell {},{} is {}, {other} has {} ({} more cells differ)",
             index % self.width as usize,
             index / self.width as usize,
             self.show(got),
@@ -55,7 +75,7 @@ impl Grid {
 
     fn show(&self, cell: &[u32]) -> String {
         match self.cell.scalar {
-            Scalar::Float => format!("{:?}", bytemuck::cast_slice::<_, f32>(cell)),
+            Scalar::Float => format!("{:?} {cell:x?}", bytemuck::cast_slice::<_, f32>(cell)),
             Scalar::Int => format!("{:?}", bytemuck::cast_slice::<_, i32>(cell)),
             Scalar::Uint => format!("{cell:?}"),
         }

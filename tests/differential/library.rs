@@ -6,6 +6,16 @@ use crate::call::Call;
 use crate::case::Case;
 use crate::grid::Grid;
 
+/// The reasons for which the plain variant may stand in for a forced one.
+const STATED_LIMITS: [&str; 6] = [
+    "the box is smaller than the variant's tile",
+    "the variant has too many instructions",
+    "the variant's cells have too many variables",
+    "the variant's cells would each need a loop of their own",
+    "the variant needs too much shared memory",
+    "the variant's cells together pass the device's limit on loop turns",
+];
+
 pub struct Program<'a> {
     context: &'a Context,
     id: ProgramId,
@@ -23,6 +33,14 @@ impl<'a> Program<'a> {
 
     pub fn force(&self, variant: Variant) -> Result<()> {
         self.context.force_variant(self.id, Some(variant))
+    }
+
+    /// Says so if the latest call did not run as `variant`, unless that was for one of the stated limits.
+    pub fn unexcused_stand_in(&self, variant: Variant) -> Result<Option<String>> {
+        let explanation = self.context.explain(self.id)?;
+        let field = |name: &str| explanation.lines().find_map(|line| line.strip_prefix(name)).unwrap_or_default();
+        let is_fine = field("variant: ") == variant.to_string() || STATED_LIMITS.contains(&field("stands in: "));
+        Ok((!is_fine).then(|| format!("it ran as '{}': {}", field("variant: "), field("stands in: "))))
     }
 
     /// Returns the whole output array as the call leaves it.

@@ -1,7 +1,8 @@
 //! Runs shaders through the library and directly through the driver, and wants equal results.
 //!
 //! The shaders come from `corpus/` (see [`case`] for its format) and from [`generator`]. Each runs
-//! on the default path, on the fragment path and under the variants that the tuner can choose.
+//! on the default path, on the fragment path and under the variants that the tuner can choose. Each variant
+//! must also give the bits of the plain one.
 //!
 //! | variable | effect |
 //! | --- | --- |
@@ -39,7 +40,7 @@ topics!(Variants::Rotating(1) =>
     aggregates, arithmetic, branches, cell_types, constants, functions, loops, textures, versions);
 
 // The shapes that an optimiser gets wrong.
-topics!(Variants::All => coordinates, divergence, loop_limit, products, stencils);
+topics!(Variants::All => coordinates, divergence, loop_limit, products, rounding, stencils);
 
 /// One test for each share of the random shaders, for the same reason.
 macro_rules! random_shares {

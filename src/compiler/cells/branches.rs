@@ -5,10 +5,12 @@ use rspirv::spirv::{Op, StorageClass};
 use super::loops::Turns;
 use super::{Flow, Stop, Walk, Walked, assigned, has_read};
 use crate::compiler::spirv::Id;
-use crate::compiler::tree::{Block, Emit, Stmt, breaks, has_loop, walk};
+use crate::compiler::tree::{Block, Effect, Emit, Stmt, breaks, contains, has_loop, walk};
 
 /// Arms this short are cheaper to run for every cell than to branch around.
 const SHORT_ARMS: usize = 24;
+/// These are cheaper to run even for one cell, as the right side of `&&` often is.
+const TRIVIAL_ARMS: usize = 8;
 /// Copies of a loop share nothing, and LLVM takes minutes over 64 of them.
 const MAX_LOOP_COPIES: usize = 4;
 
@@ -18,14 +20,13 @@ impl Walk<'_> {
         let conditions: Vec<Id> = self.active.clone().map(|cell| self.value(cell, *condition)).collect();
         let is_shared = conditions.iter().all(|&other| other == conditions[0]);
         let may_break = breaks(then) || breaks(otherwise);
-        let may_assume = !(may_break && matches!(self.turns, Turns::Unrolled { assuming: false }));
-        if let Some(is_taken) = is_shared.then(|| self.decide(conditions[0], may_assume)).flatten() {
+        if let Some(is_taken) = is_shared.then(|| self.decide(conditions[0])).flatten() {
             return self.run(if is_taken { then } else { otherwise });
         }
         if may_break && !(is_shared && matches!(self.turns, Turns::Kept(_))) {
             return Err(Stop::Loop);
         }
-        if is_shared {
+        if is_shared && (may_break || !is_trivial(stmt)) {
             return self.branch(conditions[0], then, otherwise);
         }
         match self.is_worth_predicating(stmt) {
@@ -122,7 +123,7 @@ impl Walk<'_> {
     pub(super) fn cell_by_cell(&mut self, stmt: &Stmt) -> Walked<()> {
         let block = std::slice::from_ref(stmt);
         if self.active.len() > MAX_LOOP_COPIES && has_loop(block) {
-            return Err(Stop::TooLong);
+            return Err(Stop::TooManyLoops);
         }
         let (cells, predicate, progress) = (self.active.clone(), self.predicate.take(), self.progress);
         let ran = cells.clone().enumerate().try_for_each(|(place, cell)| {
@@ -135,4 +136,16 @@ impl Walk<'_> {
         (self.active, self.predicate) = (cells, predicate);
         ran
     }
+}
+
+fn is_trivial(branch: &Stmt) -> bool {
+    let mut length = 0;
+    let is_costly = contains(std::slice::from_ref(branch), |stmt| match stmt {
+        Stmt::Let(_, inst) => {
+            length += usize::from(!inst.is(Op::CopyObject) && !inst.is(Op::CompositeExtract));
+            length > TRIVIAL_ARMS || inst.effect() != Effect::None || inst.reads_input()
+        }
+        other => matches!(other, Stmt::Loop(_)),
+    });
+    !is_costly
 }

@@ -195,11 +195,15 @@ impl Knowledge {
                 Real { cell: Some(symbol), scale: 1.0, offset: offset.into(), error: 0.0 }.rounded().map(R)
             }
             (Op::ConvertSToF, _) => Some(Shifted { int: args[0], cell: None, offset: 0.0 }),
+            (Op::IsNan, &[Some(R(_) | Shifted { .. })]) => Some(Word(0)),
             (Op::FNegate, &[Some(R(a))]) => Some(R(a.negated())),
             (Op::FAdd, &[Some(a), Some(b)]) => add(a, b),
             (Op::FSub, &[Some(a), Some(R(b))]) => add(a, R(b.negated())),
             (Op::FMul, &[Some(R(a)), Some(R(b))]) => a.times(b).map(R),
             (Op::FDiv, &[Some(R(a)), Some(R(b))]) => a.times(b.reciprocal()?).map(R),
+            (Op::FOrdGreaterThanEqual, &[Some(R(a)), Some(R(b))]) if b.exact_constant() > Some(a.magnitude()) => {
+                Some(Word(0))
+            }
             (_, &[Some(R(a)), Some(R(b))]) => {
                 compare(op, a.exact_constant()?, b.exact_constant()?).map(|is| Word(is.into()))
             }
@@ -218,6 +222,9 @@ impl Knowledge {
         let int = |value: i32| Some(Word(value as u32));
         match (op, facts) {
             (Glsl::SAbs, &[Some(Word(a))]) => int((a as i32).wrapping_abs()),
+            (Glsl::SSign, &[Some(Word(a))]) => int((a as i32).signum()),
+            (Glsl::FAbs, &[Some(R(a))]) => Some(R(Real { cell: None, scale: 0.0, offset: 0.0, error: a.magnitude() })),
+            (Glsl::Fma, &[Some(R(a)), Some(R(b)), Some(addend)]) => add(R(a.times(b)?), addend),
             (Glsl::SMin, &[Some(Word(a)), Some(Word(b))]) => int((a as i32).min(b as i32)),
             (Glsl::SMax, &[Some(Word(a)), Some(Word(b))]) => int((a as i32).max(b as i32)),
             (Glsl::SClamp, &[Some(Word(a)), Some(Word(low)), Some(Word(high))]) => {
@@ -265,7 +272,7 @@ fn compare(op: Op, a: f64, b: f64) -> Option<bool> {
     })
 }
 
-/// An operation on two known words, where GLSL defines its result.
+/// An operation on two known words, where its result is defined.
 fn fold(op: Op, a: u32, b: u32) -> Option<u32> {
     let (signed_a, signed_b) = (a as i32, b as i32);
     Some(match op {
@@ -274,8 +281,9 @@ fn fold(op: Op, a: u32, b: u32) -> Option<u32> {
         Op::IMul => a.wrapping_mul(b),
         Op::UDiv => a.checked_div(b)?,
         Op::UMod => a.checked_rem(b)?,
-        Op::SDiv if signed_a >= 0 && signed_b > 0 => a / b,
-        Op::SMod | Op::SRem if signed_a >= 0 && signed_b > 0 => a % b,
+        Op::SDiv if b != 0 => signed_a.wrapping_div(signed_b) as u32,
+        Op::SRem if b != 0 => signed_a.wrapping_rem(signed_b) as u32,
+        Op::SMod if signed_b > 0 => signed_a.rem_euclid(signed_b) as u32,
         Op::ShiftLeftLogical => a.checked_shl(b)?,
         Op::ShiftRightLogical => a.checked_shr(b)?,
         Op::ShiftRightArithmetic => signed_a.checked_shr(b)? as u32,

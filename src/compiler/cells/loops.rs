@@ -1,17 +1,16 @@
 //! A loop for several cells. It is unrolled, run once for all of them, or repeated for each.
 
-use rspirv::spirv::{Op, StorageClass};
+use rspirv::spirv::StorageClass;
 use rustc_hash::FxHashMap;
 
 use super::{Flow, Progress, Snapshot, Stop, Walk, Walked, assigned, has_read};
-use crate::compiler::spirv::{Id, Number};
-use crate::compiler::tree::{Block, Emit, Inst, Slot, Stmt, contains};
+use crate::compiler::spirv::Id;
+use crate::compiler::tree::{Block, Slot, Stmt, contains};
 
-/// How far a loop with literal bounds is unrolled. It is the same in every variant, so that the driver folds the same
-/// constants in all of them.
-const LITERAL_BOUNDS: Progress = Progress { statements: 8192, reads: 128 };
+/// How far a loop with literal bounds is unrolled.
+pub(super) const LITERAL_BOUNDS: Progress = Progress { statements: 8192, reads: 128 };
 /// How far any other loop is unrolled, in a variant that asks for it.
-const ASSUMED_BOUNDS: Progress = Progress { statements: 40_000, reads: 640 };
+pub(super) const ASSUMED_BOUNDS: Progress = Progress { statements: 40_000, reads: 640 };
 /// A kernel that is this long already gets no more loops unrolled.
 const LONG_KERNEL: usize = 50_000;
 /// Nor does one that has cost this many statements for each cell. In a nest of long loops, each turn of one attempt
@@ -20,8 +19,8 @@ const MAX_UNROLLING_EFFORT: usize = 500_000;
 
 /// How the innermost loop is being written.
 pub(super) enum Turns {
-    /// Turn after turn. Its exits must be decided, and may rest on the constants' values if `assuming`.
-    Unrolled { assuming: bool },
+    /// Turn after turn. Its exits must be decided.
+    Unrolled,
     /// As a loop, with the cells' slots at each `Break` so far.
     Kept(Vec<Snapshot>),
 }
@@ -32,12 +31,10 @@ impl Walk<'_> {
         // Unrolling gives reads constant offsets, and lets a driver keep a local array in registers.
         let may_unroll =
             self.progress.statements < LONG_KERNEL && self.effort < MAX_UNROLLING_EFFORT * self.cells.len();
-        if may_unroll && (has_read(body) || self.indexes_local_array(body)) {
-            for assuming in [false].into_iter().chain(self.plan.variant.unroll.then_some(true)) {
-                if self.attempt(&slots, Turns::Unrolled { assuming }, |walk| walk.unroll(body, &slots, assuming))? {
-                    return Ok(());
-                }
-            }
+        if let Some(limit) = self.unrolling.filter(|_| may_unroll && (has_read(body) || self.indexes_local_array(body)))
+            && self.attempt(&slots, Turns::Unrolled, |walk| walk.unroll(body, limit))?
+        {
+            return Ok(());
         }
         // Cells that enter with equal values share a slot, until a turn shows that they part.
         let mut classes = classify(
@@ -79,13 +76,8 @@ impl Walk<'_> {
         result.map(|()| true)
     }
 
-    fn unroll(&mut self, body: &[Stmt], slots: &[Slot], assuming: bool) -> Walked<()> {
-        if assuming {
-            let hidden: Snapshot =
-                self.snapshot(slots).into_iter().map(|value| value.map(|value| self.hide(value))).collect();
-            self.restore(slots, &hidden);
-        }
-        let (start, limit) = (self.progress, if assuming { ASSUMED_BOUNDS } else { LITERAL_BOUNDS });
+    fn unroll(&mut self, body: &[Stmt], limit: Progress) -> Walked<()> {
+        let start = self.progress;
         while self.run(body)? == Flow::Next {
             if self.progress.statements - start.statements > limit.statements
                 || self.progress.reads - start.reads > limit.reads
@@ -94,26 +86,6 @@ impl Walk<'_> {
             }
         }
         Ok(())
-    }
-
-    /// The same number, in a form that we know and the driver does not. The plain variant computes with this loop's
-    /// counter at run time. If the driver folded it here, the two could round differently.
-    fn hide(&mut self, value: Id) -> Id {
-        let ty = self.module.type_of(value);
-        let (Some(fact), Some((number @ (Number::Int | Number::Uint | Number::Float), 1, 1))) =
-            (self.number_fact(value), self.module.shape(ty))
-        else {
-            return value;
-        };
-        let [_, _, zero] = self.load_split(self.plan.globals.frame);
-        let sum = match number {
-            // Subtracting keeps the sign of -0.
-            Number::Float => Inst::new(Op::FSub, ty, &[value, self.op(Op::ConvertSToF, ty, &[zero])]),
-            _ => Inst::new(Op::IAdd, ty, &[value, zero]),
-        };
-        let hidden = self.write(sum);
-        self.knowledge.learn(hidden, fact);
-        hidden
     }
 
     /// Writes the loop once, with one carried slot for each class. If cells of one class part, refines the classes.

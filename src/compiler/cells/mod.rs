@@ -7,30 +7,30 @@
 //! - [`values`] writes each distinct instruction once, which is how cells come to share reads and arithmetic.
 //! - [`branches`] and [`loops`] keep the cells together through control flow wherever they agree.
 //!
-//! Nothing here evaluates a float for the kernel. Facts decide only which texel is read and which way a branch goes,
-//! so every variant does the user's arithmetic in the order in which it was written.
+//! A kernel is walked twice: by [`simplify`], for one cell and with nothing assumed, and by [`expand`], for a variant.
+//! Nothing here evaluates a float for it. Facts decide only which texel is read and which way a branch goes.
 
 mod branches;
 mod facts;
-mod fusing;
 mod loops;
 mod texels;
 mod values;
 
 use std::ops::Range;
 
-use rspirv::spirv::{Op, StorageClass};
+use rspirv::spirv::Op;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::facts::Knowledge;
-use self::loops::Turns;
+use self::loops::{ASSUMED_BOUNDS, LITERAL_BOUNDS, Turns};
 use self::texels::TexelAddress;
 pub(crate) use self::texels::choose_quads;
 use super::passes::globals::Globals;
 use super::spirv::{Id, Module};
 use super::target::{Known, Target};
-use super::tree::{Block, Emit, Inst, Kind, Slot, Stmt, walk};
+use super::tree::{Block, Emit, Inst, Kind, Slot, Stmt, Tables, is_private_global, walk};
 use super::variant::Variant;
+use crate::error::{Result, bail};
 
 /// A walk for several cells gives up after this many instructions, those of abandoned attempts included.
 const MAX_EFFORT: usize = 3_000_000;
@@ -41,8 +41,7 @@ pub(crate) struct Plan<'a> {
     pub(crate) target: &'a Target,
     pub(crate) known: &'a Known,
     pub(crate) globals: &'a Globals,
-    /// Each variable that is never written, with its constant.
-    pub(crate) tables: &'a FxHashMap<Id, Id>,
+    pub(crate) tables: &'a Tables,
     pub(crate) buffers_change: bool,
     /// For each input that is gathered: the parity of the column and row at which its quads start.
     pub(crate) quads: &'a FxHashMap<usize, [i32; 2]>,
@@ -55,29 +54,29 @@ pub(crate) struct Expansion {
     pub(crate) texels: FxHashSet<TexelAddress>,
 }
 
-/// The code for all cells of an invocation, or `None` if that would take too long to write.
-pub(crate) fn expand(block: &[Stmt], module: &mut Module, plan: Plan<'_>) -> Option<Expansion> {
-    let cells: Vec<Cell> =
-        plan.variant.offsets().into_iter().map(|offset| Cell { offset, ..Cell::default() }).collect();
-    let mut walk = Walk {
-        module,
-        plan,
-        active: 0..cells.len(),
-        cells,
-        out: Block::new(),
-        written: FxHashMap::default(),
-        journal: Vec::new(),
-        knowledge: Knowledge::default(),
-        products: FxHashMap::default(),
-        turns: Turns::Kept(Vec::new()),
-        loop_slots: Vec::new(),
-        predicate: None,
-        progress: Progress::default(),
-        effort: 0,
-        texels: FxHashSet::default(),
-    };
-    walk.run(block).ok()?;
-    Some(Expansion { block: walk.out, assumed: walk.knowledge.assumptions(), texels: walk.texels })
+/// The code of one cell, with its constants followed and its short loops unrolled. It is the same for every variant.
+/// `results` are the slots that are read after it.
+pub(crate) fn simplify(block: &[Stmt], results: &[Slot], module: &mut Module, plan: Plan<'_>) -> Block {
+    let plan = Plan { variant: Variant::FRAGMENT, known: &Known::default(), ..plan };
+    let mut walk = Walk::new(module, plan, Some(LITERAL_BOUNDS));
+    assert!(walk.run(block).is_ok(), "one cell can always be walked");
+    for (&slot, value) in results.iter().zip(walk.snapshot(results)) {
+        let value = walk.or_zero(value, slot);
+        walk.out.push(Stmt::Set(slot, value));
+    }
+    walk.out
+}
+
+/// The code for all cells of an invocation.
+pub(crate) fn expand(block: &[Stmt], module: &mut Module, plan: Plan<'_>) -> Result<Expansion> {
+    let mut walk = Walk::new(module, plan, plan.variant.unroll.then_some(ASSUMED_BOUNDS));
+    match walk.run(block) {
+        Ok(_) => {}
+        Err(Stop::Loop) => unreachable!("only a loop is attempted"),
+        Err(Stop::TooLong) => bail!(Limit, "the variant has too many instructions"),
+        Err(Stop::TooManyLoops) => bail!(Limit, "the variant's cells would each need a loop of their own"),
+    }
+    Ok(Expansion { block: walk.out, assumed: walk.knowledge.assumptions(), texels: walk.texels })
 }
 
 /// What the kernel's values and slots stand for in one cell.
@@ -105,6 +104,7 @@ enum Stop {
     /// The innermost loop cannot be written in the way that is being tried.
     Loop,
     TooLong,
+    TooManyLoops,
 }
 
 type Walked<T = Flow> = Result<T, Stop>;
@@ -123,8 +123,8 @@ struct Walk<'a> {
     written: FxHashMap<Inst, Id>,
     journal: Vec<Inst>,
     knowledge: Knowledge,
-    /// The factors of each product that may be fused.
-    products: FxHashMap<Id, [Id; 2]>,
+    /// How far a loop is unrolled, if at all.
+    unrolling: Option<Progress>,
     turns: Turns,
     /// The slots that the innermost loop sets.
     loop_slots: Vec<Slot>,
@@ -135,7 +135,29 @@ struct Walk<'a> {
     texels: FxHashSet<TexelAddress>,
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
+    fn new(module: &'a mut Module, plan: Plan<'a>, unrolling: Option<Progress>) -> Self {
+        let cells: Vec<Cell> =
+            plan.variant.offsets().into_iter().map(|offset| Cell { offset, ..Cell::default() }).collect();
+        Self {
+            module,
+            plan,
+            active: 0..cells.len(),
+            cells,
+            out: Block::new(),
+            written: FxHashMap::default(),
+            journal: Vec::new(),
+            knowledge: Knowledge::default(),
+            unrolling,
+            turns: Turns::Kept(Vec::new()),
+            loop_slots: Vec::new(),
+            predicate: None,
+            progress: Progress::default(),
+            effort: 0,
+            texels: FxHashSet::default(),
+        }
+    }
+
     fn run(&mut self, block: &[Stmt]) -> Walked {
         for stmt in block {
             self.progress.statements += 1;
@@ -153,8 +175,10 @@ impl Walk<'_> {
     fn statement(&mut self, stmt: &Stmt) -> Walked {
         match stmt {
             Stmt::Let(_, inst) if inst.has_effect() && self.predicate.is_some() => self.cell_by_cell(stmt)?,
+            // The cells run in step, so all of them come to the relay's barrier together.
+            Stmt::Let(_, inst) if inst.is(Op::ControlBarrier) => _ = self.write(inst.clone()),
             Stmt::Let(id, inst) => {
-                self.progress.reads += usize::from(matches!(inst.kind, Kind::Texel { .. }));
+                self.progress.reads += usize::from(inst.reads_input());
                 for cell in self.active.clone() {
                     let args = inst.args.iter().map(|&arg| self.value(cell, arg)).collect();
                     let value = match inst.kind {
@@ -194,10 +218,7 @@ impl Walk<'_> {
         if let Some(&value) = self.cells[cell].values.get(&id) {
             return value;
         }
-        let is_private = |global: &&rspirv::dr::Instruction| {
-            global.class.opcode == Op::Variable && global.operands[0] == StorageClass::Private.into()
-        };
-        match self.module.global(id).filter(is_private).cloned() {
+        match self.module.global(id).filter(|_| is_private_global(self.module, id)).cloned() {
             Some(variable) if cell > 0 && !self.plan.tables.contains_key(&id) => {
                 let copy = self.module.add_global(Op::Variable, variable.result_type, variable.operands);
                 *self.cells[cell].values.entry(id).or_insert(copy)
@@ -283,5 +304,5 @@ fn assigned(blocks: &[&[Stmt]]) -> Vec<Slot> {
 }
 
 fn has_read(block: &[Stmt]) -> bool {
-    super::tree::contains(block, |stmt| matches!(stmt, Stmt::Let(_, Inst { kind: Kind::Texel { .. }, .. })))
+    super::tree::contains(block, |stmt| matches!(stmt, Stmt::Let(_, inst) if inst.reads_input()))
 }

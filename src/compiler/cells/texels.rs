@@ -6,10 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Walk;
 use super::facts::{Fact, Grounded};
 use crate::compiler::spirv::{Id, Number, Type};
-use crate::compiler::tree::{Emit, Inst};
+use crate::compiler::tree::{Emit, Inst, Kind};
 
-/// Coordinates saturate here: beyond any array, and small enough that sums of them do not overflow.
-const FAR: i32 = 1 << 24;
+const FAR: i32 = Kind::FAR;
 /// What a gather costs, in fetches. Measured on an H100.
 const GATHER_COST: f32 = 2.2;
 
@@ -45,7 +44,7 @@ pub(crate) fn choose_quads(
 }
 
 impl Walk<'_> {
-    pub(super) fn cell_of(&mut self, coordinate: Id) -> Id {
+    pub(super) fn cell_of(&mut self, coordinate: Id, repeats: bool) -> Id {
         let known = self.fact(coordinate).and_then(|Grounded { fact, needs }| {
             let cell = match fact {
                 Fact::Real(real) => {
@@ -53,6 +52,7 @@ impl Walk<'_> {
                     let symbol = self.multiple(real.cell, multiple);
                     self.sum(symbol, whole)
                 }
+                _ if repeats => return None,
                 Fact::Shifted { int, cell: None, offset } if offset.floor() == 0.0 => int,
                 Fact::Shifted { int, cell, offset } => {
                     let far = self.module.int(FAR);
@@ -152,7 +152,11 @@ impl Walk<'_> {
         let value = self.extract(four, [[3, 2], [0, 1]][row][column]);
         let scalar =
             self.module.shape(ty).and_then(|shape| shape.0.scalar()).expect("a texel has a cell's scalar type");
-        let [zero, one] = [0, scalar.one()].map(|bits| self.module.constant(scalar, bits));
+        let [zero, one] = [0, scalar.one()].map(|bits| {
+            // A fetch gives these too, and the driver cannot fold them there.
+            let constant = self.module.constant(scalar, bits);
+            self.like(Kind::Hidden, &[constant])
+        });
         self.vector(&[value, zero, zero, one])
     }
 }

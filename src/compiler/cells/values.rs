@@ -1,12 +1,13 @@
 //! Writes one instruction: once however many cells ask for it, and in the one spelling that its facts allow.
 
+use rspirv::dr::Operand;
 use rspirv::spirv::{GlslStd450Op as Glsl, Op, StorageClass};
 use smallvec::SmallVec;
 
 use super::Walk;
 use super::facts::{Fact, Grounded, Real};
 use crate::compiler::spirv::{Id, Module, Number, Type};
-use crate::compiler::tree::{Emit, Inst, Kind, Stmt};
+use crate::compiler::tree::{Effect, Emit, Inst, Kind, Stmt};
 
 type Components = SmallVec<[Id; 4]>;
 
@@ -17,13 +18,16 @@ impl Emit for Walk<'_> {
 
     fn push(&mut self, inst: Inst) -> Id {
         match inst.kind {
-            Kind::CellOf => self.cell_of(inst.args[0]),
+            Kind::CellOf { repeats } => self.cell_of(inst.args[0], repeats),
+            Kind::HiddenZero => self.load_split::<3>(self.plan.globals.frame)[2],
+            Kind::Hidden => self.hide(inst.args[0]),
             Kind::Texel { input, clamped } => self.texel(input, clamped, [inst.args[0], inst.args[1]], inst.ty),
             Kind::Core(Op::CopyObject) => inst.args[0],
             Kind::Core(Op::Load) => self.load_known(inst),
             _ if inst.is_access_chain() => self.access_chain(inst),
             Kind::Core(Op::Select) if inst.args[1] == inst.args[2] => inst.args[1],
-            Kind::Core(Op::Select) if let Some(is_true) = self.decide(inst.args[0], true) => {
+            Kind::Core(Op::Select) if inst.args[2] == inst.args[0] => self.like(Op::LogicalAnd, &inst.args[..2]),
+            Kind::Core(Op::Select) if let Some(is_true) = self.decide(inst.args[0]) => {
                 inst.args[if is_true { 1 } else { 2 }]
             }
             _ => match self.module.describe(inst.ty) {
@@ -38,15 +42,16 @@ impl Emit for Walk<'_> {
 
 impl Walk<'_> {
     /// Appends the instruction as it is, unless its value is in scope already.
-    pub(super) fn write(&mut self, inst: Inst) -> Id {
-        let inst = self.fused(&inst).unwrap_or(inst);
+    pub(super) fn write(&mut self, mut inst: Inst) -> Id {
+        // llvmpipe takes `x - x` for zero, which it is not for an infinity. One variant may show it where another does not.
+        if inst.is(Op::FSub) && inst.args[0] == inst.args[1] {
+            inst.args[1] = self.hide_each(inst.args[1]);
+        }
         let is_repeatable = match inst.loads_from(self.module) {
             Some(StorageClass::UniformConstant | StorageClass::Input | StorageClass::PushConstant) => true,
             Some(StorageClass::Uniform | StorageClass::StorageBuffer) => !self.plan.buffers_change,
             Some(_) => self.is_in_table(inst.args[0]),
-            // The cells run in step, so all of them come to the relay's barrier together.
-            None if inst.is(Op::ControlBarrier) => true,
-            None => !inst.has_effect() && !inst.is(Op::Variable),
+            None => inst.effect() == Effect::None,
         };
         if let Some(&value) = self.written.get(&inst).filter(|_| is_repeatable) {
             return value;
@@ -56,9 +61,44 @@ impl Walk<'_> {
             self.written.insert(inst.clone(), value);
             self.journal.push(inst.clone());
         }
-        self.note_product(value, &inst);
         self.out.push(Stmt::Let(value, inst));
         value
+    }
+
+    /// The same scalar, in a form that we know and the driver does not. An exclusive or would cancel a second one.
+    fn hide(&mut self, value: Id) -> Id {
+        let (ty, zero) = (self.module.type_of(value), self.scalar(Kind::HiddenZero, Number::Int, &[]));
+        let hidden = match self.module.shape(ty).expect("it is a scalar").0 {
+            Number::Float => {
+                let bits = self.write_int(Op::Bitcast, &[value]);
+                let bits = self.write_int(Op::BitwiseOr, &[bits, zero]);
+                self.write(Inst::new(Op::Bitcast, ty, &[bits]))
+            }
+            Number::Int | Number::Uint => self.write(Inst::new(Op::BitwiseOr, ty, &[value, zero])),
+            Number::DOUBLE => {
+                let pair = self.module.number_type(Number::Uint, 2);
+                let bits = self.op(Glsl::UnpackDouble2x32, pair, &[value]);
+                let bits = self.hide_each(bits);
+                self.op(Glsl::PackDouble2x32, ty, &[bits])
+            }
+            Number::Wide { float: true, .. } => {
+                let single = self.scalar(Op::FConvert, Number::Float, &[value]);
+                let single = self.hide(single);
+                self.op(Op::FConvert, ty, &[single])
+            }
+            Number::Wide { .. } => {
+                let zero = self.op(Op::SConvert, ty, &[zero]);
+                self.op(Op::BitwiseOr, ty, &[value, zero])
+            }
+            Number::Bool => value,
+        };
+        self.fact(value).into_iter().for_each(|known| self.knowledge.learn(hidden, known));
+        hidden
+    }
+
+    fn hide_each(&mut self, value: Id) -> Id {
+        let parts: Components = self.components(value).into_iter().map(|part| self.hide(part)).collect();
+        if let [only] = parts[..] { only } else { self.vector(&parts) }
     }
 
     fn is_in_table(&self, pointer: Id) -> bool {
@@ -85,18 +125,11 @@ impl Walk<'_> {
         }
     }
 
-    /// The fact about a value that is one known number.
-    pub(super) fn number_fact(&self, value: Id) -> Option<Grounded> {
-        self.fact(value).filter(|known| matches!(known.fact, Fact::Word(_) | Fact::Real(Real { cell: None, .. })))
-    }
-
     /// The value of a condition, if it is known. The code then rests on whatever that knowledge does.
-    pub(super) fn decide(&mut self, condition: Id, may_assume: bool) -> Option<bool> {
+    pub(super) fn decide(&mut self, condition: Id) -> Option<bool> {
         let Grounded { fact: Fact::Word(word), needs } = self.fact(condition)? else { return None };
-        (may_assume || needs == 0).then(|| {
-            self.knowledge.assumed |= needs;
-            word != 0
-        })
+        self.knowledge.assumed |= needs;
+        Some(word != 0)
     }
 
     /// The coordinate of the cell that lies `offset` from the invocation's first.
@@ -188,6 +221,9 @@ impl Walk<'_> {
         // A spelling is not worth a new assumption. A read that needs one makes it.
         let may_respell = needs & !self.knowledge.assumed == 0;
         let value = match fact {
+            Some(Fact::Word(word)) if needs == 0 && number != Number::Float => {
+                return self.module.constant(number, word);
+            }
             Some(Fact::Sum { symbol, offset }) if may_respell && number == Number::Int => {
                 return self.sum(Some(symbol), offset);
             }
@@ -260,6 +296,13 @@ impl Walk<'_> {
             }
             _ => return self.write(inst),
         };
+        if components.iter().all(|&component| self.module.is_constant(component)) {
+            return self.module.intern(
+                Op::ConstantComposite,
+                Some(inst.ty),
+                components.into_iter().map(Operand::IdRef).collect(),
+            );
+        }
         let vector = self.write(Inst::new(Op::CompositeConstruct, inst.ty, &components));
         self.knowledge.components.insert(vector, components);
         vector
@@ -294,6 +337,9 @@ impl Walk<'_> {
     /// A load, with whatever is known about the scalar or vector that it gives.
     fn load_known(&mut self, inst: Inst) -> Id {
         let (source, shape) = (self.fact(inst.args[0]), self.module.shape(inst.ty));
+        if let Some(Grounded { fact: Fact::Constant(constant), needs: 0 }) = source {
+            return constant;
+        }
         let value = self.write(inst);
         let (Some(source), Some((_, rows, 1))) = (source, shape) else { return value };
         let components = self.components(value);
@@ -331,6 +377,7 @@ fn is_componentwise(kind: Kind) -> bool {
                 | SDiv
                 | UDiv
                 | SMod
+                | SRem
                 | UMod
                 | BitwiseAnd
                 | ShiftLeftLogical
@@ -354,7 +401,9 @@ fn is_componentwise(kind: Kind) -> bool {
             Glsl::Floor
                 | Glsl::Trunc
                 | Glsl::Fract
+                | Glsl::Fma
                 | Glsl::SAbs
+                | Glsl::SSign
                 | Glsl::SMin
                 | Glsl::SMax
                 | Glsl::SClamp

@@ -1,6 +1,5 @@
 //! Counters become words of the state buffer, which frees their binding numbers from the device's limit.
 
-use rspirv::dr::Operand;
 use rspirv::spirv::{Decoration, Dim, ImageFormat, Op, StorageClass};
 
 use super::globals::Globals;
@@ -18,23 +17,15 @@ pub(crate) struct State {
 
 impl State {
     pub(crate) fn declare(module: &mut Module, globals: &mut Globals, access: StateAccess) -> Self {
-        let (class, ty) = match access {
-            StateAccess::Image => (
-                StorageClass::UniformConstant,
-                module.image_type(Scalar::Uint, Dim::DimBuffer, Some(ImageFormat::R32ui)),
-            ),
-            StateAccess::Storage => {
-                let uint = module.number_type(Number::Uint, 1);
-                let words = module.add_global(Op::TypeRuntimeArray, None, vec![Operand::IdRef(uint)]);
-                let block = module.add_global(Op::TypeStruct, None, vec![Operand::IdRef(words)]);
-                module.decorate(words, None, Decoration::ArrayStride, Some(4));
-                module.decorate(block, Some(0), Decoration::Offset, Some(0));
-                module.decorate(block, None, Decoration::BufferBlock, None);
-                (StorageClass::Uniform, block)
+        let variable = match access {
+            StateAccess::Image => {
+                let image = module.image_type(Scalar::Uint, Dim::DimBuffer, Some(ImageFormat::R32ui));
+                let variable = globals.variable(module, "state", StorageClass::UniformConstant, image);
+                module.decorate(variable, None, Decoration::Binding, Some(0));
+                variable
             }
+            StateAccess::Storage => globals.words(module, "state", 0, &[]),
         };
-        let variable = globals.variable(module, "state", class, ty);
-        module.decorate(variable, None, Decoration::Binding, Some(0));
         Self { variable, access }
     }
 

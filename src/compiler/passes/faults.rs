@@ -19,14 +19,17 @@ pub(crate) enum Fault {
     Fetch(usize),
     /// An index outside an array in this buffer. The details are the index and the length.
     Index(usize),
+    /// The cell ended before it had written this output.
+    Unwritten(usize),
 }
 
 impl Fault {
     fn code(self) -> i32 {
         match self {
             Self::LoopCutShort => 1,
-            Self::Fetch(input) => 2 + 2 * input as i32,
-            Self::Index(buffer) => 3 + 2 * buffer as i32,
+            Self::Fetch(input) => 2 + 3 * input as i32,
+            Self::Index(buffer) => 3 + 3 * buffer as i32,
+            Self::Unwritten(output) => 4 + 3 * output as i32,
         }
     }
 
@@ -34,8 +37,7 @@ impl Fault {
         match code as usize {
             0 => None,
             1 => Some(Self::LoopCutShort),
-            even if even % 2 == 0 => Some(Self::Fetch(even / 2 - 1)),
-            odd => Some(Self::Index(odd / 2 - 1)),
+            code => Some([Self::Fetch, Self::Index, Self::Unwritten][(code - 2) % 3]((code - 2) / 3)),
         }
     }
 }

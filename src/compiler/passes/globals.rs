@@ -4,7 +4,7 @@ use rspirv::dr::Operand;
 use rspirv::spirv::{Decoration, Dim, Op, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::compiler::interface::{BOX, FRAME, Interface, Uniform};
+use crate::compiler::interface::{BOX, FRAME, HEIGHT, Interface, Uniform};
 use crate::compiler::reflect::{glsl_member_name, glsl_name};
 use crate::compiler::resources;
 use crate::compiler::spirv::{Id, Module, Number, Type, id_of, ids_of, instruction};
@@ -27,6 +27,7 @@ pub(crate) struct InputVariables {
 pub(crate) struct Globals {
     pub(crate) bounds: Id,
     pub(crate) frame: Id,
+    pub(crate) height: Id,
     /// By index in the interface, for those that are used.
     pub(crate) inputs: FxHashMap<usize, InputVariables>,
     /// For each counter variable, the `int` that holds its place in the state buffer.
@@ -40,10 +41,19 @@ pub(crate) struct Globals {
 impl Globals {
     pub(crate) fn declare(module: &mut Module, interface: &Interface) -> Self {
         let (inputs, counter_places, offsets) = Default::default();
-        let mut globals =
-            Self { bounds: 0, frame: 0, inputs, counter_places, offsets, uniforms: Vec::new(), names: Vec::new() };
+        let mut globals = Self {
+            bounds: 0,
+            frame: 0,
+            height: 0,
+            inputs,
+            counter_places,
+            offsets,
+            uniforms: Vec::new(),
+            names: Vec::new(),
+        };
         globals.bounds = globals.uniform(module, "bounds".into(), Number::Int, 4, BOX);
         globals.frame = globals.uniform(module, "frame".into(), Number::Int, 4, FRAME);
+        globals.height = globals.uniform(module, "height".into(), Number::Int, 1, HEIGHT);
         for (unit, (index, input)) in (0..).zip(interface.used_inputs()) {
             let image = module.image_type(input.scalar, Dim::Dim2D, None);
             let sampled = module.add_global(Op::TypeSampledImage, None, vec![Operand::IdRef(image)]);
@@ -83,6 +93,33 @@ impl Globals {
         let variable = module.add_variable(class, ty);
         self.names.push((variable, name.into()));
         variable
+    }
+
+    /// A buffer of plain words at a storage binding. An array of them, with these lengths, takes the next bindings too.
+    pub(crate) fn words(&mut self, module: &mut Module, name: &str, binding: u32, lengths: &[u32]) -> Id {
+        let uint = module.number_type(Number::Uint, 1);
+        let words = module.add_global(Op::TypeRuntimeArray, None, vec![Operand::IdRef(uint)]);
+        let block = module.add_global(Op::TypeStruct, None, vec![Operand::IdRef(words)]);
+        module.decorate(words, None, Decoration::ArrayStride, Some(4));
+        module.decorate(block, Some(0), Decoration::Offset, Some(0));
+        module.decorate(block, None, Decoration::BufferBlock, None);
+        let ty = lengths.iter().rev().fold(block, |element, &length| {
+            let operands = [element, module.uint(length)].map(Operand::IdRef);
+            module.add_global(Op::TypeArray, None, operands.into())
+        });
+        let variable = self.variable(module, name, StorageClass::Uniform, ty);
+        module.decorate(variable, None, Decoration::Binding, Some(binding));
+        variable
+    }
+
+    /// One of the user's buffers, declared once more as plain words.
+    pub(crate) fn view_as_words(&mut self, module: &mut Module, buffer: Id) -> Id {
+        let binding = module.decoration(buffer, None, Decoration::Binding).expect("a used buffer is bound");
+        let arrays = std::iter::successors(Some(module.pointee(buffer).1), |&ty| {
+            module.length(ty).map(|_| module.part_type(ty, 0))
+        });
+        let lengths: Vec<u32> = arrays.map_while(|ty| module.length(ty)).collect();
+        self.words(module, &format!("words{binding}"), binding, &lengths)
     }
 
     fn uniform(&mut self, module: &mut Module, name: String, number: Number, rows: u32, offset: usize) -> Id {

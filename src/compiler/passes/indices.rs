@@ -1,60 +1,101 @@
-//! Keeps run-time indices inside arrays of fixed length, and checks those into buffers where that is asked for.
+//! Keeps run-time indices inside their arrays, and checks those into buffers where that is asked for.
 //!
-//! GLSL leaves a stray index undefined, and a GPU may fault on it. The open-ended array of a buffer needs no clamp,
-//! because the context has robust buffer access.
+//! GLSL leaves a stray index undefined, and a GPU may fault on it. One into an array of fixed length is clamped. Past a
+//! buffer's end, a read gives zero and a write is dropped, unless robust buffer access makes both harmless already.
 
-use rspirv::spirv::{Op, StorageClass};
+use rspirv::spirv::Op;
+use rustc_hash::FxHashMap;
 
 use super::faults::{Fault, Faults};
 use crate::compiler::interface::Interface;
 use crate::compiler::spirv::{Id, Number, Type};
-use crate::compiler::tree::{Block, Code, Definitions, Emit, Inst};
+use crate::compiler::tree::{Block, Code, Definitions, Emit, Inst, Stmt};
 use crate::error::Result;
 
-pub(crate) fn confine(
-    block: Block,
-    code: &mut Code<'_>,
-    interface: &Interface,
-    checked: Option<&Faults>,
-) -> Result<()> {
-    let definitions = Definitions::of_references(&block, code.module);
-    code.rewrite(block, &mut |code, chain| {
-        if !chain.is_access_chain() {
-            return Ok(None);
-        }
-        let (variable, _) = definitions.trace(chain.args[0]);
-        let check = checked.zip(interface.buffers.iter().position(|buffer| buffer.variable == variable));
-        let (class, mut ty) = code.module.pointee(chain.args[0]);
-        let mut parent = ty;
-        for level in 1..chain.args.len() {
-            let constant = code.module.constant_bits(chain.args[level]);
-            let length = code.module.length(ty);
-            let is_open = matches!(code.module.describe(ty), Type::Array { length: None, .. }) && level > 1;
-            if let Some((faults, buffer)) = check.filter(|_| is_open || (length.is_some() && constant.is_none())) {
-                let length = match length {
-                    Some(length) => code.module.int(length as i32),
-                    None => open_length(code, &chain.args[..level], class, parent),
-                };
-                let index = code.signed(chain.args[level]);
-                let is_inside = code.scalar(Op::ULessThan, Number::Bool, &[index, length]);
-                faults.raise_unless(code, is_inside, Fault::Index(buffer), [index, length]);
-            }
-            if let (Some(length), None) = (length, constant) {
-                let (index, last) = (code.signed(chain.args[level]), code.module.int(length as i32 - 1));
-                chain.args[level] = code.clamp(index, 0, last);
-            }
-            (parent, ty) = (ty, code.module.part_type(ty, constant.unwrap_or(0)));
-        }
-        Ok(None)
-    })
+pub(crate) struct Indices<'a> {
+    pub(crate) interface: &'a Interface,
+    pub(crate) checked: Option<&'a Faults>,
+    pub(crate) has_robust_buffers: bool,
 }
 
-/// The length of the open-ended array that `path` leads to, in a block of type `block`.
-fn open_length(code: &mut Code<'_>, path: &[Id], class: StorageClass, block: Id) -> Id {
+impl Indices<'_> {
+    pub(crate) fn confine(&self, block: Block, code: &mut Code<'_>) -> Result<()> {
+        let definitions = Definitions::of_references(&block, code.module);
+        // For each pointer into an open-ended array that needs a guard: whether it is inside.
+        let mut guards = FxHashMap::<Id, Id>::default();
+        code.replace(block, &mut |code, mut stmt| {
+            let Stmt::Let(id, inst) = &mut stmt else {
+                code.block.push(stmt);
+                return Ok(());
+            };
+            let guard = inst.args.iter().find_map(|arg| guards.get(arg).copied());
+            if inst.is(Op::VectorExtractDynamic) || inst.is(Op::VectorInsertDynamic) {
+                let length = code.module.length(code.module.type_of(inst.args[0])).expect("it is a vector");
+                clamp(code, inst.args.last_mut().expect("it has an index"), length);
+            } else if inst.is_access_chain() {
+                let own = self.chain(code, inst, &definitions).filter(|_| !self.has_robust_buffers);
+                guards.extend(own.or(guard).map(|guard| (*id, guard)));
+            } else if let Some(is_inside) = guard {
+                guarded(code, is_inside, *id, inst.clone());
+                return Ok(());
+            }
+            code.block.push(stmt);
+            Ok(())
+        })
+    }
+
+    /// Returns whether the chain stays inside the open-ended array that it indexes, if it indexes one.
+    fn chain(&self, code: &mut Code<'_>, chain: &mut Inst, definitions: &Definitions) -> Option<Id> {
+        let (variable, mut path) = definitions.trace(chain.args[0]);
+        let check = self.checked.zip(self.interface.buffers.iter().position(|buffer| buffer.variable == variable));
+        let ((_, mut ty), mut is_inside_buffer) = (code.module.pointee(chain.args[0]), None);
+        for index in &mut chain.args[1..] {
+            let (constant, length) = (code.module.constant_bits(*index), code.module.length(ty));
+            let is_open = matches!(code.module.describe(ty), Type::Array { length: None, .. }) && !path.is_empty();
+            if is_open || (length.is_some() && constant.is_none()) {
+                let count = match length {
+                    Some(length) => code.module.int(length as i32),
+                    None => open_length(code, variable, &path),
+                };
+                let index = code.signed(*index);
+                let is_inside = code.scalar(Op::ULessThan, Number::Bool, &[index, count]);
+                is_inside_buffer = is_inside_buffer.or(is_open.then_some(is_inside));
+                if let Some((faults, buffer)) = check {
+                    faults.raise_unless(code, is_inside, Fault::Index(buffer), [index, count]);
+                }
+            }
+            if let (Some(length), None) = (length, constant) {
+                clamp(code, index, length);
+            }
+            path.push(*index);
+            ty = code.module.part_type(ty, constant.unwrap_or(0));
+        }
+        is_inside_buffer
+    }
+}
+
+fn clamp(code: &mut Code<'_>, index: &mut Id, length: u32) {
+    let (signed, last) = (code.signed(*index), code.module.int(length as i32 - 1));
+    *index = code.clamp(signed, 0, last);
+}
+
+/// Writes `inst` so that it runs only under the condition. Otherwise its result is zero.
+fn guarded(code: &mut Code<'_>, condition: Id, id: Id, inst: Inst) {
+    let zero = (id != 0).then(|| code.module.zero(inst.ty));
+    let result = zero.map(|zero| code.slot(zero));
+    code.when(condition, |code| {
+        let value = code.push(inst);
+        result.into_iter().for_each(|result| code.set(result, value));
+    });
+    code.block.extend(result.map(|result| Stmt::Get(id, result)));
+}
+
+/// The length of the open-ended array that `path` leads to in a buffer.
+fn open_length(code: &mut Code<'_>, buffer: Id, path: &[Id]) -> Id {
     let (member, to_block) = path.split_last().expect("the array is a member");
     let member = code.module.constant_bits(*member).expect("a member's index is a constant");
-    let (pointer, uint) = (code.module.pointer_type(class, block), code.module.number_type(Number::Uint, 1));
-    let block = if let [variable] = to_block { *variable } else { code.op(Op::AccessChain, pointer, to_block) };
+    let block = to_block.iter().fold(buffer, |blocks, &index| code.part(blocks, index));
+    let uint = code.module.number_type(Number::Uint, 1);
     let length = code.push(Inst::new(Op::ArrayLength, uint, &[block]).with_literals(&[member]));
     code.signed(length)
 }

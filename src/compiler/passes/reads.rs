@@ -4,6 +4,7 @@ use rspirv::spirv::{Dim, ImageOperands, Op};
 
 use super::faults::{Fault, Faults};
 use super::globals::Globals;
+use super::periodic;
 use crate::cell::Edge;
 use crate::compiler::interface::Interface;
 use crate::compiler::reflect::inputs_at;
@@ -133,6 +134,10 @@ impl Read<'_> {
         })
     }
 
+    fn own_edge(&self) -> Edge {
+        self.pass.linkage.edge(self.pass.interface.inputs[self.input].unit.expect("the input is used"))
+    }
+
     fn extent<const N: usize>(&self, code: &mut Code<'_>) -> [Id; N] {
         code.load_split(self.pass.globals.inputs[&self.input].extent)
     }
@@ -150,7 +155,10 @@ impl Read<'_> {
                 let back = code.module.float(back);
                 coordinate = code.like(Op::FSub, &[coordinate, back]);
             }
-            code.scalar(Kind::CellOf, Number::Int, &[coordinate])
+            match periodic::period(code, size[axis], self.own_edge()) {
+                Some(period) => periodic::cell_of(code, coordinate, period),
+                None => code.scalar(Kind::CellOf { repeats: false }, Number::Int, &[coordinate]),
+            }
         });
         shifted(code, cell, offset)
     }
@@ -175,15 +183,11 @@ impl Read<'_> {
 
     /// Reads one cell. `usual` is the edge rule of the function, for an array that has none of its own.
     fn read(&self, code: &mut Code<'_>, cell: [Id; 2], usual: Edge, level: Option<Id>) -> Id {
-        let input = &self.pass.interface.inputs[self.input];
-        let own = self.pass.linkage.edge(input.unit.expect("the input is used"));
+        let (input, own) = (&self.pass.interface.inputs[self.input], self.own_edge());
         let edge = if own == Edge::Default { usual } else { own };
         let [width, height, lacks_alpha] = self.extent(code);
         let size = [width, height];
-        let at = [0, 1].map(|axis| match edge {
-            Edge::Wrap | Edge::Mirror => repeat(code, cell[axis], size[axis], edge),
-            _ => cell[axis],
-        });
+        let at = [0, 1].map(|axis| periodic::place(code, cell[axis], size[axis], edge));
         let ty = code.module.number_type(input.scalar, 4);
         let texel = code.op(Kind::Texel { input: self.input, clamped: edge == Edge::Clamp }, ty, &at);
 
@@ -215,20 +219,4 @@ fn shifted(code: &mut Code<'_>, cell: [Id; 2], offset: Option<Id>) -> [Id; 2] {
     let Some(offset) = offset else { return cell };
     let offset = code.split::<2>(offset);
     [0, 1].map(|axis| code.like(Op::IAdd, &[cell[axis], offset[axis]]))
-}
-
-/// The place in `0..size` that `at` stands for when the array wraps or mirrors.
-fn repeat(code: &mut Code<'_>, at: Id, size: Id, edge: Edge) -> Id {
-    // GLSL's `%` is undefined below zero, so -1, -2, ... are first reflected to 0, 1, ...
-    let sign = code.with_int(Op::ShiftRightArithmetic, at, 31);
-    let reflected = code.like(Op::BitwiseXor, &[at, sign]);
-    let period = if edge == Edge::Mirror { code.with_int(Op::IMul, size, 2) } else { size };
-    let rest = code.like(Op::UMod, &[reflected, period]);
-    let last = code.with_int(Op::IAdd, period, -1);
-    let from_end = code.like(Op::ISub, &[last, rest]);
-    let runs_backwards = match edge {
-        Edge::Mirror => code.scalar(Op::SGreaterThanEqual, Number::Bool, &[rest, size]),
-        _ => code.compare(Op::SLessThan, at, 0),
-    };
-    code.select(runs_backwards, from_end, rest)
 }

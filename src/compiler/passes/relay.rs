@@ -44,7 +44,7 @@ pub(super) fn swap(
     // `gl_FragColor` has four components, and its array often only one.
     let relayed = |cell: CellType| cell.components().min(request.known.output_components.unwrap_or(4));
     let words = (columns * rows) as usize * texels.iter().map(|&(cell, _)| relayed(cell)).sum::<usize>();
-    ensure!(words <= SHARED_WORDS, Limit, "the variant is too large");
+    ensure!(words <= SHARED_WORDS, Limit, "the variant needs too much shared memory");
 
     let own = [0, 1].map(|axis| code.like(Op::ISub, &[cell[axis], seat.tile[axis]]));
     let other = [0, 1].map(|axis| {

@@ -6,7 +6,7 @@ use rspirv::spirv::{
 };
 
 use super::counters::State;
-use super::faults::Faults;
+use super::faults::{Fault, Faults};
 use super::globals::Globals;
 use super::relay::{self, Seat, Texel};
 use crate::cell::{CellType, Scalar};
@@ -27,19 +27,26 @@ pub(crate) struct Shell<'a> {
     pub(crate) globals: &'a mut Globals,
     pub(crate) faults: Option<&'a Faults>,
     pub(crate) state: Option<&'a State>,
+    pub(crate) is_checked: bool,
     pub(crate) checks_loops: bool,
 }
 
 impl Shell<'_> {
     /// Appends the whole shader: the body inside its prologue and epilogue.
-    pub(crate) fn wrap(&mut self, body: Body, code: &mut Code<'_>) -> Result<()> {
+    pub(crate) fn wrap(&mut self, block: Block, body: &Body, code: &mut Code<'_>) -> Result<()> {
         let variant = self.request.variant;
         let has_integer_centers = self.set_stage(code.module);
         let seat = variant.group.map(|_| self.seat(code));
         let first = seat.map_or_else(|| self.cell_of_fragment(code), |seat| seat.first_cell);
         let cell = [0, 1].map(|axis| code.scalar(Kind::Cell(axis), Number::Int, &[first[axis]]));
         let center = code.module.float(if has_integer_centers { 0.0 } else { 0.5 });
-        let [x, y] = cell.map(|coordinate| {
+        let mut position = cell;
+        if self.interface.flips_rows {
+            let height = code.load(self.globals.height);
+            let last = code.with_int(Op::IAdd, height, -1);
+            position[1] = code.like(Op::ISub, &[last, cell[1]]);
+        }
+        let [x, y] = position.map(|coordinate| {
             let coordinate = code.scalar(Op::ConvertSToF, Number::Float, &[coordinate]);
             code.like(Op::FAdd, &[coordinate, center])
         });
@@ -47,11 +54,10 @@ impl Shell<'_> {
         let frag_coord = code.vector(&[x, y, depth, w]);
 
         let mut inner = Code::new(code.module);
-        let Body { block, outputs, discarded } = body;
         inner.rewrite(block, &mut |code, inst| {
             Ok((inst.loads_from(code.module) == Some(StorageClass::Input)).then_some(frag_coord))
         })?;
-        self.epilogue(&mut inner, &Body { block: Block::new(), outputs, discarded }, cell, seat)?;
+        self.epilogue(&mut inner, body, cell, seat)?;
         let inner = inner.block;
         if variant.group.is_some() && variant.has_one_cell() {
             let [_, _, right, bottom] = code.load_split(self.globals.bounds);
@@ -126,6 +132,9 @@ impl Shell<'_> {
     fn epilogue(&mut self, code: &mut Code<'_>, body: &Body, mut cell: [Id; 2], seat: Option<Seat>) -> Result<()> {
         let mut skip = body.discarded.map(|slot| code.get(slot));
         if let Some(faults) = self.faults {
+            if self.is_checked {
+                self.check_outputs(code, body, faults, skip);
+            }
             if self.checks_loops {
                 let [_, _, hidden_zero] = code.load_split(self.globals.frame);
                 faults.check_loops(code, hidden_zero, seat.map_or(cell, |seat| seat.first_cell)[0]);
@@ -154,6 +163,16 @@ impl Shell<'_> {
         }
         self.finish(code, skip, cell, values);
         Ok(())
+    }
+
+    fn check_outputs(&self, code: &mut Code<'_>, body: &Body, faults: &Faults, is_discarded: Option<Id>) {
+        for index in self.request.linkage.bound_outputs() {
+            let Some(&flag) = body.written.get(&self.interface.outputs[index].variable) else { continue };
+            let (is_written, zero) = (code.get(flag), code.module.int(0));
+            let is_fine =
+                is_discarded.map_or(is_written, |is_discarded| code.like(Op::LogicalOr, &[is_written, is_discarded]));
+            faults.raise_unless(code, is_fine, Fault::Unwritten(index), [zero; 2]);
+        }
     }
 
     /// An `int` that depends on all of a cell's results. Without it, a probe would drop the loops that it is to watch.

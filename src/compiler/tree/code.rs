@@ -72,12 +72,49 @@ pub(crate) trait Emit {
         std::array::from_fn(|index| self.extract(vector, index as u32))
     }
 
+    /// The components of a vector or the columns of a matrix. A scalar is its own one part.
+    fn parts(&mut self, value: Id) -> Vec<Id> {
+        let module = self.module();
+        match module.length(module.type_of(value)) {
+            Some(length) => (0..length).map(|index| self.extract(value, index)).collect(),
+            None => vec![value],
+        }
+    }
+
     /// A vector of scalars of one type.
     fn vector(&mut self, components: &[Id]) -> Id {
         let module = self.module();
         let (number, ..) = module.shape(module.type_of(components[0])).expect("components are scalars");
         let ty = module.number_type(number, components.len() as u32);
         self.op(Op::CompositeConstruct, ty, components)
+    }
+
+    /// `value`, in every component if `ty` is a vector and it is not.
+    fn splat(&mut self, value: Id, ty: Id) -> Id {
+        match self.module().length(ty).filter(|_| self.module().type_of(value) != ty) {
+            Some(length) => self.op(Op::CompositeConstruct, ty, &vec![value; length as usize]),
+            None => value,
+        }
+    }
+
+    /// A comparison or test of scalars or vectors, component by component.
+    fn test(&mut self, op: Op, args: &[Id]) -> Id {
+        let module = self.module();
+        let ty = module.number_type(Number::Bool, module.length(module.type_of(args[0])).unwrap_or(1));
+        self.op(op, ty, args)
+    }
+
+    /// The pointer to one part of what `pointer` points to.
+    fn part(&mut self, pointer: Id, index: Id) -> Id {
+        let module = self.module();
+        let (class, whole) = module.pointee(pointer);
+        let ty = module.pointer_type(class, module.part_type(whole, module.constant_bits(index).unwrap_or(0)));
+        self.op(Op::AccessChain, ty, &[pointer, index])
+    }
+
+    fn member(&mut self, pointer: Id, index: u32) -> Id {
+        let index = self.module().int(index as i32);
+        self.part(pointer, index)
     }
 
     fn load(&mut self, pointer: Id) -> Id {
@@ -144,30 +181,63 @@ impl<'m> Code<'m> {
         self.block.push(Stmt::If(condition, then, Block::new()));
     }
 
-    /// Appends `block`, calling `replace` before each instruction. It may write code, and change the instruction or
-    /// return a value that stands for it.
-    pub(crate) fn rewrite(
+    /// A loop that ends after a turn whose result is true.
+    pub(crate) fn repeat_until(&mut self, turn: impl FnOnce(&mut Code<'_>) -> Id) {
+        let body = self.nested(|code| {
+            let is_done = turn(code);
+            code.when(is_done, |code| code.block.push(Stmt::Break));
+        });
+        self.block.push(Stmt::Loop(body));
+    }
+
+    /// Defines `id` as another name for `value`.
+    pub(crate) fn alias(&mut self, id: Id, value: Id) {
+        self.block.push(Stmt::Let(id, Inst::new(Op::CopyObject, self.module.type_of(value), &[value])));
+    }
+
+    /// Appends the branches and loops of `block`, and has `write` write what stands for each other statement.
+    pub(crate) fn replace(
         &mut self,
         block: Block,
-        replace: &mut impl FnMut(&mut Code<'_>, &mut Inst) -> Result<Option<Id>>,
+        write: &mut impl FnMut(&mut Code<'_>, Stmt) -> Result<()>,
     ) -> Result<()> {
         for stmt in block {
             let mut inner = |block: Block| {
                 let mut code = Code::new(self.module);
-                code.rewrite(block, replace).map(|()| code.block)
+                code.replace(block, write).map(|()| code.block)
             };
-            let stmt = match stmt {
-                Stmt::If(condition, then, otherwise) => Stmt::If(condition, inner(then)?, inner(otherwise)?),
-                Stmt::Loop(body) => Stmt::Loop(inner(body)?),
-                Stmt::Let(id, mut inst) => match replace(self, &mut inst)? {
-                    Some(_) if id == 0 => continue,
-                    Some(value) => Stmt::Let(id, Inst::new(Op::CopyObject, self.module.type_of(value), &[value])),
-                    None => Stmt::Let(id, inst),
-                },
-                other => other,
-            };
-            self.block.push(stmt);
+            match stmt {
+                Stmt::If(condition, then, otherwise) => {
+                    let stmt = Stmt::If(condition, inner(then)?, inner(otherwise)?);
+                    self.block.push(stmt);
+                }
+                Stmt::Loop(body) => {
+                    let stmt = Stmt::Loop(inner(body)?);
+                    self.block.push(stmt);
+                }
+                other => write(self, other)?,
+            }
         }
         Ok(())
+    }
+
+    /// Appends `block`, calling `change` before each instruction. It may write code, and change the instruction or
+    /// return a value that stands for it.
+    pub(crate) fn rewrite(
+        &mut self,
+        block: Block,
+        change: &mut impl FnMut(&mut Code<'_>, &mut Inst) -> Result<Option<Id>>,
+    ) -> Result<()> {
+        self.replace(block, &mut |code, stmt| {
+            match stmt {
+                Stmt::Let(id, mut inst) => match change(code, &mut inst)? {
+                    Some(_) if id == 0 => {}
+                    Some(value) => code.alias(id, value),
+                    None => code.block.push(Stmt::Let(id, inst)),
+                },
+                other => code.block.push(other),
+            }
+            Ok(())
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! From the tree back to SPIR-V's graph of blocks. Each slot becomes a local variable.
 
 use rspirv::dr::{self, Instruction, Operand};
-use rspirv::spirv::{Decoration, LoopControl, Op, SelectionControl, StorageClass};
+use rspirv::spirv::{LoopControl, Op, SelectionControl, StorageClass};
 use rustc_hash::FxHashMap;
 
 use super::{Inst, Kind, Slot, Stmt, breaks};
@@ -156,9 +156,6 @@ impl Graph<'_> {
             }
             other => unreachable!("{other:?} was not lowered"),
         };
-        if inst.precise {
-            self.module.decorate(id, None, Decoration::NoContraction, None);
-        }
         let written = Instruction::new(opcode, (id != 0).then_some(inst.ty), (id != 0).then_some(id), operands);
         match opcode {
             Op::Variable => self.variables.push(written),

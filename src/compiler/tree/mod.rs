@@ -6,13 +6,17 @@
 //!
 //! [`structure`] builds the tree from SPIR-V's graph of blocks, and [`flatten`] turns it back.
 
+mod aggregates;
 mod code;
 mod dead_code;
+mod effects;
 mod flatten;
 mod graph;
 mod jumps;
+mod outputs;
 mod scopes;
 mod structure;
+mod tables;
 mod variables;
 
 use rspirv::spirv::{GlslStd450Op, Op, StorageClass};
@@ -21,9 +25,12 @@ use smallvec::SmallVec;
 
 pub(crate) use self::code::{Code, Emit};
 pub(crate) use self::dead_code::remove_dead_code;
+pub(crate) use self::effects::{Effect, is_between};
 pub(crate) use self::flatten::flatten;
 pub(crate) use self::graph::Graph;
 pub(crate) use self::structure::structure;
+pub(crate) use self::tables::Tables;
+pub(crate) use self::variables::is_private_global;
 use super::spirv::{Id, Module};
 
 pub(crate) type Block = Vec<Stmt>;
@@ -48,13 +55,25 @@ pub(crate) enum Kind {
     Glsl(GlslStd450Op),
     /// The current cell's coordinate on this axis, given that of the invocation's first cell.
     Cell(usize),
-    /// The cell that a float coordinate lies in: `floor`, as an `int` that saturates far outside any array.
-    CellOf,
+    /// The cell that a float coordinate lies in: `floor`, as an `int` that saturates at [`Kind::FAR`]. Unless the array
+    /// `repeats`, any cell will do that is outside it on the same side.
+    CellOf {
+        repeats: bool,
+    },
+    /// An `int` that is zero, which no compiler can know.
+    HiddenZero,
+    /// A scalar as it is, but such that a driver cannot fold it.
+    Hidden,
     /// A read of an input at two integer coordinates. Unless `clamped`, the value outside the array is arbitrary.
     Texel {
         input: usize,
         clamped: bool,
     },
+}
+
+impl Kind {
+    /// Beyond any array, and small enough that sums of such coordinates do not overflow.
+    pub(crate) const FAR: i32 = 1 << 24;
 }
 
 impl From<Op> for Kind {
@@ -77,12 +96,18 @@ pub(crate) struct Inst {
     pub(crate) args: SmallVec<[Id; 4]>,
     /// The operands that are not ids.
     pub(crate) literals: SmallVec<[u32; 2]>,
+    /// Whether the user forbids fusing it.
     pub(crate) precise: bool,
 }
 
 impl Inst {
     pub(crate) fn new(kind: impl Into<Kind>, ty: Id, args: &[Id]) -> Self {
         Self { kind: kind.into(), ty, args: args.into(), literals: SmallVec::new(), precise: false }
+    }
+
+    /// Declares a local, whose pointer has this type.
+    pub(crate) fn variable(ty: Id) -> Self {
+        Self::new(Op::Variable, ty, &[]).with_literals(&[StorageClass::Function as u32])
     }
 
     pub(crate) fn with_literals(self, literals: &[u32]) -> Self {
@@ -98,21 +123,24 @@ impl Inst {
     }
 
     pub(crate) fn is_atomic(&self) -> bool {
-        matches!(self.kind, Kind::Core(op) if (Op::AtomicLoad as u32..=Op::AtomicXor as u32).contains(&(op as u32)))
+        matches!(self.kind, Kind::Core(op) if effects::is_atomic(op))
     }
 
     /// Whether it reads cells of an input array.
     pub(crate) fn reads_input(&self) -> bool {
         match self.kind {
-            Kind::Core(op) => (Op::ImageSampleImplicitLod as u32..=Op::ImageGather as u32).contains(&(op as u32)),
+            Kind::Core(op) => is_between(op, Op::ImageSampleImplicitLod, Op::ImageGather),
             other => matches!(other, Kind::Texel { .. }),
         }
     }
 
-    /// Whether it does more than compute its result.
+    pub(crate) fn effect(&self) -> Effect {
+        Effect::of(self.kind).expect("only known instructions enter the tree")
+    }
+
+    /// Whether it is needed even if its result is not.
     pub(crate) fn has_effect(&self) -> bool {
-        // `modf` and `frexp` store through a pointer.
-        self.ty == 0 || self.is_atomic() || matches!(self.kind, Kind::Glsl(GlslStd450Op::Modf | GlslStd450Op::Frexp))
+        self.effect() == Effect::Write
     }
 
     /// The storage class that it loads from, if it is a load.
@@ -128,6 +156,19 @@ pub(crate) struct Body {
     pub(crate) outputs: FxHashMap<Id, Slot>,
     /// The slot that says whether the cell was discarded, if it can be.
     pub(crate) discarded: Option<Slot>,
+    /// For each output variable, the slot that says whether the shader's own code wrote it.
+    pub(crate) written: FxHashMap<Id, Slot>,
+    pub(crate) tables: Tables,
+}
+
+impl Body {
+    /// The slots that are read after the block. Only a checked program asks what was written.
+    pub(crate) fn results(&self, is_checked: bool) -> Vec<Slot> {
+        let written = self.written.values().filter(|_| is_checked);
+        let mut results: Vec<Slot> = self.outputs.values().chain(written).copied().chain(self.discarded).collect();
+        results.sort_unstable();
+        results
+    }
 }
 
 /// Calls `visit` on every statement, outer ones first.

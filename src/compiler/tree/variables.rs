@@ -1,16 +1,18 @@
-//! Turns variables into slots, so that what is known about their values can be followed.
+//! Turns variables into slots, so that what is known about their values can be followed. All start as zero.
 
+use rspirv::dr::Instruction;
 use rspirv::spirv::{Op, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Block, Code, Definitions, Emit, Inst, Slot, Stmt, walk};
+use super::aggregates::{self, MAX_VALUE_WORDS};
+use super::{Block, Code, Definitions, Emit, Inst, Slot, Stmt, Tables, walk};
 use crate::compiler::spirv::{Id, Module};
 use crate::error::Result;
 
 /// Writing one part of a slot copies all of it, so a larger variable that is accessed in parts stays in memory.
 const MAX_WORDS: u32 = 64;
 
-/// A variable qualifies if it is only loaded and stored, whole or at constant indices. It starts as zero.
+/// A variable qualifies if it is only loaded and stored, whole or at constant indices.
 pub(super) fn promote(block: Block, module: &mut Module) -> Result<Block> {
     let definitions = Definitions::of_references(&block, module);
     let is_private = |&variable: &Id| module.pointee(variable).0 == StorageClass::Private;
@@ -30,6 +32,8 @@ pub(super) fn promote(block: Block, module: &mut Module) -> Result<Block> {
         }
         _ => {}
     });
+
+    variables.retain(|&variable| module.scalar_count(module.pointee(variable).1) <= MAX_VALUE_WORDS);
 
     let (mut code, mut slots) = (Code::new(module), FxHashMap::<Id, Slot>::default());
     for variable in variables.into_iter().filter(|variable| !in_memory.contains(variable)) {
@@ -81,4 +85,43 @@ fn declare_locals(block: Block, slots: &FxHashMap<Id, Slot>, module: &mut Module
         other => other,
     };
     block.into_iter().map(declare).collect()
+}
+
+/// Declares the variables that stay in memory at the start, and fills them. A driver may drop a store of a value that
+/// was never set, and the cell would keep what its texture held before.
+pub(super) fn initialize_memory(block: Block, module: &mut Module, tables: &Tables) -> Result<Block> {
+    let (mut start, mut variables, mut seen) = (Block::new(), Vec::new(), FxHashSet::default());
+    let mut rest = Code::new(module);
+    rest.replace(block, &mut |code, stmt| {
+        match &stmt {
+            Stmt::Let(id, inst) if inst.is(Op::Variable) => {
+                variables.push(*id);
+                start.push(stmt);
+                return Ok(());
+            }
+            Stmt::Let(_, inst) => {
+                variables.extend(inst.args.iter().filter(|&&arg| {
+                    is_private_global(code.module, arg) && !tables.contains_key(&arg) && seen.insert(arg)
+                }))
+            }
+            _ => {}
+        }
+        code.block.push(stmt);
+        Ok(())
+    })?;
+    let (rest, mut code) = (rest.block, Code { module, block: start });
+    for variable in variables {
+        match code.module.initializer(variable) {
+            None => aggregates::copy(&mut code, variable, None),
+            Some(first) if code.module.scalar_count(code.module.type_of(first)) > MAX_VALUE_WORDS => {}
+            Some(first) => _ = code.op(Op::Store, 0, &[variable, first]),
+        }
+    }
+    code.block.extend(rest);
+    Ok(code.block)
+}
+
+pub(crate) fn is_private_global(module: &Module, id: Id) -> bool {
+    let is_private = |global: &Instruction| global.operands.first() == Some(&StorageClass::Private.into());
+    module.global(id).is_some_and(|global| global.class.opcode == Op::Variable && is_private(global))
 }

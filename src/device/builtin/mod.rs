@@ -106,6 +106,7 @@ impl Pass<'_> {
             ]
             .concat(),
             rect,
+            height: 0,
             shift: [0, 0],
             is_for_window: output.is_none(),
         };

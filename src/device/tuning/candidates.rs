@@ -42,6 +42,7 @@ const RELAYED: Variant = shape(16, 4, 2, 4).relayed().gathering();
 fn variants(kind: Kind, is_gpu: bool) -> Vec<Variant> {
     // A GPU stores at full speed only if neighbouring invocations store neighbouring cells, so packed cells are
     // relayed. llvmpipe fills its vectors along a group's rows, and pays for each group and each invocation.
+    // The fragment path is never a candidate: llvmpipe flushes subnormals there, and not in compute shaders.
     match (kind, is_gpu) {
         (Kind::Stream, true) => {
             vec![
@@ -83,14 +84,11 @@ fn variants(kind: Kind, is_gpu: bool) -> Vec<Variant> {
             vec![shape(16, 8, 1, 1), shape(8, 8, 1, 1), shape(16, 16, 1, 1), shape(32, 4, 1, 2)]
         }
         (Kind::Stream, false) => {
-            vec![shape(64, 1, 1, 8), shape(16, 4, 2, 2).packed().gathering(), shape(64, 2, 1, 2), Variant::FRAGMENT]
+            vec![shape(256, 1, 1, 4), shape(64, 1, 1, 8), shape(16, 4, 2, 2).packed().gathering(), shape(32, 2, 1, 4)]
         }
-        (Kind::SmallStencil, false) => vec![
-            shape(32, 1, 2, 8).packed(),
-            shape(64, 1, 1, 8),
-            shape(32, 2, 2, 4).packed().gathering(),
-            Variant::FRAGMENT,
-        ],
+        (Kind::SmallStencil, false) => {
+            vec![shape(32, 1, 2, 8).packed(), shape(64, 1, 1, 8), shape(32, 2, 2, 4).packed().gathering()]
+        }
         (Kind::LargeStencil, false) => {
             vec![
                 shape(16, 2, 4, 4).packed().gathering(),
@@ -100,16 +98,14 @@ fn variants(kind: Kind, is_gpu: bool) -> Vec<Variant> {
             ]
         }
         (Kind::SharedLoop, false) => {
-            vec![shape(8, 2, 4, 4), shape(8, 1, 8, 8), shape(8, 2, 2, 2), shape(8, 2, 1, 2), Variant::FRAGMENT]
+            vec![shape(8, 2, 4, 4), shape(8, 1, 8, 8), shape(8, 2, 2, 2), shape(8, 2, 1, 2)]
         }
-        (Kind::Arithmetic, false) => vec![Variant::FRAGMENT, shape(8, 8, 1, 1), shape(8, 8, 1, 2)],
+        (Kind::Arithmetic, false) => vec![shape(32, 2, 1, 4), shape(8, 4, 1, 2)],
     }
 }
 
 fn is_allowed(kernel: &Kernel, variant: &Variant) -> bool {
-    // On other data such a kernel might never end, so it cannot be tried on random data. It keeps its one-cell code.
-    let can_be_tried = !kernel.traits.loops_follow_data || (variant.has_one_cell() && !variant.unroll);
-    can_be_tried && !(variant.relay && kernel.traits.discards)
+    !(variant.relay && kernel.traits.discards)
 }
 
 /// Every variant that [`for_call`] can return for this kernel, and on any device a relayed one, so that it is tested.
@@ -119,7 +115,7 @@ pub(in crate::device) fn every_variant(kernel: &Kernel, is_gpu: bool) -> Vec<Var
     for kind in KINDS {
         let may_unroll = kernel.traits.has_loop && matches!(kind, Kind::SmallStencil | Kind::LargeStencil);
         for variant in variants(kind, is_gpu) {
-            let forms = [variant, variant.unrolled(may_unroll && variant.group.is_some())];
+            let forms = [variant, variant.unrolled(may_unroll)];
             forms
                 .into_iter()
                 .filter(|form| is_allowed(kernel, form))
@@ -134,8 +130,7 @@ pub(super) fn for_call(subject: &Subject, known: &Known, size: [u32; 2], is_gpu:
     let (kind, unroll) = classify(subject, known);
     let invocations =
         |variant: &Variant| size[0] as usize * size[1] as usize / (variant.cells[0] * variant.cells[1]) as usize;
-    let mut candidates: Vec<Variant> =
-        variants(kind, is_gpu).iter().map(|variant| variant.unrolled(unroll && variant.group.is_some())).collect();
+    let mut candidates: Vec<Variant> = variants(kind, is_gpu).iter().map(|variant| variant.unrolled(unroll)).collect();
     candidates.retain(|variant| is_allowed(&subject.kernel, variant) && variant.fits(size));
     if is_gpu {
         candidates.retain(|variant| variant.has_one_cell() || invocations(variant) >= MIN_INVOCATIONS);

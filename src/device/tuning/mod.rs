@@ -16,6 +16,7 @@ pub(super) use self::candidates::{PLAIN, every_variant};
 pub(super) use self::site::Site;
 use super::call::Call;
 use super::executable::Executable;
+use super::workshop::Workshop;
 use crate::cache::Key;
 use crate::compiler::interface::FIRST_INPUT;
 use crate::compiler::target::{Known, Linkage, Request, Target};
@@ -35,6 +36,10 @@ pub(super) struct Subject {
 }
 
 impl Subject {
+    pub(super) fn new(kernel: &Arc<Kernel>, key: Key, linkage: Linkage, workshop: &Workshop) -> Self {
+        Self { kernel: kernel.clone(), target: workshop.target.clone(), linkage, key }
+    }
+
     pub(super) fn request<'a>(&'a self, variant: Variant, known: &'a Known) -> Request<'a> {
         Request { target: &self.target, linkage: self.linkage, variant, known, is_probe: false }
     }

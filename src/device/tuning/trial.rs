@@ -28,6 +28,9 @@ const MARGIN: f64 = 0.98;
 /// The size of the box that is computed from random data. It is odd, and holds any tile.
 const RANDOM_SIZE: [u32; 2] = [259, 67];
 
+/// The ranges of random floats. The last is mixed with zeros, infinities and NaNs.
+const FLOAT_SCALES: [[f32; 2]; 5] = [[0.0, 1.0], [-100.0, 100.0], [-1e-37, 1e-37], [-1e38, 1e38], [-1.0, 1.0]];
+
 /// How a trial ended. Each number is the challenger's time as a share of the other's.
 #[derive(Clone, Copy)]
 pub(super) enum Verdict {
@@ -120,12 +123,9 @@ impl Trial<'_> {
         Ok(if needs_random_data && !self.agree_on_random_data()? { Verdict::Differs } else { verdict })
     }
 
-    /// On data that its author never meant, a kernel might not end, or might index far outside a buffer. Only a context
-    /// of ours is sure to survive that.
+    /// On data that its author never meant, a kernel might not end.
     fn is_safe_on_any_data(&self) -> bool {
-        let (traits, is_guarded) =
-            (&self.kernel.traits, self.call.buffers.is_empty() || self.workshop.gl.owner.is_some());
-        is_guarded && !traits.loops_follow_data && !traits.data_guards_a_loop
+        !self.kernel.traits.loops_follow_data && !self.kernel.traits.data_guards_a_loop
     }
 
     /// Runs `body` with two copies of the call, each with outputs of its own.
@@ -156,10 +156,6 @@ impl Trial<'_> {
         let start = Instant::now();
         for _ in 0..repeats {
             self.launch(rival, call)?;
-            // llvmpipe drops a queued draw that the next one covers.
-            if !self.workshop.gl.caps.info.is_gpu {
-                self.workshop.gl.wait_idle();
-            }
         }
         self.workshop.gl.wait_idle();
         Ok(start.elapsed().as_secs_f64())
@@ -214,11 +210,21 @@ fn random_like(
     let texture = workshop.pool.take(real.cell, if keeps_size { real.size } else { filled.size() })?;
     workshop.clear(&texture)?;
     // Small integers reach both sides of comparisons, which wide ones seldom do.
-    let word = || match real.cell.scalar() {
-        Scalar::Float => random.f32().to_bits(),
+    let row_words = size[0] as usize * real.cell.components();
+    let word = |index: usize| match real.cell.scalar() {
+        Scalar::Float => random_float(index % row_words * FLOAT_SCALES.len() / row_words, random).to_bits(),
         _ => random.u32(..) >> [31, 31, 28, 0][random.usize(..4)],
     };
-    let words: Vec<u32> = std::iter::repeat_with(word).take(filled.cells() * real.cell.components()).collect();
+    let words: Vec<u32> = (0..filled.cells() * real.cell.components()).map(word).collect();
     workshop.transfers.upload(Remote::Cells(&texture, filled), bytemuck::cast_slice(&words))?;
     Ok(texture)
+}
+
+/// Each band of columns has floats of one kind, or a NaN would hide all else from a stencil.
+fn random_float(band: usize, random: &mut fastrand::Rng) -> f32 {
+    let [low, high] = FLOAT_SCALES[band];
+    match band == FLOAT_SCALES.len() - 1 && random.bool() {
+        true => [0.0, -0.0, f32::INFINITY, f32::NEG_INFINITY, f32::NAN, -f32::NAN][random.usize(..6)],
+        false => low + (high - low) * random.f32(),
+    }
 }

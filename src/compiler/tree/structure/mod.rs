@@ -10,7 +10,10 @@ use rspirv::spirv::{Decoration, GlslStd450Op, Op, StorageClass};
 use rustc_hash::FxHashMap;
 
 use super::jumps::{Node, remove_jumps};
-use super::{Body, Code, Inst, Kind, Slot, Stmt, remove_dead_code, scopes, variables};
+use super::{
+    Body, Code, Effect, Emit, Inst, Kind, Slot, Stmt, Tables, aggregates, outputs, remove_dead_code, scopes, tables,
+    variables,
+};
 use crate::compiler::spirv::{Id, Module, Type, id_of, ids_of, literal_of};
 use crate::error::{Result, bail, ensure, error};
 
@@ -38,19 +41,24 @@ pub(crate) fn structure(module: &mut Module) -> Result<Body> {
     graph.call(entry, &[], None, &mut nodes)?;
 
     let Graph { outputs, discarded, .. } = graph;
+    let mut body =
+        Body { block: Vec::new(), outputs, discarded, written: FxHashMap::default(), tables: Tables::default() };
     let mut code = Code::new(module);
-    let mut results: Vec<Slot> = outputs.values().copied().chain(discarded).collect();
-    results.sort_unstable();
-    for slot in results {
+    for slot in body.results(false) {
         let zero = code.module.zero(code.module.type_of(slot));
         code.set(slot, zero);
     }
     remove_jumps(vec![Node::Scope(kernel, nodes)], &mut code);
-    let block = scopes::keep_values_in_scope(code.block, module);
-    let mut block = variables::promote(block, module)?;
-    remove_dead_code(&mut block, outputs.values().copied().chain(discarded));
+    let mut block = scopes::keep_values_in_scope(code.block, module);
+    block = outputs::note_writes(block, module, &mut body)?;
+    block = variables::promote(block, module)?;
+    remove_dead_code(&mut block, body.results(true));
+    block = tables::extract(block, module, &mut body.tables)?;
+    block = aggregates::keep_in_memory(block, module, &mut body.tables)?;
+    remove_dead_code(&mut block, body.results(true));
+    body.block = variables::initialize_memory(block, module, &body.tables)?;
     module.raw.functions = functions;
-    Ok(Body { block, outputs, discarded })
+    Ok(body)
 }
 
 fn label(block: &dr::Block) -> Id {
@@ -291,10 +299,7 @@ impl Graph<'_> {
                 return Ok(());
             }
             Op::Variable => {
-                out.push(Node::Plain(Stmt::Let(
-                    id,
-                    Inst::new(Op::Variable, ty, &[]).with_literals(&[StorageClass::Function as u32]),
-                )));
+                out.push(Node::Plain(Stmt::Let(id, Inst::variable(ty))));
                 let first = ids_of(operands).map(|first| Stmt::Let(0, Inst::new(Op::Store, 0, &[id, first])));
                 out.extend(first.map(Node::Plain));
                 return Ok(());
@@ -303,7 +308,18 @@ impl Graph<'_> {
                 out.push(Node::Plain(Stmt::Get(id, self.phis[&original])));
                 return Ok(());
             }
-            Op::Undef => (Kind::Core(Op::CopyObject), &[Operand::IdRef(self.module.zero(ty))][..]),
+            Op::CopyMemory => {
+                let [target, source] = [0, 1].map(|index| self.defined(id_of(&operands[index])));
+                let mut code = Code::new(self.module);
+                let value = code.load(source);
+                code.op(Op::Store, 0, &[target, value]);
+                out.extend(code.block.into_iter().map(Node::Plain));
+                return Ok(());
+            }
+            // A discarded cell stops, so none that runs is a helper.
+            Op::IsHelperInvocationEXT | Op::Undef => {
+                (Kind::Core(Op::CopyObject), &[Operand::IdRef(self.module.zero(ty))][..])
+            }
             Op::ExtInst if id_of(&operands[0]) == self.glsl => {
                 let op = GlslStd450Op::from_u32(literal_of(&operands[1]));
                 (Kind::Glsl(op.ok_or_else(|| error!(Compile, "unknown GLSL.std.450 instruction"))?), &operands[2..])
@@ -313,6 +329,7 @@ impl Graph<'_> {
             Op::Store => (Kind::Core(Op::Store), &operands[..2]),
             other => (Kind::Core(other), &operands[..]),
         };
+        ensure!(Effect::of(kind).is_some(), Unsupported, "the shader uses Op{:?}, which cannot run here", class.opcode);
         let mut inst = Inst {
             kind,
             ty,

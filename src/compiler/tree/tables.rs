@@ -6,12 +6,23 @@ use rspirv::dr::Operand;
 use rspirv::spirv::{Op, StorageClass};
 use rustc_hash::FxHashMap;
 
-use crate::compiler::spirv::Id;
-use crate::compiler::tree::{Block, Code, Definitions, Stmt, walk};
+use super::{Block, Code, Definitions, Stmt, walk};
+use crate::compiler::spirv::{Id, Module};
 use crate::error::Result;
 
-/// Appends `block` without the copies. Returns each table's variable and its constant.
-pub(crate) fn extract(block: Block, code: &mut Code<'_>) -> Result<FxHashMap<Id, Id>> {
+/// Each variable that is never written, with its constant.
+pub(crate) type Tables = FxHashMap<Id, Id>;
+
+pub(super) fn declare(constant: Id, module: &mut Module, tables: &mut Tables) -> Id {
+    let ty = module.pointer_type(StorageClass::Private, module.type_of(constant));
+    let table = module.add_global(Op::Variable, Some(ty), vec![StorageClass::Private.into(), Operand::IdRef(constant)]);
+    tables.insert(table, constant);
+    table
+}
+
+/// Returns `block` without the copies.
+pub(super) fn extract(block: Block, module: &mut Module, tables: &mut Tables) -> Result<Block> {
+    let mut code = Code::new(module);
     let definitions = Definitions::of_references(&block, code.module);
     let mut contents: Vec<(Id, Option<Id>)> = Vec::new();
     let mut places = FxHashMap::default();
@@ -32,18 +43,11 @@ pub(crate) fn extract(block: Block, code: &mut Code<'_>) -> Result<FxHashMap<Id,
         _ => {}
     });
 
-    let (mut globals, mut tables) = (FxHashMap::default(), FxHashMap::default());
-    for (local, constant) in contents {
-        let Some(constant) = constant.filter(|_| places[&local].1) else { continue };
-        let ty = code.module.pointer_type(StorageClass::Private, code.module.type_of(constant));
-        let global = code.module.add_global(
-            Op::Variable,
-            Some(ty),
-            vec![StorageClass::Private.into(), Operand::IdRef(constant)],
-        );
-        globals.insert(local, global);
-        tables.insert(global, constant);
-    }
+    let constants = contents.into_iter().filter_map(|(local, constant)| Some((local, constant?)));
+    let globals: FxHashMap<Id, Id> = constants
+        .filter(|(local, _)| places[local].1)
+        .map(|(local, constant)| (local, declare(constant, code.module, tables)))
+        .collect();
     code.rewrite(block, &mut |code, inst| {
         let Some(&first) = inst.args.first().filter(|&&first| globals.contains_key(&definitions.trace(first).0)) else {
             return Ok(None);
@@ -55,5 +59,5 @@ pub(crate) fn extract(block: Block, code: &mut Code<'_>) -> Result<FxHashMap<Id,
         }
         Ok(inst.is(Op::Store).then_some(0))
     })?;
-    Ok(tables)
+    Ok(code.block)
 }
