@@ -111,6 +111,8 @@ static void bands_follow_a_float_that_ends_a_loop_and_not_a_seed(void)
 	gpcogl_array_id_t dst;
 	int whole, tries = 0;
 
+	/* There the tuner adds no launches of its own. */
+	OK(setenv("GPCOGL_PATH", "fragment", 1));
 	OK(adopt_as("Microsoft Corporation", "D3D12 (NVIDIA GeForce RTX 4070)"));
 	program = compile(WALK);
 	whole = walk(program, blank(GPCOGL_CT_1_UINT32, 1, 1), 2, 0);
