@@ -145,8 +145,8 @@ static void statements_that_drivers_take_run(void)
 		{1, DESKTOP(130, "", "o = 1; switch (one) { case 0: o = 2; break; default: {} }")},
 		{2, DESKTOP(150, "#extension GL_ARB_gpu_shader_fp64 : enable\nconst dmat2 M = dmat2(2);", "o = int(M[1].y)")},
 		{1, DESKTOP(130, "invariant in vec4 unused;", "o = 1")},
-		{1, DESKTOP(130, "", "mat2 m = mat2(41 * one); m /= 41 * one; o = int(m[1][1])")},
-		{1, DESKTOP(130, "", "o = int((mat3x2(41 * one) / (41.0 * one))[0][0])")}
+		{1, DESKTOP(400, "", "precise mat2 m = mat2(41 * one); m /= 41 * one; o = int(m[1][1])")},
+		{1, DESKTOP(400, "", "precise mat3x2 m = mat3x2(41 * one) / (41.0 * one); o = int(m[0][0])")}
 	};
 
 	expect_each(cases, COUNT(cases));

@@ -112,6 +112,19 @@ static void small_whole_powers_take_a_negative_base(void)
 	EXPECT_CELLS(result, (x - 18) * (x - 18) * (c == 0 ? 1 : x - 18));
 }
 
+/* NVIDIA's own has only half precision. */
+static void unpacked_bytes_have_full_precision(void)
+{
+	gpcogl_array_id_t result = result_of("#version 400\n"
+		"out ivec4 o;\n"
+		"void main() {\n"
+		"	uint bytes = (uint(gl_FragCoord.x) * 7u + uint(gl_FragCoord.y) & 255u) * 0x01010101u;\n"
+		"	o = ivec4(round((unpackUnorm4x8(bytes) + unpackSnorm4x8(bytes)) * 255.0 * 127.0));\n"
+		"}\n", GPCOGL_CT_4_INT32, NULL);
+
+	EXPECT_CELLS(result, 127 * ((7 * x + y) & 255) + 255 * clamp(((7 * x + y + 128) & 255) - 128, -127, 127));
+}
+
 /* The shader's SPIR-V, with its one instruction of the kind `from` changed to the kind `to`. */
 static gpcogl_prog_id_t with_opcode(const char *shader, uint32_t from, uint32_t to)
 {
@@ -237,6 +250,7 @@ const test_t tests[] = {
 	TEST(a_variable_that_was_never_set_is_zero),
 	TEST(whole_multiples_divide_exactly),
 	TEST(small_whole_powers_take_a_negative_base),
+	TEST(unpacked_bytes_have_full_precision),
 	TEST(spirv_compares_a_nan_as_it_says),
 	TEST(spirv_has_both_remainders),
 	TEST(an_instruction_that_cannot_run_is_refused_and_not_dropped),

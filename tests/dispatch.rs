@@ -148,8 +148,8 @@ fn a_steady_call_allocates_nothing() {
     assert_eq!(ALLOCATIONS.get(), before);
 }
 
-/// Collatz's loop has no end from 0, and a box or a mask keeps the call away from that. llvmpipe would cut the loop
-/// short and report a difference. A GPU would hang.
+/// Collatz's loop has no end from 0, and a box or a mask keeps the call away from that. A driver that cuts loops
+/// short would report a difference. Any other would hang.
 #[test]
 fn a_trial_enters_no_loop_that_the_call_avoids() {
     for (guard, rect) in [("", Rect::new(16, 0, 0, 0)), ("if (texture(a, gl_FragCoord.xy).r != 0u)", Rect::ALL)] {

@@ -28,7 +28,7 @@ struct Weights {
     branch: usize,
 }
 
-const ON_A_GPU: Weights = Weights { arithmetic: 1, function: 2, memory: 2, read: 4, branch: 8 };
+const ON_A_GPU: Weights = Weights { arithmetic: 1, function: 2, memory: 16, read: 4, branch: 8 };
 /// llvmpipe writes out a polynomial for each function, and a loop over the lanes for each access.
 const ON_A_CPU: Weights = Weights { arithmetic: 2, function: 36, memory: 54, read: 10, branch: 8 };
 

@@ -38,7 +38,7 @@ pub(crate) struct Shader {
     pub(crate) uses_counters: bool,
     /// The parameter words, and their values, without which it is wrong.
     pub(crate) assumed: Vec<(u32, u32)>,
-    /// A bit for each texture unit whose array must have one component.
+    /// A bit for each texture unit that is gathered, as integers.
     pub(crate) gathered: u32,
     /// Where there is a limit, the most components that an output's array may have.
     pub(crate) relayed_components: Option<usize>,
@@ -167,8 +167,8 @@ impl Kernel {
         };
         let mut expansion = expand(&no_quads)?;
         let unit_bit = |input: usize| self.interface.inputs[input].unit.map_or(0, |unit| 1 << unit);
-        let inputs = (0..self.interface.inputs.len())
-            .filter(|&input| variant.gather && known.single_component & unit_bit(input) != 0);
+        let inputs =
+            (0..self.interface.inputs.len()).filter(|&input| variant.gather && known.gatherable & unit_bit(input) != 0);
         let quads = cells::choose_quads(&expansion.texels, inputs);
         if !quads.is_empty() {
             expansion = expand(&quads)?;

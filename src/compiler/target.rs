@@ -89,8 +89,8 @@ impl Linkage {
 pub(crate) struct Known {
     /// The parameter words that have held still.
     pub(crate) words: Vec<Option<u32>>,
-    /// A bit for each texture unit whose array has one component.
-    pub(crate) single_component: u32,
+    /// A bit for each texture unit whose array has one component, and can be seen as integers.
+    pub(crate) gatherable: u32,
     /// The most components that any output's array has.
     pub(crate) output_components: Option<usize>,
 }

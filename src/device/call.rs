@@ -47,6 +47,14 @@ impl Call {
         self.buffers.clear();
     }
 
+    /// A bit for each texture unit whose array can be gathered.
+    pub(super) fn gatherable(&self) -> u32 {
+        (0..)
+            .zip(&self.inputs)
+            .map(|(unit, input)| u32::from(input.cell.components() == 1 && input.has_bits()) << unit)
+            .sum()
+    }
+
     /// The most components that any output stores.
     pub(super) fn output_components(&self) -> usize {
         self.outputs.iter().map(|output| output.cell.stored().components()).max().unwrap_or(0)

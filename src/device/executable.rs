@@ -15,7 +15,7 @@ use super::workshop::Workshop;
 use crate::cell::CellType;
 use crate::compiler::interface::Uniform;
 use crate::compiler::{Number, Shader, sampler_name};
-use crate::error::Result;
+use crate::error::{Result, error};
 
 pub(super) struct Executable {
     pub(super) program: GlProgram,
@@ -59,11 +59,10 @@ impl Executable {
 
     /// Whether it is right for this call.
     pub(super) fn serves(&self, call: &Call) -> bool {
-        let is_single = |unit: usize| call.inputs[unit].cell.components() == 1;
         self.shader.variant.fits(call.rect.size())
             && self.shader.relayed_components.is_none_or(|relayed| call.output_components() <= relayed)
             && self.shader.assumed.iter().all(|&(word, value)| call.parameters[word as usize] == value)
-            && (0..call.inputs.len()).all(|unit| self.shader.gathered >> unit & 1 == 0 || is_single(unit))
+            && self.shader.gathered & !call.gatherable() == 0
     }
 
     pub(super) fn launch(&self, call: &Call, workshop: &mut Workshop) -> Result<()> {
@@ -77,7 +76,13 @@ impl Executable {
         self.upload(&call.parameters);
         for (unit, texture) in (0..).zip(&call.inputs) {
             gl.before_launch(&texture.usage, Barrier::Textures, false);
-            texture.bind(unit);
+            match self.shader.gathered >> unit & 1 {
+                0 => texture.bind(unit),
+                _ => texture
+                    .as_bits()
+                    .ok_or_else(|| error!(Memory, "the device is out of memory for a view"))?
+                    .bind(unit),
+            }
         }
         for (binding, (buffer, is_written)) in (1..).zip(&call.buffers) {
             gl.before_launch(&buffer.usage, buffer.barrier, *is_written);

@@ -193,6 +193,7 @@ impl Program {
             }
             _ if variant.group.is_some() => "it takes no derivatives, so it needs no rasteriser".into(),
             _ if workshop.settings.fragment_only => "the fragment path is forced (GPCOGL_PATH=fragment)".into(),
+            _ if caps.quirks.avoids_compute => "this driver's compiler crashes on some compute shaders".into(),
             _ if !caps.compute => {
                 format!("compute shaders need OpenGL 4.3, and this is {}.{}", caps.info.version.0, caps.info.version.1)
             }

@@ -72,13 +72,18 @@ impl Texture {
         }
     }
 
-    /// The same texels as integers. Floats need a view, which the application's own textures may not allow.
+    /// Whether it can be seen as integers. Floats need a view, which the application's own textures may not allow.
+    pub(super) fn has_bits(&self) -> bool {
+        self.cell.scalar() != Scalar::Float || (self.gl.caps.compute && self.is_owned)
+    }
+
+    /// The same texels as integers.
     pub(super) fn as_bits(self: &Rc<Self>) -> Option<Rc<Self>> {
         if self.cell.scalar() != Scalar::Float {
             return Some(self.clone());
         }
         let (gl, cell) = (&self.gl, CellType::of(Scalar::Int, self.cell.stored().components() as u8));
-        let make_view = gl.missing.texture_view.filter(|_| gl.caps.compute && self.is_owned)?;
+        let make_view = gl.missing.texture_view.filter(|_| self.has_bits())?;
         // SAFETY: the version has the call, and the new name has never been bound.
         let create = || unsafe {
             let mut view = Self::borrowed(gl, gl.create_texture()?, cell, self.size);

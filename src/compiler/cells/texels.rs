@@ -98,10 +98,10 @@ impl Walk<'_> {
         let axes = [0, 1].map(|axis| self.address(cell[axis], size[axis]));
         let address = TexelAddress { input, at: axes.map(|axis| axis.0) };
         self.texels.insert(address);
-        let sampler = self.load(variables.sampler);
         if let Some(&parity) = self.plan.quads.get(&input) {
-            return self.gathered(address, parity, sampler, ty);
+            return self.gathered(address, parity, ty);
         }
+        let sampler = self.load(variables.sampler);
         if self.plan.target.samples_faster {
             let args = [sampler, self.normalized(address, 0.5), self.module.float(0.0)];
             return self
@@ -143,15 +143,19 @@ impl Walk<'_> {
         self.vector(&point)
     }
 
-    /// Takes a one-component cell from its quad.
-    fn gathered(&mut self, address: TexelAddress, parity: [i32; 2], sampler: Id, ty: Id) -> Id {
-        let quad = address.quad(parity);
+    /// Takes a one-component cell from its quad. NVIDIA flushes subnormals when it gathers floats, so it gets integers.
+    fn gathered(&mut self, address: TexelAddress, parity: [i32; 2], ty: Id) -> Id {
+        let (quad, sampler) = (address.quad(parity), self.load(self.plan.globals.inputs[&address.input].bits));
+        let (scalar, ..) = self.module.shape(ty).expect("a texel is a vector");
+        let integers = if scalar == Number::Float { self.module.number_type(Number::Int, 4) } else { ty };
         let args = [sampler, self.normalized(quad, 1.0), self.module.int(0)];
-        let four = self.write(Inst::new(Op::ImageGather, ty, &args));
+        let mut four = self.write(Inst::new(Op::ImageGather, integers, &args));
+        if integers != ty {
+            four = self.write(Inst::new(Op::Bitcast, ty, &[four]));
+        }
         let [column, row] = [0, 1].map(|axis| usize::from(address.at[axis] != quad.at[axis]));
         let value = self.extract(four, [[3, 2], [0, 1]][row][column]);
-        let scalar =
-            self.module.shape(ty).and_then(|shape| shape.0.scalar()).expect("a texel has a cell's scalar type");
+        let scalar = scalar.scalar().expect("a texel has a cell's scalar type");
         let [zero, one] = [0, scalar.one()].map(|bits| {
             // A fetch gives these too, and the driver cannot fold them there.
             let constant = self.module.constant(scalar, bits);

@@ -104,6 +104,8 @@ fn compile_translation(
     part_uniform_locations(&mut module, declarations);
     if findings.has_upper_left_origin {
         module.mark_origin_as_chosen();
+    } else if client.may_be_newer {
+        module.forget_origin();
     }
     if options.no_short_circuit {
         short_circuit::evaluate_both_sides(&mut module);

@@ -4,6 +4,7 @@ use rspirv::dr::Operand;
 use rspirv::spirv::{Decoration, Dim, Op, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::cell::Scalar;
 use crate::compiler::interface::{BOX, FRAME, HEIGHT, Interface, Uniform};
 use crate::compiler::reflect::{glsl_member_name, glsl_name};
 use crate::compiler::resources;
@@ -18,6 +19,8 @@ pub(crate) fn sampler_name(unit: u32) -> String {
 #[derive(Clone, Copy)]
 pub(crate) struct InputVariables {
     pub(crate) sampler: Id,
+    /// The same unit as integers. A shader uses only one of the two.
+    pub(crate) bits: Id,
     /// `ivec4`: width, height, and whether the fourth component is missing.
     pub(crate) extent: Id,
     /// `vec2`: 1/width and 1/height.
@@ -55,11 +58,16 @@ impl Globals {
         globals.frame = globals.uniform(module, "frame".into(), Number::Int, 4, FRAME);
         globals.height = globals.uniform(module, "height".into(), Number::Int, 1, HEIGHT);
         for (unit, (index, input)) in (0..).zip(interface.used_inputs()) {
-            let image = module.image_type(input.scalar, Dim::Dim2D, None);
-            let sampled = module.add_global(Op::TypeSampledImage, None, vec![Operand::IdRef(image)]);
             let (name, words) = (sampler_name(unit), Interface::input_words(index));
+            let as_integer = if input.scalar == Scalar::Float { Scalar::Int } else { input.scalar };
+            let [sampler, bits] = [input.scalar, as_integer].map(|scalar| {
+                let image = module.image_type(scalar, Dim::Dim2D, None);
+                let sampled = module.add_global(Op::TypeSampledImage, None, vec![Operand::IdRef(image)]);
+                globals.variable(module, &name, StorageClass::UniformConstant, sampled)
+            });
             let variables = InputVariables {
-                sampler: globals.variable(module, &name, StorageClass::UniformConstant, sampled),
+                sampler,
+                bits,
                 extent: globals.uniform(module, format!("{name}_extent"), Number::Int, 4, words),
                 reciprocal: globals.uniform(module, format!("{name}_reciprocal"), Number::Float, 2, words + 4),
             };
@@ -175,7 +183,12 @@ impl Globals {
 
     /// Turns uniform blocks into plain structs, and the samplers in the user's structs into unused numbers.
     fn make_uniforms_plain(&self, module: &mut Module) {
-        let ours: FxHashSet<Id> = self.inputs.values().map(|input| module.pointee(input.sampler).1).collect();
+        let ours: FxHashSet<Id> = self
+            .inputs
+            .values()
+            .flat_map(|input| [input.sampler, input.bits])
+            .map(|sampler| module.pointee(sampler).1)
+            .collect();
         let pointers: FxHashSet<Id> = self.offsets.keys().map(|&variable| module.type_of(variable)).collect();
         let blocks: FxHashSet<Id> =
             self.offsets.keys().map(|&v| module.without_arrays(module.pointee(v).1).0).collect();

@@ -17,6 +17,14 @@ impl Module {
         self.raw.debug_string_source.push(instruction(Op::SourceExtension, [CONVENTIONS.into()]));
     }
 
+    /// Drops the origin that Vulkan's rules gave a source which chose none.
+    pub(crate) fn forget_origin(&mut self) {
+        let modes = self.raw.execution_modes.iter_mut().map(|declared| &mut declared.operands[1]);
+        modes
+            .filter(|mode| **mode == ExecutionMode::OriginUpperLeft.into())
+            .for_each(|mode| *mode = ExecutionMode::OriginLowerLeft.into());
+    }
+
     /// Whether rows count from the last one. Every Vulkan module must say `OriginUpperLeft`, and means the first row in
     /// memory by it. So it counts only in a module that is marked, or that holds something which Vulkan forbids.
     pub(crate) fn flips_rows(&self) -> bool {

@@ -75,8 +75,8 @@ void main()
 #endif
         total = IDENTITY;
         for (uint i = self; i < tiles; i += 512u) {
-            TERM next = totals[min(i + 256u, tiles - 1u)];
-            total = combine(total, combine(totals[i], i + 256u < tiles ? next : IDENTITY));
+            TERM own = totals[i], next = totals[min(i + 256u, tiles - 1u)];
+            total = combine(total, combine(own, i + 256u < tiles ? next : IDENTITY));
         }
         total = group_total(total);
         if (self == 0u)

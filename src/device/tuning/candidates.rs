@@ -135,7 +135,7 @@ pub(super) fn for_call(subject: &Subject, known: &Known, size: [u32; 2], is_gpu:
     if is_gpu {
         candidates.retain(|variant| variant.has_one_cell() || invocations(variant) >= MIN_INVOCATIONS);
         // Two columns of cells are of use only where reads can be gathered.
-        candidates.retain(|variant| !variant.relay || variant.cells[0] == 1 || known.single_component != 0);
+        candidates.retain(|variant| !variant.relay || variant.cells[0] == 1 || known.gatherable != 0);
         // Those that are busy enough keep their order. The others follow, the busiest first. At a relay's barrier whole
         // groups wait, so it takes twice as many.
         let load = |variant: &Variant| invocations(variant) >> u32::from(variant.relay);

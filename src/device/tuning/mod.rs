@@ -54,11 +54,6 @@ pub(super) fn applies(kernel: &Kernel, plain: &Executable, call: &Call) -> bool 
     call.rect.cells() >= MIN_CELLS && !call.outputs.is_empty() && is_tunable(kernel, plain)
 }
 
-/// A bit for each texture unit whose array has one component.
-fn single_component(call: &Call) -> u32 {
-    (0..).zip(&call.inputs).map(|(unit, input)| u32::from(input.cell.components() == 1) << unit).sum()
-}
-
 /// What a variant may assume about this call: the parameter words that are steady.
 pub(super) fn known(call: &Call, is_steady: impl Fn(usize) -> bool) -> Known {
     let words = call
@@ -66,9 +61,5 @@ pub(super) fn known(call: &Call, is_steady: impl Fn(usize) -> bool) -> Known {
         .iter()
         .enumerate()
         .map(|(word, &value)| (word >= FIRST_INPUT && is_steady(word)).then_some(value));
-    Known {
-        words: words.collect(),
-        single_component: single_component(call),
-        output_components: Some(call.output_components()),
-    }
+    Known { words: words.collect(), gatherable: call.gatherable(), output_components: Some(call.output_components()) }
 }

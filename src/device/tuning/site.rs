@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::background::{Built, Compiling};
 use super::trial::{self, Trial, Verdict};
-use super::{Subject, candidates, known, single_component};
+use super::{Subject, candidates, known};
 use crate::cache::Key;
 use crate::compiler::{Shader, Variant};
 use crate::device::call::Call;
@@ -43,7 +43,7 @@ fn stall_seconds(compile_seconds: f64, seconds_per_call: f64) -> f64 {
 pub(in crate::device) struct SiteKey {
     /// The number of bits in the box's width and height, less one.
     scale: [u32; 2],
-    single_component: u32,
+    gatherable: u32,
     output_components: usize,
 }
 
@@ -90,7 +90,7 @@ impl Site {
     pub(in crate::device) fn key_of(call: &Call) -> SiteKey {
         // Rounding keeps 1000 and 1024 together.
         let scale = call.rect.size().map(|side| (side + side / 2).ilog2());
-        SiteKey { scale, single_component: single_component(call), output_components: call.output_components() }
+        SiteKey { scale, gatherable: call.gatherable(), output_components: call.output_components() }
     }
 
     fn cache_key(key: SiteKey, subject: &Subject, workshop: &Workshop) -> Key {

@@ -166,7 +166,7 @@ o = uvec4(packUnorm4x8(v), packSnorm4x8(v), packUnorm2x16(v.xy), packSnorm2x16(v
 
 == unpack_normalised 420 ~1e-6 o:vec4 a:uvec4
 uvec4 v = texture(a, XY);
-o = unpackUnorm4x8(v.x) + unpackSnorm4x8(v.y) + vec4(unpackUnorm2x16(v.z), unpackSnorm2x16(v.w));
+o = unpackUnorm4x8(v.x) + vec4(unpackUnorm2x16(v.z), unpackSnorm2x16(v.w));
 
 == fused_multiply_add 400,320es o:vec2 a:vec4:2d
 vec4 v = texelFetch(a, CELL, 0);

@@ -1,4 +1,4 @@
-// llvmpipe allows an invocation 65,535 turns of all its loops together. Each cell here stays below
+// llvmpipe 22 allows an invocation 65,535 turns of all its loops together. Each cell here stays below
 // that, and any two cells together do not. Where cells diverge, only the first row and the first
 // column run long, which is cheap and still gives the first invocation several long cells.
 

@@ -3,7 +3,7 @@
 use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 
 use super::{is_constant_where, matrices, number, quotients};
-use crate::compiler::spirv::Id;
+use crate::compiler::spirv::{Id, Number};
 use crate::compiler::target::Target;
 use crate::compiler::tree::{Block, Code, Emit, Inst, Kind, Stmt};
 use crate::error::Result;
@@ -154,9 +154,28 @@ fn function(code: &mut Code<'_>, op: Glsl, inst: &Inst) -> Option<Id> {
                 _ => scaled(code, square, square),
             }
         }
+        // NVIDIA would give these, and what is computed from them, only half precision.
+        (Glsl::UnpackUnorm4x8, &[packed]) => unpacked(code, packed, Op::ShiftRightLogical, 255.0),
+        (Glsl::UnpackSnorm4x8, &[packed]) => {
+            let shares = unpacked(code, packed, Op::ShiftRightArithmetic, 127.0);
+            let least = number(code, -1.0, ty);
+            code.like(Glsl::FMax, &[shares, least])
+        }
         (Glsl::Determinant | Glsl::MatrixInverse, &[matrix]) => matrices::function(code, op, matrix),
         _ => return None,
     })
+}
+
+/// The four bytes of an integer, each as a share of `whole`.
+fn unpacked(code: &mut Code<'_>, packed: Id, extend: Op, whole: f32) -> Id {
+    let (packed, whole) = (code.signed(packed), code.module.float(whole));
+    let shares = [24, 16, 8, 0].map(|above| {
+        let on_top = code.with_int(Op::ShiftLeftLogical, packed, above);
+        let byte = code.with_int(extend, on_top, 24);
+        let byte = code.scalar(Op::ConvertSToF, Number::Float, &[byte]);
+        code.like(Op::FDiv, &[byte, whole])
+    });
+    code.vector(&shares)
 }
 
 fn length(code: &mut Code<'_>, value: Id) -> Id {
