@@ -1,10 +1,11 @@
-# `make` builds the C tests and `make check` runs them. Each .c file in this folder is a topic.
+# `make` builds the C tests and `make check` runs them. Each topics/SUBJECT/NAME.c is a topic, and
+# becomes the program $(BUILD)/topics/NAME.
 LIBDIR ?= ../target/release
 BUILD ?= ../target/c_tests
 INCLUDE ?= ../include
 
 CFLAGS ?= -O1 -g
-STRICT := -pedantic -Wall -Wextra -Werror -Wno-overlength-strings -I$(INCLUDE)
+STRICT := -pedantic -Wall -Wextra -Werror -Wno-overlength-strings -I$(INCLUDE) -I.
 c89 := $(CC) -std=c89 $(STRICT) $(CFLAGS)
 c11 := $(CC) -std=c11 $(STRICT) $(CFLAGS)
 cxx := $(CXX) -x c++ -std=c++11 $(STRICT) $(CFLAGS)
@@ -14,7 +15,8 @@ SEARCH := $(LDFLAGS) -L$(LIBDIR) -Wl,--enable-new-dtags,-rpath,$(abspath $(LIBDI
 SHARED := $(LIBDIR)/libgpcogl.so
 HEADERS := $(wildcard $(INCLUDE)/*.h) Makefile
 
-TOPICS := $(patsubst %.c,$(BUILD)/topics/%,$(wildcard *.c))
+TOPICS := $(patsubst %.c,$(BUILD)/topics/%,$(notdir $(wildcard topics/*/*.c)))
+vpath %.c $(wildcard topics/*)
 HARNESS := $(patsubst %,$(BUILD)/harness/%.o,runner checks cells model)
 
 # callers/linked.c is built once for each name: a language, then options from the table below.
@@ -58,9 +60,9 @@ $(BUILD)/topics/window $(BUILD)/topics/host_glx: $(BUILD)/harness/xvfb.o
 $(BUILD)/topics/window: LDLIBS += -lX11
 $(BUILD)/topics/host_glx: LDLIBS += -lGL -lX11
 $(BUILD)/topics/host_state: LDLIBS += -lm
-$(BUILD)/topics/model: $(wildcard model/*)
-$(BUILD)/topics/model: LDLIBS += $(wildcard model/*.c)
-$(BUILD)/topics/%: %.c builder.h $(HARNESS) $(SHARED) | $(BUILD)/topics
+$(BUILD)/topics/model: $(wildcard topics/api/model/*)
+$(BUILD)/topics/model: LDLIBS += $(wildcard topics/api/model/*.c)
+$(BUILD)/topics/%: %.c $(HARNESS) $(SHARED) | $(BUILD)/topics
 	$(c89) -D_GNU_SOURCE -pthread $< $(filter %.o,$^) -o $@ $(SEARCH) -lgpcogl $(LDLIBS)
 
 $(BUILD)/callers/dlopen: callers/dlopen.c callers/tags.h $(HEADERS) | $(BUILD)/callers

@@ -61,14 +61,14 @@ part_limits() {
 part_sanitize() {
 	local library topics=() source
 	library=$(ldd "$build/describe_device" | awk '/libgpcogl/ { print $3 }')
-	for source in "$here"/*.c; do
+	for source in "$here"/topics/*/*.c; do
 		topics+=("$scratch/sanitized/topics/$(basename "$source" .c)")
 	done
 	local flags='-O1 -g -fsanitize=address -fno-omit-frame-pointer' wraps
-	wraps=$(grep -o '__wrap_[a-z_]*' "$here/soak/tidy.c" | sort -u | sed 's/__wrap_/ -Wl,--wrap=/' | tr -d '\n')
+	wraps=$(grep -o '__wrap_[a-z_]*' "$here/harness/tidy.c" | sort -u | sed 's/__wrap_/ -Wl,--wrap=/' | tr -d '\n')
 	# A topic that does not build fails when it is run.
 	make -sk -C "$here" -j "$(nproc)" LIBDIR="$(realpath "${library%/*}")" BUILD="$scratch/sanitized" \
-		CFLAGS="$flags" LDFLAGS="soak/tidy.c $wraps" "${topics[@]}"
+		CFLAGS="$flags" LDFLAGS="harness/tidy.c $wraps" "${topics[@]}"
 	# Nothing is suppressed, because Mesa leaks nothing here. LSAN_OPTIONS can name suppressions for another driver.
 	# Freed memory waits in a quarantine, which must stay below what the levelling tests allow.
 	# The leak checker itself can crash on its guesses at where a loaded library's thread-locals lie.

@@ -1,6 +1,6 @@
 /* Random sequences of calls, valid and not, against a model on the CPU. SOAK_SEED picks another sequence. */
 #include "model/world.h"
-#include "soak/soak.h"
+#include "harness/soak.h"
 
 enum { MOVES_PER_CONTEXT = 20000 };
 

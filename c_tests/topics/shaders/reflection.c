@@ -1,5 +1,5 @@
 /* Asking a program what it takes. tests/command has a SPIR-V module for each kind of resource. */
-#include "builder.h"
+#include "harness/builder.h"
 
 #define VULKAN "--target-env vulkan1.2"
 

@@ -4,7 +4,7 @@
 
 #include <unistd.h>
 
-#include "../harness/harness.h"
+#include "harness.h"
 
 /* The number in an environment variable, or `usual` without one. */
 static __inline__ long setting(const char *variable, long usual)

@@ -1,5 +1,5 @@
 /* What GLSL leaves open or lets a driver choose, and gpcogl settles. */
-#include "builder.h"
+#include "harness/builder.h"
 
 #define HEAD "#version 330\nuniform sampler2DRect a;\n#define X int(gl_FragCoord.x)\n#define Y int(gl_FragCoord.y)\n"
 

@@ -3,8 +3,8 @@
 #include <sys/resource.h>
 #include <time.h>
 
-#include "builder.h"
-#include "soak/soak.h"
+#include "harness/builder.h"
+#include "harness/soak.h"
 
 enum { MIB = 1 << 20 };
 

@@ -1,5 +1,5 @@
 /* Target environments, and SPIR-V going out and coming in. */
-#include "builder.h"
+#include "harness/builder.h"
 
 /* Each name, with the minor version of SPIR-V 1 that it implies. */
 static const struct { const char *name; uint32_t minor; } TARGETS[] = {

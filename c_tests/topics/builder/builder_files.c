@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "builder.h"
+#include "harness/builder.h"
 
 static char folder[] = P_tmpdir "/gpcogl-files-XXXXXX";
 

@@ -1,5 +1,5 @@
 /* A shader means what it means to a driver at its own version. */
-#include "builder.h"
+#include "harness/builder.h"
 
 /* `one` is 1, but the compiler cannot know. */
 #define DESKTOP(version, globals, body) \

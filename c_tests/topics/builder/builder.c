@@ -1,5 +1,5 @@
 /* Putting a shader together: order, clones, what a builder shows, and several contexts. */
-#include "builder.h"
+#include "harness/builder.h"
 
 #define SAME_TEXT(got, expected) CHECK(strcmp(got, expected) == 0)
 

@@ -3,7 +3,7 @@
 #ifndef WORLD_H
 #define WORLD_H
 
-#include "../harness/harness.h"
+#include "harness/harness.h"
 
 /* ---- Chance and verdicts (../model.c) ---- */
 

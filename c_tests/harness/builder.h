@@ -2,7 +2,7 @@
 #ifndef BUILDER_H
 #define BUILDER_H
 
-#include "harness/harness.h"
+#include "harness.h"
 
 /* A shader that gives every cell the value of an int expression. */
 #define WRITES(expression) "#version 130\nout int o;\nvoid main() { o = " expression "; }\n"

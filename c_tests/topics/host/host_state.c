@@ -5,7 +5,7 @@
 #include <stdio_ext.h>
 #include <unistd.h>
 
-#include "builder.h"
+#include "harness/builder.h"
 
 /* Its numbers are parsed, folded, printed for the driver and computed with. `huge` overflows when it is folded. */
 static const char FRACTIONS[] =

@@ -1,5 +1,5 @@
 /* The effect of each compiler option. builder_files.c has -I. */
-#include "builder.h"
+#include "harness/builder.h"
 
 #define SPIRV_TEXT(options, source) emitted(options, source, GPCOGL_SPIRV_TEXT)
 #define GLSL(options, source) emitted(options, source, GPCOGL_GLSL)

@@ -2,7 +2,7 @@
 #include <dirent.h>
 #include <malloc.h>
 
-#include "soak/soak.h"
+#include "harness/soak.h"
 
 /* The heap is counted exactly. Resident memory also sees the driver's mappings, but swings with the allocator.
    llvmpipe keeps a little for each new program that it runs, and Mesa's cache adds up to three threads when busy. */
