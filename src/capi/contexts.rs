@@ -9,8 +9,10 @@ use parking_lot::Mutex;
 use super::types::{gpcogl_device_t, gpcogl_t};
 use super::{c_string, copy_text, guard, not_negative, not_null, registry, status, with_context};
 use crate::context::Context;
-use crate::device::{HostGl, devices, process};
 use crate::error::{Result, ensure, error};
+use crate::gl::devices;
+use crate::os::process;
+use crate::runtime::HostGl;
 use crate::settings::{Settings, WindowSettings};
 
 /// The X display that `gpcogl_gli_init` was given.

@@ -12,9 +12,9 @@ use super::errors::{GPCOGL_LOG_WARNING, log};
 use super::tickets::{Lent, gpcogl_ticket_t};
 use super::types::gpcogl_t;
 use crate::context::{Context, Transfer};
-use crate::device::process;
 use crate::error::{Result, error};
 use crate::id::{self, ProgramId};
+use crate::os::process;
 
 /// The second private word is the first one mixed with this, which stack garbage will not be.
 const SEAL: usize = 0x6770_636f_676c_2e74u64 as usize;

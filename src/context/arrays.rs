@@ -4,11 +4,11 @@ use bytemuck::Pod;
 
 use super::{Context, State};
 use crate::cell::{CellType, Edge};
-use crate::device::command::{Command, QUEUED_BYTES};
-use crate::device::{Gpu, Work};
 use crate::error::{Result, ensure, error};
 use crate::id::{self, ArrayId};
 use crate::rect::Rect;
+use crate::runtime::queue::command::{Command, QUEUED_BYTES};
+use crate::runtime::{Gpu, Work};
 
 /// Making an array of this many bytes waits for the device, so that a lack of memory is reported at once.
 const AWAITED_BYTES: usize = 16 << 20;

@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use super::{Context, State};
 use crate::compiler::interface::Binding;
 use crate::compiler::limits::BINDINGS;
-use crate::device::Gpu;
-use crate::device::command::Command;
 use crate::error::{Result, ensure, error};
 use crate::id::{self, BufferId, CounterId};
+use crate::runtime::Gpu;
+use crate::runtime::queue::command::Command;
 
 /// The buffers of a context, or its counters.
 pub(super) struct Bindings<Id> {

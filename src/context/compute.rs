@@ -10,11 +10,11 @@ use super::programs::{ProgramState, unknown_program};
 use super::{Context, State};
 use crate::compiler::interface::{Interface, Output};
 use crate::compiler::limits::INPUTS_AND_OUTPUTS;
-use crate::device::Work;
-use crate::device::command::{Command, Port};
 use crate::error::{Result, bail, ensure, error};
 use crate::id::{ArrayId, ProgramId};
 use crate::rect::Rect;
+use crate::runtime::Work;
+use crate::runtime::queue::command::{Command, Port};
 
 /// A call that has passed every check.
 #[derive(Default)]

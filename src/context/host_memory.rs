@@ -7,8 +7,8 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::{Context, State};
-use crate::device::{Gpu, HostBytes};
 use crate::error::{Result, ensure};
+use crate::runtime::{Gpu, HostBytes};
 
 /// Bytes whose transfers skip the staging copy. They start as zeros, and are aligned for any cell.
 ///

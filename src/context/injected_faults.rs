@@ -21,7 +21,7 @@ impl Setup {
     }
 
     fn inject(&self, allocations_fail: bool, next_error: u32) {
-        let inject = |gpu: &mut crate::device::Gpu| {
+        let inject = |gpu: &mut crate::runtime::Gpu| {
             gpu.inject(allocations_fail, next_error);
             Ok(())
         };

@@ -31,10 +31,12 @@ use self::programs::ProgramState;
 pub use self::transfers::Transfer;
 use self::window::WindowArrays;
 use crate::cache::Cache;
-use crate::device::command::Command;
-use crate::device::{DeviceInfo, Gpu, HostGl, Queue, Recipe, process};
 use crate::error::Result;
+use crate::gl::DeviceInfo;
 use crate::id::{ArrayId, BufferId, CounterId, ProgramId};
+use crate::os::process;
+use crate::runtime::queue::command::Command;
+use crate::runtime::{Gpu, HostGl, Queue, Recipe};
 use crate::settings::Settings;
 
 /// One device, and the arrays, programs, buffers and counters on it.

@@ -7,11 +7,11 @@ use super::arguments::Names;
 use super::{Builder, Context, State};
 use crate::cache::Key;
 use crate::compiler::{Job, Kernel, Resource, Variant};
-use crate::device::command::{Command, Port};
-use crate::device::process::{self, Task};
-use crate::device::{Compiled, Gpu};
 use crate::error::{Error, Result, ensure, error};
 use crate::id::{self, ProgramId};
+use crate::os::process::{self, Task};
+use crate::runtime::queue::command::{Command, Port};
+use crate::runtime::{Compiled, Gpu};
 
 /// A program, with what the device was last told about it.
 pub(super) struct ProgramState {

@@ -4,11 +4,11 @@ use bytemuck::Pod;
 
 use super::Context;
 use crate::cell::Operation;
-use crate::device::command::Command;
-use crate::device::{Gpu, Work};
 use crate::error::{Result, ensure};
 use crate::id::ArrayId;
 use crate::rect::Rect;
+use crate::runtime::queue::command::Command;
+use crate::runtime::{Gpu, Work};
 
 impl Context {
     /// Combines a box of `src` into one cell in host memory.

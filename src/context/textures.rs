@@ -4,9 +4,9 @@ use std::num::NonZeroU32;
 
 use super::arrays::ArrayShape;
 use super::{Context, State};
-use crate::device::Gpu;
 use crate::error::{Result, ensure};
 use crate::id::{self, ArrayId};
+use crate::runtime::Gpu;
 
 impl State {
     fn check_is_adopted(&self) -> Result<()> {

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::Context;
-use crate::device::{Download, Gpu, Reply, Ticket, Upload, Work, process};
 use crate::error::{Result, error};
 use crate::id::ArrayId;
+use crate::os::process;
 use crate::rect::Rect;
+use crate::runtime::{Download, Gpu, Reply, Ticket, Upload, Work};
 
 /// A transfer that is under way. It owns the host memory `B` until it is done. Dropping it waits for that.
 #[must_use = "only waiting shows whether the transfer worked"]

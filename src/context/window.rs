@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::Context;
 use crate::cell::CellType;
-use crate::device::Queue;
 use crate::error::{Result, ensure};
 use crate::id::{ArrayId, ProgramId};
+use crate::runtime::Queue;
 use crate::settings::{Settings, WindowSettings};
 
 /// X takes sizes of 15 bits.

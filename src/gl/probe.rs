@@ -1,0 +1,48 @@
+//! The one draw that a new context makes. It shows that the device works and whether it cuts loops short, and it makes
+//! the driver register its exit handlers.
+
+use std::rc::Rc;
+
+use glow::HasContext;
+
+use super::context::Gl;
+use super::link::GlProgram;
+use super::texture::Texture;
+use crate::cell::CellType;
+use crate::error::{Result, ensure};
+use crate::rect::Rect;
+
+/// Before Mesa 25, llvmpipe ends an invocation's loops after 65,535 turns, also beneath zink and virgl.
+const TURNS: u32 = 1 << 16;
+
+/// What the draw found out.
+pub(crate) struct Findings {
+    pub(crate) cuts_loops: bool,
+}
+
+/// The triangle must be bound.
+pub(crate) fn run(gl: &Rc<Gl>) -> Result<Findings> {
+    // The bound comes from the cell's position, and no compiler can skip ahead in the state.
+    let last_state = (0..TURNS).fold(0u32, |state, _| state.wrapping_mul(3).wrapping_add(1));
+    let glsl = format!(
+        "#version {}
+        out vec4 output0;
+        void main() {{
+            uint state = 0u;
+            for (int turn = int(gl_FragCoord.x); turn < {TURNS}; turn++) state = 3u * state + 1u;
+            output0 = (state == {last_state}u ? 6.0 : -6.0) * gl_FragCoord;
+        }}",
+        gl.caps.glsl
+    );
+    let (program, texture) = (GlProgram::compile(gl, &glsl, false)?, Texture::new(gl, CellType::FLOAT, [1, 1])?);
+    program.bind();
+    texture.bind_as_framebuffer()?;
+    gl.set_viewport([0.0, 0.0, 1.0, 1.0]);
+    // SAFETY: the triangle is bound.
+    unsafe { gl.draw_arrays(glow::TRIANGLES, 0, 3) };
+    let mut cell = [0; 4];
+    texture.read(Rect::CELL, glow::PixelPackData::Slice(Some(&mut cell)))?;
+    let cell = f32::from_ne_bytes(cell);
+    ensure!(cell.abs() == 3.0, Device, "it cannot draw to a float texture");
+    Ok(Findings { cuts_loops: cell < 0.0 })
+}

@@ -1,0 +1,104 @@
+//! Everything that one launch works on.
+
+use std::rc::Rc;
+
+use crate::compiler::interface::{BOX, FRAME, HEIGHT, INPUT_WORDS, Interface};
+use crate::gl::buffer::Buffer;
+use crate::gl::texture::Texture;
+use crate::rect::Rect;
+
+/// A program keeps one, so that its lists are allocated once.
+#[derive(Clone)]
+pub(crate) struct Call {
+    /// By texture unit.
+    pub(crate) inputs: Vec<Rc<Texture>>,
+    /// The bound outputs, in order.
+    pub(crate) outputs: Vec<Rc<Texture>>,
+    /// Each with whether the kernel writes it.
+    pub(crate) buffers: Vec<(Rc<Buffer>, bool)>,
+    pub(crate) parameters: Vec<u32>,
+    pub(crate) rect: Rect,
+    /// The rows of the destination.
+    pub(crate) height: u32,
+    /// The cell that is stored at 0, 0 of the outputs.
+    pub(crate) shift: [u32; 2],
+    pub(crate) is_for_window: bool,
+}
+
+impl Call {
+    pub(crate) fn new(interface: &Interface) -> Self {
+        let (inputs, outputs, buffers) = Default::default();
+        Self {
+            inputs,
+            outputs,
+            buffers,
+            parameters: interface.parameters.clone(),
+            rect: Rect::ALL,
+            height: 0,
+            shift: [0, 0],
+            is_for_window: false,
+        }
+    }
+
+    /// Lets go of the textures and buffers.
+    pub(crate) fn release(&mut self) {
+        self.inputs.clear();
+        self.outputs.clear();
+        self.buffers.clear();
+    }
+
+    /// A bit for each texture unit whose array can be gathered.
+    pub(crate) fn gatherable(&self) -> u32 {
+        (0..)
+            .zip(&self.inputs)
+            .map(|(unit, input)| u32::from(input.cell.components() == 1 && input.has_bits()) << unit)
+            .sum()
+    }
+
+    /// The most components that any output stores.
+    pub(crate) fn output_components(&self) -> usize {
+        self.outputs.iter().map(|output| output.cell.stored().components()).max().unwrap_or(0)
+    }
+
+    /// The box, as it lies in the outputs.
+    pub(crate) fn stored_rect(&self) -> Rect {
+        self.rect.at([self.rect.x - self.shift[0], self.rect.y - self.shift[1]])
+    }
+
+    /// The shift that puts a box at the corner of scratch outputs. It is even, to keep the quads of derivatives.
+    pub(crate) fn shift_for(rect: Rect) -> [u32; 2] {
+        rect.origin().map(|start| start & !1)
+    }
+
+    /// The size that the outputs need.
+    pub(crate) fn stored_extent(&self) -> [u32; 2] {
+        let Rect { x, y, width, height } = self.stored_rect();
+        [x + width, y + height]
+    }
+
+    pub(crate) fn set_rect(&mut self, rect @ Rect { x, y, width, height }: Rect) {
+        self.rect = rect;
+        self.parameters[BOX..][..4].copy_from_slice(&[x, y, x + width, y + height]);
+    }
+
+    /// Brings our own parameters up to date with the box and the textures.
+    pub(crate) fn describe(&mut self, interface: &Interface) {
+        self.set_rect(self.rect);
+        let lacking_alpha =
+            (0..).zip(&self.outputs).map(|(index, output)| u32::from(output.cell.components() == 3) << index).sum();
+        self.parameters[FRAME..][..4].copy_from_slice(&[self.shift[0], self.shift[1], 0, lacking_alpha]);
+        self.parameters[HEIGHT] = self.height;
+        for ((index, _), texture) in interface.used_inputs().zip(&self.inputs) {
+            let ([width, height], lacks_alpha) = (texture.size, texture.cell.components() < 4);
+            let [across, down] = texture.size.map(|side| (1.0 / side as f32).to_bits());
+            self.parameters[Interface::input_words(index)..][..INPUT_WORDS].copy_from_slice(&[
+                width,
+                height,
+                lacks_alpha.into(),
+                0,
+                across,
+                down,
+            ]);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! Copies and clears. GL's own go through the graphics engine, which on an H100 takes 30 times as long as a kernel.
+
+use std::rc::Rc;
+
+use super::{Builtin, Pass};
+use crate::error::Result;
+use crate::gl::texture::Texture;
+use crate::rect::Rect;
+use crate::runtime::workshop::Workshop;
+
+/// Fewer cells than this would never repay compiling the kernel.
+const MIN_KERNEL_CELLS: usize = 1 << 17;
+
+impl Workshop {
+    fn prefers_kernel(&self, rect: Rect) -> bool {
+        (self.computes_on_gpu() || (self.settings.staging && self.uses_compute())) && rect.cells() >= MIN_KERNEL_CELLS
+    }
+
+    /// Copies `rect` of another texture with the same cells.
+    pub(crate) fn copy(&mut self, dst: &Rc<Texture>, [x, y]: [u32; 2], source: &Rc<Texture>, rect: Rect) -> Result<()> {
+        if !self.prefers_kernel(rect) {
+            return dst.copy_from([x, y], source, rect);
+        }
+        Pass { builtin: Builtin::Copy, inputs: &[source], output: Some(dst), rect, source: rect, extra: [x, y, 0, 0] }
+            .run(self)
+    }
+
+    pub(crate) fn clear(&mut self, texture: &Rc<Texture>) -> Result<()> {
+        let rect = Rect::sized(texture.size);
+        if !self.prefers_kernel(rect) {
+            return texture.clear();
+        }
+        Pass { builtin: Builtin::Clear, inputs: &[], output: Some(texture), rect, source: rect, extra: [0; 4] }
+            .run(self)
+    }
+}

@@ -1,0 +1,52 @@
+//! Sums into 64 bits a component. A device with compute shaders has doubles too. For any other, the host adds.
+
+use std::rc::Rc;
+
+use super::Builtin;
+use super::reduce::reduce;
+use crate::cell::{CellType, Scalar};
+use crate::error::Result;
+use crate::gl::texture::Texture;
+use crate::id::ArrayId;
+use crate::rect::Rect;
+use crate::runtime::gpu::Gpu;
+use crate::runtime::transfer::staging::Remote;
+use crate::runtime::workshop::Workshop;
+
+/// The host takes this much at a time.
+const BAND_BYTES: usize = 4 << 20;
+
+impl Gpu {
+    pub(crate) fn sum64(&mut self, src: ArrayId, rect: Rect, totals: &mut [u8]) -> Result<()> {
+        let source = self.source(src)?;
+        let sum = if self.workshop.uses_compute() { on_device } else { on_host };
+        self.reading(|gpu| gpu.array(src).fault.clone(), |gpu| sum(source, rect, totals, &mut gpu.workshop))
+    }
+}
+
+fn on_device(source: Rc<Texture>, rect: Rect, totals: &mut [u8], workshop: &mut Workshop) -> Result<()> {
+    let result = workshop.pool.take(CellType::of(Scalar::Uint, 2), [4, 1])?;
+    let wanted = Rect::sized([source.cell.components() as u32, 1]);
+    reduce(Builtin::Sum64, source, rect, &result, [0, 0], workshop)?;
+    workshop.transfers.download(Remote::Cells(&result, wanted), totals).map(|()| workshop.pool.give_back(result))
+}
+
+fn on_host(source: Rc<Texture>, rect: Rect, totals: &mut [u8], workshop: &mut Workshop) -> Result<()> {
+    let (scalar, count) = (source.cell.scalar(), source.cell.components());
+    let (mut floats, mut integers, mut words) = ([-0f64; 4], [0i64; 4], Vec::<u32>::new());
+    for band in rect.bands(source.rows_within(rect, BAND_BYTES)) {
+        words.resize(band.cells() * count, 0);
+        workshop.transfers.download(Remote::Cells(&source, band), bytemuck::cast_slice_mut(&mut words))?;
+        for component in 0..count {
+            let terms = words[component..].iter().step_by(count);
+            match scalar {
+                Scalar::Float => floats[component] += terms.map(|&word| f64::from(f32::from_bits(word))).sum::<f64>(),
+                Scalar::Int => integers[component] += terms.map(|&word| i64::from(word as i32)).sum::<i64>(),
+                Scalar::Uint => integers[component] += terms.map(|&word| i64::from(word)).sum::<i64>(),
+            }
+        }
+    }
+    let sums = if scalar == Scalar::Float { bytemuck::bytes_of(&floats) } else { bytemuck::bytes_of(&integers) };
+    totals.copy_from_slice(&sums[..totals.len()]);
+    Ok(())
+}

@@ -1,0 +1,87 @@
+//! Compiles challengers off the GL thread.
+//!
+//! A thread has a GL context that shares nothing with ours, and hands back the driver's binary. It keeps that context
+//! current, because making one current stalls all others for tens of milliseconds. The extension for parallel compiles
+//! is no help: NVIDIA still does half of the work on the caller's thread, and crashes if several contexts use it at once.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread::JoinHandle;
+use std::time::Instant;
+
+use glutin::api::egl::config::Config;
+
+use crate::compiler::Shader;
+use crate::error::{Result, catching, error};
+use crate::gl::context::Gl;
+use crate::gl::link::Binary;
+use crate::gl::platform::egl;
+use crate::os::process::{self, Busy};
+use crate::runtime::executable::Executable;
+use crate::runtime::queue::reply::Reply;
+use crate::runtime::queue::thread::STACK_BYTES;
+
+/// About how long making the thread's context stalls the others.
+const START_SECONDS: f64 = 0.03;
+
+pub(super) struct Built {
+    pub(super) shader: Shader,
+    pub(super) binary: Option<Binary>,
+    /// What the compile took. It is far less when the driver's own cache has the shader.
+    pub(super) seconds: f64,
+}
+
+pub(super) type Compiling = Arc<Reply<Built>>;
+type Order = (Shader, Compiling, Busy);
+
+pub(crate) struct Background {
+    config: Config,
+    /// Started for the first shader.
+    worker: OnceCell<Result<(Sender<Order>, JoinHandle<()>)>>,
+}
+
+impl Background {
+    /// `None` where it would not help. llvmpipe compiles only at the first launch.
+    pub(crate) fn new(gl: &Gl) -> Option<Self> {
+        let owner = gl.owner.as_ref().filter(|_| gl.caps.info.is_gpu && gl.caps.program_binaries)?;
+        Some(Self { config: owner.config(), worker: OnceCell::new() })
+    }
+
+    /// What the next compile costs the calls because it is the first.
+    pub(super) fn start_seconds(&self) -> f64 {
+        if self.worker.get().is_none() { START_SECONDS } else { 0.0 }
+    }
+
+    pub(super) fn compile(&self, shader: Shader) -> Result<Compiling> {
+        let start = || {
+            let ((orders, queue), config) = (channel(), self.config.clone());
+            Ok((orders, process::spawn("link", STACK_BYTES, move || serve(&config, queue))?))
+        };
+        let ((orders, _), reply) = (self.worker.get_or_init(start).as_ref().map_err(Clone::clone)?, Reply::new());
+        orders.send((shader, reply.clone(), Busy::new()?)).map_err(|_| error!(Internal, "the linking thread ended"))?;
+        Ok(reply)
+    }
+}
+
+fn serve(config: &Config, orders: Receiver<Order>) {
+    let gl = OnceCell::new();
+    for (shader, reply, _busy) in orders {
+        reply.give(catching(|| {
+            let gl = gl.get_or_init(|| egl::another(config)).as_ref().map_err(Clone::clone)?;
+            let start = Instant::now();
+            let binary = Executable::compile(gl, &shader)?.binary();
+            Ok(Built { shader, binary, seconds: start.elapsed().as_secs_f64() })
+        }));
+    }
+    process::drop_unless_exiting(gl);
+}
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        if let Some(Ok((orders, thread))) = self.worker.take() {
+            drop(orders);
+            drop(thread.join());
+        }
+    }
+}

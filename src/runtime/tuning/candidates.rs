@@ -1,0 +1,174 @@
+//! The variants that are worth trying, by the kind of kernel and of device, the most promising first.
+
+use std::cmp::Reverse;
+
+use super::Subject;
+use crate::compiler::target::Known;
+use crate::compiler::{Kernel, Variant, Work};
+
+/// A GPU is short of work with fewer invocations than this, and a variant that leaves it so is tried last.
+const BUSY_INVOCATIONS: usize = 1 << 16;
+/// One that leaves it fewer than this is not tried at all.
+const MIN_INVOCATIONS: usize = 1 << 13;
+
+#[derive(Clone, Copy)]
+enum Kind {
+    /// Reads each cell about once.
+    Stream,
+    /// Neighbouring cells read some of the same texels.
+    SmallStencil,
+    LargeStencil,
+    /// Cells can share the reads of a long loop, as in a matrix product.
+    SharedLoop,
+    /// Spends its time on arithmetic, often in loops whose length differs from cell to cell.
+    Arithmetic,
+}
+
+const KINDS: [Kind; 5] = [Kind::Stream, Kind::SmallStencil, Kind::LargeStencil, Kind::SharedLoop, Kind::Arithmetic];
+
+const fn shape(columns: u32, rows: u32, across: u32, down: u32) -> Variant {
+    Variant::compute([columns, rows], [across, down])
+}
+
+/// What every kernel starts on.
+pub(crate) const PLAIN: Variant = shape(32, 8, 1, 1);
+
+/// For a box of a few rows, in which most of a square group would be idle.
+const ROW: Variant = shape(256, 1, 1, 1);
+
+/// Gathers pay even for a kernel that reads each cell once, if an invocation has whole quads.
+const RELAYED: Variant = shape(16, 4, 2, 4).relayed().gathering();
+
+fn variants(kind: Kind, is_gpu: bool) -> Vec<Variant> {
+    // A GPU stores at full speed only if neighbouring invocations store neighbouring cells, so packed cells are
+    // relayed. llvmpipe fills its vectors along a group's rows, and pays for each group and each invocation.
+    // The fragment path is never a candidate: llvmpipe flushes subnormals there, and not in compute shaders.
+    match (kind, is_gpu) {
+        (Kind::Stream, true) => {
+            vec![
+                RELAYED,
+                shape(16, 8, 2, 1),
+                shape(16, 8, 1, 8).relayed(),
+                shape(16, 8, 1, 2),
+                shape(16, 16, 1, 1),
+                ROW,
+            ]
+        }
+        (Kind::SmallStencil, true) => vec![
+            shape(16, 4, 2, 8).relayed().gathering(),
+            RELAYED,
+            shape(16, 8, 1, 8).relayed().gathering(),
+            shape(16, 8, 1, 4).relayed().gathering(),
+            shape(32, 4, 1, 8).gathering(),
+            shape(16, 16, 1, 2),
+        ],
+        (Kind::LargeStencil, true) => vec![
+            shape(16, 4, 2, 8).relayed().gathering(),
+            shape(16, 8, 2, 4).relayed().gathering(),
+            shape(32, 4, 1, 8).gathering(),
+            shape(16, 4, 2, 16).relayed().gathering(),
+            shape(16, 8, 2, 2).relayed().gathering(),
+            shape(32, 4, 1, 4).gathering(),
+            shape(32, 8, 1, 2).gathering(),
+        ],
+        (Kind::SharedLoop, true) => vec![
+            shape(8, 8, 8, 8),
+            shape(16, 8, 4, 8),
+            shape(16, 8, 4, 4),
+            shape(16, 8, 2, 4),
+            shape(16, 4, 2, 2),
+            shape(32, 2, 1, 2),
+            shape(32, 2, 1, 1),
+        ],
+        (Kind::Arithmetic, true) => {
+            vec![shape(16, 8, 1, 1), shape(8, 8, 1, 1), shape(16, 16, 1, 1), shape(32, 4, 1, 2)]
+        }
+        (Kind::Stream, false) => {
+            vec![shape(256, 1, 1, 4), shape(64, 1, 1, 8), shape(16, 4, 2, 2).packed().gathering(), shape(32, 2, 1, 4)]
+        }
+        (Kind::SmallStencil, false) => {
+            vec![shape(32, 1, 2, 8).packed(), shape(64, 1, 1, 8), shape(32, 2, 2, 4).packed().gathering()]
+        }
+        (Kind::LargeStencil, false) => {
+            vec![
+                shape(16, 2, 4, 4).packed().gathering(),
+                shape(16, 2, 4, 8).packed().gathering(),
+                shape(16, 2, 4, 4).packed(),
+                shape(16, 4, 2, 2).packed(),
+            ]
+        }
+        (Kind::SharedLoop, false) => {
+            vec![shape(8, 2, 4, 4), shape(8, 1, 8, 8), shape(8, 2, 2, 2), shape(8, 2, 1, 2)]
+        }
+        (Kind::Arithmetic, false) => vec![shape(32, 2, 1, 4), shape(8, 4, 1, 2)],
+    }
+}
+
+fn is_allowed(kernel: &Kernel, variant: &Variant) -> bool {
+    !(variant.relay && kernel.traits.discards)
+}
+
+/// Every variant that [`for_call`] can return for this kernel, and on any device a relayed one, so that it is tested.
+pub(crate) fn every_variant(kernel: &Kernel, is_gpu: bool) -> Vec<Variant> {
+    let mut every = vec![ROW];
+    every.extend(Some(RELAYED).filter(|relayed| is_allowed(kernel, relayed)));
+    for kind in KINDS {
+        let may_unroll = kernel.traits.has_loop && matches!(kind, Kind::SmallStencil | Kind::LargeStencil);
+        for variant in variants(kind, is_gpu) {
+            let forms = [variant, variant.unrolled(may_unroll)];
+            forms
+                .into_iter()
+                .filter(|form| is_allowed(kernel, form))
+                .for_each(|form| every.extend((!every.contains(&form)).then_some(form)));
+        }
+    }
+    every
+}
+
+/// The candidates for a box of this size. The first is the static choice. Must run on a compiler thread.
+pub(super) fn for_call(subject: &Subject, known: &Known, size: [u32; 2], is_gpu: bool) -> Vec<Variant> {
+    let (kind, unroll) = classify(subject, known);
+    let invocations =
+        |variant: &Variant| size[0] as usize * size[1] as usize / (variant.cells[0] * variant.cells[1]) as usize;
+    let mut candidates: Vec<Variant> = variants(kind, is_gpu).iter().map(|variant| variant.unrolled(unroll)).collect();
+    candidates.retain(|variant| is_allowed(&subject.kernel, variant) && variant.fits(size));
+    if is_gpu {
+        candidates.retain(|variant| variant.has_one_cell() || invocations(variant) >= MIN_INVOCATIONS);
+        // Two columns of cells are of use only where reads can be gathered.
+        candidates.retain(|variant| !variant.relay || variant.cells[0] == 1 || known.gatherable != 0);
+        // Those that are busy enough keep their order. The others follow, the busiest first. At a relay's barrier whole
+        // groups wait, so it takes twice as many.
+        let load = |variant: &Variant| invocations(variant) >> u32::from(variant.relay);
+        candidates.sort_by_key(|variant| Reverse(load(variant).min(BUSY_INVOCATIONS)));
+    }
+    if size[1] < PLAIN.tile().1 {
+        candidates.insert(0, ROW);
+    }
+    candidates
+}
+
+/// The kind of kernel, and whether its loops should be unrolled for the present constants.
+fn classify(subject: &Subject, known: &Known) -> (Kind, bool) {
+    let estimate = |variant: Variant| subject.kernel.estimate(&subject.request(variant, known)).ok();
+    // The work for one cell alone, and the share of its reads that is left in a block of cells.
+    let measure = |unroll: bool| -> Option<(Work, f32)> {
+        let alone = estimate(shape(8, 8, 1, 1).unrolled(unroll))?;
+        Some((alone, estimate(shape(8, 8, 2, 2).packed().unrolled(unroll))?.reads / alone.reads))
+    };
+    let stencil = |work: Work| if work.reads > 12.0 { Kind::LargeStencil } else { Kind::SmallStencil };
+    let Some((alone, left)) = (!subject.kernel.traits.loops_follow_data).then(|| measure(false)).flatten() else {
+        return (Kind::Arithmetic, false);
+    };
+    if alone.looped_reads > 0.0 {
+        return match measure(true) {
+            Some((unrolled, left_unrolled)) if left_unrolled < 0.85 * left => (stencil(unrolled), true),
+            _ if left < 0.9 => (Kind::SharedLoop, false),
+            _ => (Kind::Arithmetic, false),
+        };
+    }
+    match left < 0.9 {
+        true => (stencil(alone), false),
+        false if alone.instructions > 100.0 * (1.0 + alone.reads) => (Kind::Arithmetic, false),
+        false => (Kind::Stream, false),
+    }
+}

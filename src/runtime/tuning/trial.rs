@@ -1,0 +1,230 @@
+//! Races a challenger against the variant in use, into scratch textures, and checks that they agree.
+
+use std::fmt;
+use std::rc::Rc;
+use std::time::Instant;
+
+use crate::cell::Scalar;
+use crate::compiler::Kernel;
+use crate::compiler::interface::{INPUT_WORDS, Interface};
+use crate::error::Result;
+use crate::gl::texture::Texture;
+use crate::rect::Rect;
+use crate::runtime::call::Call;
+use crate::runtime::executable::Executable;
+use crate::runtime::transfer::staging::Remote;
+use crate::runtime::workshop::Workshop;
+use crate::runtime::{faults, kernels};
+
+/// A longer call is tried on a part of its box.
+const MAX_RUN_SECONDS: f64 = 0.01;
+/// For each rival. More would push the textures that the calls need out of the pool.
+const MAX_SCRATCH_BYTES: usize = 128 << 20;
+const LONG_RUN_SECONDS: f64 = 0.003;
+/// A shorter one is repeated, to be timed.
+const MIN_TIMED_SECONDS: f64 = 0.0003;
+/// A challenger must take less than this share of the time. Closer than that is noise.
+const MARGIN: f64 = 0.98;
+/// The size of the box that is computed from random data. It is odd, and holds any tile.
+const RANDOM_SIZE: [u32; 2] = [259, 67];
+
+/// The ranges of random floats. The last is mixed with zeros, infinities and NaNs.
+const FLOAT_SCALES: [[f32; 2]; 5] = [[0.0, 1.0], [-100.0, 100.0], [-1e-37, 1e-37], [-1e38, 1e38], [-1.0, 1.0]];
+
+/// How a trial ended. Each number is the challenger's time as a share of the other's.
+#[derive(Clone, Copy)]
+pub(super) enum Verdict {
+    Adopted(f64),
+    NotFaster(f64),
+    /// Its results differ, or it hit the driver's loop limit.
+    Differs,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Adopted(share) => write!(f, "adopted, at {share:.2} of the time"),
+            Self::NotFaster(share) => write!(f, "not faster, at {share:.2} of the time"),
+            Self::Differs => f.write_str("its results are not bit-identical"),
+        }
+    }
+}
+
+pub(super) struct Trial<'a> {
+    pub(super) kernel: &'a Kernel,
+    /// The variant in use, and the challenger.
+    pub(super) rivals: [&'a Executable; 2],
+    pub(super) call: &'a Call,
+    pub(super) seconds_per_call: f64,
+    pub(super) workshop: &'a mut Workshop,
+}
+
+/// The part of a call that a trial runs. A GPU needs many cells to show its true speed.
+fn sample(call: &Call, seconds_per_call: f64, is_gpu: bool) -> Rect {
+    let (rect, cell_bytes) = (call.rect, call.outputs.iter().map(|output| output.cell.stored().bytes()).sum::<usize>());
+    let cells = (rect.cells() as f64 * MAX_RUN_SECONDS / seconds_per_call).max(if is_gpu { 4e6 } else { 1.0 });
+    let cells = cells.min((MAX_SCRATCH_BYTES / cell_bytes) as f64);
+    let height = ((cells / f64::from(rect.width)) as u32).max(1).next_multiple_of(64).min(rect.height);
+    let width = ((cells / f64::from(height)).min(65536.0) as u32)
+        .max(1)
+        .next_multiple_of(if is_gpu { 256 } else { 64 })
+        .min(rect.width);
+    Rect::new(rect.x + (rect.width - width) / 2, rect.y + (rect.height - height) / 2, width, height)
+}
+
+/// A size near `wanted` and within `real`, whose sides are powers of two where those of `real` are.
+/// llvmpipe compiles a shader again for a texture that differs in that.
+fn alike(wanted: [u32; 2], real: [u32; 2]) -> [u32; 2] {
+    [0, 1].map(|axis| {
+        if real[axis].is_power_of_two() { wanted[axis].next_power_of_two() } else { wanted[axis] | 1 }.min(real[axis])
+    })
+}
+
+/// About how long a trial takes.
+pub(super) fn expected_seconds(call: &Call, seconds_per_call: f64, is_gpu: bool) -> f64 {
+    let run = seconds_per_call * sample(call, seconds_per_call, is_gpu).cells() as f64 / call.rect.cells() as f64;
+    6.0 * run.max(MIN_TIMED_SECONDS)
+}
+
+impl Trial<'_> {
+    /// Unless the challenger `must_win`, it need only agree and not be plainly slower.
+    pub(super) fn run(mut self, must_win: bool) -> Result<Verdict> {
+        let part = sample(self.call, self.seconds_per_call, self.workshop.gl.caps.info.is_gpu);
+        let rect =
+            if self.rivals.iter().all(|rival| rival.shader.variant.fits(part.size())) { part } else { self.call.rect };
+        let run_seconds = self.seconds_per_call * rect.cells() as f64 / self.call.rect.cells() as f64;
+        let repeats = (MIN_TIMED_SECONDS / run_seconds).clamp(1.0, 50.0) as u32;
+        let limit = if must_win { MARGIN } else { 1.1 };
+        let verdict = self.with_scratch(Call { rect, ..self.call.clone() }, |trial, calls| {
+            // The first launch may still have to compile.
+            if !trial.launch(1, &calls[1])? {
+                return Ok(Verdict::Differs);
+            }
+            let mut best = [f64::INFINITY; 2];
+            for round in 0..3 {
+                for rival in 0..2 {
+                    best[rival] = best[rival].min(trial.time(rival, &calls[rival], repeats)?);
+                }
+                // One short measurement can be far off.
+                if (best[1] / best[0] - limit).abs()
+                    > [if run_seconds < LONG_RUN_SECONDS { f64::INFINITY } else { 0.25 }, 0.05, 0.0][round]
+                {
+                    break;
+                }
+            }
+            let share = best[1] / best[0];
+            Ok(match share < limit {
+                true if trial.agree(calls)? => Verdict::Adopted(share),
+                true => Verdict::Differs,
+                false => Verdict::NotFaster(share),
+            })
+        })?;
+        let needs_random_data = matches!(verdict, Verdict::Adopted(_)) && self.is_safe_on_any_data();
+        Ok(if needs_random_data && !self.agree_on_random_data()? { Verdict::Differs } else { verdict })
+    }
+
+    /// On data that its author never meant, a kernel might not end.
+    fn is_safe_on_any_data(&self) -> bool {
+        !self.kernel.traits.loops_follow_data && !self.kernel.traits.data_guards_a_loop
+    }
+
+    /// Runs `body` with two copies of the call, each with outputs of its own.
+    fn with_scratch<T>(&mut self, call: Call, body: impl FnOnce(&mut Self, &[Call; 2]) -> Result<T>) -> Result<T> {
+        let mut calls = [call.clone(), call];
+        for call in &mut calls {
+            call.shift = Call::shift_for(call.rect);
+            let extent = call.stored_extent();
+            for output in &mut call.outputs {
+                *output = self.workshop.pool.take(output.cell, alike(extent, output.size))?;
+                // What an earlier trial left must not stand in for a cell that this one fails to store.
+                self.workshop.clear(output)?;
+            }
+            call.describe(&self.kernel.interface);
+        }
+        let outcome = body(self, &calls);
+        calls.into_iter().flat_map(|call| call.outputs).for_each(|texture| self.workshop.pool.give_back(texture));
+        outcome
+    }
+
+    /// Returns whether it ran with no fault.
+    fn launch(&mut self, rival: usize, call: &Call) -> Result<bool> {
+        Ok(faults::launch(self.rivals[rival], call, self.workshop)?.is_none())
+    }
+
+    fn time(&mut self, rival: usize, call: &Call, repeats: u32) -> Result<f64> {
+        self.workshop.gl.wait_idle();
+        let start = Instant::now();
+        for _ in 0..repeats {
+            self.launch(rival, call)?;
+        }
+        self.workshop.gl.wait_idle();
+        Ok(start.elapsed().as_secs_f64())
+    }
+
+    fn agree(&mut self, [first, second]: &[Call; 2]) -> Result<bool> {
+        for (a, b) in first.outputs.iter().zip(&second.outputs) {
+            if !kernels::are_equal([a, b], first.stored_rect(), self.workshop)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The real call's data may be too smooth to show a difference: all zeros, say.
+    fn agree_on_random_data(&mut self) -> Result<bool> {
+        let size = [0, 1].map(|axis| self.call.rect.size()[axis].min(RANDOM_SIZE[axis]));
+        // A loop may end only for the coordinates and sizes of the real call.
+        let (traits, origin) = (&self.kernel.traits, self.call.rect.origin());
+        let origin = if traits.has_loop { origin } else { [0, 0] };
+        let keeps_sizes = origin != [0, 0] || (traits.has_loop && traits.reads_sizes);
+        let mut call = Call { rect: Rect::sized(size).at(origin), ..self.call.clone() };
+        let mut random = fastrand::Rng::with_seed(1);
+        for (input, (index, _)) in call.inputs.iter_mut().zip(self.kernel.interface.used_inputs()) {
+            let words = Interface::input_words(index)..Interface::input_words(index) + INPUT_WORDS;
+            let is_assumed = self
+                .rivals
+                .iter()
+                .flat_map(|rival| &rival.shader.assumed)
+                .any(|assumed| words.contains(&(assumed.0 as usize)));
+            *input = random_like(input, origin, keeps_sizes || is_assumed, &mut random, self.workshop)?;
+        }
+        let inputs = call.inputs.clone();
+        let agree = self.with_scratch(call, |trial, calls| {
+            Ok(trial.launch(0, &calls[0])? && trial.launch(1, &calls[1])? && trial.agree(calls)?)
+        });
+        inputs.into_iter().for_each(|texture| self.workshop.pool.give_back(texture));
+        agree
+    }
+}
+
+/// A texture with the same cells, and random values where the box will read. It is small, unless it `keeps_size`.
+fn random_like(
+    real: &Texture,
+    origin: [u32; 2],
+    keeps_size: bool,
+    random: &mut fastrand::Rng,
+    workshop: &mut Workshop,
+) -> Result<Rc<Texture>> {
+    let size = alike(RANDOM_SIZE, real.size);
+    let filled = Rect::sized(size).at([0, 1].map(|axis| origin[axis].min(real.size[axis] - size[axis])));
+    let texture = workshop.pool.take(real.cell, if keeps_size { real.size } else { filled.size() })?;
+    workshop.clear(&texture)?;
+    // Small integers reach both sides of comparisons, which wide ones seldom do.
+    let row_words = size[0] as usize * real.cell.components();
+    let word = |index: usize| match real.cell.scalar() {
+        Scalar::Float => random_float(index % row_words * FLOAT_SCALES.len() / row_words, random).to_bits(),
+        _ => random.u32(..) >> [31, 31, 28, 0][random.usize(..4)],
+    };
+    let words: Vec<u32> = (0..filled.cells() * real.cell.components()).map(word).collect();
+    workshop.transfers.upload(Remote::Cells(&texture, filled), bytemuck::cast_slice(&words))?;
+    Ok(texture)
+}
+
+/// Each band of columns has floats of one kind, or a NaN would hide all else from a stencil.
+fn random_float(band: usize, random: &mut fastrand::Rng) -> f32 {
+    let [low, high] = FLOAT_SCALES[band];
+    match band == FLOAT_SCALES.len() - 1 && random.bool() {
+        true => [0.0, -0.0, f32::INFINITY, f32::NEG_INFINITY, f32::NAN, -f32::NAN][random.usize(..6)],
+        false => low + (high - low) * random.f32(),
+    }
+}
