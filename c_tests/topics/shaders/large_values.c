@@ -1,10 +1,10 @@
 /* Large arrays and structs that are used whole, and code that is too long for a driver. */
 #include "harness/harness.h"
 
-/* NVIDIA has no room for a local array of more than 4,096 elements. */
-enum { N = 1027 };
+/* NVIDIA has room for 4,096 elements of local arrays in all. */
+enum { N = 515 };
 
-#define HEAD "#version 430\n#define N 1027\n#define X int(gl_FragCoord.x)\n"
+#define HEAD "#version 430\n#define N 515\n#define X int(gl_FragCoord.x)\n"
 
 /* Runs a shader once on a buffer of 3 N words that count up, and returns what it leaves there. */
 static const int32_t *after(const char *shader)
@@ -46,7 +46,7 @@ static void a_copy_keeps_its_value_while_the_original_changes(void)
 static void structs_and_nested_arrays_are_copied_whole(void)
 {
 	const int32_t *words = after(HEAD
-		"struct Half { int head; int grid[10][50]; int tail[N - 501]; };\n"
+		"struct Half { int head; int grid[5][50]; int tail[N - 251]; };\n"
 		"layout(std430, binding = 0) buffer B { Half halves[3]; };\n"
 		"void main() { Half kept = halves[X]; halves[0] = halves[2]; kept.grid[1][2] = -1; halves[2] = kept; }");
 	int i;
