@@ -5,40 +5,14 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure};
-
-/// The type of a cell's components. Each is 32 bits wide.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Scalar {
-    /// `float`
-    Float,
-    /// `int`
-    Int,
-    /// `uint`
-    Uint,
-}
-
-impl Scalar {
-    /// The bits of the number 1.
-    pub(crate) fn one(self) -> u32 {
-        if self == Self::Float { 1f32.to_bits() } else { 1 }
-    }
-
-    /// What GLSL puts before `vec` and `sampler` for this type.
-    pub(crate) fn prefix(self) -> &'static str {
-        ["", "i", "u"][self as usize]
-    }
-}
-
-impl fmt::Display for Scalar {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["float", "int", "uint"][*self as usize])
-    }
-}
+use crate::format::Format;
+pub(crate) use crate::format::Scalar;
 
 /// One to four components of one [`Scalar`] type. It displays as its GLSL name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct CellType {
-    scalar: Scalar,
+    #[serde(rename = "scalar")]
+    format: Format,
     components: u8,
 }
 
@@ -53,12 +27,25 @@ impl CellType {
     }
 
     pub(crate) const fn of(scalar: Scalar, components: u8) -> Self {
-        Self { scalar, components }
+        Self::with_format(scalar.format(), components)
+    }
+
+    pub(crate) const fn with_format(format: Format, components: u8) -> Self {
+        Self { format, components }
+    }
+
+    /// Every cell type, in the order of the C API's.
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        Format::ALL.iter().flat_map(|&format| (1..=4).map(move |components| Self::with_format(format, components)))
+    }
+
+    pub(crate) fn format(self) -> Format {
+        self.format
     }
 
     /// The type of each component.
     pub fn scalar(self) -> Scalar {
-        self.scalar
+        self.format.row().scalar
     }
 
     /// The number of components, 1 to 4.
@@ -73,15 +60,35 @@ impl CellType {
 
     /// The size of a cell in host memory.
     pub fn bytes(self) -> usize {
-        4 * self.components()
+        self.format.row().one.len() * self.components()
+    }
+
+    /// The size of a cell in a texture.
+    pub(crate) fn texel_bytes(self) -> usize {
+        self.stored().bytes()
+    }
+
+    /// Whether a texel has a component that the cell lacks.
+    pub(crate) fn is_padded(self) -> bool {
+        self.stored() != self
+    }
+
+    /// The bytes that follow the cell's own in a texel.
+    pub(crate) fn padding(self) -> &'static [u8] {
+        if self.is_padded() { self.format.row().one } else { &[] }
+    }
+
+    /// Its texels as integers of the same size.
+    pub(crate) fn as_bits(self) -> Self {
+        Self { format: self.format.row().bits, ..self.stored() }
     }
 }
 
 impl fmt::Display for CellType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.components {
-            1 => self.scalar.fmt(f),
-            n => write!(f, "{}vec{n}", self.scalar.prefix()),
+            1 => self.scalar().fmt(f),
+            n => write!(f, "{}vec{n}", self.scalar().prefix()),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::env;
 /// How a [`Context`](crate::Context) is set up. The default reads no environment variable.
 #[derive(Clone, Debug)]
 pub struct Settings {
-    /// `gpu`, `cpu`, an index into [`devices`](crate::runtimes), a DRM device's path, or part of a device's name.
+    /// `gpu`, `cpu`, an index into [`devices`](crate::devices), a DRM device's path, or part of a device's name.
     /// `None` is the first GPU that works, else the software renderer.
     pub device: Option<String>,
     /// Runs every program as a fragment shader.

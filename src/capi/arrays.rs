@@ -7,13 +7,14 @@ use super::{bytes, bytes_mut, not_negative, rect, status, with_context};
 use crate::cell::Edge;
 use crate::context::Context;
 use crate::error::{Result, ensure, error};
+use crate::extent::Extent;
 use crate::id::ArrayId;
 use crate::rect::Rect;
 
 /// The bytes of host data that a box of an array has.
 pub(super) fn box_bytes(context: &Context, array: ArrayId, rect: Rect) -> Result<usize> {
     let (cell, width, height) = context.array_shape(array)?;
-    Ok(rect.within([width, height])?.cells() * cell.bytes())
+    Ok(rect.within(Extent::new(width, height))?.cells() * cell.bytes())
 }
 
 /// # Safety
@@ -65,7 +66,7 @@ pub unsafe extern "C" fn gpcogl_array_init(
         with_context("gpcogl_array_init", ctx, gpcogl_no_array, |context| {
             let (cell, (width, height)) = (cell_type(ct)?, size(sx, sy)?);
             context.check_size(width, height)?;
-            let cells = bytes(inp, Rect::sized([width, height]).cells() * cell.bytes(), "inp")?;
+            let cells = bytes(inp, Extent::new(width, height).cells() * cell.bytes(), "inp")?;
             Ok(context.array_init(cell, cells, width, height)?.into())
         })
     }

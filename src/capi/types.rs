@@ -5,8 +5,9 @@
 
 use std::ffi::{c_char, c_int, c_uchar, c_uint, c_void};
 
-use crate::cell::{CellType, Scalar};
-use crate::error::{Result, ensure};
+use crate::cell::CellType;
+use crate::error::{Result, error};
+use crate::format::Format;
 use crate::id::ArrayId;
 
 pub type GLint = c_int;
@@ -83,13 +84,15 @@ pub type gpcogl_cell_type_t = gpcogl_cell_type_e;
 pub type CellTypeCode = c_int;
 
 pub(super) fn cell_type(code: CellTypeCode) -> Result<CellType> {
-    ensure!((0..gpcogl_cell_type_e::GPCOGL_CT_max as c_int).contains(&code), Argument, "{code} is not a cell type");
-    CellType::new([Scalar::Float, Scalar::Int, Scalar::Uint][code as usize / 4], code as u32 % 4 + 1)
+    let cell = usize::try_from(code).ok().and_then(|place| CellType::all().nth(place));
+    cell.ok_or_else(|| error!(Argument, "{code} is not a cell type"))
 }
 
 pub(super) fn cell_type_code(cell: CellType) -> CellTypeCode {
-    4 * cell.scalar() as c_int + cell.components() as c_int - 1
+    CellType::all().take_while(|&earlier| earlier != cell).count() as CellTypeCode
 }
+
+const _: () = assert!(gpcogl_cell_type_e::GPCOGL_CT_max as usize == 4 * Format::ALL.len(), "each format has C names");
 
 /// A device that a context can be made on.
 #[repr(C)]

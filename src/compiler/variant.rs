@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::extent::Extent;
+
 /// One way to run a kernel. All variants of a kernel compute the same cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Variant {
@@ -55,7 +57,7 @@ impl Variant {
         self.cells == [1, 1]
     }
 
-    pub(crate) fn fits(&self, [width, height]: [u32; 2]) -> bool {
+    pub(crate) fn fits(&self, Extent { width, height }: Extent) -> bool {
         self.has_one_cell() || (self.tile().0 <= width && self.tile().1 <= height)
     }
 

@@ -5,6 +5,7 @@ use bytemuck::Pod;
 use super::{Context, State};
 use crate::cell::{CellType, Edge};
 use crate::error::{Result, ensure, error};
+use crate::extent::{Extent, Point};
 use crate::id::{self, ArrayId};
 use crate::rect::Rect;
 use crate::runtime::queue::command::{Command, QUEUED_BYTES};
@@ -16,7 +17,7 @@ const AWAITED_BYTES: usize = 16 << 20;
 #[derive(Clone, Copy)]
 pub(super) struct ArrayShape {
     pub(super) cell: CellType,
-    pub(super) size: [u32; 2],
+    pub(super) size: Extent,
 }
 
 impl ArrayShape {
@@ -32,14 +33,7 @@ impl ArrayShape {
     pub(super) fn host_rect(self, rect: Rect, bytes: usize) -> Result<Rect> {
         let rect = rect.within(self.size)?;
         let needed = self.bytes_in(rect);
-        ensure!(
-            bytes == needed,
-            Argument,
-            "{} x {} cells of {} are {needed} bytes, not {bytes}",
-            rect.width,
-            rect.height,
-            self.cell
-        );
+        ensure!(bytes == needed, Argument, "{} cells of {} are {needed} bytes, not {bytes}", rect.size(), self.cell);
         Ok(rect)
     }
 }
@@ -82,7 +76,7 @@ impl Context {
     /// Makes an array of zeros.
     pub fn array_create(&self, cell: CellType, width: u32, height: u32) -> Result<ArrayId> {
         self.check_size(width, height)?;
-        let (array, size) = (ArrayId(id::serial()), [width, height]);
+        let (array, size) = (ArrayId(id::serial()), Extent::new(width, height));
         let shape = ArrayShape { cell, size };
         if shape.bytes() < AWAITED_BYTES {
             self.send(|state| {
@@ -104,7 +98,7 @@ impl Context {
 
     /// An array's cell type, width and height.
     pub fn array_shape(&self, array: ArrayId) -> Result<(CellType, u32, u32)> {
-        self.lock()?.array(array).map(|ArrayShape { cell, size }| (cell, size[0], size[1]))
+        self.lock()?.array(array).map(|ArrayShape { cell, size }| (cell, size.width, size.height))
     }
 
     /// Writes a box of an array. `cells` holds exactly that box.
@@ -145,9 +139,9 @@ impl Context {
         self.send(|state| {
             let (to, from) = state.same_cells(dst, src)?;
             let rect = rect.within(from.size)?;
-            rect.at([x, y]).within(to.size)?;
+            rect.at(Point::new(x, y)).within(to.size)?;
             state.queue.expect(Work::Copy, from.bytes_in(rect));
-            Ok(Command::Copy { dst, at: [x, y], src, rect })
+            Ok(Command::Copy { dst, at: Point::new(x, y), src, rect })
         })
     }
 

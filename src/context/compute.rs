@@ -11,6 +11,7 @@ use super::{Context, State};
 use crate::compiler::interface::{Interface, Output};
 use crate::compiler::limits::INPUTS_AND_OUTPUTS;
 use crate::error::{Result, bail, ensure, error};
+use crate::extent::Extent;
 use crate::id::{ArrayId, ProgramId};
 use crate::rect::Rect;
 use crate::runtime::Work;
@@ -150,7 +151,7 @@ impl Context {
     }
 
     /// The size that the box must fit in when there is no array.
-    fn size_without_dst(&self, interface: &Interface, rect: Rect) -> Result<[u32; 2]> {
+    fn size_without_dst(&self, interface: &Interface, rect: Rect) -> Result<Extent> {
         if let Some(output) = interface.outputs.first() {
             bail!(Argument, "the call has no array to write, but the shader has the output '{}'", output.name);
         }
@@ -160,25 +161,21 @@ impl Context {
             "the call has no array to write, so its box needs an explicit width and height"
         );
         self.check_size(rect.x.saturating_add(rect.width), rect.y.saturating_add(rect.height))?;
-        Ok([self.info.max_size; 2])
+        Ok(Extent::splat(self.info.max_size))
     }
 }
 
 impl State {
-    fn check_output(
-        &self,
-        Output { name, cell, .. }: &Output,
-        array: ArrayId,
-        [width, height]: [u32; 2],
-    ) -> Result<()> {
+    fn check_output(&self, Output { name, cell, .. }: &Output, array: ArrayId, size: Extent) -> Result<()> {
         let shape = self.array(array).map_err(|cause| error!(Handle, "output '{name}': {cause}"))?;
         let fits = shape.cell.scalar() == cell.scalar() && shape.cell.components() <= cell.components();
         ensure!(fits, Binding, "the shader's output is {cell} {name}, which cannot fill an array of {}", shape.cell);
-        let [own_width, own_height] = shape.size;
+
         ensure!(
-            shape.size == [width, height],
+            shape.size == size,
             Binding,
-            "the output '{name}' has the size {own_width} x {own_height}, but the first output has {width} x {height}"
+            "the output '{name}' has the size {}, but the first output has {size}",
+            shape.size
         );
         Ok(())
     }
@@ -193,7 +190,7 @@ impl State {
             for port in ports {
                 match *port {
                     Port::Input(_, array) if traits.reads_sizes => {
-                        self.arrays[&array].size.iter().for_each(|side| loops.write_u32(side.ilog2()));
+                        self.arrays[&array].size.sides().for_each(|side| loops.write_u32(side.ilog2()));
                     }
                     Port::Buffer(_, buffer) => loops.write_u32(self.buffers.size(buffer).map_or(0, usize::ilog2)),
                     _ => {}

@@ -5,6 +5,7 @@ use bytemuck::Pod;
 use super::Context;
 use crate::cell::Operation;
 use crate::error::{Result, ensure};
+use crate::extent::Point;
 use crate::id::ArrayId;
 use crate::rect::Rect;
 use crate::runtime::queue::command::Command;
@@ -44,10 +45,10 @@ impl Context {
     ) -> Result<()> {
         self.send(|state| {
             let (to, from) = state.same_cells(dst, src)?;
-            Rect::CELL.at([x, y]).within(to.size)?;
+            Rect::CELL.at(Point::new(x, y)).within(to.size)?;
             let rect = rect.within(from.size)?;
             state.queue.expect(Work::Reduce, from.bytes_in(rect));
-            Ok(Command::Reduce { dst, at: [x, y], src, operation, rect })
+            Ok(Command::Reduce { dst, at: Point::new(x, y), src, operation, rect })
         })
     }
 
@@ -56,11 +57,13 @@ impl Context {
     pub fn array_scan(&self, dst: ArrayId, src: ArrayId, operation: Operation) -> Result<()> {
         self.send(|state| {
             let (to, from) = state.same_cells(dst, src)?;
-            let ([width, height], [own_width, own_height]) = (from.size, to.size);
+
             ensure!(
                 to.size == from.size,
                 Argument,
-                "the destination has the size {own_width} x {own_height}, but the source has {width} x {height}"
+                "the destination has the size {}, but the source has {}",
+                to.size,
+                from.size
             );
             state.queue.expect(Work::Scan, from.bytes());
             Ok(Command::Scan { dst, src, operation })

@@ -2,29 +2,36 @@
 
 use glow::*;
 
-use crate::cell::{CellType, Scalar};
+use crate::cell::CellType;
 use crate::error::{Result, error};
+use crate::format::{Format, Scalar};
 
-/// The internal format, and the format and type of a transfer of the stored components.
-pub(crate) fn formats(cell: CellType) -> [u32; 3] {
-    let width = cell.stored().components() / 2;
-    let integer = [RED_INTEGER, RG_INTEGER, RGBA_INTEGER][width];
-    match cell.scalar() {
-        Scalar::Float => [[R32F, RG32F, RGBA32F][width], [RED, RG, RGBA][width], FLOAT],
-        Scalar::Int => [[R32I, RG32I, RGBA32I][width], integer, INT],
-        Scalar::Uint => [[R32UI, RG32UI, RGBA32UI][width], integer, UNSIGNED_INT],
+/// What GL calls the texels that hold one type of cell.
+pub(crate) struct TexelFormat {
+    pub(crate) internal: u32,
+    /// The `format` and `type` of a transfer.
+    pub(crate) channels: u32,
+    pub(crate) host_type: u32,
+}
+
+impl TexelFormat {
+    pub(crate) fn of(cell: CellType) -> Self {
+        let (row, width) = (cell.format().row(), cell.stored().components() / 2);
+        let channels =
+            if row.scalar == Scalar::Float { [RED, RG, RGBA] } else { [RED_INTEGER, RG_INTEGER, RGBA_INTEGER] };
+        Self { internal: row.textures[width], channels: channels[width], host_type: row.host_type }
     }
 }
 
 /// The cells of a texture with this internal format.
-pub(crate) fn cell_of(format: u32) -> Result<CellType> {
-    let mut cells = [Scalar::Float, Scalar::Int, Scalar::Uint]
-        .into_iter()
-        .flat_map(|scalar| [1, 2, 4].map(|count| CellType::of(scalar, count)));
-    cells.find(|&cell| formats(cell)[0] == format).ok_or_else(|| {
-        let name = OTHER_FORMATS.iter().find(|other| other.0 == format);
-        let name = name.map_or_else(|| format!("a compressed or legacy one ({format:#x})"), |other| other.1.into());
-        error!(Unsupported, "the texture's format is {name}, and an array needs R, RG or RGBA of 32F, 32I or 32UI")
+pub(crate) fn cell_of(internal: u32) -> Result<CellType> {
+    CellType::all().find(|&cell| !cell.is_padded() && TexelFormat::of(cell).internal == internal).ok_or_else(|| {
+        let name = NAMES.iter().find(|named| named.0 == internal);
+        let name = name.map_or_else(|| format!("a compressed or legacy one ({internal:#x})"), |named| named.1.into());
+        let suffixes: Vec<_> = Format::ALL.iter().map(|format| format.row().suffix).collect();
+        let (last, others) = suffixes.split_last().expect("there are formats");
+        let others = others.join(", ");
+        error!(Unsupported, "the texture's format is {name}, and an array needs R, RG or RGBA of {others} or {last}")
     })
 }
 
@@ -32,8 +39,8 @@ macro_rules! named {
     ($($format:ident)+) => { &[$(($format, concat!("GL_", stringify!($format)))),+] };
 }
 
-/// The rest of the core profile's uncompressed formats, and the commonest older ones.
-const OTHER_FORMATS: &[(u32, &str)] = named!(
+/// For errors: the rest of the core profile's uncompressed formats, and the commonest older ones.
+const NAMES: &[(u32, &str)] = named!(
     RED RG RGB RGBA SRGB SRGB_ALPHA ALPHA LUMINANCE LUMINANCE_ALPHA DEPTH_COMPONENT DEPTH_STENCIL
     R8 RG8 RGB8 RGBA8 R8_SNORM RG8_SNORM RGB8_SNORM RGBA8_SNORM SRGB8 SRGB8_ALPHA8
     R16 RG16 RGB16 RGBA16 R16_SNORM RG16_SNORM RGB16_SNORM RGBA16_SNORM R16F RG16F RGB16F RGBA16F

@@ -10,6 +10,7 @@ use super::link::GlProgram;
 use super::texture::Texture;
 use crate::cell::CellType;
 use crate::error::{Result, ensure};
+use crate::extent::Extent;
 use crate::rect::Rect;
 
 /// Before Mesa 25, llvmpipe ends an invocation's loops after 65,535 turns, also beneath zink and virgl.
@@ -34,7 +35,7 @@ pub(crate) fn run(gl: &Rc<Gl>) -> Result<Findings> {
         }}",
         gl.caps.glsl
     );
-    let (program, texture) = (GlProgram::compile(gl, &glsl, false)?, Texture::new(gl, CellType::FLOAT, [1, 1])?);
+    let (program, texture) = (GlProgram::compile(gl, &glsl, false)?, Texture::new(gl, CellType::FLOAT, Extent::CELL)?);
     program.bind();
     texture.bind_as_framebuffer()?;
     gl.set_viewport([0.0, 0.0, 1.0, 1.0]);

@@ -7,16 +7,17 @@ use glow::{HasContext, PixelPackData, PixelUnpackData};
 
 use super::buffer::Pinned;
 use super::context::{Fence, Gl, Usage, changes};
-use super::formats::{cell_of, formats};
+use super::formats::{TexelFormat, cell_of};
 use crate::cell::{CellType, Scalar};
 use crate::error::{Result, bail};
+use crate::extent::{Extent, Point};
 use crate::rect::Rect;
 
 pub(crate) struct Texture {
     pub(crate) gl: Rc<Gl>,
     pub(crate) name: glow::Texture,
     pub(crate) cell: CellType,
-    pub(crate) size: [u32; 2],
+    pub(crate) size: Extent,
     /// It is shared with the view.
     pub(crate) usage: Rc<Usage>,
     view: OnceCell<Rc<Texture>>,
@@ -26,8 +27,9 @@ pub(crate) struct Texture {
 
 impl Texture {
     /// Its contents are arbitrary.
-    pub(crate) fn new(gl: &Rc<Gl>, cell: CellType, size: [u32; 2]) -> Result<Self> {
-        let ([internal, format, ty], [width, height]) = (formats(cell), size.map(|side| side as i32));
+    pub(crate) fn new(gl: &Rc<Gl>, cell: CellType, size: Extent) -> Result<Self> {
+        let TexelFormat { internal, channels: format, host_type: ty } = TexelFormat::of(cell);
+        let [width, height] = [size.width as i32, size.height as i32];
         // SAFETY: no pointer is passed, and the version has each call.
         let allocate = || unsafe {
             let mut texture = Self::borrowed(gl, gl.create_texture()?, cell, size);
@@ -49,7 +51,7 @@ impl Texture {
             }
             Ok(texture)
         };
-        let texture = gl.checked(|| format!("an array of {width} x {height} {cell} cells"), allocate)?;
+        let texture = gl.checked(|| format!("an array of {size} {cell} cells"), allocate)?;
         // NVIDIA allocates at the first use, and moves the cells through the host when a framebuffer first takes the
         // texture, as a download makes it do. That takes 40 times as long as the download.
         if gl.caps.info.is_gpu {
@@ -59,7 +61,7 @@ impl Texture {
     }
 
     /// A texture that the application owns.
-    pub(crate) fn borrowed(gl: &Rc<Gl>, name: glow::Texture, cell: CellType, size: [u32; 2]) -> Self {
+    pub(crate) fn borrowed(gl: &Rc<Gl>, name: glow::Texture, cell: CellType, size: Extent) -> Self {
         Self {
             gl: gl.clone(),
             name,
@@ -72,23 +74,36 @@ impl Texture {
         }
     }
 
+    fn is_bits(&self) -> bool {
+        self.cell.as_bits() == self.cell.stored()
+    }
+
     /// Whether it can be seen as integers. Floats need a view, which the application's own textures may not allow.
     pub(crate) fn has_bits(&self) -> bool {
-        self.cell.scalar() != Scalar::Float || (self.gl.caps.compute && self.is_owned)
+        self.is_bits() || (self.gl.caps.compute && self.is_owned)
     }
 
     /// The same texels as integers.
     pub(crate) fn as_bits(self: &Rc<Self>) -> Option<Rc<Self>> {
-        if self.cell.scalar() != Scalar::Float {
+        if self.is_bits() {
             return Some(self.clone());
         }
-        let (gl, cell) = (&self.gl, CellType::of(Scalar::Int, self.cell.stored().components() as u8));
+        let (gl, cell) = (&self.gl, self.cell.as_bits());
         let make_view = gl.missing.texture_view.filter(|_| self.has_bits())?;
         // SAFETY: the version has the call, and the new name has never been bound.
         let create = || unsafe {
             let mut view = Self::borrowed(gl, gl.create_texture()?, cell, self.size);
             (view.is_owned, view.usage) = (true, self.usage.clone());
-            make_view(view.name.0.get(), glow::TEXTURE_2D, self.name.0.get(), formats(cell)[0], 0, 1, 0, 1);
+            make_view(
+                view.name.0.get(),
+                glow::TEXTURE_2D,
+                self.name.0.get(),
+                TexelFormat::of(cell).internal,
+                0,
+                1,
+                0,
+                1,
+            );
             view.set_sampling();
             Ok(Rc::new(view))
         };
@@ -105,7 +120,7 @@ impl Texture {
     }
 
     /// The cells and size of level 0 of any texture name. It is left bound.
-    pub(crate) fn inspect(gl: &Gl, name: glow::Texture) -> Result<(CellType, [u32; 2])> {
+    pub(crate) fn inspect(gl: &Gl, name: glow::Texture) -> Result<(CellType, Extent)> {
         // SAFETY: each query gives one integer.
         let query = || unsafe {
             gl.is_texture(name).then(|| gl.bind_to_edit(name)).ok_or_else(String::new)?;
@@ -116,7 +131,7 @@ impl Texture {
             gl.bound.borrow_mut().textures = Default::default();
             bail!(Argument, "{} is not a GL_TEXTURE_2D with an image", name.0);
         };
-        Ok((cell_of(format)?, [width, height]))
+        Ok((cell_of(format)?, Extent::new(width, height)))
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -124,7 +139,7 @@ impl Texture {
     }
 
     pub(crate) fn stored_bytes(&self, rect: Rect) -> usize {
-        rect.cells() * self.cell.stored().bytes()
+        rect.cells() * self.cell.texel_bytes()
     }
 
     /// How many rows of `rect` fit in this many stored bytes. It is at least one.
@@ -145,7 +160,15 @@ impl Texture {
         if changes(&mut self.gl.bound.borrow_mut().images[unit as usize], self.name) {
             // SAFETY: the texture is live, and only compute shaders, which need OpenGL 4.3, have output images.
             unsafe {
-                self.gl.bind_image_texture(unit, Some(self.name), 0, false, 0, glow::WRITE_ONLY, formats(self.cell)[0])
+                self.gl.bind_image_texture(
+                    unit,
+                    Some(self.name),
+                    0,
+                    false,
+                    0,
+                    glow::WRITE_ONLY,
+                    TexelFormat::of(self.cell).internal,
+                )
             };
         }
     }
@@ -161,15 +184,17 @@ impl Texture {
     }
 
     pub(crate) fn clear(&self) -> Result<()> {
-        let ([_, format, ty], gl) = (formats(self.cell), &self.gl);
-        let texel = [0, 0, 0, if self.cell.components() == 3 { self.cell.scalar().one() } else { 0 }];
+        let (gl, cell) = (&self.gl, self.cell);
         if let Some(clear) = gl.missing.clear_tex_image.filter(|_| gl.caps.clear_texture) {
+            let (format, mut texel) = (TexelFormat::of(cell), [0u32; 4]);
+            bytemuck::bytes_of_mut(&mut texel)[cell.bytes()..cell.texel_bytes()].copy_from_slice(cell.padding());
             gl.before_access(&self.usage);
             // SAFETY: the version has the call, and it reads one texel.
-            unsafe { clear(self.name.0.get(), 0, format, ty, texel.as_ptr().cast()) };
+            unsafe { clear(self.name.0.get(), 0, format.channels, format.host_type, texel.as_ptr().cast()) };
             return Ok(());
         }
         self.bind_as_framebuffer()?;
+        let texel = [0, 0, 0, if cell.is_padded() { cell.scalar().one() } else { 0 }];
         // SAFETY: each call reads four components.
         unsafe {
             match self.cell.scalar() {
@@ -182,9 +207,8 @@ impl Texture {
     }
 
     /// Copies `rect` of another texture with the same cells.
-    pub(crate) fn copy_from(&self, at: [u32; 2], source: &Texture, rect: Rect) -> Result<()> {
-        let [to_x, to_y, x, y, width, height] =
-            [at[0], at[1], rect.x, rect.y, rect.width, rect.height].map(|n| n as i32);
+    pub(crate) fn copy_from(&self, at: Point, source: &Texture, rect: Rect) -> Result<()> {
+        let [to_x, to_y, x, y, width, height] = [at.x, at.y, rect.x, rect.y, rect.width, rect.height].map(|n| n as i32);
         let target = glow::TEXTURE_2D;
         if self.gl.caps.compute {
             [self, source].iter().for_each(|texture| self.gl.before_access(&texture.usage));
@@ -237,22 +261,34 @@ impl Texture {
     /// Writes stored components, from memory or from the bound unpack buffer.
     pub(crate) fn write(&self, rect: Rect, texels: PixelUnpackData<'_>) {
         assert!(!matches!(texels, PixelUnpackData::Slice(Some(bytes)) if bytes.len() < self.stored_bytes(rect)));
-        let ([_, format, ty], [x, y, width, height]) = (formats(self.cell), signed(rect));
+        let (format, [x, y, width, height]) = (TexelFormat::of(self.cell), signed(rect));
         self.bind_to_edit();
         if self.gl.caps.quirks.uploads_overtake && matches!(texels, PixelUnpackData::Slice(_)) {
             self.gl.wait_idle();
         }
         // SAFETY: a slice is long enough for tightly packed rows, and GL checks an offset against its buffer.
-        unsafe { self.gl.tex_sub_image_2d(glow::TEXTURE_2D, 0, x, y, width, height, format, ty, texels) }
+        unsafe {
+            self.gl.tex_sub_image_2d(
+                glow::TEXTURE_2D,
+                0,
+                x,
+                y,
+                width,
+                height,
+                format.channels,
+                format.host_type,
+                texels,
+            )
+        }
     }
 
     /// Reads stored components, to memory or to the bound pack buffer.
     pub(crate) fn read(&self, rect: Rect, texels: PixelPackData<'_>) -> Result<()> {
         assert!(!matches!(&texels, PixelPackData::Slice(Some(bytes)) if bytes.len() < self.stored_bytes(rect)));
-        let ([_, format, ty], [x, y, width, height]) = (formats(self.cell), signed(rect));
+        let (format, [x, y, width, height]) = (TexelFormat::of(self.cell), signed(rect));
         self.bind_as_framebuffer()?;
         // SAFETY: as in `write`.
-        unsafe { self.gl.read_pixels(x, y, width, height, format, ty, texels) };
+        unsafe { self.gl.read_pixels(x, y, width, height, format.channels, format.host_type, texels) };
         Ok(())
     }
 }

@@ -12,6 +12,7 @@ use super::array::Array;
 use super::gpu::Gpu;
 use crate::cell::CellType;
 use crate::error::{Result, bail, ensure, error};
+use crate::extent::Extent;
 use crate::gl::context::Gl;
 use crate::gl::platform::context_mark::{ContextMark, MarkQueries};
 use crate::gl::platform::host_state::{Reach, Visit};
@@ -158,13 +159,13 @@ impl Gpu {
         Ok(texture.name.0)
     }
 
-    pub(crate) fn wrap_texture(&mut self, id: ArrayId, name: NonZeroU32) -> Result<(CellType, [u32; 2])> {
+    pub(crate) fn wrap_texture(&mut self, id: ArrayId, name: NonZeroU32) -> Result<(CellType, Extent)> {
         let (gl, name) = (&self.workshop.gl, glow::NativeTexture(name));
         if self.arrays.values().any(|array| array.value.texture.as_ref().is_some_and(|texture| texture.name == name)) {
             bail!(Argument, "the texture {} is an array of this context already", name.0);
         }
         let (cell, size) = Texture::inspect(gl, name)?;
-        ensure!(size[0].max(size[1]) <= gl.caps.info.max_size, Limit, "the texture is larger than array_max_size");
+        ensure!(size.longest_side() <= gl.caps.info.max_size, Limit, "the texture is larger than array_max_size");
         self.arrays.insert(id, self.track(Array::around(Texture::borrowed(gl, name, cell, size))));
         Ok((cell, size))
     }

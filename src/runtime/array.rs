@@ -7,13 +7,14 @@ use super::transfer::staging::Remote;
 use super::workshop::Workshop;
 use crate::cell::{CellType, Edge};
 use crate::error::Result;
+use crate::extent::{Extent, Point};
 use crate::gl::texture::Texture;
 use crate::id::ArrayId;
 use crate::rect::Rect;
 
 pub(crate) struct Array {
     pub(crate) cell: CellType,
-    pub(crate) size: [u32; 2],
+    pub(crate) size: Extent,
     pub(crate) edge: Edge,
     /// `None` while there is no memory for it.
     pub(crate) texture: Option<Rc<Texture>>,
@@ -99,7 +100,7 @@ impl Gpu {
     }
 
     /// The array exists even if this fails. Its texture is then allocated when it is first used.
-    pub(crate) fn create_array(&mut self, id: ArrayId, cell: CellType, size: [u32; 2]) -> Result<()> {
+    pub(crate) fn create_array(&mut self, id: ArrayId, cell: CellType, size: Extent) -> Result<()> {
         let texture = self.workshop.pool.take(cell, size);
         self.arrays.insert(
             id,
@@ -145,7 +146,7 @@ impl Gpu {
         )
     }
 
-    pub(crate) fn copy(&mut self, dst: ArrayId, at: [u32; 2], src: ArrayId, rect: Rect) {
+    pub(crate) fn copy(&mut self, dst: ArrayId, at: Point, src: ArrayId, rect: Rect) {
         let source = self.source(src);
         let _recorded = self.writing(dst, rect, |gpu, texture| {
             let source = source?;
@@ -154,8 +155,8 @@ impl Gpu {
             }
             // GL leaves a copy between overlapping boxes undefined.
             let scratch = gpu.workshop.pool.take_scratch(source.cell, rect.size())?;
-            gpu.workshop.copy(&scratch, [0, 0], &source, rect)?;
-            gpu.workshop.copy(texture, at, &scratch, rect.at([0, 0]))?;
+            gpu.workshop.copy(&scratch, Point::ORIGIN, &source, rect)?;
+            gpu.workshop.copy(texture, at, &scratch, rect.at(Point::ORIGIN))?;
             gpu.workshop.pool.give_back(scratch);
             Ok(())
         });

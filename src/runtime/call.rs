@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::compiler::interface::{BOX, FRAME, HEIGHT, INPUT_WORDS, Interface};
+use crate::extent::{Extent, Point};
 use crate::gl::buffer::Buffer;
 use crate::gl::texture::Texture;
 use crate::rect::Rect;
@@ -21,7 +22,7 @@ pub(crate) struct Call {
     /// The rows of the destination.
     pub(crate) height: u32,
     /// The cell that is stored at 0, 0 of the outputs.
-    pub(crate) shift: [u32; 2],
+    pub(crate) shift: Point,
     pub(crate) is_for_window: bool,
 }
 
@@ -35,7 +36,7 @@ impl Call {
             parameters: interface.parameters.clone(),
             rect: Rect::ALL,
             height: 0,
-            shift: [0, 0],
+            shift: Point::ORIGIN,
             is_for_window: false,
         }
     }
@@ -62,18 +63,17 @@ impl Call {
 
     /// The box, as it lies in the outputs.
     pub(crate) fn stored_rect(&self) -> Rect {
-        self.rect.at([self.rect.x - self.shift[0], self.rect.y - self.shift[1]])
+        self.rect.at(self.rect.origin().relative_to(self.shift))
     }
 
     /// The shift that puts a box at the corner of scratch outputs. It is even, to keep the quads of derivatives.
-    pub(crate) fn shift_for(rect: Rect) -> [u32; 2] {
+    pub(crate) fn shift_for(rect: Rect) -> Point {
         rect.origin().map(|start| start & !1)
     }
 
     /// The size that the outputs need.
-    pub(crate) fn stored_extent(&self) -> [u32; 2] {
-        let Rect { x, y, width, height } = self.stored_rect();
-        [x + width, y + height]
+    pub(crate) fn stored_extent(&self) -> Extent {
+        self.stored_rect().reach()
     }
 
     pub(crate) fn set_rect(&mut self, rect @ Rect { x, y, width, height }: Rect) {
@@ -85,12 +85,12 @@ impl Call {
     pub(crate) fn describe(&mut self, interface: &Interface) {
         self.set_rect(self.rect);
         let lacking_alpha =
-            (0..).zip(&self.outputs).map(|(index, output)| u32::from(output.cell.components() == 3) << index).sum();
-        self.parameters[FRAME..][..4].copy_from_slice(&[self.shift[0], self.shift[1], 0, lacking_alpha]);
+            (0..).zip(&self.outputs).map(|(index, output)| u32::from(output.cell.is_padded()) << index).sum();
+        self.parameters[FRAME..][..4].copy_from_slice(&[self.shift.x, self.shift.y, 0, lacking_alpha]);
         self.parameters[HEIGHT] = self.height;
         for ((index, _), texture) in interface.used_inputs().zip(&self.inputs) {
-            let ([width, height], lacks_alpha) = (texture.size, texture.cell.components() < 4);
-            let [across, down] = texture.size.map(|side| (1.0 / side as f32).to_bits());
+            let (Extent { width, height }, lacks_alpha) = (texture.size, texture.cell.components() < 4);
+            let [across, down] = [width, height].map(|side| (1.0 / side as f32).to_bits());
             self.parameters[Interface::input_words(index)..][..INPUT_WORDS].copy_from_slice(&[
                 width,
                 height,

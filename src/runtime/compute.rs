@@ -7,6 +7,7 @@ use super::queue::command::Port;
 use crate::compiler::Kernel;
 use crate::compiler::target::Linkage;
 use crate::error::Result;
+use crate::extent::Point;
 use crate::id::{ArrayId, BufferId, CounterId, ProgramId};
 use crate::rect::Rect;
 
@@ -93,8 +94,8 @@ impl Gpu {
         let is_in_place = bound().any(|output| inputs.contains(&output));
         let is_whole = bound().next().is_some_and(|output| self.array(output).value.is_all(rect));
         let is_shifted = bound().next().is_none() || (is_in_place && !is_whole);
-        (call.rect, call.shift) = (rect, if is_shifted { Call::shift_for(rect) } else { [0, 0] });
-        call.height = bound().next().map_or(rect.y + rect.height, |output| self.array(output).value.size[1]);
+        (call.rect, call.shift) = (rect, if is_shifted { Call::shift_for(rect) } else { Point::ORIGIN });
+        call.height = bound().next().map_or(rect.y + rect.height, |output| self.array(output).value.size.height);
         let is_indirect = |output: ArrayId| is_shifted || inputs.contains(&output);
         for (index, output) in outputs.iter().enumerate() {
             let Some(output) = *output else { continue };

@@ -11,15 +11,16 @@ use crate::cell::{CellType, Scalar};
 use crate::compiler::Fault;
 use crate::compiler::interface::Interface;
 use crate::error::{Error, Result, error};
+use crate::extent::Point;
 use crate::rect::Rect;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Record {
     pub(crate) fault: Fault,
     details: [i32; 2],
-    cell: [u32; 2],
+    cell: Point,
     /// The first cell, in memory order, that has any fault.
-    first_cell: [u32; 2],
+    first_cell: Point,
 }
 
 /// Launches. If the shader can fault, also waits for it.
@@ -28,11 +29,11 @@ pub(crate) fn launch(executable: &Executable, call: &Call, workshop: &mut Worksh
     let state = workshop.state.as_ref().filter(|_| executable.shader.reports_faults);
     Ok(state.and_then(|state| {
         let [code, first, second, x, y, priority] = state.take_record()?;
-        let first_cell = [!priority & 0xffff, !priority >> 16];
+        let first_cell = Point::new(!priority & 0xffff, !priority >> 16);
         Some(Record {
             fault: Fault::from_code(code)?,
             details: [first as i32, second as i32],
-            cell: [x, y],
+            cell: Point::new(x, y),
             first_cell,
         })
     }))
@@ -68,8 +69,8 @@ pub(crate) fn probe(
                 Some(Record {
                     fault: Fault::from_code(code as u32)?,
                     details: [first, second],
-                    cell: [x, y],
-                    first_cell: [x, y],
+                    cell: Point::new(x, y),
+                    first_cell: Point::new(x, y),
                 })
             });
             if found.is_some() {
@@ -98,30 +99,27 @@ impl Record {
     }
 
     pub(crate) fn describe(self, interface: &Interface, call: &Call) -> Error {
-        let ([x, y], [first, second]) = (self.cell, self.details);
+        let (cell, [first, second]) = (self.cell, self.details);
         match self.fault {
             Fault::LoopCutShort => {
                 error!(
                     Limit,
-                    "the driver cut the loops of cell {x}, {y} short. Before Mesa 25, llvmpipe allows them 65,535 turns in all"
+                    "the driver cut the loops of cell {cell} short. Before Mesa 25, llvmpipe allows them 65,535 turns in all"
                 )
             }
             Fault::Fetch(input) => {
                 let input = &interface.inputs[input];
-                let [width, height] = call.inputs[input.unit.unwrap_or(0) as usize].size;
-                error!(
-                    Bounds,
-                    "cell {x}, {y} read '{}' at {first}, {second}, outside its {width} x {height} cells", input.name
-                )
+                let size = call.inputs[input.unit.unwrap_or(0) as usize].size;
+                error!(Bounds, "cell {cell} read '{}' at {first}, {second}, outside its {size} cells", input.name)
             }
             Fault::Unwritten(output) => {
-                error!(Bounds, "cell {x}, {y} ended without writing the output '{}'", interface.outputs[output].name)
+                error!(Bounds, "cell {cell} ended without writing the output '{}'", interface.outputs[output].name)
             }
             Fault::Index(buffer) => {
                 let name = &interface.buffers[buffer].name;
                 error!(
                     Bounds,
-                    "cell {x}, {y} used index {first} in the buffer '{name}', whose array has {second} elements"
+                    "cell {cell} used index {first} in the buffer '{name}', whose array has {second} elements"
                 )
             }
         }

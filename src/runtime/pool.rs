@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use crate::cell::CellType;
 use crate::error::Result;
+use crate::extent::Extent;
 use crate::gl::context::Gl;
 use crate::gl::texture::Texture;
 
@@ -27,7 +28,7 @@ impl Pool {
     }
 
     /// A texture with arbitrary contents.
-    pub(crate) fn take(&mut self, cell: CellType, size: [u32; 2]) -> Result<Rc<Texture>> {
+    pub(crate) fn take(&mut self, cell: CellType, size: Extent) -> Result<Rc<Texture>> {
         let place = self.spare.iter().rposition(|texture| texture.cell == cell && texture.size == size);
         match place.and_then(|place| self.spare.remove(place)) {
             Some(texture) => Ok(texture),
@@ -36,7 +37,7 @@ impl Pool {
     }
 
     /// A texture of at least this size. Sizes are rounded up, so that boxes of many sizes share a few.
-    pub(crate) fn take_scratch(&mut self, cell: CellType, size: [u32; 2]) -> Result<Rc<Texture>> {
+    pub(crate) fn take_scratch(&mut self, cell: CellType, size: Extent) -> Result<Rc<Texture>> {
         let rounded = size
             .map(|side| side.next_multiple_of((side.next_power_of_two() / 8).max(16)).min(self.gl.caps.info.max_size));
         self.take(cell, rounded)

@@ -21,6 +21,7 @@ use x11rb::xcb_ffi::XCBConnection;
 
 use super::egl::{self, Current};
 use crate::error::{Result, error};
+use crate::extent::Extent;
 use crate::gl::context::Gl;
 use crate::os::process;
 use crate::rect::Rect;
@@ -140,7 +141,7 @@ fn make_current(
 
 impl Window {
     /// Handles the user's clicks on "close", and returns the size that the window has now.
-    fn size(&self) -> Result<[u32; 2], Failure> {
+    fn size(&self) -> Result<Extent, Failure> {
         let connection = self.native.connection;
         while let Some(event) = connection.poll_for_event()? {
             if let Event::ClientMessage(message) = event {
@@ -148,7 +149,7 @@ impl Window {
             }
         }
         let geometry = connection.get_geometry(self.native.id)?.reply()?;
-        Ok([geometry.width.into(), geometry.height.into()])
+        Ok(Extent::new(geometry.width.into(), geometry.height.into()))
     }
 
     fn present(&self, context: &PossiblyCurrentContext) -> Result<(), Failure> {
@@ -165,7 +166,7 @@ impl Gpu {
         let Some(array) = self.last_output.filter(|array| self.arrays.contains_key(array)) else { return Ok(()) };
         let gone = |cause: Failure| error!(Device, "the window is gone: {cause}");
         let (texture, rect) = (self.source(array)?, Rect::sized(window.size().map_err(gone)?));
-        let extra = [texture.size[0], texture.size[1], 0, 0];
+        let extra = [texture.size.width, texture.size.height, 0, 0];
         Pass { builtin: Builtin::Show, inputs: &[&texture], output: None, rect, source: rect, extra }
             .run(&mut self.workshop)?;
         window.present(context).map_err(gone)

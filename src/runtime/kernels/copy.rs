@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::{Builtin, Pass};
 use crate::error::Result;
+use crate::extent::Point;
 use crate::gl::texture::Texture;
 use crate::rect::Rect;
 use crate::runtime::workshop::Workshop;
@@ -17,12 +18,19 @@ impl Workshop {
     }
 
     /// Copies `rect` of another texture with the same cells.
-    pub(crate) fn copy(&mut self, dst: &Rc<Texture>, [x, y]: [u32; 2], source: &Rc<Texture>, rect: Rect) -> Result<()> {
+    pub(crate) fn copy(&mut self, dst: &Rc<Texture>, at: Point, source: &Rc<Texture>, rect: Rect) -> Result<()> {
         if !self.prefers_kernel(rect) {
-            return dst.copy_from([x, y], source, rect);
+            return dst.copy_from(at, source, rect);
         }
-        Pass { builtin: Builtin::Copy, inputs: &[source], output: Some(dst), rect, source: rect, extra: [x, y, 0, 0] }
-            .run(self)
+        Pass {
+            builtin: Builtin::Copy,
+            inputs: &[source],
+            output: Some(dst),
+            rect,
+            source: rect,
+            extra: [at.x, at.y, 0, 0],
+        }
+        .run(self)
     }
 
     pub(crate) fn clear(&mut self, texture: &Rc<Texture>) -> Result<()> {

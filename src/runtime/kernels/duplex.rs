@@ -8,6 +8,7 @@ use std::rc::Rc;
 use super::{Builtin, Pass};
 use crate::compiler::Variant;
 use crate::error::Result;
+use crate::extent::Extent;
 use crate::gl::buffer::{Pinned, overlap};
 use crate::gl::context::{Barrier, Fence};
 use crate::gl::texture::Texture;
@@ -37,7 +38,7 @@ impl Route {
     }
 
     fn texel_bytes(&self) -> u32 {
-        self.texture.cell.stored().bytes() as u32
+        self.texture.cell.texel_bytes() as u32
     }
 }
 
@@ -60,7 +61,7 @@ impl Workshop {
             builtin: Builtin::Duplex,
             inputs: &[&down.texture],
             output: Some(&up.texture),
-            rect: Rect::sized([GROUPS * VARIANT.tile().0, 1]),
+            rect: Rect::sized(Extent::new(GROUPS * VARIANT.tile().0, 1)),
             source: down.rect,
             extra: [up.rect.x, up.rect.y, up.rect.width, up.rect.height],
         }

@@ -19,6 +19,7 @@ use super::transfer::staging::Remote;
 use super::workshop::Workshop;
 use crate::cell::{CellType, Operation, Scalar};
 use crate::error::Result;
+use crate::extent::{Extent, Point};
 use crate::gl::buffer::Buffer;
 use crate::gl::texture::Texture;
 use crate::rect::Rect;
@@ -107,7 +108,7 @@ impl Pass<'_> {
             .concat(),
             rect,
             height: 0,
-            shift: [0, 0],
+            shift: Point::ORIGIN,
             is_for_window: output.is_none(),
         };
         workshop.builtins[&key].clone().launch(&call, workshop)
@@ -116,7 +117,7 @@ impl Pass<'_> {
 
 /// Whether two textures with the same cells agree in every bit of a box.
 pub(crate) fn are_equal(pair: [&Rc<Texture>; 2], rect: Rect, workshop: &mut Workshop) -> Result<bool> {
-    let (flag, mut cell) = (workshop.pool.take(CellType::of(Scalar::Int, 1), [1, 1])?, [0xff; 4]);
+    let (flag, mut cell) = (workshop.pool.take(CellType::of(Scalar::Int, 1), Extent::CELL)?, [0xff; 4]);
     flag.clear()?;
     Pass { builtin: Builtin::Compare, inputs: &pair, output: Some(&flag), rect, source: rect, extra: [0; 4] }
         .run(workshop)?;

@@ -1,12 +1,14 @@
 //! Reduces a box to one cell: in one launch of a compute shader, or by draws that each shrink it. Their shapes depend
 //! only on its size, so a float sum repeats bit for bit.
 
+use std::ops::Mul;
 use std::rc::Rc;
 
 use super::{Builtin, Pass};
 use crate::cell::Operation;
 use crate::compiler::Variant;
 use crate::error::Result;
+use crate::extent::{Extent, Point};
 use crate::gl::buffer::Buffer;
 use crate::gl::texture::Texture;
 use crate::id::ArrayId;
@@ -25,14 +27,16 @@ pub(super) fn rows_at_once(workshop: &Workshop) -> u32 {
 }
 
 /// The terms that one invocation takes, across and down.
-fn terms(size: [u32; 2], group: [u32; 2], workshop: &Workshop) -> [u32; 2] {
-    let all = [size[0].div_ceil(group[0]), size[1].div_ceil(group[1]).next_multiple_of(rows_at_once(workshop))];
-    match all[0] * all[1] {
+fn terms(size: Extent, group: Extent, workshop: &Workshop) -> Extent {
+    let all = size.zip(group, u32::div_ceil);
+    let all = Extent { height: all.height.next_multiple_of(rows_at_once(workshop)), ..all };
+    let most = match all.cells() {
         ..=64 => all,
         // Smaller tiles give a mid-sized box enough groups to fill a GPU.
-        ..=16384 if workshop.computes_on_gpu() => [all[0].min(2), all[1].min(8)],
-        _ => [all[0].min(64 / all[1].min(16)), all[1].min(16)],
-    }
+        ..=16384 if workshop.computes_on_gpu() => Extent::new(2, 8),
+        _ => Extent::new(64 / all.height.min(16), 16),
+    };
+    all.zip(most, u32::min)
 }
 
 /// The kernel's buffer `Tiles`, with room for this many of the widest totals.
@@ -55,23 +59,23 @@ pub(super) fn reduce(
     mut source: Rc<Texture>,
     mut rect: Rect,
     dst: &Rc<Texture>,
-    at: [u32; 2],
+    at: Point,
     workshop: &mut Workshop,
 ) -> Result<()> {
-    let (group, mut is_scratch) = (variant(workshop).group.unwrap_or([1, 1]), false);
+    let (group, mut is_scratch) = (variant(workshop).group.map_or(Extent::CELL, |[x, y]| Extent::new(x, y)), false);
     loop {
         let terms = terms(rect.size(), group, workshop);
-        let tiles = [0, 1].map(|axis| rect.size()[axis].div_ceil(terms[axis] * group[axis]));
+        let tiles = rect.size().zip(terms.zip(group, u32::mul), u32::div_ceil);
         let totals = workshop.uses_compute().then(|| tile_totals(Rect::sized(tiles), workshop)).transpose()?;
         let results = if totals.is_some() { Rect::CELL } else { Rect::sized(tiles) };
         let is_last = results == Rect::CELL && !Rc::ptr_eq(&source, dst);
         let (output, at) = if is_last {
             (dst.clone(), at)
         } else {
-            (workshop.pool.take_scratch(source.cell, results.size())?, [0, 0])
+            (workshop.pool.take_scratch(source.cell, results.size())?, Point::ORIGIN)
         };
-        let covered = Rect::sized([0, 1].map(|axis| tiles[axis] * group[axis])).at(at);
-        let extra = [terms[0], terms[1], at[0], at[1]];
+        let covered = Rect::sized(tiles.zip(group, u32::mul)).at(at);
+        let extra = [terms.width, terms.height, at.x, at.y];
         Pass { builtin, inputs: &[&source], output: Some(&output), rect: covered, source: rect, extra }.run_with(
             totals.map(|buffer| (buffer, true)).into_iter().collect(),
             [0, 0],
@@ -89,7 +93,7 @@ pub(super) fn reduce(
 }
 
 impl Gpu {
-    pub(crate) fn reduce_to(&mut self, dst: ArrayId, at: [u32; 2], src: ArrayId, operation: Operation, rect: Rect) {
+    pub(crate) fn reduce_to(&mut self, dst: ArrayId, at: Point, src: ArrayId, operation: Operation, rect: Rect) {
         let source = self.source(src);
         let _recorded = self.writing(dst, Rect::CELL, |gpu, texture| {
             reduce(Builtin::Reduce(operation), source?, rect, texture, at, &mut gpu.workshop)
@@ -101,7 +105,7 @@ impl Gpu {
         let read = |gpu: &mut Self| {
             let workshop = &mut gpu.workshop;
             let result = workshop.pool.take(source.cell, Rect::CELL.size())?;
-            reduce(Builtin::Reduce(operation), source, rect, &result, [0, 0], workshop)?;
+            reduce(Builtin::Reduce(operation), source, rect, &result, Point::ORIGIN, workshop)?;
             workshop
                 .transfers
                 .download(Remote::Cells(&result, Rect::CELL), cell)

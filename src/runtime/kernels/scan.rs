@@ -6,6 +6,7 @@ use super::{Builtin, Pass};
 use crate::cell::Operation;
 use crate::compiler::Variant;
 use crate::error::Result;
+use crate::extent::Extent;
 use crate::gl::texture::Texture;
 use crate::id::ArrayId;
 use crate::rect::Rect;
@@ -26,14 +27,14 @@ fn scan(
     operation: Operation,
     source: &Rc<Texture>,
     dst: &Rc<Texture>,
-    size: [u32; 2],
+    size: Extent,
     workshop: &mut Workshop,
 ) -> Result<()> {
-    let (rect, across) = (Rect::sized(size), size[0].div_ceil(segment(workshop)));
-    let segments = across * size[1];
+    let (rect, across) = (Rect::sized(size), size.width.div_ceil(segment(workshop)));
+    let segments = across * size.height;
     // Rows as long as a segment at least, so that the list's own list is shorter.
     let list_width = segments.min(segments.isqrt().next_multiple_of(256));
-    let (list, extra) = ([list_width, segments.div_ceil(list_width)], [across, list_width, 0, 0]);
+    let (list, extra) = (Extent::new(list_width, segments.div_ceil(list_width)), [across, list_width, 0, 0]);
     let last_pass = |inputs: &[&Rc<Texture>], workshop: &mut Workshop| {
         Pass { builtin: Builtin::Scan(operation), inputs, output: Some(dst), rect, source: rect, extra }.run(workshop)
     };

@@ -104,8 +104,8 @@ impl Source {
             Compare => Vec::new(),
             Duplex => vec![
                 format!("OUTPUT {output}"),
-                format!("UP_PER_TURN {}", 4 / output.components()),
-                format!("DOWN_PER_TURN {}", 4 / count),
+                format!("UP_PER_TURN {}", 16 / output.bytes()),
+                format!("DOWN_PER_TURN {}", 16 / input.bytes()),
             ],
             Show => vec![
                 format!("WHITE {}", if scalar == Scalar::Float { "1.0" } else { "255.0" }),

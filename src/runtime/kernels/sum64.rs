@@ -6,6 +6,7 @@ use super::Builtin;
 use super::reduce::reduce;
 use crate::cell::{CellType, Scalar};
 use crate::error::Result;
+use crate::extent::{Extent, Point};
 use crate::gl::texture::Texture;
 use crate::id::ArrayId;
 use crate::rect::Rect;
@@ -25,9 +26,9 @@ impl Gpu {
 }
 
 fn on_device(source: Rc<Texture>, rect: Rect, totals: &mut [u8], workshop: &mut Workshop) -> Result<()> {
-    let result = workshop.pool.take(CellType::of(Scalar::Uint, 2), [4, 1])?;
-    let wanted = Rect::sized([source.cell.components() as u32, 1]);
-    reduce(Builtin::Sum64, source, rect, &result, [0, 0], workshop)?;
+    let result = workshop.pool.take(CellType::of(Scalar::Uint, 2), Extent::new(4, 1))?;
+    let wanted = Rect::sized(Extent::new(source.cell.components() as u32, 1));
+    reduce(Builtin::Sum64, source, rect, &result, Point::ORIGIN, workshop)?;
     workshop.transfers.download(Remote::Cells(&result, wanted), totals).map(|()| workshop.pool.give_back(result))
 }
 

@@ -1,6 +1,7 @@
 //! The commands that a caller does not wait for. They are plain data, and were checked before they were queued.
 
 use crate::cell::{CellType, Edge, Operation};
+use crate::extent::{Extent, Point};
 use crate::id::{ArrayId, BufferId, CounterId, ProgramId};
 use crate::rect::Rect;
 
@@ -25,7 +26,7 @@ pub(crate) enum Command {
     CreateArray {
         array: ArrayId,
         cell: CellType,
-        size: [u32; 2],
+        size: Extent,
     },
     Put {
         array: ArrayId,
@@ -35,13 +36,13 @@ pub(crate) enum Command {
     Clear(ArrayId),
     Copy {
         dst: ArrayId,
-        at: [u32; 2],
+        at: Point,
         src: ArrayId,
         rect: Rect,
     },
     Reduce {
         dst: ArrayId,
-        at: [u32; 2],
+        at: Point,
         src: ArrayId,
         operation: Operation,
         rect: Rect,

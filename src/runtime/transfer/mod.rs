@@ -112,7 +112,7 @@ impl Transfers {
         }
         match remote {
             Remote::Bytes(buffer, offset) => buffer.write(offset, cells),
-            Remote::Cells(texture, rect) if texture.cell.components() != 3 => {
+            Remote::Cells(texture, rect) if !texture.cell.is_padded() => {
                 texture.write(rect, PixelUnpackData::Slice(Some(cells)))
             }
             Remote::Cells(texture, rect) => {
@@ -138,7 +138,7 @@ impl Transfers {
         }
         match remote {
             Remote::Bytes(buffer, offset) => buffer.read(offset, cells),
-            Remote::Cells(texture, rect) if texture.cell.components() != 3 => {
+            Remote::Cells(texture, rect) if !texture.cell.is_padded() => {
                 texture.read(rect, PixelPackData::Slice(Some(cells)))?
             }
             Remote::Cells(texture, rect) => {

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::Subject;
 use crate::compiler::target::Known;
 use crate::compiler::{Kernel, Variant, Work};
+use crate::extent::Extent;
 
 /// A GPU is short of work with fewer invocations than this, and a variant that leaves it so is tried last.
 const BUSY_INVOCATIONS: usize = 1 << 16;
@@ -126,10 +127,9 @@ pub(crate) fn every_variant(kernel: &Kernel, is_gpu: bool) -> Vec<Variant> {
 }
 
 /// The candidates for a box of this size. The first is the static choice. Must run on a compiler thread.
-pub(super) fn for_call(subject: &Subject, known: &Known, size: [u32; 2], is_gpu: bool) -> Vec<Variant> {
+pub(super) fn for_call(subject: &Subject, known: &Known, size: Extent, is_gpu: bool) -> Vec<Variant> {
     let (kind, unroll) = classify(subject, known);
-    let invocations =
-        |variant: &Variant| size[0] as usize * size[1] as usize / (variant.cells[0] * variant.cells[1]) as usize;
+    let invocations = |variant: &Variant| size.cells() / (variant.cells[0] * variant.cells[1]) as usize;
     let mut candidates: Vec<Variant> = variants(kind, is_gpu).iter().map(|variant| variant.unrolled(unroll)).collect();
     candidates.retain(|variant| is_allowed(&subject.kernel, variant) && variant.fits(size));
     if is_gpu {
@@ -141,7 +141,7 @@ pub(super) fn for_call(subject: &Subject, known: &Known, size: [u32; 2], is_gpu:
         let load = |variant: &Variant| invocations(variant) >> u32::from(variant.relay);
         candidates.sort_by_key(|variant| Reverse(load(variant).min(BUSY_INVOCATIONS)));
     }
-    if size[1] < PLAIN.tile().1 {
+    if size.height < PLAIN.tile().1 {
         candidates.insert(0, ROW);
     }
     candidates

@@ -13,6 +13,7 @@ use super::{Subject, candidates, known};
 use crate::cache::Key;
 use crate::compiler::{Shader, Variant};
 use crate::error::Result;
+use crate::extent::Extent;
 use crate::gl::context::Fence;
 use crate::gl::link::Binary;
 use crate::os::process::Task;
@@ -42,7 +43,7 @@ fn stall_seconds(compile_seconds: f64, seconds_per_call: f64) -> f64 {
 #[derive(Clone, Copy, PartialEq, Serialize)]
 pub(crate) struct SiteKey {
     /// The number of bits in the box's width and height, less one.
-    scale: [u32; 2],
+    scale: Extent,
     gatherable: u32,
     output_components: usize,
 }

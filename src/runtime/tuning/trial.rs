@@ -8,6 +8,7 @@ use crate::cell::Scalar;
 use crate::compiler::Kernel;
 use crate::compiler::interface::{INPUT_WORDS, Interface};
 use crate::error::Result;
+use crate::extent::{Extent, Point};
 use crate::gl::texture::Texture;
 use crate::rect::Rect;
 use crate::runtime::call::Call;
@@ -26,7 +27,7 @@ const MIN_TIMED_SECONDS: f64 = 0.0003;
 /// A challenger must take less than this share of the time. Closer than that is noise.
 const MARGIN: f64 = 0.98;
 /// The size of the box that is computed from random data. It is odd, and holds any tile.
-const RANDOM_SIZE: [u32; 2] = [259, 67];
+const RANDOM_SIZE: Extent = Extent::new(259, 67);
 
 /// The ranges of random floats. The last is mixed with zeros, infinities and NaNs.
 const FLOAT_SCALES: [[f32; 2]; 5] = [[0.0, 1.0], [-100.0, 100.0], [-1e-37, 1e-37], [-1e38, 1e38], [-1.0, 1.0]];
@@ -61,7 +62,7 @@ pub(super) struct Trial<'a> {
 
 /// The part of a call that a trial runs. A GPU needs many cells to show its true speed.
 fn sample(call: &Call, seconds_per_call: f64, is_gpu: bool) -> Rect {
-    let (rect, cell_bytes) = (call.rect, call.outputs.iter().map(|output| output.cell.stored().bytes()).sum::<usize>());
+    let (rect, cell_bytes) = (call.rect, call.outputs.iter().map(|output| output.cell.texel_bytes()).sum::<usize>());
     let cells = (rect.cells() as f64 * MAX_RUN_SECONDS / seconds_per_call).max(if is_gpu { 4e6 } else { 1.0 });
     let cells = cells.min((MAX_SCRATCH_BYTES / cell_bytes) as f64);
     let height = ((cells / f64::from(rect.width)) as u32).max(1).next_multiple_of(64).min(rect.height);
@@ -74,9 +75,9 @@ fn sample(call: &Call, seconds_per_call: f64, is_gpu: bool) -> Rect {
 
 /// A size near `wanted` and within `real`, whose sides are powers of two where those of `real` are.
 /// llvmpipe compiles a shader again for a texture that differs in that.
-fn alike(wanted: [u32; 2], real: [u32; 2]) -> [u32; 2] {
-    [0, 1].map(|axis| {
-        if real[axis].is_power_of_two() { wanted[axis].next_power_of_two() } else { wanted[axis] | 1 }.min(real[axis])
+fn alike(wanted: Extent, real: Extent) -> Extent {
+    wanted.zip(real, |wanted, real| {
+        if real.is_power_of_two() { wanted.next_power_of_two() } else { wanted | 1 }.min(real)
     })
 }
 
@@ -172,11 +173,11 @@ impl Trial<'_> {
 
     /// The real call's data may be too smooth to show a difference: all zeros, say.
     fn agree_on_random_data(&mut self) -> Result<bool> {
-        let size = [0, 1].map(|axis| self.call.rect.size()[axis].min(RANDOM_SIZE[axis]));
+        let size = self.call.rect.size().zip(RANDOM_SIZE, u32::min);
         // A loop may end only for the coordinates and sizes of the real call.
         let (traits, origin) = (&self.kernel.traits, self.call.rect.origin());
-        let origin = if traits.has_loop { origin } else { [0, 0] };
-        let keeps_sizes = origin != [0, 0] || (traits.has_loop && traits.reads_sizes);
+        let origin = if traits.has_loop { origin } else { Point::ORIGIN };
+        let keeps_sizes = origin != Point::ORIGIN || (traits.has_loop && traits.reads_sizes);
         let mut call = Call { rect: Rect::sized(size).at(origin), ..self.call.clone() };
         let mut random = fastrand::Rng::with_seed(1);
         for (input, (index, _)) in call.inputs.iter_mut().zip(self.kernel.interface.used_inputs()) {
@@ -200,17 +201,17 @@ impl Trial<'_> {
 /// A texture with the same cells, and random values where the box will read. It is small, unless it `keeps_size`.
 fn random_like(
     real: &Texture,
-    origin: [u32; 2],
+    origin: Point,
     keeps_size: bool,
     random: &mut fastrand::Rng,
     workshop: &mut Workshop,
 ) -> Result<Rc<Texture>> {
     let size = alike(RANDOM_SIZE, real.size);
-    let filled = Rect::sized(size).at([0, 1].map(|axis| origin[axis].min(real.size[axis] - size[axis])));
+    let filled = Rect::sized(size).at(origin).moved_into(real.size);
     let texture = workshop.pool.take(real.cell, if keeps_size { real.size } else { filled.size() })?;
     workshop.clear(&texture)?;
     // Small integers reach both sides of comparisons, which wide ones seldom do.
-    let row_words = size[0] as usize * real.cell.components();
+    let row_words = size.width as usize * real.cell.components();
     let word = |index: usize| match real.cell.scalar() {
         Scalar::Float => random_float(index % row_words * FLOAT_SCALES.len() / row_words, random).to_bits(),
         _ => random.u32(..) >> [31, 31, 28, 0][random.usize(..4)],
