@@ -2,8 +2,9 @@
 
 use std::ffi::{c_int, c_void};
 
+use super::arguments::{bytes, bytes_mut, not_negative, rect};
+use super::registry::{status, with_context};
 use super::types::*;
-use super::{bytes, bytes_mut, not_negative, rect, status, with_context};
 use crate::cell::Edge;
 use crate::context::Context;
 use crate::error::{Result, ensure, error};

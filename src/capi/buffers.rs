@@ -2,8 +2,9 @@
 
 use std::ffi::{c_int, c_void};
 
+use super::arguments::{bytes, bytes_mut, not_negative, not_null};
+use super::registry::{status, with_context};
 use super::types::*;
-use super::{bytes, bytes_mut, not_negative, not_null, status, with_context};
 use crate::compiler::limits::BINDINGS;
 use crate::context::Context;
 use crate::error::{Result, error};

@@ -8,8 +8,10 @@ use std::sync::{Arc, LazyLock};
 
 use parking_lot::Mutex;
 
+use super::arguments::{c_string, c_text};
+use super::errors::guard;
+use super::registry::with_context;
 use super::types::*;
-use super::{c_string, c_text, guard, with_context};
 use crate::compiler::TargetEnv;
 use crate::context::{Builder, validate};
 use crate::error::{Result, bail, error};
@@ -54,7 +56,7 @@ fn register(builder: Builder) -> *mut gpcogl_builder_t {
 }
 
 fn find(b: *const gpcogl_builder_t) -> Result<Arc<Mutex<gpcogl_builder_t>>> {
-    super::not_null(b, "the builder")?;
+    super::arguments::not_null(b, "the builder")?;
     BUILDERS.lock().get(&b.addr()).cloned().ok_or_else(|| error!(Handle, "the builder was freed"))
 }
 
@@ -150,7 +152,9 @@ pub unsafe extern "C" fn gpcogl_builder_source(b: *mut gpcogl_builder_t, text: *
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gpcogl_builder_binary(b: *mut gpcogl_builder_t, spirv: *const c_void, bytes: usize) -> c_int {
     // SAFETY: the caller's pointer.
-    change("gpcogl_builder_binary", b, |builder| builder.binary(unsafe { super::bytes(spirv, bytes, "spirv") }?))
+    change("gpcogl_builder_binary", b, |builder| {
+        builder.binary(unsafe { super::arguments::bytes(spirv, bytes, "spirv") }?)
+    })
 }
 
 /// The options so far, defines included, as gpcogl_builder_options takes them. Returns NULL on failure.
@@ -223,6 +227,6 @@ pub unsafe extern "C" fn gpcogl_validate(spirv: *const c_void, bytes: usize, tar
     guard("gpcogl_validate", -1, || unsafe {
         let target =
             if target_env.is_null() { TargetEnv::default() } else { c_text(target_env, "the target")?.parse()? };
-        validate(super::bytes(spirv, bytes, "spirv")?, target).map(|()| 0)
+        validate(super::arguments::bytes(spirv, bytes, "spirv")?, target).map(|()| 0)
     })
 }

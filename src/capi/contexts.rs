@@ -6,8 +6,10 @@ use std::ptr;
 
 use parking_lot::Mutex;
 
+use super::arguments::{c_string, copy_text, not_negative, not_null};
+use super::errors::guard;
+use super::registry::{self, status, with_context};
 use super::types::{gpcogl_device_t, gpcogl_t};
-use super::{c_string, copy_text, guard, not_negative, not_null, registry, status, with_context};
 use crate::context::Context;
 use crate::error::{Result, ensure, error};
 use crate::gl::devices;

@@ -5,7 +5,7 @@ use std::ffi::{CString, c_char, c_int, c_void};
 
 use parking_lot::RwLock;
 
-use super::copy_text;
+use super::arguments::copy_text;
 use crate::error::{Error, ErrorKind, Result, catching};
 
 /// Why a call failed.

@@ -3,8 +3,9 @@
 use std::ffi::{c_char, c_int};
 use std::ptr;
 
+use super::arguments::{c_string, not_null};
+use super::registry::{status, with_context};
 use super::types::*;
-use super::{c_string, not_null, status, with_context};
 use crate::compiler::Resource;
 use crate::error::error;
 use crate::id::ProgramId;

@@ -2,8 +2,9 @@
 
 use std::ffi::{c_int, c_void};
 
+use super::arguments::{bytes_mut, not_negative, rect};
+use super::registry::status;
 use super::types::*;
-use super::{bytes_mut, not_negative, rect, status};
 use crate::cell::Operation;
 use crate::error::{Result, ensure, error};
 

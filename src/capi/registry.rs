@@ -1,6 +1,6 @@
 //! The live contexts. A `gpcogl_t` holds only a number, so one that was destroyed or never made is simply not found.
 
-use std::ffi::{CString, c_char};
+use std::ffi::{CString, c_char, c_int};
 use std::ops::Deref;
 use std::ptr;
 use std::sync::{Arc, LazyLock};
@@ -8,9 +8,9 @@ use std::sync::{Arc, LazyLock};
 use parking_lot::{Mutex, RwLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::errors::{GPCOGL_LOG_WARNING, log};
-use super::tickets::{Lent, gpcogl_ticket_t};
-use super::types::gpcogl_t;
+use super::errors::{GPCOGL_LOG_WARNING, guard, log};
+use super::lent::Lent;
+use super::types::{GLuint, gpcogl_t};
 use crate::context::{Context, Transfer};
 use crate::error::{Result, error};
 use crate::id::{self, ProgramId};
@@ -24,7 +24,7 @@ static CONTEXTS: LazyLock<RwLock<FxHashMap<usize, Arc<Handle>>>> = LazyLock::new
 /// A context, with its tickets and the strings that C callers were lent.
 pub(super) struct Handle {
     context: Context,
-    pub(super) tickets: Mutex<FxHashMap<gpcogl_ticket_t, Transfer<Lent>>>,
+    pub(super) tickets: Mutex<FxHashMap<GLuint, Transfer<Lent>>>,
     texts: Mutex<FxHashMap<Option<ProgramId>, FxHashSet<CString>>>,
 }
 
@@ -74,11 +74,34 @@ fn look_up(ctx: Option<&gpcogl_t>, get: impl FnOnce(usize) -> Option<Arc<Handle>
     number.and_then(get).ok_or_else(|| error!(Handle, "the context was destroyed, or never made"))
 }
 
-pub(super) fn find(ctx: Option<&gpcogl_t>) -> Result<Arc<Handle>> {
+fn find(ctx: Option<&gpcogl_t>) -> Result<Arc<Handle>> {
     look_up(ctx, |number| CONTEXTS.read().get(&number).cloned())
 }
 
 /// The context ends once the calls that are using it have returned.
 pub(super) fn remove(ctx: Option<&gpcogl_t>) -> Result<()> {
     look_up(ctx, |number| CONTEXTS.write().remove(&number)).map(drop)
+}
+
+/// Runs `body` on a context, behind the guard.
+///
+/// # Safety
+/// `ctx` is null or readable.
+pub(super) unsafe fn with_context<T>(
+    function: &str,
+    ctx: *const gpcogl_t,
+    failure: T,
+    body: impl FnOnce(&Handle) -> Result<T>,
+) -> T {
+    // SAFETY: by the contract above.
+    guard(function, failure, || body(&*find(unsafe { ctx.as_ref() })?))
+}
+
+/// The same for a function that returns 0 or -1.
+///
+/// # Safety
+/// `ctx` is null or readable.
+pub(super) unsafe fn status(function: &str, ctx: *const gpcogl_t, body: impl FnOnce(&Handle) -> Result<()>) -> c_int {
+    // SAFETY: by the contract above.
+    unsafe { with_context(function, ctx, -1, |context| body(context).map(|()| 0)) }
 }

@@ -1,45 +1,18 @@
 //! Asynchronous transfers, and timers.
 
 use std::ffi::{c_int, c_void};
-use std::ptr::NonNull;
 
+use super::arguments::{not_null, rect};
 use super::arrays::box_bytes;
-use super::registry::Handle;
+use super::lent::Lent;
+use super::registry::{Handle, status, with_context};
 use super::types::*;
-use super::{not_null, rect, status, with_context};
 use crate::context::Transfer;
-use crate::error::{Error, Result, error};
+use crate::error::{Error, error};
 use crate::id;
 
 /// Names a transfer that is under way. 0 is none.
 pub type gpcogl_ticket_t = GLuint;
-
-/// Memory that a C caller lends until its ticket ends.
-pub(super) struct Lent(NonNull<[u8]>);
-
-// SAFETY: the caller leaves the memory alone until then.
-unsafe impl Send for Lent {}
-
-impl Lent {
-    fn new(start: *const c_void, length: usize, name: &str) -> Result<Self> {
-        not_null(start, name)?;
-        Ok(Self(NonNull::slice_from_raw_parts(NonNull::new(start.cast_mut().cast()).expect("it is not null"), length)))
-    }
-}
-
-impl AsRef<[u8]> for Lent {
-    fn as_ref(&self) -> &[u8] {
-        // SAFETY: the caller's memory.
-        unsafe { self.0.as_ref() }
-    }
-}
-
-impl AsMut<[u8]> for Lent {
-    fn as_mut(&mut self) -> &mut [u8] {
-        // SAFETY: the caller's memory. Only a download asks for this, and its memory is writable.
-        unsafe { self.0.as_mut() }
-    }
-}
 
 fn issue(context: &Handle, transfer: Transfer<Lent>) -> gpcogl_ticket_t {
     let mut tickets = context.tickets.lock();
