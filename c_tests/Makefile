@@ -17,7 +17,7 @@ HEADERS := $(wildcard $(INCLUDE)/*.h) Makefile
 
 TOPICS := $(patsubst %.c,$(BUILD)/topics/%,$(notdir $(wildcard topics/*/*.c)))
 vpath %.c $(wildcard topics/*)
-HARNESS := $(patsubst %,$(BUILD)/harness/%.o,runner checks cells model)
+HARNESS := $(patsubst %,$(BUILD)/harness/%.o,runner checks cells model builder system)
 
 # callers/linked.c is built once for each name: a language, then options from the table below.
 CALLERS := $(foreach language,c89 c11 cxx,$(foreach place,flat folder,$(foreach gl,alone after_gl before_gl, \
@@ -71,7 +71,7 @@ $(BUILD)/callers/dlopen: callers/dlopen.c callers/tags.h $(HEADERS) | $(BUILD)/c
 $(BUILD)/callers/%: callers/linked.c callers/tags.h $(HEADERS) $(SHARED) $(LIBDIR)/libgpcogl.a | $(BUILD)/callers
 	$($(firstword $(subst -, ,$*))) $< -o $@ $(SEARCH) $(foreach name,$(subst -, ,$*),$(option.$(name)))
 
-$(BUILD)/describe_device: harness/describe_device.c $(HEADERS) $(SHARED) | $(BUILD)/harness
+$(BUILD)/describe_device: tools/describe_device.c $(HEADERS) $(SHARED) | $(BUILD)/harness
 	$(c89) $< -o $@ $(SEARCH) -lgpcogl
 
 # Each of its two calls must draw a warning.

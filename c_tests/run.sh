@@ -17,25 +17,8 @@ while :; do
 	shift
 done
 build=${1:?usage: run.sh [--no-window] [--default-path] BUILD-FOLDER}
-scratch=$(mktemp -d) || exit
-trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
-trap 'exit 130' INT TERM
-export XDG_CACHE_HOME="$scratch/cache"
-mkdir "$XDG_CACHE_HOME"
+. "$(dirname "$0")/tools/logs.sh"
 unset GPCOGL_PATH GPCOGL_STAGING GPCOGL_CHECKED MESA_GL_VERSION_OVERRIDE MESA_GLSL_VERSION_OVERRIDE
-passed=0
-failed=0
-
-# Adds up and removes the logs. Each test left a line there, and a failed one its details too.
-report() {
-	ok=$(cat "$scratch"/*.log | grep -ac '^ok ')
-	not_ok=$(cat "$scratch"/*.log | grep -ac '^FAIL ')
-	echo "$1: $ok of $((ok + not_ok))"
-	grep -ahv '^ok ' "$scratch"/*.log
-	rm "$scratch"/*.log
-	passed=$((passed + ok))
-	failed=$((failed + not_ok))
-}
 
 # run_topics TITLE [VARIABLE=VALUE...] runs those that match this pattern.
 topics='*'
@@ -69,11 +52,6 @@ check_exports() {
 	else
 		printf 'FAIL exports\n%s\n' "$strays"
 	fi
-}
-
-finish() {
-	echo "$passed passed, $failed failed"
-	exit $((failed > 0))
 }
 
 if ! "$build/describe_device"; then

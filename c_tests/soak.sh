@@ -17,10 +17,8 @@ runs=${2:-200}
 parts=("${@:3}")
 [ $# -gt 2 ] || parts=(scenarios resources model limits sanitize)
 here=$(cd "$(dirname "$0")" && pwd)
-scratch=$(mktemp -d) || exit
-trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
-trap 'exit 130' INT TERM
-export XDG_CACHE_HOME=$scratch/cache SOAK_FIGURES=$scratch/figures scratch
+. "$here/tools/logs.sh"
+export SOAK_FIGURES=$scratch/figures scratch
 
 # Runs one topic or caller into a log of its own. Only a topic that ends normally prints its own verdicts.
 run_one() {
@@ -65,10 +63,10 @@ part_sanitize() {
 		topics+=("$scratch/sanitized/topics/$(basename "$source" .c)")
 	done
 	local flags='-O1 -g -fsanitize=address -fno-omit-frame-pointer' wraps
-	wraps=$(grep -o '__wrap_[a-z_]*' "$here/harness/tidy.c" | sort -u | sed 's/__wrap_/ -Wl,--wrap=/' | tr -d '\n')
+	wraps=$(grep -o '__wrap_[a-z_]*' "$here/tools/tidy.c" | sort -u | sed 's/__wrap_/ -Wl,--wrap=/' | tr -d '\n')
 	# A topic that does not build fails when it is run.
 	make -sk -C "$here" -j "$(nproc)" LIBDIR="$(realpath "${library%/*}")" BUILD="$scratch/sanitized" \
-		CFLAGS="$flags" LDFLAGS="harness/tidy.c $wraps" "${topics[@]}"
+		CFLAGS="$flags" LDFLAGS="tools/tidy.c $wraps" "${topics[@]}"
 	# Nothing is suppressed, because Mesa leaks nothing here. LSAN_OPTIONS can name suppressions for another driver.
 	# Freed memory waits in a quarantine, which must stay below what the levelling tests allow.
 	# The leak checker itself can crash on its guesses at where a loaded library's thread-locals lie.
@@ -76,8 +74,6 @@ part_sanitize() {
 		SOAK_FIGURES=/dev/null on_all_cores "${topics[@]}"
 }
 
-passed=0
-failed=0
 for part in "${parts[@]}"; do
 	SECONDS=0
 	: >"$SOAK_FIGURES"
@@ -86,15 +82,7 @@ for part in "${parts[@]}"; do
 	else
 		echo "FAIL $part: there is no such part" >"$scratch/part.log"
 	fi
-	ok=$(cat "$scratch"/*.log | grep -ac '^ok ')
-	not_ok=$(cat "$scratch"/*.log | grep -ac '^FAIL ')
-	echo "$part: $ok of $((ok + not_ok)), in $SECONDS s"
+	report "$part" ", in $SECONDS s"
 	sed 's/^/    /' "$SOAK_FIGURES"
-	grep -ahv '^ok ' "$scratch"/*.log
-	rm "$scratch"/*.log
-	passed=$((passed + ok))
-	failed=$((failed + not_ok))
 done
-
-echo "$passed passed, $failed failed"
-[ "$failed" -eq 0 ] && [ "$passed" -gt 0 ]
+finish

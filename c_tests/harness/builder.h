@@ -1,4 +1,4 @@
-/* What the builder's topics share. Each test is a process of its own, so builders need no freeing. */
+/* For topics that use the builder. Each test is a process of its own, so builders need no freeing. */
 #ifndef BUILDER_H
 #define BUILDER_H
 
@@ -11,59 +11,22 @@
 #define EMIT_FAILS(b, format, code, pattern) REFUSED(!gpcogl_builder_emit(b, format, NULL), code, pattern)
 
 /* `source` may be NULL. */
-static __inline__ gpcogl_builder_t *builder_of(const char *options, const char *source)
-{
-	gpcogl_builder_t *b = gpcogl_builder_new();
+gpcogl_builder_t *builder_of(const char *options, const char *source);
 
-	CHECK(b);
-	OK(gpcogl_builder_options(b, options));
-	if (source)
-		OK(gpcogl_builder_source(b, source));
-	return b;
-}
-
-static __inline__ gpcogl_prog_id_t build(gpcogl_builder_t *b)
-{
-	gpcogl_prog_id_t program = gpcogl_builder_build(b, ctx);
-
-	CHECK(program);
-	return program;
-}
+gpcogl_prog_id_t build(gpcogl_builder_t *b);
 
 /* What a shader with one int output and no input writes to a cell. */
-static __inline__ int written_by(gpcogl_prog_id_t program)
-{
-	gpcogl_array_id_t cell = blank(GPCOGL_CT_1_INT32, 1, 1);
-	int32_t value;
+int written_by(gpcogl_prog_id_t program);
 
-	OK(gpcogl_vcompute(ctx, program, cell, NULL));
-	OK(gpcogl_array_get(ctx, &value, cell));
-	return value;
-}
+int value_of(gpcogl_builder_t *b);
 
-static __inline__ int value_of(gpcogl_builder_t *b)
-{
-	return written_by(build(b));
-}
+const char *emitted(const char *options, const char *source, gpcogl_format_t format);
 
-static __inline__ const char *emitted(const char *options, const char *source, gpcogl_format_t format)
-{
-	const char *text = gpcogl_builder_emit(builder_of(options, source), format, NULL);
-
-	CHECK(text);
-	return text;
-}
+/* A copy of the SPIR-V that `b` emits, for a test to change and to free. */
+uint32_t *words_of(gpcogl_builder_t *b, size_t *bytes);
+gpcogl_builder_t *builder_of_binary(const void *spirv, size_t bytes);
 
 /* A builder that holds the SPIR-V which `from` emits. */
-static __inline__ gpcogl_builder_t *through_spirv(gpcogl_builder_t *from)
-{
-	gpcogl_builder_t *b = builder_of("", NULL);
-	size_t bytes;
-	const void *spirv = gpcogl_builder_emit(from, GPCOGL_SPIRV, &bytes);
-
-	CHECK(spirv);
-	OK(gpcogl_builder_binary(b, spirv, bytes));
-	return b;
-}
+gpcogl_builder_t *through_spirv(gpcogl_builder_t *from);
 
 #endif

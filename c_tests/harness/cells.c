@@ -45,20 +45,19 @@ int pattern(int x, int y, int c)
 gpcogl_array_id_t patterned(gpcogl_cell_type_t type, int sx, int sy)
 {
 	int n = components(type), i;
-	void *data = allocate((size_t)sx * sy * n * 4);
+	cells_t cells = new_cells(type, sx, sy);
 	gpcogl_array_id_t array;
 
 	for (i = 0; i < sx * sy * n; i++) {
 		int value = pattern(i / n % sx, i / n / sx, i % n);
 
 		if (base_type(type) == FLOAT32)
-			((float *)data)[i] = (float)value;
+			((float *)cells.data)[i] = (float)value;
 		else
-			((int32_t *)data)[i] = value;
+			((int32_t *)cells.data)[i] = value;
 	}
-	array = gpcogl_array_init(ctx, type, data, sx, sy);
-	CHECK(!is_no_array(array));
-	free(data);
+	array = upload(cells);
+	free(cells.data);
 	return array;
 }
 
@@ -132,4 +131,12 @@ gpcogl_array_id_t result_of(const char *shader, gpcogl_cell_type_t type, const c
 	/* A NULL input ends the list early. */
 	OK(gpcogl_vcompute(ctx, compile(shader), dst, input, patterned(GPCOGL_CT_1_FLOAT32, W, H), NULL));
 	return dst;
+}
+
+void run_on_buffer(const char *shader, int w, int h, const void *before, void *after, int bytes)
+{
+	gpcogl_buffer_id_t buffer = gpcogl_buffer_init(ctx, 0, before, bytes);
+
+	OK(gpcogl_vcompute_box(ctx, compile(shader), gpcogl_no_array, 0, 0, w, h, NULL));
+	OK(gpcogl_buffer_get(ctx, buffer, after, 0, bytes));
 }

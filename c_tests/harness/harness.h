@@ -8,11 +8,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include <gli.h>
 #include <gpcogl.h>
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+
+enum { MIB = 1 << 20 };
 
 /* ---- Running tests (runner.c) ---- */
 
@@ -64,10 +67,39 @@ int matches(const char *text, const char *pattern);
 /* What stderr has received since the last call. */
 const char *new_stderr(void);
 
+/* ---- Clocks, threads, files and memory (system.c) ---- */
+
+double seconds_on(clockid_t clock);
+double seconds_now(void);
+
+/* From here on the process may allocate this much, so that a runaway spares the machine. */
+void cap_memory(int gib);
+
+/* Starts `count` threads at the same moment, numbered from 1, and waits for them. They may meet again as they work. */
+void on_threads(int count, void (*work)(int number));
+void meet_the_other_threads(void);
+
+/* Each test has an empty folder, which the runner makes and removes. Entering returns its path. */
+void make_own_folder(void);
+void remove_own_folder(void);
+const char *enter_own_folder(void);
+
+/* These enter that folder. `path` may have one subfolder. */
+void write_bytes(const char *path, const char *bytes, size_t count);
+void write_file(const char *path, const char *text);
+
 /* ---- Arrays and programs in `ctx` (cells.c) ---- */
 
 /* The usual size: odd, not square, and more than one work group each way. */
 enum { W = 37, H = 21 };
+
+/* From this size on, a GPU's transfers take another route. */
+enum { LARGE_W = 523, LARGE_H = 307 };
+
+#define FOR_EACH_TYPE(type) for (type = GPCOGL_CT_1_FLOAT32; type < GPCOGL_CT_max; type++)
+
+/* GLSL that names the cell's column X and its row Y. */
+#define DEFINE_X_AND_Y "#define X int(gl_FragCoord.x)\n#define Y int(gl_FragCoord.y)\n"
 
 typedef enum { FLOAT32, INT32, UINT32 } base_type_t;
 
@@ -115,7 +147,10 @@ int add(gpcogl_prog_id_t program, gpcogl_array_id_t dst, gpcogl_array_id_t sourc
    names a patterned W by H array of one float. */
 gpcogl_array_id_t result_of(const char *shader, gpcogl_cell_type_t type, const char *input);
 
-/* ---- The CPU's copy of an array (model.c) ---- */
+/* Runs a shader with no output over w by h cells. Its buffer, on binding 0, starts as `before`, or as zeros for NULL. */
+void run_on_buffer(const char *shader, int w, int h, const void *before, void *after, int bytes);
+
+/* ---- The CPU's copy of an array, and its answers (model.c) ---- */
 
 /* As in the API, a w or h of 0 reaches to the edge. */
 typedef struct {
@@ -125,11 +160,23 @@ typedef struct {
 #define BOX(box) (box).x0, (box).y0, (box).w, (box).h
 #define WHOLE 0, 0, 0, 0
 
+/* The box with each 0 replaced by the distance to the edge of an sx by sy array. */
+box_t spelled_out(box_t box, int sx, int sy);
+
 /* The array holds the same values as the cells_t `model`. */
 #define EXPECT_SAME(array, model) EXPECT_CELLS(array, value_at(&(model), x, y, c))
 
+cells_t new_cells(gpcogl_cell_type_t type, int sx, int sy);
+
 /* Seeded. Integers use all 32 bits. Floats are small whole numbers, whose sums are exact in any order. */
 cells_t random_cells(gpcogl_cell_type_t type, int sx, int sy);
+
+/* Floats get every kind of bit pattern, subnormals and NaNs with payloads among them. */
+cells_t random_bits(gpcogl_cell_type_t type, int sx, int sy);
+
+/* `count` words, over and over. */
+cells_t filled_with(gpcogl_cell_type_t type, int sx, int sy, const uint32_t *words, int count);
+
 gpcogl_array_id_t upload(cells_t cells);
 
 size_t size_in_bytes(cells_t cells);
@@ -139,5 +186,15 @@ int are_identical(cells_t a, cells_t b);
 /* A new copy of a box. */
 cells_t cut(cells_t from, int x0, int y0, int w, int h);
 void paste(cells_t into, int x0, int y0, cells_t part);
+
+/* A new copy, scanned in row order. Its last cell is the reduction. */
+cells_t scanned(cells_t source, gpcogl_op_t op);
+
+/* Where a read at `at` lands on an axis of `size` cells, or -1 for a cell of zeros. */
+int folded(int at, int size, gpcogl_edge_t edge);
+
+/* A generator that no compiler can skip ahead in: one turn as GLSL, and any number on the CPU. */
+#define TURN(state) #state " = " #state " * 1664525u + 1013904223u;"
+uint32_t after_turns(uint32_t state, int turns);
 
 #endif

@@ -1,4 +1,6 @@
 /* Cells in host memory, on which a test does for itself what it asks of the device. */
+#include <math.h>
+
 #include "harness.h"
 
 static uint32_t random_word(void)
@@ -21,7 +23,7 @@ size_t size_in_bytes(cells_t cells)
 	return row_bytes(cells) * cells.sy;
 }
 
-static cells_t new_cells(gpcogl_cell_type_t type, int sx, int sy)
+cells_t new_cells(gpcogl_cell_type_t type, int sx, int sy)
 {
 	cells_t cells;
 
@@ -44,6 +46,25 @@ cells_t random_cells(gpcogl_cell_type_t type, int sx, int sy)
 		else
 			((uint32_t *)cells.data)[i] = random_word();
 	}
+	return cells;
+}
+
+cells_t random_bits(gpcogl_cell_type_t type, int sx, int sy)
+{
+	cells_t cells = random_cells(GPCOGL_CT_1_UINT32, sx * components(type), sy);
+
+	cells.type = type;
+	cells.sx = sx;
+	return cells;
+}
+
+cells_t filled_with(gpcogl_cell_type_t type, int sx, int sy, const uint32_t *words, int count)
+{
+	cells_t cells = new_cells(type, sx, sy);
+	size_t total = size_in_bytes(cells) / 4, i;
+
+	for (i = 0; i < total; i++)
+		((uint32_t *)cells.data)[i] = words[i % count];
 	return cells;
 }
 
@@ -81,4 +102,55 @@ void paste(cells_t into, int x0, int y0, cells_t part)
 
 	for (y = 0; y < part.sy; y++)
 		memcpy(cell_at(into, x0, y0 + y), cell_at(part, 0, y), row_bytes(part));
+}
+
+cells_t scanned(cells_t source, gpcogl_op_t op)
+{
+	cells_t result = cut(source, WHOLE), row = result;
+	uint32_t *words = result.data;
+	float *floats = result.data;
+	int n = components(source.type), i;
+
+	row.sx = source.sx * source.sy;
+	for (i = n; i < row.sx * n; i++) {
+		double before = value_at(&row, i / n - 1, 0, i % n), own = value_at(&row, i / n, 0, i % n);
+
+		if (op == GPCOGL_SUM && base_type(source.type) == FLOAT32)
+			floats[i] += floats[i - n];
+		else if (op == GPCOGL_SUM)
+			words[i] += words[i - n];
+		else if (isnan(before) || (op == GPCOGL_MIN ? before < own : before > own))
+			memcpy(words + i, words + i - n, 4);
+	}
+	return result;
+}
+
+int folded(int at, int size, gpcogl_edge_t edge)
+{
+	int turn = (at % (2 * size) + 2 * size) % (2 * size);
+
+	switch (edge) {
+	case GPCOGL_EDGE_WRAP:
+		return turn % size;
+	case GPCOGL_EDGE_MIRROR:
+		return turn < size ? turn : 2 * size - 1 - turn;
+	case GPCOGL_EDGE_CLAMP:
+		return clamp(at, 0, size - 1);
+	default:
+		return at >= 0 && at < size ? at : -1;
+	}
+}
+
+box_t spelled_out(box_t box, int sx, int sy)
+{
+	box.w = box.w ? box.w : sx - box.x0;
+	box.h = box.h ? box.h : sy - box.y0;
+	return box;
+}
+
+uint32_t after_turns(uint32_t state, int turns)
+{
+	while (turns-- > 0)
+		state = state * 1664525u + 1013904223u;
+	return state;
 }

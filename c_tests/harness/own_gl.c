@@ -48,7 +48,7 @@ void make_own_context_current(profile_t profile)
 	}
 }
 
-static void attach_shader(GLuint program, GLenum stage, const char *text)
+void attach_shader(GLuint program, GLenum stage, const char *text)
 {
 	GLuint shader = GL(CreateShader)(stage);
 
@@ -104,6 +104,12 @@ void adopt(void)
 
 	OK(gpcogl_adopt_context(&storage, find_gl_function));
 	ctx = &storage;
+}
+
+void adopt_a_new_context(profile_t profile)
+{
+	make_own_context_current(profile);
+	adopt();
 }
 
 static GLenum pixel_format(gpcogl_cell_type_t type)

@@ -31,6 +31,9 @@ void *find_gl_function(const char *name);
 
 /* Adopts the current context as `ctx`. */
 void adopt(void);
+void adopt_a_new_context(profile_t profile);
+
+void attach_shader(GLuint program, GLenum stage, const char *text);
 
 /* A texture with one level and GL's default filters, which make it incomplete. It stays bound. */
 GLuint new_texture(cells_t cells);

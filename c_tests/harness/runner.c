@@ -118,7 +118,9 @@ static int current_passes(const char *topic)
 	test_stdout = tmpfile();
 	test_stderr = tmpfile();
 	CHECK(test_stdout && test_stderr);
+	make_own_folder();
 	passed = passes_in_child(run_current);
+	remove_own_folder();
 	if (size_of(test_stdout) > 0) {
 		dprintf(fileno(test_stderr), "%ld bytes went to stdout\n", size_of(test_stdout));
 		passed = 0;

@@ -12,7 +12,7 @@ static int timer_runs;
 
 int below(int bound)
 {
-	state = state * 1664525u + 1013904223u;
+	state = after_turns(state, 1);
 	return (int)(state >> 12) % bound;
 }
 

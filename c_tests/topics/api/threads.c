@@ -1,45 +1,10 @@
 /* Calls from several threads at once. */
-#include <pthread.h>
-
 #include "harness/harness.h"
 
 enum { THREADS = 4, ROUNDS = 100 };
 
-static pthread_barrier_t all_here;
 static gpcogl_prog_id_t shared_program;
 static gpcogl_array_id_t shared_array;
-
-typedef struct {
-	pthread_t thread;
-	void (*work)(int number);
-	int number;
-} worker_t;
-
-static void *start(void *argument)
-{
-	const worker_t *worker = argument;
-
-	pthread_barrier_wait(&all_here);
-	worker->work(worker->number);
-	return NULL;
-}
-
-/* Threads are numbered from 1. */
-static void on_threads(int count, void (*work)(int number))
-{
-	worker_t workers[THREADS];
-	int i;
-
-	OK(pthread_barrier_init(&all_here, NULL, count));
-	for (i = 0; i < count; i++) {
-		workers[i].work = work;
-		workers[i].number = i + 1;
-		OK(pthread_create(&workers[i].thread, NULL, start, &workers[i]));
-	}
-	for (i = 0; i < count; i++)
-		OK(pthread_join(workers[i].thread, NULL));
-	OK(pthread_barrier_destroy(&all_here));
-}
 
 static void use_own_arrays(int number)
 {
@@ -116,7 +81,7 @@ static void fail_in_own_way(int number)
 	CHECK(gpcogl_error() == GPCOGL_OK);
 	sprintf(name, "thread_%d", number);
 	CHECK(gpcogl_vcompute(ctx, shared_program, shared_array, name, shared_array, NULL) == -1);
-	pthread_barrier_wait(&all_here);
+	meet_the_other_threads();
 	CHECK(gpcogl_error() == GPCOGL_E_BINDING && strstr(gpcogl_error_message(), name));
 }
 

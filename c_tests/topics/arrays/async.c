@@ -3,8 +3,6 @@
 
 #include "harness/harness.h"
 
-enum { LARGE_W = 523, LARGE_H = 307 };
-
 static void at_both_sizes(void (*check)(int sx, int sy))
 {
 	check(W, H);
@@ -71,7 +69,7 @@ static void check_every_shape(cells_t (*place)(cells_t))
 {
 	int type;
 
-	for (type = 0; type < GPCOGL_CT_max; type++) {
+	FOR_EACH_TYPE(type) {
 		check_round_trip(type, 1, 1, place);
 		check_round_trip(type, W, H, place);
 		check_round_trip(type, LARGE_W, LARGE_H / components(type), place);

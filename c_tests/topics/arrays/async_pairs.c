@@ -13,16 +13,6 @@ typedef struct {
 
 enum { ORDINARY = -1 };
 
-/* Floats get every kind of bit pattern, subnormals and NaNs with payloads among them. */
-static cells_t random_bits(gpcogl_cell_type_t type, int sx, int sy)
-{
-	cells_t cells = random_cells(GPCOGL_CT_1_UINT32, sx * components(type), sy);
-
-	cells.type = type;
-	cells.sx = sx;
-	return cells;
-}
-
 /* A box's cells, between guards, in the memory that `side` asks for. */
 static cells_t host_cells(side_t side)
 {
@@ -84,7 +74,7 @@ static void every_cell_type_goes_each_way_bit_for_bit(void)
 {
 	int type;
 
-	for (type = 0; type < GPCOGL_CT_max; type++) {
+	FOR_EACH_TYPE(type) {
 		side_t up = {0, 517, 1, 0}, down = {0, 311, 1, 0};
 
 		up.type = type;

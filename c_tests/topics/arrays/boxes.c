@@ -23,12 +23,9 @@ static double centre(int x, int y, int c)
 	return (c == 0 ? x : y) + 0.5;
 }
 
-/* A side of 0 reaches to the edge. */
 static box_t extent(box_t box)
 {
-	box.w = box.w ? box.w : W - box.x0;
-	box.h = box.h ? box.h : H - box.y0;
-	return box;
+	return spelled_out(box, W, H);
 }
 
 static int covers(box_t box, int x, int y)

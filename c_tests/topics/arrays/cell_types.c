@@ -1,8 +1,6 @@
 /* The twelve cell types, with their macros and constant tags. */
 #include "harness/harness.h"
 
-#define FOR_EACH_TYPE(type) for (type = GPCOGL_CT_1_FLOAT32; type < GPCOGL_CT_max; type++)
-
 #define ADD_CONSTANT(suffix, swizzle) \
 	GPCOGL_SHADER_PROG(130) \
 	GPCOGL_IN_##suffix(a) \

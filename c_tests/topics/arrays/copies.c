@@ -15,7 +15,7 @@ static void every_cell_type_is_copied_and_the_rest_is_kept(void)
 {
 	int type;
 
-	for (type = 0; type < GPCOGL_CT_max; type++) {
+	FOR_EACH_TYPE(type) {
 		cells_t into = random_cells(type, W, H), from = random_cells(type, 19, 30);
 
 		check_copy(into, 11, 2, from, 3, 5, 13, 17);
@@ -64,12 +64,9 @@ static void a_large_copy_keeps_every_bit_and_its_turn(void)
 	int n;
 
 	for (n = 0; n < 4; n++) {
-		cells_t from = random_cells(GPCOGL_CT_1_UINT32 + n, 521, 263);
-		gpcogl_array_id_t src, dst;
+		cells_t from = random_bits(GPCOGL_CT_1_FLOAT32 + n, 521, 263);
+		gpcogl_array_id_t src = upload(from), dst = blank(from.type, from.sx, from.sy);
 
-		from.type = GPCOGL_CT_1_FLOAT32 + n;
-		src = upload(from);
-		dst = blank(from.type, from.sx, from.sy);
 		OK(gpcogl_array_copy_box(ctx, dst, 0, 0, src, WHOLE));
 		CHECK(are_identical(download(dst), from));
 		OK(add(program, src, patterned(from.type, from.sx, from.sy), 1));

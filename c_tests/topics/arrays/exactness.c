@@ -12,12 +12,7 @@ static const uint32_t HARD_WORDS[] = {
 /* The count of words is prime, so each meets every component. */
 static cells_t hard_cells(gpcogl_cell_type_t type, int sx, int sy)
 {
-	cells_t cells = random_cells(type, sx, sy);
-	size_t i;
-
-	for (i = 0; i < size_in_bytes(cells) / 4; i++)
-		((uint32_t *)cells.data)[i] = HARD_WORDS[i % COUNT(HARD_WORDS)];
-	return cells;
+	return filled_with(type, sx, sy, HARD_WORDS, COUNT(HARD_WORDS));
 }
 
 static void expect_bits(const char *after, gpcogl_array_id_t array, cells_t expected)
@@ -91,7 +86,7 @@ static void every_bit_survives_upload_kernel_copy_and_download(void)
 {
 	gpcogl_cell_type_t type;
 
-	for (type = GPCOGL_CT_1_FLOAT32; type < GPCOGL_CT_max; type++) {
+	FOR_EACH_TYPE(type) {
 		cells_t cells = hard_cells(type, W, H), part = cut(cells, 2, 1, 30, 17);
 		gpcogl_array_id_t source = upload(cells), computed = blank(type, W, H), copied = blank(type, part.sx, part.sy);
 

@@ -3,27 +3,6 @@
 
 #include "harness/harness.h"
 
-static cells_t scanned(cells_t source, gpcogl_op_t op)
-{
-	cells_t result = cut(source, WHOLE), row = result;
-	uint32_t *words = result.data;
-	float *floats = result.data;
-	int n = components(source.type), i;
-
-	row.sx = source.sx * source.sy;
-	for (i = n; i < row.sx * n; i++) {
-		double before = value_at(&row, i / n - 1, 0, i % n), own = value_at(&row, i / n, 0, i % n);
-
-		if (op == GPCOGL_SUM && base_type(source.type) == FLOAT32)
-			floats[i] += floats[i - n];
-		else if (op == GPCOGL_SUM)
-			words[i] += words[i - n];
-		else if (isnan(before) || (op == GPCOGL_MIN ? before < own : before > own))
-			memcpy(words + i, words + i - n, 4);
-	}
-	return result;
-}
-
 static void check_reduce(gpcogl_array_id_t array, cells_t model, gpcogl_op_t op, int x0, int y0, int w, int h)
 {
 	cells_t running = scanned(cut(model, x0, y0, w, h), op), total = cut(running, running.sx - 1, running.sy - 1, 1, 1);
@@ -125,15 +104,10 @@ static void the_extremes_of_each_type_survive(void)
 		{GPCOGL_CT_1_INT32, GPCOGL_MIN, 0x7FFFFFFF}, {GPCOGL_CT_2_INT32, GPCOGL_MAX, 0x80000000},
 		{GPCOGL_CT_3_UINT32, GPCOGL_MIN, 0xFFFFFFFF}, {GPCOGL_CT_1_UINT32, GPCOGL_MAX, 0}
 	};
-	int i, j;
+	int i;
 
-	for (i = 0; i < COUNT(fills); i++) {
-		cells_t model = random_cells(fills[i].type, W, H);
-
-		for (j = 0; j < W * H * components(model.type); j++)
-			((uint32_t *)model.data)[j] = fills[i].bits;
-		check_operation(model, fills[i].op);
-	}
+	for (i = 0; i < COUNT(fills); i++)
+		check_operation(filled_with(fills[i].type, W, H, &fills[i].bits, 1), fills[i].op);
 }
 
 static void nan_and_infinity_spread_forwards_in_their_own_component(void)
@@ -240,34 +214,24 @@ static void check_sum64(cells_t model, int x0, int y0, int w, int h)
 	free(box.data);
 }
 
-static cells_t filled_with(gpcogl_cell_type_t type, int sx, int sy, const uint32_t *cell)
-{
-	cells_t cells = random_cells(type, sx, sy);
-	int i;
-
-	for (i = 0; i < sx * sy * components(type); i++)
-		((uint32_t *)cells.data)[i] = cell[i % components(type)];
-	return cells;
-}
-
 static void a_64_bit_sum_is_exact_for_every_cell_type_and_size(void)
 {
 	static const uint32_t extremes[] = {0x80000000, 0xFFFFFFFF};
 	int type;
 
-	for (type = 0; type < GPCOGL_CT_max; type++)
+	FOR_EACH_TYPE(type)
 		check_sum64(random_cells(type, 301, 177), 3, 5, 0, 170);
 	check_sum64(random_cells(GPCOGL_CT_1_INT32, 1, 1), WHOLE);
 	check_sum64(random_cells(GPCOGL_CT_1_INT32, ctx->array_max_size, 2), WHOLE);
-	check_sum64(filled_with(GPCOGL_CT_2_INT32, 2100, 2050, extremes), WHOLE);
-	check_sum64(filled_with(GPCOGL_CT_2_UINT32, 2100, 2050, extremes), WHOLE);
+	check_sum64(filled_with(GPCOGL_CT_2_INT32, 2100, 2050, extremes, COUNT(extremes)), WHOLE);
+	check_sum64(filled_with(GPCOGL_CT_2_UINT32, 2100, 2050, extremes, COUNT(extremes)), WHOLE);
 }
 
 /* The largest float, two subnormals, and one whose sums need more than 24 bits. */
 static void a_64_bit_sum_of_floats_has_the_range_of_doubles(void)
 {
 	static const uint32_t cell[] = {0x7F7FFFFF, 0x00000003, 0x807FFFFF, 0x3F800001};
-	cells_t model = filled_with(GPCOGL_CT_4_FLOAT32, 301, 177, cell);
+	cells_t model = filled_with(GPCOGL_CT_4_FLOAT32, 301, 177, cell, COUNT(cell));
 	float *first = cell_at(model, 7, 9), *second = cell_at(model, 300, 176);
 
 	check_sum64(model, WHOLE);
@@ -280,7 +244,7 @@ static void a_64_bit_sum_of_floats_has_the_range_of_doubles(void)
 static void the_least_and_greatest_tell_subnormals_apart(void)
 {
 	static const uint32_t cell[] = {0x00000005, 0x80000005}, other[] = {0x00000004, 0x80000004};
-	cells_t model = filled_with(GPCOGL_CT_2_FLOAT32, 131, 67, cell);
+	cells_t model = filled_with(GPCOGL_CT_2_FLOAT32, 131, 67, cell, COUNT(cell));
 
 	memcpy(cell_at(model, 100, 30), other, sizeof other);
 	check_operation(model, GPCOGL_MIN);

@@ -1,7 +1,7 @@
 /* Uploads and downloads move every bit to its place, whatever the size and the kind of memory. */
 #include "harness/harness.h"
 
-enum { MIB = 1 << 20, GUARD_BYTES = 64, GUARD = 0xCD };
+enum { GUARD_BYTES = 64, GUARD = 0xCD };
 
 /* Words of noise, NaNs and denormals among them, that a shader can make too. */
 static const char NOISE[] =
@@ -135,7 +135,7 @@ static void every_cell_type_moves_at_any_offset(void)
 	gpcogl_cell_type_t type;
 	int i;
 
-	for (type = GPCOGL_CT_1_FLOAT32; type < GPCOGL_CT_max; type++)
+	FOR_EACH_TYPE(type)
 		for (i = 0; i < COUNT(offsets); i++) {
 			in_ordinary_memory(type, W, H, offsets[i]);
 			in_host_alloc_memory(type, W, H, offsets[i]);

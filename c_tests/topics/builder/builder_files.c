@@ -1,48 +1,7 @@
 /* Source files and includes: finding them, reading them as people save them, and placing errors. */
-#include <ftw.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "harness/builder.h"
-
-static char folder[] = P_tmpdir "/gpcogl-files-XXXXXX";
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-	(void)status, (void)kind, (void)place;
-	return remove(path);
-}
-
-static void remove_folder(void)
-{
-	OK(nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS));
-}
-
-/* The first file of a test moves it into a folder of its own. */
-static void write_bytes(const char *path, const char *bytes, size_t count)
-{
-	static int has_folder;
-	char parent[PATH_MAX];
-	FILE *file;
-
-	if (!has_folder++) {
-		CHECK(mkdtemp(folder));
-		OK(chdir(folder));
-		OK(atexit(remove_folder));
-	}
-	if (strchr(path, '/')) {
-		sprintf(parent, "%.*s", (int)strcspn(path, "/"), path);
-		mkdir(parent, 0700);
-	}
-	file = fopen(path, "wb");
-	CHECK(file && fwrite(bytes, 1, count, file) == count);
-	OK(fclose(file));
-}
-
-static void write_file(const char *path, const char *text)
-{
-	write_bytes(path, text, strlen(text));
-}
 
 static gpcogl_builder_t *builder_of_file(const char *options, const char *path, const char *text)
 {
@@ -117,7 +76,7 @@ static void a_changed_include_is_read_again(void)
 {
 	gpcogl_builder_t *b = builder_of_file("", "main.frag", WRITES("\n#include \"outer.glsl\"\n"));
 
-	OK(setenv("XDG_CACHE_HOME", folder, 1));
+	OK(setenv("XDG_CACHE_HOME", enter_own_folder(), 1));
 	OK(unsetenv("GPCOGL_CACHE"));
 	write_file("outer.glsl", "#include \"inner.glsl\"\n");
 	write_file("inner.glsl", "1");

@@ -22,15 +22,6 @@ static gpcogl_builder_t *builder_for(int target, const char *source)
 	return builder_of(options, source);
 }
 
-/* A copy of what `b` emits, for a test to damage. */
-static uint32_t *words_of(gpcogl_builder_t *b, size_t *bytes)
-{
-	const void *spirv = gpcogl_builder_emit(b, GPCOGL_SPIRV, bytes);
-
-	CHECK(spirv);
-	return memcpy(allocate(*bytes), spirv, *bytes);
-}
-
 static void all_targets_are_listed(void)
 {
 	int i;
@@ -109,7 +100,6 @@ static void opencl_validates_kernels_and_emits_nothing(void)
 		0x000200F8, 4,                /* %4 = OpLabel */
 		0x000100FD, 0x00010038        /* OpReturn, OpFunctionEnd */
 	};
-	gpcogl_builder_t *binary = builder_of("", NULL);
 	int i;
 
 	for (i = FIRST_OPENCL; i < WEBGPU; i++) {
@@ -120,8 +110,7 @@ static void opencl_validates_kernels_and_emits_nothing(void)
 		kernel[VERSION_WORD] = VERSION(TARGETS[i].minor);
 		OK(gpcogl_validate(kernel, sizeof kernel, TARGETS[i].name));
 	}
-	OK(gpcogl_builder_binary(binary, kernel, sizeof kernel));
-	BUILD_FAILS(binary, GPCOGL_E_UNSUPPORTED, "no fragment shader");
+	BUILD_FAILS(builder_of_binary(kernel, sizeof kernel), GPCOGL_E_UNSUPPORTED, "no fragment shader");
 }
 
 static void webgpu0_was_withdrawn(void)
@@ -171,14 +160,14 @@ static void invalid_spirv_is_named(void)
 
 static void a_binary_may_be_unaligned_and_byte_swapped(void)
 {
-	gpcogl_builder_t *b = builder_of("", NULL);
+	gpcogl_builder_t *b;
 	size_t bytes, i;
 	const char *spirv = gpcogl_builder_emit(builder_of("", ADD_SHADER), GPCOGL_SPIRV, &bytes);
 	char *swapped = allocate(bytes + 1);
 
 	for (i = 0; i < bytes; i++)
 		swapped[1 + i] = spirv[i ^ 3];
-	OK(gpcogl_builder_binary(b, swapped + 1, bytes));
+	b = builder_of_binary(swapped + 1, bytes);
 	free(swapped);
 	check_adds(build(b));
 }

@@ -31,18 +31,12 @@ static void run_a_process(void)
 	CHECK(passes_in_child(compute_and_check));
 }
 
-/* Makes a new folder both the working directory and the value of `variable`. */
+/* Makes the test's folder both the working directory and the value of `variable`. */
 static void enter_new_folder(const char *variable)
 {
-	char folder[PATH_MAX];
-	const char *scratch = getenv("XDG_CACHE_HOME");
-
-	snprintf(folder, sizeof folder, "%s/cache-test-XXXXXX", scratch ? scratch : P_tmpdir);
-	CHECK(mkdtemp(folder));
-	OK(chdir(folder));
 	OK(unsetenv("GPCOGL_CACHE"));
 	OK(unsetenv("XDG_CACHE_HOME"));
-	OK(setenv(variable, folder, 1));
+	OK(setenv(variable, enter_own_folder(), 1));
 }
 
 static void (*file_action)(const char *path, off_t size);

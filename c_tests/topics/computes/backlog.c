@@ -1,10 +1,7 @@
 /* A caller never gets far ahead of the device. The tests compare two times with each other, so any machine will do. */
-#include <pthread.h>
-#include <time.h>
-
 #include "harness/own_gl.h"
 
-enum { CHEAP_CALLS = 100, DEAR_CALLS = 12 };
+enum { CHEAP_CALLS = 100, DEAR_CALLS = 12, THREADS = 4 };
 
 static const double DEAR_SECONDS = 0.1;
 
@@ -23,14 +20,6 @@ static gpcogl_array_id_t array;
 static float dear_turns;
 static int side;
 
-static double now(void)
-{
-	struct timespec time;
-
-	OK(clock_gettime(CLOCK_MONOTONIC, &time));
-	return time.tv_sec + 1e-9 * time.tv_nsec;
-}
-
 static void spin(gpcogl_prog_id_t program, float turns, int box)
 {
 	OK(gpcogl_vcompute_box(ctx, program, array, 0, 0, box, box, "a", array, GPCOGL_C_1F, "turns", &turns, NULL));
@@ -38,11 +27,11 @@ static void spin(gpcogl_prog_id_t program, float turns, int box)
 
 static double seconds_of_spin(gpcogl_prog_id_t program)
 {
-	double start = now();
+	double start = seconds_now();
 
 	spin(program, dear_turns, 0);
 	gpcogl_finish(ctx);
-	return now() - start;
+	return seconds_now() - start;
 }
 
 /* Sets the size and the turns that make a call dear on this device. */
@@ -67,16 +56,16 @@ static void calibrate(void)
 
 static void expect_dear_calls_to_be_held_back(gpcogl_prog_id_t program)
 {
-	double start = now(), returned;
+	double start = seconds_now(), returned;
 	float last;
 	int i;
 
 	for (i = 0; i < DEAR_CALLS; i++)
 		spin(program, dear_turns, 0);
-	returned = now();
+	returned = seconds_now();
 	OK(gpcogl_array_get_box(ctx, &last, array, side - 1, side - 1, 1, 1));
 	/* The calls should take most of the time. With no bound, they would take none of it. */
-	CHECK(returned - start > 0.2 * (now() - start) && last == DEAR_CALLS);
+	CHECK(returned - start > 0.2 * (seconds_now() - start) && last == DEAR_CALLS);
 }
 
 static void the_first_calls_of_a_program_are_held_back(void)
@@ -111,32 +100,27 @@ static void a_larger_box_is_held_back(void)
 
 static void an_adopted_context_is_held_back(void)
 {
-	make_own_context_current(CORE);
-	adopt();
+	adopt_a_new_context(CORE);
 	the_first_calls_of_a_program_are_held_back();
 }
 
-static void *spin_three_times(void *program)
+static gpcogl_prog_id_t shared_program;
+
+static void spin_three_times(int number)
 {
 	int i;
 
+	(void)number;
 	for (i = 0; i < 3; i++)
-		spin(*(gpcogl_prog_id_t *)program, dear_turns, 0);
-	return NULL;
+		spin(shared_program, dear_turns, 0);
 }
 
 static void threads_that_are_held_back_lose_no_call(void)
 {
-	gpcogl_prog_id_t program = compile(SPIN);
-	pthread_t threads[4];
-	int i;
-
+	shared_program = compile(SPIN);
 	calibrate();
-	for (i = 0; i < COUNT(threads); i++)
-		OK(pthread_create(threads + i, NULL, spin_three_times, &program));
-	for (i = 0; i < COUNT(threads); i++)
-		OK(pthread_join(threads[i], NULL));
-	EXPECT_CELLS(array, 3 * COUNT(threads));
+	on_threads(THREADS, spin_three_times);
+	EXPECT_CELLS(array, 3 * THREADS);
 }
 
 const test_t tests[] = {

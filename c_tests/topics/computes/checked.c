@@ -1,5 +1,5 @@
 /* --checked and GPCOGL_CHECKED=1. A stray read is also a late failure that every device can be made to give. */
-#include "harness/harness.h"
+#include "harness/builder.h"
 
 #define READING(expression) \
 	GPCOGL_SHADER_PROG(130) \
@@ -16,13 +16,9 @@ static const char FETCH[] = READING("texelFetch(field, at).x");
 
 static gpcogl_prog_id_t compile_checked(const char *shader)
 {
-	gpcogl_builder_t *builder = gpcogl_builder_new();
-	gpcogl_prog_id_t program;
+	gpcogl_builder_t *builder = builder_of("--checked", shader);
+	gpcogl_prog_id_t program = build(builder);
 
-	OK(gpcogl_builder_options(builder, "--checked"));
-	OK(gpcogl_builder_source(builder, shader));
-	program = gpcogl_builder_build(builder, ctx);
-	CHECK(program);
 	gpcogl_builder_free(builder);
 	return program;
 }
@@ -229,7 +225,7 @@ static void the_failure_comes_through_a_ticket_and_a_whole_upload_clears_it(void
 	gpcogl_prog_id_t program = compile_checked(FETCH);
 
 	check_tickets(program, W, H);
-	check_tickets(program, 523, 307);
+	check_tickets(program, LARGE_W, LARGE_H);
 }
 
 static void an_output_that_a_cell_never_writes_is_reported(void)

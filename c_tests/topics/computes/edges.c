@@ -1,6 +1,4 @@
 /* What a shader reads outside an array whose edge mode was set. */
-#include <time.h>
-
 #include "harness/harness.h"
 
 static const gpcogl_edge_t EDGES[] = {GPCOGL_EDGE_CLAMP, GPCOGL_EDGE_ZERO, GPCOGL_EDGE_WRAP, GPCOGL_EDGE_MIRROR};
@@ -20,23 +18,6 @@ static const gpcogl_edge_t EDGES[] = {GPCOGL_EDGE_CLAMP, GPCOGL_EDGE_ZERO, GPCOG
 static const char RECTANGLE_READS[] = READING(140, "sampler2DRect",
 	"o = vec4(texture(a, p).x, textureOffset(a, p - vec2(3, -2), ivec2(3, -2)).x,\n"
 	"	texelFetch(a, cell).x, texelFetchOffset(a, cell + ivec2(7, -5), ivec2(-7, 5)).x);\n");
-
-/* Returns -1 for a cell of zeros. */
-static int folded(int at, int size, gpcogl_edge_t edge)
-{
-	int turn = (at % (2 * size) + 2 * size) % (2 * size);
-
-	switch (edge) {
-	case GPCOGL_EDGE_WRAP:
-		return turn % size;
-	case GPCOGL_EDGE_MIRROR:
-		return turn < size ? turn : 2 * size - 1 - turn;
-	case GPCOGL_EDGE_CLAMP:
-		return clamp(at, 0, size - 1);
-	default:
-		return at >= 0 && at < size ? at : -1;
-	}
-}
 
 static double read_at(const cells_t *cells, gpcogl_edge_t edge, int x, int y, int c)
 {
@@ -144,14 +125,6 @@ static void each_input_has_its_own_mode_and_its_missing_components(void)
 		dst, "b", b, "a", a, NULL));
 	EXPECT_CELLS(dst, c < 2 ? read_at(&pairs, GPCOGL_EDGE_MIRROR, x, y, c)
 		: c == 2 ? read_at(&triples, GPCOGL_EDGE_ZERO, x, y, c) : 1);
-}
-
-static double seconds_now(void)
-{
-	struct timespec now;
-
-	OK(clock_gettime(CLOCK_MONOTONIC, &now));
-	return now.tv_sec + now.tv_nsec * 1e-9;
 }
 
 static uint32_t stencil_at(const cells_t *cells, gpcogl_edge_t edge, int x, int y)

@@ -3,20 +3,15 @@
 
 #define EXT "#version 450\n#extension GL_EXT_shader_atomic_float : require\n#extension GL_EXT_shader_atomic_float2 : require\n"
 #define NV "#version 430\n#extension GL_NV_shader_atomic_float : require\n"
-#define CELL "#define X int(gl_FragCoord.x)\n#define Y int(gl_FragCoord.y)\n"
 
 enum { WORDS = 64 };
 
-/* Runs a shader with no output over W by H cells, on a buffer of zeros. */
 static void run(const char *shader, float *words)
 {
-	gpcogl_buffer_id_t buffer = gpcogl_buffer_init(ctx, 0, NULL, WORDS * 4);
-
-	OK(gpcogl_vcompute_box(ctx, compile(shader), gpcogl_no_array, 0, 0, W, H, NULL));
-	OK(gpcogl_buffer_get(ctx, buffer, words, 0, WORDS * 4));
+	run_on_buffer(shader, W, H, NULL, words, WORDS * 4);
 }
 
-#define HISTOGRAM CELL \
+#define HISTOGRAM DEFINE_X_AND_Y \
 	"layout(std430, binding = 0) buffer B { float total; float rows[]; };\n" \
 	"void main() { atomicAdd(total, 0.25); atomicAdd(rows[Y], float(X - Y)); }\n"
 
@@ -66,7 +61,7 @@ static void extremes_order_negative_numbers_and_skip_a_nan(void)
 {
 	float words[WORDS];
 
-	run(EXT CELL "layout(std430, binding = 0) buffer B { float least, greatest, last; };\n"
+	run(EXT DEFINE_X_AND_Y "layout(std430, binding = 0) buffer B { float least, greatest, last; };\n"
 		"void main() {\n"
 		"	float value = X == 5 ? uintBitsToFloat(0x7FC00000u) : float(X * Y) - 100.5;\n"
 		"	atomicMin(least, value);\n"
@@ -81,7 +76,7 @@ static void any_float_of_any_layout_is_found(void)
 	float words[WORDS];
 	int i;
 
-	run(EXT CELL
+	run(EXT DEFINE_X_AND_Y
 		"struct Item { int id; vec3 at; };\n"
 		"layout(std140, binding = 0) buffer B {\n"
 		"	float spaced[2]; Item items[2]; mat2x3 by_columns; layout(row_major) mat2x3 by_rows;\n"

@@ -4,7 +4,6 @@
 
 enum { FEW = 1000, TOO_MANY = 70000 };
 
-/* A generator that no compiler can skip ahead in. */
 #define WALK(declarations, ending) \
 	GPCOGL_SHADER_PROG(130) \
 	GPCOGL_CONST_1_INT32(turns) \
@@ -12,7 +11,7 @@ enum { FEW = 1000, TOO_MANY = 70000 };
 	"void main() {\n" \
 	"	uint state = 1u;\n" \
 	"	for (int i = 0; i < (gl_FragCoord.x < 1.0 ? turns : 0); i++)\n" \
-	"		state = state * 1664525u + 1013904223u;\n" \
+	"		" TURN(state) "\n" \
 	"	uint result = state >> 20;\n" \
 	ending \
 	"}\n"
@@ -22,11 +21,7 @@ static const char WALK_TO_ARRAY[] = WALK(GPCOGL_OUT_1_FLOAT32(o), "o = float(res
 /* Only column 0 walks, so the failure has to be noticed in a single invocation. */
 static uint32_t walked(int x, int turns)
 {
-	uint32_t state = 1;
-
-	while (x == 0 && turns-- > 0)
-		state = state * 1664525u + 1013904223u;
-	return state >> 20;
+	return after_turns(1, x == 0 ? turns : 0) >> 20;
 }
 
 static gpcogl_array_id_t walk(const char *shader, int32_t turns)

@@ -6,7 +6,7 @@
 	"uniform int n;\n" \
 	"out uint o;\n" \
 	"uint state;\n" \
-	"void turn() { state = state * 1664525u + 1013904223u; }\n" \
+	"void turn() { " TURN(state) " }\n" \
 	functions "\n" \
 	"void main() { state = uint(gl_FragCoord.x); " body " }\n"
 
@@ -15,19 +15,16 @@
 static void expect_exact_or_limit(gpcogl_prog_id_t program, int32_t n, int turns)
 {
 	gpcogl_array_id_t dst = blank(GPCOGL_CT_1_UINT32, 9, 1);
-	uint32_t cells[9], state;
-	int x, i;
+	uint32_t cells[9];
+	int x;
 
 	OK(gpcogl_vcompute(ctx, program, dst, GPCOGL_C_1I, "n", &n, NULL));
 	if (gpcogl_array_get(ctx, cells, dst) != 0) {
 		REFUSED(turns > 65535 && driver_cuts_loops(), GPCOGL_E_LIMIT, "loop");
 		return;
 	}
-	for (x = 0; x < COUNT(cells); x++) {
-		for (state = x, i = 0; i < turns; i++)
-			state = state * 1664525u + 1013904223u;
-		CHECK(cells[x] == state);
-	}
+	for (x = 0; x < COUNT(cells); x++)
+		CHECK(cells[x] == after_turns(x, turns));
 }
 
 /* The short run comes second, to show that the failure does not stick to the program. */

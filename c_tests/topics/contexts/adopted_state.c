@@ -139,11 +139,9 @@ static void use_a_program(void)
 	const char *source = has_opengl(3, 2)
 		? "#version 150\nvoid main() { gl_Position = vec4(0); }"
 		: "#version 130\nvoid main() { gl_Position = vec4(0); }";
-	GLuint program = GL(CreateProgram)(), shader = GL(CreateShader)(GL_VERTEX_SHADER);
+	GLuint program = GL(CreateProgram)();
 
-	GL(ShaderSource)(shader, 1, &source, NULL);
-	GL(CompileShader)(shader);
-	GL(AttachShader)(program, shader);
+	attach_shader(program, GL_VERTEX_SHADER, source);
 	GL(LinkProgram)(program);
 	GL(UseProgram)(program);
 }
@@ -247,7 +245,7 @@ static void make_every_kind_of_call(void)
 	STEP(adopt());
 	use_transfers(GPCOGL_CT_1_FLOAT32, W, H);
 	use_transfers(GPCOGL_CT_3_UINT32, W, H);
-	use_transfers(GPCOGL_CT_2_FLOAT32, 523, 307);
+	use_transfers(GPCOGL_CT_2_FLOAT32, LARGE_W, LARGE_H);
 	use_programs_on_the_texture();
 	if (has_opengl(4, 2))
 		use_a_counter();

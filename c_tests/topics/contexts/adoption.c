@@ -3,18 +3,12 @@
 
 #include "harness/own_gl.h"
 
-static void adopt_a_new_context(profile_t profile)
-{
-	make_own_context_current(profile);
-	adopt();
-}
-
 static void check_array_textures(profile_t profile)
 {
 	int type;
 
 	adopt_a_new_context(profile);
-	for (type = 0; type < GPCOGL_CT_max; type++) {
+	FOR_EACH_TYPE(type) {
 		cells_t model = random_cells(type, W, H);
 		int n = components(type);
 		cells_t seen = texture_cells(gpcogl_array_texture(ctx, upload(model)), type + 4 - n);
@@ -66,7 +60,7 @@ static void check_wraps(profile_t profile)
 	int type;
 
 	adopt_a_new_context(profile);
-	for (type = 0; type < GPCOGL_CT_max; type++)
+	FOR_EACH_TYPE(type)
 		if (components(type) != 3)
 			check_wrap(type, W, H);
 	check_wrap(GPCOGL_CT_1_FLOAT32, 1, 1);

@@ -56,7 +56,7 @@ static int adopt_as(const char *vendor, const char *renderer)
 	return gpcogl_adopt_context(ctx, find_watched);
 }
 
-/* Only column 0 walks, and no compiler can skip ahead in its generator. */
+/* Only column 0 walks. */
 static const char WALK[] =
 	"#version 130\n"
 	"uniform float length;\n"
@@ -64,14 +64,12 @@ static const char WALK[] =
 	"out uint o;\n"
 	"void main() {\n"
 	"	o = seed;\n"
-	"	for (float at = 0.0; at < (gl_FragCoord.x < 1.0 ? length : 0.0); at++) o = o * 1664525u + 1013904223u;\n"
+	"	for (float at = 0.0; at < (gl_FragCoord.x < 1.0 ? length : 0.0); at++) " TURN(o) "\n"
 	"}\n";
 
 static uint32_t walked(int x, int turns, uint32_t state)
 {
-	while (x == 0 && turns-- > 0)
-		state = state * 1664525u + 1013904223u;
-	return state;
+	return after_turns(state, x == 0 ? turns : 0);
 }
 
 /* Returns the launches that it took. */

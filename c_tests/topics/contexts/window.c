@@ -180,7 +180,7 @@ static void the_display_argument_wins_and_a_window_may_be_opened_again(void)
 
 static void large_asynchronous_transfers_work_beside_a_window(void)
 {
-	cells_t sent = random_cells(GPCOGL_CT_2_INT32, 523, 307), got = random_cells(sent.type, sent.sx, sent.sy);
+	cells_t sent = random_cells(GPCOGL_CT_2_INT32, LARGE_W, LARGE_H), got = random_cells(sent.type, sent.sx, sent.sy);
 	gpcogl_array_id_t array;
 
 	start_with_a_window(W, H);

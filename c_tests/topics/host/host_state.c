@@ -93,17 +93,12 @@ static void our_threads_take_none_of_the_hosts_signals(void)
    localedef warns of the missing categories, so setlocale is the judge. */
 static void use_a_decimal_comma(void)
 {
-	char folder[] = P_tmpdir "/gpcogl-locale-XXXXXX";
-
-	CHECK(mkdtemp(folder));
-	OK(setenv("LOCPATH", folder, 1));
+	OK(setenv("LOCPATH", enter_own_folder(), 1));
 	CHECK(system(
-		"cd \"$LOCPATH\" &&"
 		"printf '%s\\n' '<code_set_name> ANSI_X3.4-1968' CHARMAP '<U0000>..<U007F> \\x00' 'END CHARMAP' >ascii &&"
 		"printf '%s\\n' LC_NUMERIC 'decimal_point \",\"' 'thousands_sep \".\"' 'grouping 3' 'END LC_NUMERIC' |"
 		"localedef --quiet -c -f ./ascii ./comma") != -1);
 	CHECK(setlocale(LC_NUMERIC, "comma"));
-	OK(system("rm -r \"$LOCPATH\""));
 }
 
 static void a_decimal_comma_is_kept_and_changes_no_result(void)

@@ -1,39 +1,20 @@
 /* Many threads on whole jobs, objects that move between threads, and contexts that end under their users. */
-#include <pthread.h>
-
 #include "harness/harness.h"
 
 enum { THREADS = 8, ROUNDS = 20, CELLS = 64 };
 
 static gpcogl_prog_id_t program;
 static gpcogl_array_id_t array;
-static pthread_barrier_t all_started;
-
-/* Each thread gets a pointer to its number, from 0. */
-static void run_threads(int count, void *(*job)(void *number))
-{
-	pthread_t threads[THREADS];
-	int numbers[THREADS], i;
-
-	OK(pthread_barrier_init(&all_started, NULL, count));
-	for (i = 0; i < count; i++) {
-		numbers[i] = i;
-		OK(pthread_create(&threads[i], NULL, job, &numbers[i]));
-	}
-	while (i-- > 0)
-		OK(pthread_join(threads[i], NULL));
-	OK(pthread_barrier_destroy(&all_started));
-}
 
 /* Works in `ctx` if there is one, and else in a context of its own. */
-static void *do_a_whole_job(void *number)
+static void do_a_whole_job(int number)
 {
 	gpcogl_t *own = ctx ? ctx : gpcogl_new(NULL);
-	float addend = (float)(*(int *)number + 1), cells[CELLS];
+	float addend = (float)number, cells[CELLS];
 	gpcogl_prog_id_t adder;
 	int round, i;
 
-	pthread_barrier_wait(&all_started);
+	meet_the_other_threads();
 	adder = gpcogl_compile(own, ADD_SHADER);
 	for (round = 1; round <= ROUNDS; round++) {
 		gpcogl_array_id_t a = gpcogl_array_create(own, GPCOGL_CT_1_FLOAT32, 8, 8);
@@ -48,55 +29,54 @@ static void *do_a_whole_job(void *number)
 	OK(gpcogl_prog_free(own, adder));
 	if (!ctx)
 		gpcogl_delete(own);
-	return NULL;
 }
 
 static void eight_threads_share_one_context(void)
 {
-	run_threads(THREADS, do_a_whole_job);
+	on_threads(THREADS, do_a_whole_job);
 }
 
 static void eight_threads_have_eight_contexts(void)
 {
-	run_threads(THREADS, do_a_whole_job);
+	on_threads(THREADS, do_a_whole_job);
 }
 
-static void *create(void *unused)
+static void create(int number)
 {
+	(void)number;
 	open_context();
 	program = compile(ADD_SHADER);
 	array = patterned(GPCOGL_CT_2_FLOAT32, W, H);
-	return unused;
 }
 
-static void *compute(void *unused)
+static void compute(int number)
 {
+	(void)number;
 	OK(add(program, array, array, 3));
-	return unused;
 }
 
-static void *check_and_free(void *unused)
+static void check_and_free(int number)
 {
+	(void)number;
 	EXPECT_CELLS(array, pattern(x, y, c) + 3);
 	OK(gpcogl_array_free(ctx, array));
 	OK(gpcogl_prog_free(ctx, program));
 	gpcogl_gli_destroy_context(ctx);
 	CHECK(gpcogl_error() == GPCOGL_OK);
-	return unused;
 }
 
 static void three_threads_create_compute_and_free(void)
 {
-	run_threads(1, create);
-	run_threads(1, compute);
-	run_threads(1, check_and_free);
+	on_threads(1, create);
+	on_threads(1, compute);
+	on_threads(1, check_and_free);
 }
 
 static void a_second_destroy_is_an_error_also_through_a_copy_of_the_struct(void)
 {
 	gpcogl_t copy;
 
-	create(NULL);
+	create(0);
 	copy = *ctx;
 	gpcogl_gli_destroy_context(ctx);
 	COMPLAINS(gpcogl_gli_destroy_context(ctx), GPCOGL_E_HANDLE, "context");
@@ -116,26 +96,24 @@ static void a_deleted_context_is_an_error(void)
 	COMPLAINS(gpcogl_delete(deleted), GPCOGL_E_HANDLE, "context");
 }
 
-/* Threads 0 and 1 race to destroy the context, while the others work until it is gone. */
-static void *work_or_destroy(void *number)
+/* Threads 1 and 2 race to destroy the context, while the others work until it is gone. */
+static void work_or_destroy(int number)
 {
 	float cell[2];
 	int round = 0;
 
-	pthread_barrier_wait(&all_started);
 	while (add(program, array, array, 0) == 0 && gpcogl_array_get_box(ctx, cell, array, 1, 1, 1, 1) == 0) {
 		CHECK(cell[0] == pattern(1, 1, 0));
-		if (*(int *)number < 2 && ++round == ROUNDS)
+		if (number <= 2 && ++round == ROUNDS)
 			gpcogl_gli_destroy_context(ctx);
 	}
 	CHECK(gpcogl_error() == GPCOGL_E_HANDLE);
-	return NULL;
 }
 
 static void a_context_may_be_destroyed_while_others_use_it(void)
 {
-	create(NULL);
-	run_threads(THREADS, work_or_destroy);
+	create(0);
+	on_threads(THREADS, work_or_destroy);
 }
 
 const test_t tests[] = {

@@ -1,6 +1,4 @@
 /* Shaders that are refused, and where the message points. */
-#include <sys/resource.h>
-
 #include "harness/harness.h"
 
 #define FAULTY_LINE "void main() { float f = mistake; }"
@@ -139,11 +137,10 @@ static void what_no_call_could_bind_is_unsupported(void)
 static void runaway_shaders_are_refused(void)
 {
 	enum { DEPTH = 200000, DOUBLINGS = 40 };
-	static const struct rlimit spare_the_machine = {2ul << 30, 2ul << 30};
 	char *shader = allocate(2 * DEPTH + 100), *end;
 	int i;
 
-	OK(setrlimit(RLIMIT_DATA, &spare_the_machine));
+	cap_memory(2);
 	end = shader + sprintf(shader, "#version 130\nvoid main() ");
 	memset(end, '{', DEPTH);
 	memset(end + DEPTH, '}', DEPTH);

@@ -4,20 +4,17 @@
 /* NVIDIA has room for 4,096 elements of local arrays in all. */
 enum { N = 515 };
 
-#define HEAD "#version 430\n#define N 515\n#define X int(gl_FragCoord.x)\n"
+#define HEAD "#version 430\n#define N 515\n" DEFINE_X_AND_Y
 
 /* Runs a shader once on a buffer of 3 N words that count up, and returns what it leaves there. */
 static const int32_t *after(const char *shader)
 {
 	static int32_t words[3 * N];
-	gpcogl_buffer_id_t buffer;
 	int i;
 
 	for (i = 0; i < COUNT(words); i++)
 		words[i] = i;
-	buffer = gpcogl_buffer_init(ctx, 0, words, sizeof words);
-	OK(gpcogl_vcompute_box(ctx, compile(shader), gpcogl_no_array, 0, 0, 1, 1, NULL));
-	OK(gpcogl_buffer_get(ctx, buffer, words, 0, sizeof words));
+	run_on_buffer(shader, 1, 1, words, words, sizeof words);
 	return words;
 }
 

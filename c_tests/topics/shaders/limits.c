@@ -1,12 +1,7 @@
 /* The compiler's limits. Past one comes a clear refusal, within 4 GiB; below it the shader works.
    Each shape writes a shader of size n and returns the value that it computes. */
-#include <sys/resource.h>
-#include <time.h>
-
 #include "harness/builder.h"
 #include "harness/soak.h"
-
-enum { MIB = 1 << 20 };
 
 static char text[16 * MIB], *end = text;
 
@@ -237,27 +232,18 @@ static const shape_t SHAPES[] = {
 	{SHAPE(outputs), 0, 8, {33, 0}, "output"}
 };
 
-static double seconds_on(clockid_t clock)
-{
-	struct timespec now;
-
-	OK(clock_gettime(clock, &now));
-	return now.tv_sec + now.tv_nsec * 1e-9;
-}
-
 /* Builds within the memory cap, and records the time. Returns 0 for a refusal. */
 static gpcogl_prog_id_t try_to_build(const char *name, int n, gpcogl_builder_t *b)
 {
-	static const struct rlimit cap = {4ul << 30, 4ul << 30};
-	double wall = seconds_on(CLOCK_MONOTONIC), cpu = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
+	double wall = seconds_now(), cpu = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
 	gpcogl_prog_id_t program;
 
-	OK(setrlimit(RLIMIT_DATA, &cap));
+	cap_memory(4);
 	fprintf(stderr, "%s of %d\n", name, n);
 	show_progress();
 	program = b ? gpcogl_builder_build(b, ctx) : gpcogl_compile(ctx, text);
 	fprintf(figures(), "%s of %d: %s in %.2f s, %.2f s of CPU\n", name, n, program ? "built" : "refused",
-		seconds_on(CLOCK_MONOTONIC) - wall, seconds_on(CLOCK_PROCESS_CPUTIME_ID) - cpu);
+		seconds_now() - wall, seconds_on(CLOCK_PROCESS_CPUTIME_ID) - cpu);
 	return program;
 }
 
@@ -316,11 +302,10 @@ static void shaders_below_the_limits_work(void)
 /* Builds a shader that includes file n, where each file includes the one before it `times` times. */
 static gpcogl_prog_id_t build_includes(int n, int times)
 {
-	char folder[] = P_tmpdir "/gpcogl-includes-XXXXXX", name[16];
-	gpcogl_prog_id_t program;
+	char name[16];
 	int i, j;
 
-	CHECK(mkdtemp(folder) && chdir(folder) == 0);
+	enter_own_folder();
 	for (i = 1; i <= n; i++) {
 		FILE *file;
 
@@ -332,13 +317,7 @@ static gpcogl_prog_id_t build_includes(int n, int times)
 	}
 	begin();
 	put("#include \"%d\"\nvoid main() { o = DEEPEST; }\n", n);
-	program = try_to_build(times > 1 ? "doubling_includes" : "include_chain", n, builder_of("-I .", text));
-	for (i = 1; i <= n; i++) {
-		sprintf(name, "%d", i);
-		OK(remove(name));
-	}
-	OK(chdir("/") || remove(folder));
-	return program;
+	return try_to_build(times > 1 ? "doubling_includes" : "include_chain", n, builder_of("-I .", text));
 }
 
 static void includes_are_limited_in_depth_and_in_all(void)

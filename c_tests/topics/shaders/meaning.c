@@ -91,10 +91,10 @@ static void constants_agree_with_the_device(void)
 			got[j] = download(result_of(shader, GPCOGL_CT_4_FLOAT32, NULL));
 		}
 		for (c = 0; c < 4; c++) {
-			double folded = value_at(&got[0], 0, 0, c), run = value_at(&got[1], 0, 0, c);
+			double constant = value_at(&got[0], 0, 0, c), run = value_at(&got[1], 0, 0, c);
 
-			if (!(folded - run < 0.002 && run - folded < 0.002))
-				fail(__FILE__, __LINE__, "%s: component %d is %g, not %g", expressions[i], c, folded, run);
+			if (!(constant - run < 0.002 && run - constant < 0.002))
+				fail(__FILE__, __LINE__, "%s: component %d is %g, not %g", expressions[i], c, constant, run);
 		}
 		free(got[0].data);
 		free(got[1].data);

@@ -1,7 +1,7 @@
 /* What GLSL leaves open or lets a driver choose, and gpcogl settles. */
 #include "harness/builder.h"
 
-#define HEAD "#version 330\nuniform sampler2DRect a;\n#define X int(gl_FragCoord.x)\n#define Y int(gl_FragCoord.y)\n"
+#define HEAD "#version 330\nuniform sampler2DRect a;\n" DEFINE_X_AND_Y
 
 static const uint32_t QUIET_NAN = 0x7FC00000, INFINITY_BITS = 0x7F800000;
 
@@ -128,17 +128,14 @@ static void unpacked_bytes_have_full_precision(void)
 /* The shader's SPIR-V, with its one instruction of the kind `from` changed to the kind `to`. */
 static gpcogl_prog_id_t with_opcode(const char *shader, uint32_t from, uint32_t to)
 {
-	gpcogl_builder_t *b = builder_of("", NULL);
 	size_t bytes, at = 5;
-	const void *spirv = gpcogl_builder_emit(builder_of("", shader), GPCOGL_SPIRV, &bytes);
-	uint32_t *words;
+	uint32_t *words = words_of(builder_of("", shader), &bytes);
+	gpcogl_builder_t *b;
 
-	CHECK(spirv);
-	words = memcpy(allocate(bytes), spirv, bytes);
 	for (; (words[at] & 0xFFFF) != from; at += words[at] >> 16)
 		CHECK(at + (words[at] >> 16) < bytes / 4);
 	words[at] += to - from;
-	OK(gpcogl_builder_binary(b, words, bytes));
+	b = builder_of_binary(words, bytes);
 	free(words);
 	return gpcogl_builder_build(b, ctx);
 }

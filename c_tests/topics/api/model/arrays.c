@@ -62,17 +62,10 @@ box_t pick_box(const array_t *of)
 	return box;
 }
 
-box_t spelled_out(box_t box, const array_t *of)
-{
-	box.w = box.w ? box.w : of->cells.sx - box.x0;
-	box.h = box.h ? box.h : of->cells.sy - box.y0;
-	return box;
-}
-
 /* Fresh cells for a box, which need not be valid. */
 static cells_t cells_for(box_t box, const array_t *of)
 {
-	box = spelled_out(box, of);
+	box = spelled_out(box, of->cells.sx, of->cells.sy);
 	return random_cells(of->cells.type, clamp(box.w, 1, LONGEST_SIDE), clamp(box.h, 1, LONGEST_SIDE));
 }
 
@@ -194,7 +187,7 @@ void move_ticket(void)
 void move_copy(void)
 {
 	array_t *dst = pick_array(), *src = pick_partner(dst, 1);
-	box_t box = pick_box(src), from = spelled_out(box, src);
+	box_t box = pick_box(src), from = spelled_out(box, src->cells.sx, src->cells.sy);
 	int dx = between(0, clamp(dst->cells.sx - from.w, 0, LONGEST_SIDE)) - rarely();
 	int dy = between(0, clamp(dst->cells.sy - from.h, 0, LONGEST_SIDE)) + rarely();
 	cells_t part;

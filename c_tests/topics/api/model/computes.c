@@ -79,12 +79,8 @@ static word_t word_of(base_type_t base, int value)
 	return word;
 }
 
-static word_t combine(base_type_t base, gpcogl_op_t op, word_t a, word_t b)
+static word_t sum_of(base_type_t base, word_t a, word_t b)
 {
-	int is_less = base == FLOAT32 ? a.f < b.f : base == INT32 ? a.i < b.i : a.u < b.u;
-
-	if (op != GPCOGL_SUM)
-		return is_less == (op == GPCOGL_MIN) ? a : b;
 	if (base == FLOAT32)
 		a.f += b.f;
 	else
@@ -92,30 +88,13 @@ static word_t combine(base_type_t base, gpcogl_op_t op, word_t a, word_t b)
 	return a;
 }
 
-/* Returns -1 for a cell of zeros. */
-static int fold(int place, int side, gpcogl_edge_t edge)
-{
-	int turn = (place % (2 * side) + 2 * side) % (2 * side);
-
-	switch (edge) {
-	case GPCOGL_EDGE_CLAMP:
-		return clamp(place, 0, side - 1);
-	case GPCOGL_EDGE_WRAP:
-		return turn % side;
-	case GPCOGL_EDGE_MIRROR:
-		return turn < side ? turn : 2 * side - 1 - turn;
-	default:
-		return place >= 0 && place < side ? place : -1;
-	}
-}
-
 static word_t read_word(const array_t *array, int x, int y, int c, gpcogl_edge_t by_default)
 {
 	gpcogl_edge_t edge = array->edge == GPCOGL_EDGE_DEFAULT ? by_default : array->edge;
 	int is_missing = c >= components(array->cells.type);
 
-	x = fold(x, array->cells.sx, edge);
-	y = fold(y, array->cells.sy, edge);
+	x = folded(x, array->cells.sx, edge);
+	y = folded(y, array->cells.sy, edge);
 	if (is_missing || x < 0 || y < 0)
 		return word_of(base_type(array->cells.type), is_missing && c == 3);
 	return ((word_t *)cell_at(array->cells, x, y))[c];
@@ -129,7 +108,7 @@ static void run_on_cpu(const program_t *program, array_t *dst, box_t box, const 
 	for (y = box.y0; y < box.y0 + box.h; y++)
 		for (x = box.x0; x < box.x0 + box.w; x++)
 			for (c = 0; c < components(after.type) && x - y != dx; c++)
-				((word_t *)cell_at(after, x, y))[c] = combine(base_type(after.type), GPCOGL_SUM, program->k[c],
+				((word_t *)cell_at(after, x, y))[c] = sum_of(base_type(after.type), program->k[c],
 					x % 2 == 0 ? read_word(a, x + dx, y + dy, c, GPCOGL_EDGE_ZERO)
 					: read_word(b, x - dx, y - dy, c, GPCOGL_EDGE_CLAMP));
 	free(dst->cells.data);
@@ -171,7 +150,7 @@ void move_compute(void)
 		: gpcogl_vcompute_box(ctx, next.id, dst->id, BOX(box), inputs[0], ids[0], inputs[1], ids[1],
 			types[0], names[0], values[0], types[1], names[1], values[1], NULL) != 0)) {
 		programs[base] = next;
-		run_on_cpu(&next, dst, spelled_out(box, dst), a, b);
+		run_on_cpu(&next, dst, spelled_out(box, dst->cells.sx, dst->cells.sy), a, b);
 	}
 }
 
@@ -188,28 +167,23 @@ static gpcogl_op_t pick_operation(cells_t cells)
 	return op == GPCOGL_SUM && total >= 1 << 24 ? GPCOGL_MAX : op;
 }
 
-/* A new scanned copy of a box. Its last cell is the reduction. */
-static cells_t scanned(const array_t *array, box_t box, gpcogl_op_t op)
+static cells_t scanned_box(const array_t *array, box_t box, gpcogl_op_t op)
 {
-	cells_t cells = cut(array->cells, BOX(box));
-	word_t *words = cells.data;
-	size_t n = components(cells.type), i;
+	cells_t part = cut(array->cells, BOX(box)), result = scanned(part, op);
 
-	for (i = n; i < size_in_bytes(cells) / 4; i++)
-		words[i] = combine(base_type(cells.type), op, words[i - n], words[i]);
-	return cells;
+	free(part.data);
+	return result;
 }
 
 static void scan(array_t *src, gpcogl_op_t op)
 {
-	static const box_t whole = {WHOLE};
 	array_t *dst = pick_partner(src, 1);
 	cells_t result;
 
 	require(dst->cells.type == src->cells.type && dst->cells.sx == src->cells.sx && dst->cells.sy == src->cells.sy,
 		GPCOGL_E_ARGUMENT);
 	if (SUCCEEDS(gpcogl_array_scan(ctx, dst->id, src->id, op) != 0)) {
-		result = scanned(src, whole, op);
+		result = scanned(src->cells, op);
 		free(dst->cells.data);
 		dst->cells = result;
 	}
@@ -228,7 +202,7 @@ static void reduce(array_t *dst, array_t *src, gpcogl_op_t op)
 	if (!SUCCEEDS(dst ? gpcogl_array_reduce_to(ctx, dst->id, dx, dy, src->id, op, BOX(box)) != 0
 		: gpcogl_array_reduce(ctx, cell, src->id, op, BOX(box)) != 0))
 		return;
-	result = scanned(src, box, op);
+	result = scanned_box(src, box, op);
 	if (dst)
 		memcpy(cell_at(dst->cells, dx, dy), cell_at(result, result.sx - 1, result.sy - 1), bytes);
 	else

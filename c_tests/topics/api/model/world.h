@@ -37,9 +37,6 @@ array_t *pick_array(void);
 array_t *pick_partner(const array_t *of, int must_match_components);
 box_t pick_box(const array_t *of);
 
-/* The box with each 0 replaced by the distance to the edge. */
-box_t spelled_out(box_t box, const array_t *of);
-
 void move_array(void);
 void move_cells(void);
 void move_ticket(void);

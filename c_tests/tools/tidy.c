@@ -4,7 +4,7 @@
 #include <search.h>
 #include <sys/resource.h>
 
-#include "harness.h"
+#include "harness/harness.h"
 
 void *__real_malloc(size_t bytes);
 void __real_free(void *memory);
