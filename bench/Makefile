@@ -7,7 +7,7 @@ BUILD ?= ../target/bench
 CFLAGS ?= -O3
 PYTHON ?= python3
 
-SOURCES = $(sort $(wildcard driver/*.c kernels/*.c primitives/*.c)) conjugate_gradient.c
+SOURCES = $(sort $(wildcard */*.c */*/*.c)) conjugate_gradient.c
 vpath conjugate_gradient.c ../examples_c
 OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o)
 # Kernels leave out the fields that they do not need, and back ends ignore some arguments of their interface.
@@ -23,6 +23,6 @@ run: $(BUILD)/gpcogl-bench
 $(BUILD)/gpcogl-bench: $(OBJECTS)
 	$(CC) $(LDFLAGS) -o $@ $^ -L$(LIBDIR) -Wl,--enable-new-dtags,-rpath,$(abspath $(LIBDIR)) -lgpcogl -lEGL -lOpenGL -lm
 
-$(BUILD)/%.o: %.c $(wildcard */*.h) ../examples_c/conjugate_gradient.h $(INCLUDE)/gpcogl.h
+$(BUILD)/%.o: %.c $(wildcard */*.h */*/*.h) ../examples_c/conjugate_gradient.h $(INCLUDE)/gpcogl.h
 	@mkdir -p $(@D)
 	$(CC) -std=c11 -D_GNU_SOURCE $(WARNINGS) -I$(INCLUDE) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<

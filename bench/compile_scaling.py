@@ -13,12 +13,16 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from suite.report.markdown import table_line
+
 NO_CACHES = {
     "GPCOGL_CACHE": "0",
     "MESA_SHADER_CACHE_DISABLE": "true",
     "__GL_SHADER_DISK_CACHE": "0",
 }
 COMMANDS = ["compile", "explain"]
+# The compiler refuses more than about 4,100 lines of `loops`, as too slow for a driver.
+LINES = [100, 1000, 4000]
 HEADER = """#version 140
 uniform sampler2DRect a;
 uniform int turns;
@@ -101,7 +105,7 @@ def parse_options() -> argparse.Namespace:
     add("gpcogl", type=Path, help="the gpcogl command")
     add("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES), help="default: all")
     add("--commands", nargs="+", choices=COMMANDS, default=COMMANDS, help="default: both")
-    add("--lines", nargs="+", type=int, default=[100, 1000, 10000], help="default: %(default)s")
+    add("--lines", nargs="+", type=int, default=LINES, help="default: %(default)s")
     add("--repeats", type=int, default=3, help="the best one counts (default: %(default)s)")
     add("--timeout", type=float, default=60, help="seconds for one run (default: %(default)s)")
     options = parser.parse_args()
@@ -111,7 +115,7 @@ def parse_options() -> argparse.Namespace:
 
 
 def print_row(cells: list[str]) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
+    print(table_line(*cells), flush=True)
 
 
 def main() -> int:

@@ -12,6 +12,8 @@ from collections.abc import Callable, Iterator
 import gpcogl
 import numpy as np
 
+from suite.report.markdown import table_line
+
 Step = Callable[[], object]
 
 SAMPLES = 9
@@ -31,10 +33,6 @@ SAXPY_CUDA = """extern "C" __global__ void saxpy(float *out, float *x, float *y,
 def check(actual: object, expected: object, what: str) -> None:
     if not np.array_equal(np.asarray(actual), np.asarray(expected)):
         raise SystemExit(f"wrong result: {what}")
-
-
-def row(*cells: str) -> str:
-    return f"| {' | '.join(cells)} |"
 
 
 def time_batch(step: Step, wait: Step, steps: int) -> tuple[float, float]:
@@ -73,7 +71,7 @@ def call_rows(ctx: gpcogl.Context) -> Iterator[str]:
             for seconds, other in zip(ours, theirs, strict=True)
         ]
     for until, seconds, cells in zip(("it returns", "it has run"), ours, rival, strict=True):
-        yield row(f"kernel call, until {until}", f"{seconds * 1e6:.2f} us", *cells)
+        yield table_line(f"kernel call, until {until}", f"{seconds * 1e6:.2f} us", *cells)
 
 
 def transfer_row(name: str, size: int, ours: Step, bare: Step, wait: Step) -> str:
@@ -81,7 +79,7 @@ def transfer_row(name: str, size: int, ours: Step, bare: Step, wait: Step) -> st
     pairs = [[time_batch(step, wait, 1)[1] for step in (ours, bare)] for _ in range(SAMPLES)]
     python, c = map(statistics.median, zip(*pairs, strict=True))
     speeds = (f"{size / python / 1e9:.1f} GB/s", f"{size / c / 1e9:.1f} GB/s, bare C call")
-    return row(f"{name}, {size >> 20} MiB", *speeds, f"{python / c:.2f}")
+    return table_line(f"{name}, {size >> 20} MiB", *speeds, f"{python / c:.2f}")
 
 
 def transfer_rows(ctx: gpcogl.Context, side: int, is_pinned: bool) -> Iterator[str]:
@@ -116,7 +114,11 @@ def main() -> None:
     device = gpcogl.devices()[0]
     with gpcogl.Context(device) as ctx:
         print(f"Python on {ctx.renderer}, medians of {SAMPLES}\n")
-        print(row("what", "Python", "beside", "ratio of times"), row(*["---"] * 4), sep="\n")
+        print(
+            table_line("what", "Python", "beside", "ratio of times"),
+            table_line(*["---"] * 4),
+            sep="\n",
+        )
         print(*call_rows(ctx), sep="\n")
         for is_pinned in (False, True):
             print(*transfer_rows(ctx, 8192 if device.is_gpu else 4096, is_pinned), sep="\n")

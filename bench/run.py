@@ -8,11 +8,14 @@ import sys
 import time
 from pathlib import Path
 
-import cupy_rival
-import targets
-from report import REPORTS, section
-from results import Results
-from sections import SECTIONS, Bench, call_driver
+from suite.measure.bench import Bench
+from suite.measure.driver import call_driver
+from suite.measure.sections import SECTIONS
+from suite.report import targets
+from suite.report.markdown import section
+from suite.report.sections import REPORTS
+from suite.results import Results
+from suite.rivals import RIVALS
 
 
 def names(listed: str) -> list[str]:
@@ -68,9 +71,10 @@ def set_up(options: argparse.Namespace) -> Bench:
 
     cap = results.scale.tuning_cap if options.tuning_cap is None else options.tuning_cap
     bench = Bench(options.bin, results, groups, options.sides or list(results.scale.sides), cap)
-    if "NVIDIA" in results.renderer and cupy_rival.is_installed():
-        with bench.attempt("starting CuPy"):
-            bench.cupy = cupy_rival.CupyRival()
+    for rival in RIVALS:
+        if rival.is_available(results.renderer):
+            with bench.attempt(f"starting {rival.title}"):
+                bench.rivals.append(rival())
     return bench
 
 

@@ -1,5 +1,5 @@
 /* What the timings of single calls share. Each case checks what its timed calls left behind, and a wrong result
- * is fatal. primitives.py says what each case is compared with. */
+ * is fatal. suite/primitives.py says what each case is compared with. */
 #ifndef FIXTURE_H
 #define FIXTURE_H
 

@@ -51,7 +51,9 @@ pub fn all() -> Vec<String> {
     let forms = cases.chunk_by(|a, b| a.name.split('/').next() == b.name.split('/').next());
     let cases = forms.enumerate().map(|(index, forms)| &forms[index % forms.len()]);
     let mut shaders: Vec<String> = cases.map(|case| case.version.heading(&case.text)).collect();
-    shaders.extend(texts_in("bench/kernels").filter_map(|text| benchmark_shader(&text)));
+    shaders.extend(
+        ["bench/kernels", "bench/jobs"].into_iter().flat_map(texts_in).filter_map(|text| benchmark_shader(&text)),
+    );
     // These are few, so they are repeated until they come up in one case of five.
     shaders.extend(RESOURCES.into_iter().chain([options::SHADER]).cycle().take(shaders.len() / 4).map(String::from));
     shaders

@@ -3,22 +3,14 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from primitives import CASES, compared
-from report import Column, byte_size, figure, section, table, text
-from results import (
-    MIB,
-    POISSON,
-    TARGET_TRANSFER,
-    Results,
-    Row,
-    complete,
-    geometric_mean,
-    ratio,
-    speedup,
-)
+from suite.primitives import CASES, compared
+from suite.report.markdown import Column, byte_size, figure, section, table, text
+from suite.results import POISSON, Results, Row, complete, geometric_mean, ratio, speedup
+from suite.rivals import TITLES
+from suite.scales import MIB, TARGET_TRANSFER
 
 LARGE_TRANSFER = 16 * MIB
-RIVALS = {"baseline": "the baseline", "cupy": "CuPy"}
+RIVALS = {"baseline": "the baseline", **TITLES}
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
-/* Hands a problem to cupy_rival.py, so that CuPy runs on the same inputs and faces the same check. */
+/* Hands a problem to suite/rivals, so that each runs on the same inputs and faces the same check. */
 #include <stdlib.h>
 
 #include "commands.h"
-#include "support.h"
+#include "../support.h"
 
 static const char *const CUDA_TYPES[GPCOGL_CT_max] = {
 	"float", "float2", "float3", "float4", "int", "int2", "int3", "int4", "unsigned", "uint2", "uint3", "uint4"};

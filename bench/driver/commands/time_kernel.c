@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
 #include "commands.h"
-#include "run.h"
-#include "tuner.h"
+#include "../run.h"
+#include "../tuner.h"
 
 static int result_is_right(Run *run, const char *contender, const Word *peer) {
 	run_download(run);

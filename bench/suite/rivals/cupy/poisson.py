@@ -3,10 +3,9 @@
 Its scalars stay on the device too, so the host never waits until the solution comes back.
 """
 
-import math
-
-from cupy_rival import BLOCK_HEIGHT, BLOCK_WIDTH, Array, CupyRival, WrongResultError
-from results import Row
+from suite.results import Row
+from suite.rivals.cupy.device import BLOCK, Array, Device, grid_for
+from suite.rivals.rival import WrongResultError, time_median
 
 SOURCE = r"""
 #define FIND_CELL \
@@ -40,17 +39,17 @@ extern "C" __global__ void descend(
 
 
 class Solver:
-    def __init__(self, rival: CupyRival, side: int) -> None:
-        np, cp = rival.np, rival.cp
+    def __init__(self, device: Device, side: int) -> None:
+        np, cp = device.np, device.cp
         self.turn, self.descend = (cp.RawKernel(SOURCE, name) for name in ("turn", "descend"))
         self.fields = [cp.empty((side, side), np.float32) for _ in range(5)]
         self.zero = cp.zeros((1,), np.float32)
         self.side = np.int32(side)
-        self.grid = (math.ceil(side / BLOCK_WIDTH), math.ceil(side / BLOCK_HEIGHT))
+        self.grid = grid_for(side, side)
 
     def solve(self, source: Array, iterations: int, result: Array) -> None:
         solution, residual, direction, spare, terms = self.fields
-        grid, block, side = self.grid, (BLOCK_WIDTH, BLOCK_HEIGHT), self.side
+        grid, block, side = self.grid, BLOCK, self.side
         solution.fill(0)
         direction.fill(0)
         residual.set(source)
@@ -66,21 +65,21 @@ class Solver:
         solution.get(out=result)
 
 
-def time_poisson(rival: CupyRival, parts: list[Row]) -> Row:
-    """Times the job, given the record in which time_poisson.c describes it."""
+def time_poisson(device: Device, parts: list[Row]) -> Row:
+    """Times the job, given the record in which jobs/poisson.c describes it."""
     (tile,) = parts
-    np, side, tile_side = rival.np, tile["size"], tile["tile_side"]
+    np, side, tile_side = device.np, tile["size"], tile["tile_side"]
     tile_source, wanted = np.fromfile(tile["file"], np.float32).reshape(2, tile_side, tile_side)
     tiles = side // tile_side
     source = np.tile(tile_source, (tiles, tiles))
     result = np.empty_like(source)
-    solver = Solver(rival, side)
+    solver = Solver(device, side)
 
     def job() -> None:
         solver.solve(source, tile["iterations"], result)
 
     job()
-    seconds = rival.time_median(job)
+    seconds = time_median(device.wait, job)
     for band in result.reshape(tiles, tile_side, tiles, tile_side):
         if not abs(band - wanted[:, None, :]).max() <= tile["tolerance"]:
             raise WrongResultError("the solution differs from the C loop's")

@@ -1,5 +1,5 @@
 /* 100 steps of Gray-Scott reaction-diffusion. A cell holds the two chemicals, u and v. */
-#include "kernel.h"
+#include "../kernels/kernel.h"
 
 #define FEED 0.037f
 #define DRAIN 0.097f

@@ -1,6 +1,6 @@
 /* From a colour image to a line drawing in five passes: brightness, blur across, blur down, Sobel, tone curve.
  * Each pass names the next, so they stand here last first. */
-#include "kernel.h"
+#include "../kernels/kernel.h"
 
 static void tone_loop(Grid g) {
 	const float *a = g.in[0];

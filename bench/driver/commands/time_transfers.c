@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "commands.h"
-#include "support.h"
+#include "../support.h"
 
 typedef struct {
 	Backend *backend;

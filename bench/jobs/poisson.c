@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "../../examples_c/conjugate_gradient.h"
-#include "commands.h"
-#include "tuner.h"
+#include "../driver/commands/commands.h"
+#include "../driver/tuner.h"
 
 enum { TILE = 512, TILE_CELLS = TILE * TILE, ITERATIONS = 100, MARGIN = ITERATIONS + 2 };
 static const double TOLERANCE = 1e-3; /* as a share of the solution's largest value */
@@ -49,7 +49,7 @@ static Tile *tile_new(void) {
 	return tile;
 }
 
-/* For cupy_poisson.py. */
+/* For the rivals, such as suite/rivals/cupy/poisson.py. */
 static void export_tile(const Tile *tile, int side, const char *folder) {
 	record_begin(POISSON, side);
 	record_text("part", "tile");

@@ -1,12 +1,8 @@
-"""The cases of the C files in primitives/, what each is compared with, and CuPy's side of them."""
+"""The cases of the C files in primitives/, and what each is compared with."""
 
-from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from cupy_rival import Array, CupyRival, WrongResultError
-from results import Results, Row
-
-SUM_TOLERANCE = 1e-4
+from suite.results import Results, Row
 
 
 class Case(NamedTuple):
@@ -56,32 +52,3 @@ def compared(results: Results, name: str, **wanted: object) -> list[Row]:
             if "gpcogl" in reference:
                 rows[-1] |= {"reference": reference["gpcogl"], "against": case.reference_title}
     return rows
-
-
-def time_in_cupy(rival: CupyRival, side: int) -> Iterator[Row]:
-    np, cp = rival.np, rival.cp
-    period = np.random.default_rng(0).random(side * 31, np.float32)
-    cells = rival.repeated(cp.asarray(period), [side * side], cp)
-
-    def sum_of_first(count: int) -> float:
-        periods, rest = divmod(count, period.size)
-        return float(periods * period.sum(dtype=np.float64) + period[:rest].sum(dtype=np.float64))
-
-    def row_ends(scanned: Array) -> Array:
-        return scanned[side - 1 :: side].get()
-
-    total = sum_of_first(side * side)
-    used = period[: side * side]
-    row_totals = np.array([sum_of_first(side * (row + 1)) for row in range(0, side, 64)])
-    # The step, what of its result is checked, and the answer.
-    cases: dict[str, tuple[Callable[[], Array], Callable[[Array], Array], Array]] = {
-        "sum": (lambda: cells.sum().get(), float, total),
-        "sum_to": (cells.sum, float, total),
-        "min": (lambda: cells.min().get(), float, used.min()),
-        "max": (lambda: cells.max().get(), float, used.max()),
-        "scan": (cells.cumsum, lambda scanned: row_ends(scanned)[::64], row_totals),
-    }
-    for name, (step, checked_part, wanted) in cases.items():
-        if not np.allclose(checked_part(step()), wanted, rtol=SUM_TOLERANCE, atol=0):
-            raise WrongResultError(f"{name} differs from NumPy's")
-        yield {"name": name, "size": side, "cupy": rival.time_median(step)}

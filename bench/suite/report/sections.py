@@ -1,55 +1,23 @@
 """The results as Markdown, one function per section."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 
-from primitives import CASES, compared
-from results import GIB, KIB, MIB, Results, Row, geometric_mean, ratio, speedup
-
-Column = tuple[str, Callable[[Row], str]]
-MISSING = "-"
-
-
-def figure(value: float | None, unit: str = "") -> str:
-    """Three digits, and no exponent."""
-    if value is None:
-        return MISSING
-    return (f"{value:,.0f}" if abs(value) >= 100 else f"{value:#.3g}".rstrip(".")) + unit
-
-
-def byte_size(size: int) -> str:
-    unit, name = max(u for u in ((KIB, "KiB"), (MIB, "MiB"), (GIB, "GiB")) if u[0] <= size)
-    return f"{size // unit} {name}"
-
-
-def text(title: str, key: str) -> Column:
-    return title, lambda row: str(row.get(key, MISSING))
-
-
-def duration(title: str, key: str, per_second: float = 1e3) -> Column:
-    return title, lambda row: figure(row[key] * per_second if key in row else None)
-
-
-def rate(title: str, key: str) -> Column:
-    return title, lambda row: figure(
-        row["bytes"] / row[key] / 1e9 if ratio(row, "bytes", key) else None
-    )
-
-
-def versus(title: str, rival: str, ours: str = "gpcogl") -> Column:
-    return title, lambda row: figure(speedup(row, rival, ours), "x")
-
-
-def table(rows: Iterable[Row], columns: Iterable[Column]) -> str:
-    """Leaves out the columns that have no value, as CuPy's have where it is not installed."""
-    rows = list(rows)
-    filled = [[title, "---", *map(cell, rows)] for title, cell in columns]
-    filled = [column for column in filled if set(column[2:]) - {MISSING}]
-    return "\n".join(f"| {' | '.join(line)} |" for line in zip(*filled, strict=True))
-
-
-def section(title: str, *paragraphs: str) -> str:
-    return "\n\n".join([f"## {title}", *filter(None, paragraphs)])
+from suite.primitives import CASES, compared
+from suite.report.markdown import (
+    MISSING,
+    Column,
+    byte_size,
+    duration,
+    figure,
+    rate,
+    section,
+    table,
+    text,
+    versus,
+)
+from suite.results import Results, Row, geometric_mean, ratio, speedup
+from suite.rivals import TITLES
 
 
 def c_loop(row: Row) -> str:
@@ -67,13 +35,12 @@ def tuned_variant(row: Row) -> str:
     return variant + (" (still tuning)" if "still_tuning" in row else "")
 
 
-CONTENDERS = (
-    duration("baseline", "baseline"),
-    duration("CuPy", "cupy"),
+OTHERS = {"baseline": "baseline", **TITLES}
+CONTENDERS: tuple[Column, ...] = (
+    *(duration(title, key) for key, title in OTHERS.items()),
     duration("untuned", "untuned"),
     duration("gpcogl", "gpcogl"),
-    versus("vs baseline", "baseline"),
-    versus("vs CuPy", "cupy"),
+    *(versus(f"vs {title}", key) for key, title in OTHERS.items()),
 )
 
 
@@ -87,10 +54,8 @@ def kernel_means(results: Results) -> str:
     columns = (
         text("geometric mean", "group"),
         text("side", "size"),
-        mean("untuned vs baseline", "baseline", "untuned"),
-        mean("untuned vs CuPy", "cupy", "untuned"),
-        mean("vs baseline", "baseline", "gpcogl"),
-        mean("vs CuPy", "cupy", "gpcogl"),
+        *(mean(f"untuned vs {title}", key, "untuned") for key, title in OTHERS.items()),
+        *(mean(f"vs {title}", key, "gpcogl") for key, title in OTHERS.items()),
         mean("vs C loop", "c_loop", "gpcogl"),
     )
     return table(({"group": group, "size": side} for group, side in cases), columns)
@@ -98,7 +63,7 @@ def kernel_means(results: Results) -> str:
 
 def kernels(results: Results) -> str:
     copy_rate = results.copy_rate()
-    columns = (
+    columns: tuple[Column, ...] = (
         text("kernel", "name"),
         text("n", "n"),
         ("C loop", c_loop),

@@ -2,8 +2,8 @@
 #ifndef COMMANDS_H
 #define COMMANDS_H
 
-#include "backend.h"
-#include "problem.h"
+#include "../backend.h"
+#include "../problem.h"
 
 /* Times a problem with the C loop, the baseline, and gpcogl untuned and after up to `tuning_cap` seconds of tuning.
  * Returns whether every result was right. A wrong one is not recorded. */

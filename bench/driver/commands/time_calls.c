@@ -1,6 +1,6 @@
 /* What a call costs when the device has next to nothing to do. */
 #include "commands.h"
-#include "support.h"
+#include "../support.h"
 
 enum { SIDE = 16, BURST = 256, CHAIN = 4096 };
 

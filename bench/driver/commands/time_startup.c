@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "commands.h"
-#include "run.h"
+#include "../run.h"
 
 static double compile_and_compute(Backend *backend, const Problem *problem, long passes, Word *result) {
 	Run *run = run_new(backend, problem, result);

@@ -1,5 +1,5 @@
 /* Runs the cases in ../primitives. Tuning is off, which keeps the many kernels quick to time and each pair alike. */
-#include "../primitives/fixture.h"
+#include "../../primitives/fixture.h"
 #include "commands.h"
 
 void time_primitives(Backend *untuned, int side) {

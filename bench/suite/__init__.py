@@ -1,0 +1,4 @@
+"""The Python half of the benchmark. The scripts beside this folder are its commands.
+
+`measure` runs the C half and the `rivals`, and fills the `results`, which `report` shows.
+"""

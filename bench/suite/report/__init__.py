@@ -1,0 +1,1 @@
+"""Shows the results: as tables, against the targets, and as a chart."""
