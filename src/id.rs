@@ -4,7 +4,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::compiler::limits::BINDINGS;
+/// A buffer's or counter's binding is below this.
+pub(crate) const BINDINGS: u32 = 4096;
 
 /// An array of a [`Context`](crate::Context).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,5 +1,7 @@
 //! The limits on what the compiler takes. They keep its C++ parts within their stack, and quick.
 
+pub(crate) use crate::id::BINDINGS;
+
 /// Bytes of one text or file, or of one SPIR-V module.
 pub(crate) const SOURCE_BYTES: usize = 4 << 20;
 /// Bytes of all texts, and of all that their macros and includes expand to on the way.
@@ -37,7 +39,3 @@ pub(crate) const CALL_PAIRS: usize = 6_000;
 pub(crate) const PARAMETER_WORDS: usize = 1 << 16;
 /// Inputs that a kernel reads, and outputs that it declares.
 pub(crate) const INPUTS_AND_OUTPUTS: usize = 32;
-/// A buffer's or counter's binding is below this.
-pub(crate) const BINDINGS: u32 = 4096;
-/// The stack of the thread that compiles. Only the pages that it touches take memory.
-pub(crate) const STACK_BYTES: usize = 256 << 20;

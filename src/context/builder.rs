@@ -6,7 +6,7 @@ use super::Context;
 use crate::compiler::{Input, Job, Options, Resource, Source, TargetEnv, Unit, spirv_tools};
 use crate::error::{Result, bail, ensure};
 use crate::id::ProgramId;
-use crate::os::process::Task;
+use crate::os::thread::Task;
 
 /// A shader in the making. It needs no context until [`build`](Self::build), and builds for any number of them.
 ///

@@ -22,7 +22,7 @@ impl Setup {
 
     fn inject(&self, allocations_fail: bool, next_error: u32) {
         let inject = |gpu: &mut crate::runtime::Gpu| {
-            gpu.inject(allocations_fail, next_error);
+            gpu.workshop.gl.inject(allocations_fail, next_error);
             Ok(())
         };
         self.context.call(|_| Ok(inject)).unwrap();

@@ -9,7 +9,8 @@ use crate::cache::Key;
 use crate::compiler::{Job, Kernel, Resource, Variant};
 use crate::error::{Error, Result, ensure, error};
 use crate::id::{self, ProgramId};
-use crate::os::process::{self, Task};
+use crate::os::process;
+use crate::os::thread::Task;
 use crate::runtime::queue::command::{Command, Port};
 use crate::runtime::{Compiled, Gpu};
 

@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use glow::HasContext;
 
-use super::context::{Barrier, Fence, Gl, Usage, changes};
+use super::context::{Barrier, Gl, Usage, changes};
+use super::fence::Fence;
 use crate::error::Result;
 
 /// Buffers are bound here to be edited, and nothing else uses this target.
@@ -14,13 +15,20 @@ const EDIT: u32 = glow::COPY_WRITE_BUFFER;
 
 const PINNED: u32 = glow::PIXEL_UNPACK_BUFFER;
 
+/// Which way a transfer goes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Direction {
+    Upload,
+    Download,
+}
+
 pub(crate) struct Buffer {
     gl: Rc<Gl>,
-    pub(crate) name: glow::Buffer,
+    pub(super) name: glow::Buffer,
     pub(crate) bytes: usize,
-    pub(crate) usage: Usage,
+    usage: Usage,
     /// What has to come between two launches that use it.
-    pub(crate) barrier: Barrier,
+    barrier: Barrier,
 }
 
 impl Buffer {
@@ -48,7 +56,7 @@ impl Buffer {
     /// One that every shader declares `coherent`.
     pub(crate) fn coherent(gl: &Rc<Gl>, bytes: usize) -> Result<Self> {
         let mut buffer = Self::new(gl, bytes)?;
-        if gl.caps.quirks.coherent_needs_no_fence {
+        if gl.quirks.coherent_needs_no_fence {
             buffer.barrier = Barrier::Textures;
         }
         Ok(buffer)
@@ -60,7 +68,9 @@ impl Buffer {
         unsafe { self.gl.bind_buffer(EDIT, Some(self.name)) }
     }
 
-    pub(crate) fn bind_as_storage(&self, binding: u32) {
+    /// For the next launch.
+    pub(crate) fn bind_as_storage(&self, binding: u32, is_written: bool) {
+        self.gl.before_launch(&self.usage, self.barrier, is_written);
         if changes(&mut self.gl.bound.borrow_mut().storage[binding as usize], self.name) {
             // SAFETY: the buffer is live, and storage buffers are made only from OpenGL 4.3 on.
             unsafe { self.gl.bind_buffer_base(glow::SHADER_STORAGE_BUFFER, binding, Some(self.name)) }
@@ -74,9 +84,9 @@ impl Buffer {
     }
 
     /// Has the GPU move bytes between here and a pinned buffer.
-    pub(crate) fn exchange(&self, start: usize, length: usize, pinned: &Pinned, is_upload: bool) -> Fence {
+    pub(crate) fn exchange(&self, start: usize, length: usize, pinned: &Pinned, direction: Direction) -> Fence {
         let mut ends = [(PINNED, pinned.offset as i32), (EDIT, start as i32)];
-        ends.rotate_left(usize::from(!is_upload));
+        ends.rotate_left(usize::from(direction == Direction::Download));
         self.bind_to_edit();
         // SAFETY: GL checks both ranges against their buffers.
         unsafe {
@@ -104,6 +114,44 @@ impl Drop for Buffer {
             .for_each(|binding| _ = binding.take_if(|name| *name == self.name));
         // SAFETY: this is the only owner. Deleting a buffer also unmaps it.
         unsafe { self.gl.delete_buffer(self.name) }
+    }
+}
+
+/// A buffer's words as an image, which is how a shader writes them on a device with no storage buffers.
+pub(crate) struct BufferImage {
+    buffer: Rc<Buffer>,
+    name: glow::Texture,
+}
+
+impl BufferImage {
+    /// Needs OpenGL 4.2.
+    pub(crate) fn new(buffer: &Rc<Buffer>) -> Result<Self> {
+        let gl = &buffer.gl;
+        // SAFETY: the buffer is live, and the version has the calls.
+        let create = || unsafe {
+            let image = Self { buffer: buffer.clone(), name: gl.create_texture()? };
+            gl.bind_texture(glow::TEXTURE_BUFFER, Some(image.name));
+            gl.tex_buffer(glow::TEXTURE_BUFFER, glow::R32UI, Some(buffer.name));
+            Ok(image)
+        };
+        gl.checked(|| "counters".into(), create)
+    }
+
+    /// For the next launch, which reads and writes it.
+    pub(crate) fn bind(&self, unit: u32) {
+        let Buffer { gl, usage, barrier, .. } = &*self.buffer;
+        gl.before_launch(usage, *barrier, true);
+        if changes(&mut gl.bound.borrow_mut().images[unit as usize], self.name) {
+            // SAFETY: the texture is live.
+            unsafe { gl.bind_image_texture(unit, Some(self.name), 0, false, 0, glow::READ_WRITE, glow::R32UI) }
+        }
+    }
+}
+
+impl Drop for BufferImage {
+    fn drop(&mut self) {
+        // SAFETY: this is the only owner.
+        unsafe { self.buffer.gl.delete_texture(self.name) }
     }
 }
 

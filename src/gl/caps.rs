@@ -2,7 +2,6 @@
 
 use glow::HasContext;
 
-use super::probe::Findings;
 use super::quirks::Quirks;
 use crate::compiler::limits::INPUTS_AND_OUTPUTS;
 use crate::compiler::target::{StateAccess, Target};
@@ -67,7 +66,7 @@ impl DeviceInfo {
 
 pub(crate) struct Caps {
     pub(crate) info: DeviceInfo,
-    pub(crate) quirks: Quirks,
+
     /// The newest GLSL version, and the extensions that bring parts of later ones.
     pub(crate) glsl: u32,
     glsl_extensions: Vec<&'static str>,
@@ -90,7 +89,7 @@ pub(crate) struct Caps {
 impl Caps {
     /// # Safety
     /// The context of `gl` is current.
-    pub(crate) unsafe fn query(gl: &glow::Context, is_software_device: bool) -> Result<Self> {
+    pub(super) unsafe fn query(gl: &glow::Context, quirks: &Quirks) -> Result<Self> {
         let version @ (major, minor) = (gl.version().major, gl.version().minor);
         let api = if gl.version().is_embedded { "OpenGL ES" } else { "OpenGL" };
         ensure!(
@@ -108,8 +107,7 @@ impl Caps {
         );
         let compute = version >= (4, 3);
         let of_compute = |name: u32| if compute { small(name) } else { u32::MAX };
-        let (vendor, renderer) = (text(glow::VENDOR), text(glow::RENDERER));
-        let quirks = Quirks::of(&vendor, &renderer, is_software_device);
+
         let is_gpu = !quirks.is_software;
 
         let units = small(glow::MAX_TEXTURE_IMAGE_UNITS).min(of_compute(glow::MAX_COMPUTE_TEXTURE_IMAGE_UNITS));
@@ -119,8 +117,8 @@ impl Caps {
             glow::MAX_SHADER_STORAGE_BUFFER_BINDINGS,
         ];
         let info = DeviceInfo {
-            vendor,
-            renderer,
+            vendor: text(glow::VENDOR),
+            renderer: text(glow::RENDERER),
             driver: text(glow::VERSION),
             version,
             is_gpu,
@@ -165,7 +163,6 @@ impl Caps {
                 _ => small(glow::CONTEXT_PROFILE_MASK) & glow::CONTEXT_COMPATIBILITY_PROFILE_BIT != 0,
             },
             info,
-            quirks,
         })
     }
 
@@ -174,8 +171,8 @@ impl Caps {
     }
 
     /// What the compiler must know about this device.
-    pub(crate) fn target(&self, Findings { cuts_loops }: Findings) -> Target {
-        let Self { info, quirks, compute, .. } = self;
+    pub(crate) fn target(&self, quirks: &Quirks, cuts_loops: bool) -> Target {
+        let Self { info, compute, .. } = self;
         Target {
             glsl: self.glsl,
             extensions: self.glsl_extensions.clone(),

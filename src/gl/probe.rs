@@ -3,10 +3,8 @@
 
 use std::rc::Rc;
 
-use glow::HasContext;
-
 use super::context::Gl;
-use super::link::GlProgram;
+use super::program::{Program, Stage};
 use super::texture::Texture;
 use crate::cell::CellType;
 use crate::error::{Result, ensure};
@@ -16,13 +14,8 @@ use crate::rect::Rect;
 /// Before Mesa 25, llvmpipe ends an invocation's loops after 65,535 turns, also beneath zink and virgl.
 const TURNS: u32 = 1 << 16;
 
-/// What the draw found out.
-pub(crate) struct Findings {
-    pub(crate) cuts_loops: bool,
-}
-
-/// The triangle must be bound.
-pub(crate) fn run(gl: &Rc<Gl>) -> Result<Findings> {
+/// Fails if the device cannot draw. The triangle must be bound.
+pub(crate) fn cuts_loops(gl: &Rc<Gl>) -> Result<bool> {
     // The bound comes from the cell's position, and no compiler can skip ahead in the state.
     let last_state = (0..TURNS).fold(0u32, |state, _| state.wrapping_mul(3).wrapping_add(1));
     let glsl = format!(
@@ -35,15 +28,14 @@ pub(crate) fn run(gl: &Rc<Gl>) -> Result<Findings> {
         }}",
         gl.caps.glsl
     );
-    let (program, texture) = (GlProgram::compile(gl, &glsl, false)?, Texture::new(gl, CellType::FLOAT, Extent::CELL)?);
+    let (program, texture) =
+        (Program::compile(gl, Stage::Fragment, &glsl)?, Texture::new(gl, CellType::FLOAT, Extent::CELL)?);
     program.bind();
     texture.bind_as_framebuffer()?;
-    gl.set_viewport([0.0, 0.0, 1.0, 1.0]);
-    // SAFETY: the triangle is bound.
-    unsafe { gl.draw_arrays(glow::TRIANGLES, 0, 3) };
+    program.draw(Rect::CELL);
     let mut cell = [0; 4];
-    texture.read(Rect::CELL, glow::PixelPackData::Slice(Some(&mut cell)))?;
+    texture.read(Rect::CELL, &mut cell)?;
     let cell = f32::from_ne_bytes(cell);
     ensure!(cell.abs() == 3.0, Device, "it cannot draw to a float texture");
-    Ok(Findings { cuts_loops: cell < 0.0 })
+    Ok(cell < 0.0)
 }

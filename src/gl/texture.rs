@@ -1,13 +1,16 @@
 //! The texture that holds an array's cells.
 
 use std::cell::{OnceCell, RefCell};
+use std::num::NonZeroU32;
 use std::rc::Rc;
 
 use glow::{HasContext, PixelPackData, PixelUnpackData};
 
-use super::buffer::Pinned;
-use super::context::{Fence, Gl, Usage, changes};
+use super::buffer::{Direction, Pinned};
+use super::context::{Barrier, Gl, Usage, changes};
+use super::fence::Fence;
 use super::formats::{TexelFormat, cell_of};
+use super::framebuffer::Framebuffer;
 use crate::cell::{CellType, Scalar};
 use crate::error::{Result, bail};
 use crate::extent::{Extent, Point};
@@ -15,11 +18,11 @@ use crate::rect::Rect;
 
 pub(crate) struct Texture {
     pub(crate) gl: Rc<Gl>,
-    pub(crate) name: glow::Texture,
+    pub(super) name: glow::Texture,
     pub(crate) cell: CellType,
     pub(crate) size: Extent,
     /// It is shared with the view.
-    pub(crate) usage: Rc<Usage>,
+    usage: Rc<Usage>,
     view: OnceCell<Rc<Texture>>,
     framebuffer: RefCell<Option<Framebuffer>>,
     is_owned: bool,
@@ -60,8 +63,18 @@ impl Texture {
         Ok(texture)
     }
 
-    /// A texture that the application owns.
-    pub(crate) fn borrowed(gl: &Rc<Gl>, name: glow::Texture, cell: CellType, size: Extent) -> Self {
+    /// Level 0 of a texture that the application owns.
+    pub(crate) fn wrap(gl: &Rc<Gl>, name: NonZeroU32) -> Result<Self> {
+        let name = glow::NativeTexture(name);
+        Self::inspect(gl, name).map(|(cell, size)| Self::borrowed(gl, name, cell, size))
+    }
+
+    /// What the application knows it by.
+    pub(crate) fn name(&self) -> NonZeroU32 {
+        self.name.0
+    }
+
+    fn borrowed(gl: &Rc<Gl>, name: glow::Texture, cell: CellType, size: Extent) -> Self {
         Self {
             gl: gl.clone(),
             name,
@@ -89,7 +102,7 @@ impl Texture {
             return Some(self.clone());
         }
         let (gl, cell) = (&self.gl, self.cell.as_bits());
-        let make_view = gl.missing.texture_view.filter(|_| self.has_bits())?;
+        let make_view = gl.more.texture_view.filter(|_| self.has_bits())?;
         // SAFETY: the version has the call, and the new name has never been bound.
         let create = || unsafe {
             let mut view = Self::borrowed(gl, gl.create_texture()?, cell, self.size);
@@ -120,7 +133,7 @@ impl Texture {
     }
 
     /// The cells and size of level 0 of any texture name. It is left bound.
-    pub(crate) fn inspect(gl: &Gl, name: glow::Texture) -> Result<(CellType, Extent)> {
+    pub(super) fn inspect(gl: &Gl, name: glow::Texture) -> Result<(CellType, Extent)> {
         // SAFETY: each query gives one integer.
         let query = || unsafe {
             gl.is_texture(name).then(|| gl.bind_to_edit(name)).ok_or_else(String::new)?;
@@ -147,7 +160,9 @@ impl Texture {
         (bytes / self.stored_bytes(Rect { height: 1, ..rect })).clamp(1, rect.height as usize) as u32
     }
 
-    pub(crate) fn bind(&self, unit: u32) {
+    /// For the next launch.
+    pub(crate) fn bind_as_input(&self, unit: u32) {
+        self.gl.before_launch(&self.usage, Barrier::Textures, false);
         self.gl.bind_to_unit(unit, self.name);
     }
 
@@ -156,7 +171,9 @@ impl Texture {
         self.gl.bind_to_edit(self.name);
     }
 
+    /// For the next launch, of a compute shader.
     pub(crate) fn bind_as_output(&self, unit: u32) {
+        self.gl.before_launch(&self.usage, Barrier::Textures, true);
         if changes(&mut self.gl.bound.borrow_mut().images[unit as usize], self.name) {
             // SAFETY: the texture is live, and only compute shaders, which need OpenGL 4.3, have output images.
             unsafe {
@@ -178,14 +195,20 @@ impl Texture {
         self.gl.before_access(&self.usage);
         match &mut *self.framebuffer.borrow_mut() {
             Some(framebuffer) => framebuffer.bind(),
-            missing => *missing = Some(Framebuffer::new(&self.gl, [self])?),
+            missing => *missing = Some(Framebuffer::new(&self.gl, [self.name])?),
         }
         Ok(())
     }
 
+    /// Makes these what is drawn to, in order, for as long as the result lives.
+    pub(crate) fn bind_all_as_framebuffer(textures: &[Rc<Self>]) -> Result<Framebuffer> {
+        textures.iter().for_each(|texture| texture.gl.before_access(&texture.usage));
+        Framebuffer::new(&textures[0].gl, textures.iter().map(|texture| texture.name))
+    }
+
     pub(crate) fn clear(&self) -> Result<()> {
         let (gl, cell) = (&self.gl, self.cell);
-        if let Some(clear) = gl.missing.clear_tex_image.filter(|_| gl.caps.clear_texture) {
+        if let Some(clear) = gl.more.clear_tex_image.filter(|_| gl.caps.clear_texture) {
             let (format, mut texel) = (TexelFormat::of(cell), [0u32; 4]);
             bytemuck::bytes_of_mut(&mut texel)[cell.bytes()..cell.texel_bytes()].copy_from_slice(cell.padding());
             gl.before_access(&self.usage);
@@ -241,59 +264,69 @@ impl Texture {
         Ok(())
     }
 
-    /// Has the GPU move a box between here and a pinned buffer.
-    pub(crate) fn exchange(&self, rect: Rect, pinned: &Pinned, is_upload: bool) -> Result<Fence> {
-        let target = if is_upload { glow::PIXEL_UNPACK_BUFFER } else { glow::PIXEL_PACK_BUFFER };
+    /// Has the GPU move the texels of a box between here and pinned memory. It does not wait.
+    pub(crate) fn exchange(&self, rect: Rect, pinned: &Pinned, direction: Direction) -> Result<Fence> {
+        let target = match direction {
+            Direction::Upload => glow::PIXEL_UNPACK_BUFFER,
+            Direction::Download => glow::PIXEL_PACK_BUFFER,
+        };
         // SAFETY: a plain call.
         let bind = |buffer| unsafe { self.gl.bind_buffer(target, buffer) };
         bind(Some(pinned.buffer.name));
-        let outcome = match is_upload {
-            true => {
-                self.write(rect, PixelUnpackData::BufferOffset(pinned.offset));
+        let outcome = match direction {
+            Direction::Upload => {
+                self.bind_to_edit();
+                // SAFETY: GL checks an offset against its buffer.
+                unsafe { self.unpack(rect, PixelUnpackData::BufferOffset(pinned.offset)) };
                 Ok(())
             }
-            false => self.read(rect, PixelPackData::BufferOffset(pinned.offset)),
+            // SAFETY: as above.
+            Direction::Download => unsafe { self.pack(rect, PixelPackData::BufferOffset(pinned.offset)) },
         };
         bind(None);
         outcome.map(|()| Fence::new(&self.gl))
     }
 
-    /// Writes stored components, from memory or from the bound unpack buffer.
-    pub(crate) fn write(&self, rect: Rect, texels: PixelUnpackData<'_>) {
-        assert!(!matches!(texels, PixelUnpackData::Slice(Some(bytes)) if bytes.len() < self.stored_bytes(rect)));
-        let (format, [x, y, width, height]) = (TexelFormat::of(self.cell), signed(rect));
+    pub(crate) fn write(&self, rect: Rect, texels: &[u8]) {
+        assert!(texels.len() >= self.stored_bytes(rect));
         self.bind_to_edit();
-        if self.gl.caps.quirks.uploads_overtake && matches!(texels, PixelUnpackData::Slice(_)) {
+        if self.gl.quirks.uploads_overtake {
             self.gl.wait_idle();
         }
-        // SAFETY: a slice is long enough for tightly packed rows, and GL checks an offset against its buffer.
-        unsafe {
-            self.gl.tex_sub_image_2d(
-                glow::TEXTURE_2D,
-                0,
-                x,
-                y,
-                width,
-                height,
-                format.channels,
-                format.host_type,
-                texels,
-            )
-        }
+        // SAFETY: the length was checked.
+        unsafe { self.unpack(rect, PixelUnpackData::Slice(Some(texels))) }
     }
 
-    /// Reads stored components, to memory or to the bound pack buffer.
-    pub(crate) fn read(&self, rect: Rect, texels: PixelPackData<'_>) -> Result<()> {
-        assert!(!matches!(&texels, PixelPackData::Slice(Some(bytes)) if bytes.len() < self.stored_bytes(rect)));
-        let (format, [x, y, width, height]) = (TexelFormat::of(self.cell), signed(rect));
+    pub(crate) fn read(&self, rect: Rect, texels: &mut [u8]) -> Result<()> {
+        assert!(texels.len() >= self.stored_bytes(rect));
+        // SAFETY: the length was checked.
+        unsafe { self.pack(rect, PixelPackData::Slice(Some(texels))) }
+    }
+
+    /// Writes to the texture that is bound to be edited.
+    ///
+    /// # Safety
+    /// A slice has all the texels of the box.
+    unsafe fn unpack(&self, rect: Rect, texels: PixelUnpackData<'_>) {
+        let (TexelFormat { channels, host_type, .. }, [x, y, width, height]) =
+            (TexelFormat::of(self.cell), signed(rect));
+        // SAFETY: by the contract above, since rows are tightly packed.
+        unsafe { self.gl.tex_sub_image_2d(glow::TEXTURE_2D, 0, x, y, width, height, channels, host_type, texels) }
+    }
+
+    /// # Safety
+    /// A slice has room for all the texels of the box.
+    unsafe fn pack(&self, rect: Rect, texels: PixelPackData<'_>) -> Result<()> {
+        let (TexelFormat { channels, host_type, .. }, [x, y, width, height]) =
+            (TexelFormat::of(self.cell), signed(rect));
         self.bind_as_framebuffer()?;
-        // SAFETY: as in `write`.
-        unsafe { self.gl.read_pixels(x, y, width, height, format.channels, format.host_type, texels) };
+        // SAFETY: by the contract above, since rows are tightly packed.
+        unsafe { self.gl.read_pixels(x, y, width, height, channels, host_type, texels) };
         Ok(())
     }
 }
 
-pub(crate) const SAMPLING: [(u32, u32); 4] = [
+pub(super) const SAMPLING: [(u32, u32); 4] = [
     (glow::TEXTURE_MIN_FILTER, glow::NEAREST),
     (glow::TEXTURE_MAG_FILTER, glow::NEAREST),
     (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
@@ -314,51 +347,5 @@ impl Drop for Texture {
             // SAFETY: this is the only owner.
             unsafe { self.gl.delete_texture(self.name) }
         }
-    }
-}
-
-pub(crate) struct Framebuffer {
-    gl: Rc<Gl>,
-    name: glow::Framebuffer,
-}
-
-impl Framebuffer {
-    /// Makes and binds one that draws to these textures, in order.
-    pub(crate) fn new<'a>(gl: &Rc<Gl>, textures: impl IntoIterator<Item = &'a Texture>) -> Result<Self> {
-        // SAFETY: the textures are live.
-        let attach = || unsafe {
-            let framebuffer = Self { gl: gl.clone(), name: gl.create_framebuffer()? };
-            framebuffer.bind();
-            let mut attachments = Vec::new();
-            for (attachment, texture) in (glow::COLOR_ATTACHMENT0..).zip(textures) {
-                gl.before_access(&texture.usage);
-                gl.framebuffer_texture_2d(glow::FRAMEBUFFER, attachment, glow::TEXTURE_2D, Some(texture.name), 0);
-                attachments.push(attachment);
-            }
-            gl.draw_buffers(&attachments);
-            Ok(framebuffer)
-        };
-        gl.checked(|| "a framebuffer".into(), attach)
-    }
-
-    pub(crate) fn bind_window(gl: &Gl) {
-        gl.bound.borrow_mut().framebuffer = None;
-        // SAFETY: a plain call.
-        unsafe { gl.bind_framebuffer(glow::FRAMEBUFFER, None) };
-    }
-
-    fn bind(&self) {
-        if changes(&mut self.gl.bound.borrow_mut().framebuffer, self.name) {
-            // SAFETY: the framebuffer is live.
-            unsafe { self.gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.name)) };
-        }
-    }
-}
-
-impl Drop for Framebuffer {
-    fn drop(&mut self) {
-        self.gl.bound.borrow_mut().framebuffer.take_if(|name| *name == self.name);
-        // SAFETY: this is the only owner.
-        unsafe { self.gl.delete_framebuffer(self.name) }
     }
 }

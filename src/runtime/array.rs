@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::gpu::{Gpu, Tracked};
-use super::transfer::staging::Remote;
+use super::transfer::Region;
 use super::workshop::Workshop;
 use crate::cell::{CellType, Edge};
 use crate::error::Result;
@@ -135,14 +135,14 @@ impl Gpu {
     }
 
     pub(crate) fn put(&mut self, id: ArrayId, rect: Rect, cells: &[u8]) -> Result<()> {
-        self.writing(id, rect, |gpu, texture| gpu.workshop.transfers.upload(Remote::Cells(texture, rect), cells))
+        self.writing(id, rect, |gpu, texture| gpu.workshop.transfers.upload(Region::Cells(texture, rect), cells))
     }
 
     pub(crate) fn get(&mut self, id: ArrayId, rect: Rect, cells: &mut [u8]) -> Result<()> {
         let texture = self.source(id)?;
         self.reading(
             |gpu| gpu.array(id).fault.clone(),
-            |gpu| gpu.workshop.transfers.download(Remote::Cells(&texture, rect), cells),
+            |gpu| gpu.workshop.transfers.download(Region::Cells(&texture, rect), cells),
         )
     }
 

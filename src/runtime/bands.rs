@@ -10,7 +10,7 @@ use super::call::Call;
 use super::executable::Executable;
 use super::workshop::Workshop;
 use crate::error::Result;
-use crate::gl::context::Fence;
+use crate::gl::fence::Fence;
 use crate::rect::Rect;
 
 /// The shortest watchdogs allow about half a second.

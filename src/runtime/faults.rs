@@ -1,17 +1,16 @@
 //! Fetches the fault that a launch left, and puts it into words.
 
-use glow::HasContext;
-
 use super::bands;
 use super::call::Call;
 use super::executable::Executable;
-use super::transfer::staging::Remote;
+use super::transfer::Region;
 use super::workshop::Workshop;
 use crate::cell::{CellType, Scalar};
 use crate::compiler::Fault;
 use crate::compiler::interface::Interface;
 use crate::error::{Error, Result, error};
 use crate::extent::Point;
+use crate::gl::query::SampleCount;
 use crate::rect::Rect;
 
 #[derive(Clone, Copy)]
@@ -51,12 +50,7 @@ pub(crate) fn probe(
     call.outputs = vec![records.clone()];
     call.describe(interface);
     let mut launched = Ok(());
-    // SAFETY: the query is live, and this is its only owner.
-    let survivors = gl.counting_samples(|| launched = bands::launch(probe, &call, workshop)).map(|query| unsafe {
-        let survivors = gl.get_query_parameter_u32(query, glow::QUERY_RESULT);
-        gl.delete_query(query);
-        survivors
-    });
+    let survivors = SampleCount::of(&gl, || launched = bands::launch(probe, &call, workshop)).map(|count| count.get());
     launched?;
     let mut found = None;
     if survivors != Some(0) {
@@ -64,7 +58,7 @@ pub(crate) fn probe(
         bands::launch(probe, &call, workshop)?;
         let mut row = vec![[0i32; 4]; call.rect.width as usize];
         for (y, band) in (call.rect.y..).zip(call.stored_rect().bands(1)) {
-            workshop.transfers.download(Remote::Cells(&records, band), bytemuck::cast_slice_mut(&mut row))?;
+            workshop.transfers.download(Region::Cells(&records, band), bytemuck::cast_slice_mut(&mut row))?;
             found = (call.rect.x..).zip(&row).find_map(|(x, &[code, first, second, _])| {
                 Some(Record {
                     fault: Fault::from_code(code as u32)?,

@@ -15,8 +15,8 @@ use super::program::{Compiled, Program, Recipe};
 use super::queue::checkpoints::Checkpoint;
 use super::queue::command::Command;
 use super::timer::Moment;
-use super::transfer::in_flight::InFlight;
-use super::transfer::staging::Remote;
+use super::transfer::AsyncTransfers;
+use super::transfer::Region;
 use super::tuning;
 use super::workshop::Workshop;
 use crate::cache::Key;
@@ -57,7 +57,7 @@ impl<T> Tracked<T> {
 }
 
 pub(crate) struct Gpu {
-    pub(crate) in_flight: InFlight,
+    pub(crate) async_transfers: AsyncTransfers,
     pub(crate) arrays: FxHashMap<ArrayId, Tracked<Array>>,
     pub(crate) buffers: FxHashMap<BufferId, Tracked<Rc<Buffer>>>,
     /// Each counter's place in the state buffer.
@@ -80,10 +80,10 @@ pub(crate) struct Gpu {
 
 impl Gpu {
     pub(crate) fn new(gl: Rc<Gl>, settings: &Settings) -> Result<Self> {
-        let (in_flight, arrays, buffers, counters, programs, timer, last_output) = Default::default();
+        let (arrays, buffers, counters, programs, timer, last_output) = Default::default();
         let workshop = Workshop::new(gl, settings)?;
         Ok(Self {
-            in_flight,
+            async_transfers: AsyncTransfers::new(&workshop.gl, settings, workshop.uses_compute()),
             arrays,
             buffers,
             counters,
@@ -170,7 +170,7 @@ impl Gpu {
 
     /// Leaves the driver with nothing to do.
     pub(crate) fn settle(&mut self) {
-        self.land_all();
+        self.finish_transfers();
         self.workshop.gl.wait_idle();
         self.unsubmitted = 0;
     }
@@ -217,14 +217,14 @@ impl Gpu {
 
     pub(crate) fn create_buffer(&mut self, id: BufferId, contents: &[u8]) -> Result<()> {
         let buffer = self.workshop.pool.making_room(|gl| Buffer::new(gl, contents.len()))?;
-        self.workshop.transfers.upload(Remote::Bytes(&buffer, 0), contents)?;
+        self.workshop.transfers.upload(Region::Bytes(&buffer, 0), contents)?;
         self.buffers.insert(id, self.track(Rc::new(buffer)));
         Ok(())
     }
 
     pub(crate) fn write_buffer(&mut self, id: BufferId, offset: usize, bytes: &[u8]) -> Result<()> {
         let buffer = self.buffers.get_mut(&id).expect("the id was checked");
-        let outcome = self.workshop.transfers.upload(Remote::Bytes(&buffer.value, offset), bytes);
+        let outcome = self.workshop.transfers.upload(Region::Bytes(&buffer.value, offset), bytes);
         buffer.wrote(bytes.len() == buffer.value.bytes, &outcome, self.audits);
         outcome
     }
@@ -232,7 +232,7 @@ impl Gpu {
     pub(crate) fn read_buffer(&mut self, id: BufferId, offset: usize, bytes: &mut [u8]) -> Result<()> {
         self.reading(
             |gpu| gpu.buffers[&id].fault.clone(),
-            |gpu| gpu.workshop.transfers.download(Remote::Bytes(&gpu.buffers[&id].value, offset), bytes),
+            |gpu| gpu.workshop.transfers.download(Region::Bytes(&gpu.buffers[&id].value, offset), bytes),
         )
     }
 
@@ -283,11 +283,11 @@ impl Gpu {
     }
 
     pub(crate) fn allocate_host_memory(&mut self, length: usize) -> Result<HostBytes> {
-        Ok(HostBytes { address: self.workshop.transfers.allocate(length)?.as_ptr().expose_provenance(), length })
+        self.workshop.transfers.allocate(length)
     }
 
     pub(crate) fn free_host_memory(&mut self, address: usize) -> Result<()> {
-        self.land_all();
+        self.finish_transfers();
         self.workshop.transfers.free(address)
     }
 }

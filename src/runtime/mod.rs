@@ -8,6 +8,7 @@
 
 mod adopted;
 mod array;
+mod async_arrays;
 mod bands;
 mod call;
 mod compute;
@@ -24,11 +25,10 @@ mod transfer;
 mod tuning;
 mod workshop;
 
-pub use adopted::HostGl;
+pub use crate::gl::HostGl;
 pub(crate) use gpu::Gpu;
 pub(crate) use program::{Compiled, Recipe};
 pub(crate) use queue::Queue;
 pub(crate) use queue::backlog::Work;
 pub(crate) use queue::reply::Reply;
-pub(crate) use transfer::host_memory::HostBytes;
-pub(crate) use transfer::in_flight::{Download, Ticket, Upload};
+pub(crate) use transfer::{Download, HostBytes, Ticket, Upload};

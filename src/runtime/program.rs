@@ -15,8 +15,8 @@ use crate::cache::Key;
 use crate::compiler::target::{Known, Linkage, Request, Target};
 use crate::compiler::{Fault, Kernel, Shader, Variant};
 use crate::error::{Error, ErrorKind, Result, ensure, error};
-use crate::gl::link::Binary;
-use crate::os::process::Task;
+use crate::gl::program::Binary;
+use crate::os::thread::Task;
 
 /// A program keeps shaders for this many linkages, and tuning for this many sites of each. The oldest then goes.
 const MAX_KEPT: usize = 32;
@@ -193,7 +193,7 @@ impl Program {
             }
             _ if variant.group.is_some() => "it takes no derivatives, so it needs no rasteriser".into(),
             _ if workshop.settings.fragment_only => "the fragment path is forced (GPCOGL_PATH=fragment)".into(),
-            _ if caps.quirks.avoids_compute => "this driver's compiler crashes on some compute shaders".into(),
+            _ if workshop.gl.quirks.avoids_compute => "this driver's compiler crashes on some compute shaders".into(),
             _ if !caps.compute => {
                 format!("compute shaders need OpenGL 4.3, and this is {}.{}", caps.info.version.0, caps.info.version.1)
             }

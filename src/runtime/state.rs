@@ -2,50 +2,35 @@
 
 use std::rc::Rc;
 
-use glow::HasContext;
-
 use crate::compiler::RECORD_WORDS;
 use crate::error::{Result, error};
-use crate::gl::buffer::Buffer;
-use crate::gl::context::{Barrier, Gl, changes};
+use crate::gl::buffer::{Buffer, BufferImage};
+use crate::gl::context::Gl;
 
 /// The smallest image buffer that OpenGL 4.2 allows has this many words.
 const WORDS: u32 = 1 << 16;
 
 pub(crate) struct State {
-    gl: Rc<Gl>,
-    buffer: Buffer,
+    buffer: Rc<Buffer>,
     /// The buffer as an image, on a device with no storage buffers.
-    image: Option<glow::Texture>,
+    image: Option<BufferImage>,
     free: Vec<u32>,
     unused: std::ops::Range<u32>,
 }
 
 impl State {
     pub(crate) fn new(gl: &Rc<Gl>) -> Result<Self> {
-        let buffer = Buffer::new(gl, 4 * WORDS as usize)?;
+        let buffer = Rc::new(Buffer::new(gl, 4 * WORDS as usize)?);
         buffer.write(0, &[0; 4 * RECORD_WORDS]);
-        // SAFETY: the buffer is live, and the state buffer is made only from OpenGL 4.2 on.
-        let as_image = || unsafe {
-            let image = gl.create_texture()?;
-            gl.bind_texture(glow::TEXTURE_BUFFER, Some(image));
-            gl.tex_buffer(glow::TEXTURE_BUFFER, glow::R32UI, Some(buffer.name));
-            Ok(image)
-        };
-        let image = (!gl.caps.compute).then(|| gl.checked(|| "counters".into(), as_image)).transpose()?;
-        Ok(Self { gl: gl.clone(), buffer, image, free: Vec::new(), unused: RECORD_WORDS as u32..WORDS })
+        let image = (!gl.caps.compute).then(|| BufferImage::new(&buffer)).transpose()?;
+        Ok(Self { buffer, image, free: Vec::new(), unused: RECORD_WORDS as u32..WORDS })
     }
 
     /// Call before a launch that uses it.
     pub(crate) fn bind(&self) {
-        self.gl.before_launch(&self.buffer.usage, Barrier::Buffers, true);
-        match self.image {
-            None => self.buffer.bind_as_storage(0),
-            Some(image) if changes(&mut self.gl.bound.borrow_mut().images[0], image) => {
-                // SAFETY: the texture is live.
-                unsafe { self.gl.bind_image_texture(0, Some(image), 0, false, 0, glow::READ_WRITE, glow::R32UI) }
-            }
-            Some(_) => {}
+        match &self.image {
+            None => self.buffer.bind_as_storage(0, true),
+            Some(image) => image.bind(0),
         }
     }
 
@@ -75,14 +60,5 @@ impl State {
         let record = Some(self.read(0)).filter(|record| record[0] != 0)?;
         self.buffer.write(0, &[0; 4 * RECORD_WORDS]);
         Some(record)
-    }
-}
-
-impl Drop for State {
-    fn drop(&mut self) {
-        if let Some(image) = self.image {
-            // SAFETY: this is the only owner.
-            unsafe { self.gl.delete_texture(image) }
-        }
     }
 }

@@ -3,50 +3,33 @@
 use std::rc::Rc;
 use std::time::Instant;
 
-use glow::HasContext;
-
 use super::gpu::Gpu;
 use crate::error::{Result, error};
 use crate::gl::context::Gl;
+use crate::gl::query::Timestamp;
 
 pub(crate) enum Moment {
     /// On a GPU's own clock, when it gets there.
-    Timestamp(Rc<Gl>, glow::Query),
+    Timestamp(Timestamp),
     /// On the host's clock, once the device is idle.
     Idle(Instant),
 }
 
 impl Moment {
     fn now(gl: &Rc<Gl>) -> Self {
-        // SAFETY: the version has the call, and the query is live.
-        let stamp = || unsafe { gl.create_query().ok().inspect(|&query| gl.query_counter(query, glow::TIMESTAMP)) };
-        (gl.caps.timestamps.then(stamp).flatten()).map_or_else(
-            || {
-                gl.wait_idle();
-                Self::Idle(Instant::now())
-            },
-            |query| Self::Timestamp(gl.clone(), query),
-        )
+        Timestamp::new(gl).map(Self::Timestamp).unwrap_or_else(|| {
+            gl.wait_idle();
+            Self::Idle(Instant::now())
+        })
     }
 
     fn seconds_until(&self, end: &Self) -> Option<f64> {
-        // SAFETY: the query is live, and no query buffer is bound.
-        let nanoseconds = |gl: &Gl, query| unsafe { gl.get_query_parameter_u64(query, glow::QUERY_RESULT) };
         match (self, end) {
-            (Self::Timestamp(gl, start), Self::Timestamp(_, end)) => {
-                Some(nanoseconds(gl, *end).saturating_sub(nanoseconds(gl, *start)) as f64 * 1e-9)
+            (Self::Timestamp(start), Self::Timestamp(end)) => {
+                Some(end.nanoseconds().saturating_sub(start.nanoseconds()) as f64 * 1e-9)
             }
             (Self::Idle(start), Self::Idle(end)) => Some((*end - *start).as_secs_f64()),
             _ => None,
-        }
-    }
-}
-
-impl Drop for Moment {
-    fn drop(&mut self) {
-        if let Self::Timestamp(gl, query) = self {
-            // SAFETY: this is the only owner.
-            unsafe { gl.delete_query(*query) }
         }
     }
 }

@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use glow::HasContext;
-
 use super::kernels::Builtins;
 use super::pool::Pool;
 use super::state::State;
@@ -15,6 +13,7 @@ use crate::error::Result;
 use crate::gl::buffer::Buffer;
 use crate::gl::context::Gl;
 use crate::gl::probe;
+use crate::gl::triangle::Triangle;
 use crate::settings::Settings;
 
 pub(crate) struct Workshop {
@@ -37,7 +36,7 @@ impl Workshop {
     pub(crate) fn new(gl: Rc<Gl>, settings: &Settings) -> Result<Self> {
         let triangle = Triangle::new(&gl)?;
         Ok(Self {
-            target: gl.caps.target(probe::run(&gl)?),
+            target: gl.caps.target(&gl.quirks, probe::cuts_loops(&gl)?),
             pool: Pool::new(&gl),
             transfers: Transfers::new(&gl, settings),
             state: gl.caps.info.has_counters.then(|| State::new(&gl)).transpose()?,
@@ -52,7 +51,7 @@ impl Workshop {
     }
 
     pub(crate) fn uses_compute(&self) -> bool {
-        self.gl.caps.compute && !self.gl.caps.quirks.avoids_compute && !self.settings.fragment_only
+        self.gl.caps.compute && !self.gl.quirks.avoids_compute && !self.settings.fragment_only
     }
 
     pub(crate) fn computes_on_gpu(&self) -> bool {
@@ -65,45 +64,5 @@ impl Workshop {
 
     pub(crate) fn bind_triangle(&self) {
         self.triangle.bind();
-    }
-}
-
-/// The triangle that covers any viewport.
-struct Triangle {
-    gl: Rc<Gl>,
-    array: glow::VertexArray,
-    corners: glow::Buffer,
-}
-
-impl Triangle {
-    /// It is left bound.
-    fn new(gl: &Rc<Gl>) -> Result<Self> {
-        let points: [f32; 6] = [-1.0, -1.0, 3.0, -1.0, -1.0, 3.0];
-        // SAFETY: the attribute reads three pairs of floats from the buffer, which has them.
-        let create = || unsafe {
-            let triangle = Self { gl: gl.clone(), array: gl.create_vertex_array()?, corners: gl.create_buffer()? };
-            triangle.bind();
-            gl.bind_buffer(glow::ARRAY_BUFFER, Some(triangle.corners));
-            gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytemuck::cast_slice(&points), glow::STATIC_DRAW);
-            gl.vertex_attrib_pointer_f32(0, 2, glow::FLOAT, false, 0, 0);
-            gl.enable_vertex_attrib_array(0);
-            Ok(triangle)
-        };
-        gl.checked(|| "a triangle".into(), create)
-    }
-
-    fn bind(&self) {
-        // SAFETY: the array is live.
-        unsafe { self.gl.bind_vertex_array(Some(self.array)) }
-    }
-}
-
-impl Drop for Triangle {
-    fn drop(&mut self) {
-        // SAFETY: this is the only owner.
-        unsafe {
-            self.gl.delete_vertex_array(self.array);
-            self.gl.delete_buffer(self.corners);
-        }
     }
 }

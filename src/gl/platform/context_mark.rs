@@ -3,44 +3,27 @@
 //! Any context may have objects with the names that ours have, and a new one may get the handle of one that is gone.
 //! But contexts never share a vertex array. So one of those holds a random number, as the offsets of its attributes.
 
-use std::ffi::{CStr, c_void};
-use std::mem::transmute_copy;
+use std::rc::Rc;
 
 use glow::HasContext;
 
 use crate::error::Result;
 use crate::gl::context::Gl;
 
-/// The functions that glow lacks.
-pub(crate) struct MarkQueries {
-    is_vertex_array: unsafe extern "system" fn(u32) -> u8,
-    get_offset: unsafe extern "system" fn(u32, u32, *mut *mut c_void),
-}
-
-impl MarkQueries {
-    /// # Safety
-    /// `find` gives null, or the GL function of that name.
-    pub(crate) unsafe fn load(find: impl Fn(&CStr) -> *const c_void) -> Option<Self> {
-        // SAFETY: by the contract above.
-        unsafe {
-            Some(Self {
-                is_vertex_array: transmute_copy::<_, Option<_>>(&find(c"glIsVertexArray"))?,
-                get_offset: transmute_copy::<_, Option<_>>(&find(c"glGetVertexAttribPointerv"))?,
-            })
-        }
-    }
-}
-
-pub(crate) struct ContextMark {
+pub(super) struct ContextMark {
+    gl: Rc<Gl>,
     array: glow::VertexArray,
     buffer: glow::Buffer,
     offsets: [i32; 3],
-    queries: MarkQueries,
 }
 
 impl ContextMark {
+    pub(super) fn is_possible(gl: &Gl) -> bool {
+        gl.more.is_vertex_array.is_some() && gl.more.get_attribute_offset.is_some()
+    }
+
     /// It changes which vertex array and array buffer are bound.
-    pub(crate) fn new(gl: &Gl, queries: MarkQueries) -> Result<Self> {
+    pub(super) fn new(gl: &Rc<Gl>) -> Result<Self> {
         let offsets = [(); 3].map(|()| 4 * fastrand::i32(1..1 << 29));
         // SAFETY: the attributes are never enabled, so nothing is read at their offsets.
         let create = || unsafe {
@@ -50,37 +33,41 @@ impl ContextMark {
             for (index, offset) in (0..).zip(offsets) {
                 gl.vertex_attrib_pointer_f32(index, 1, glow::FLOAT, false, 0, offset);
             }
-            Ok(Self { array, buffer, offsets, queries })
+            Ok(Self { gl: gl.clone(), array, buffer, offsets })
         };
         gl.checked(|| "a vertex array".into(), create)
     }
 
     /// It leaves whatever context is current as it was.
-    pub(crate) fn is_current(&self, gl: &Gl) -> bool {
+    pub(super) fn is_current(&self) -> bool {
+        let gl = &self.gl;
+        let Some((is_vertex_array, get_offset)) = gl.more.is_vertex_array.zip(gl.more.get_attribute_offset) else {
+            return false;
+        };
         // SAFETY: with no current context, a GL call does nothing and gives zero. Each query gives one value.
         unsafe {
-            if (self.queries.is_vertex_array)(self.array.0.get()) == 0 {
+            if is_vertex_array(self.array.0.get()) == 0 {
                 return false;
             }
             let bound = gl.get_parameter_vertex_array(glow::VERTEX_ARRAY_BINDING);
             gl.bind_vertex_array(Some(self.array));
             let is_ours = (0..).zip(self.offsets).all(|(index, offset)| {
                 let mut found = std::ptr::null_mut();
-                (self.queries.get_offset)(index, glow::VERTEX_ATTRIB_ARRAY_POINTER, &mut found);
+                get_offset(index, glow::VERTEX_ATTRIB_ARRAY_POINTER, &mut found);
                 found.addr() == offset as usize
             });
             gl.bind_vertex_array(bound);
             is_ours
         }
     }
+}
 
-    /// # Safety
-    /// Its context is current.
-    pub(crate) unsafe fn delete(self, gl: &Gl) {
+impl Drop for ContextMark {
+    fn drop(&mut self) {
         // SAFETY: this is the only owner.
         unsafe {
-            gl.delete_vertex_array(self.array);
-            gl.delete_buffer(self.buffer);
+            self.gl.delete_vertex_array(self.array);
+            self.gl.delete_buffer(self.buffer);
         }
     }
 }

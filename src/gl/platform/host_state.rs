@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use glow::HasContext;
 
-use crate::gl::context::{Barrier, Bound, Gl};
+use crate::error::ErrorKind;
+use crate::gl::context::{Bound, Gl};
 use crate::gl::texture::{SAMPLING, Texture};
 
 /// The pixel transfer of a compatibility profile, which glow does not name: each scale, then each bias.
@@ -40,7 +41,7 @@ impl Visit {
     pub(crate) fn begin(gl: &Rc<Gl>, reach: Reach) -> Self {
         *gl.bound.borrow_mut() = Bound::default();
         // The application's own errors must not be taken for ours.
-        while gl.take_error().is_some_and(|error| error.kind() != crate::ErrorKind::Device) {}
+        while gl.take_error().is_some_and(|error| error.kind() != ErrorKind::Device) {}
         let mut visit = Self { gl: gl.clone(), undo: Vec::with_capacity(32) };
         // SAFETY: each name is used only in a version and profile that has it, and each query has room for its answer.
         unsafe {
@@ -151,7 +152,7 @@ impl Visit {
                 let buffer = name(gl.get_parameter_indexed_i32(glow::SHADER_STORAGE_BUFFER_BINDING, binding));
                 let [start, size] = [glow::SHADER_STORAGE_BUFFER_START, glow::SHADER_STORAGE_BUFFER_SIZE]
                     .map(|what| gl.get_parameter_indexed_i64(what, binding));
-                self.later(move |gl| match (buffer, gl.missing.bind_buffer_range) {
+                self.later(move |gl| match (buffer, gl.more.bind_buffer_range) {
                     (Some(buffer), Some(bind)) if size > 0 => {
                         bind(glow::SHADER_STORAGE_BUFFER, binding, buffer.get(), start as isize, size as isize)
                     }
@@ -183,14 +184,14 @@ impl Visit {
             {
                 self.set(gl.get_parameter_i32(what), wanted, move |gl, value| gl.pixel_store_i32(what, value));
             }
-            if let Some(clamp) = gl.missing.clamp_color {
+            if let Some(clamp) = gl.more.clamp_color {
                 for what in
                     [CLAMP_READ_COLOR].into_iter().chain(gl.caps.is_compatibility.then_some(CLAMP_FRAGMENT_COLOR))
                 {
                     self.set(gl.get_parameter_i32(what) as u32, FIXED_ONLY, move |_, value| clamp(what, value));
                 }
             }
-            if let Some(transfer) = gl.missing.pixel_transfer.filter(|_| gl.caps.is_compatibility) {
+            if let Some(transfer) = gl.more.pixel_transfer.filter(|_| gl.caps.is_compatibility) {
                 for (what, wanted) in PIXEL_SCALES
                     .map(|what| (what, 1.0))
                     .into_iter()
@@ -221,12 +222,12 @@ impl Visit {
             }
             let indexed = |what: u32, index: u32| {
                 let mut values = [0; 4];
-                gl.missing.get_integer_indexed.inspect(|get| get(what, index, values.as_mut_ptr()));
+                gl.more.get_integer_indexed.inspect(|get| get(what, index, values.as_mut_ptr()));
                 values.map(|value| value != 0)
             };
             let blends = (0..reach.outputs).map(|index| (BLEND, index));
             for (what, index) in blends.chain(gl.caps.viewport_arrays.then_some((SCISSOR_TEST, 0))) {
-                let is_on = gl.missing.is_enabled_indexed.is_some_and(|is_enabled| is_enabled(what, index) != 0);
+                let is_on = gl.more.is_enabled_indexed.is_some_and(|is_enabled| is_enabled(what, index) != 0);
                 self.set(is_on, false, move |gl, on| {
                     if on { gl.enable_draw_buffer(what, index) } else { gl.disable_draw_buffer(what, index) }
                 });
@@ -277,9 +278,7 @@ impl Visit {
 impl Drop for Visit {
     fn drop(&mut self) {
         // The application may use what we wrote in any way, and its calls must not be blamed for our errors.
-        if self.gl.has_unfenced_launch() {
-            self.gl.barrier(Barrier::Everything);
-        }
+        self.gl.publish_launches();
         self.undo.drain(..).rev().for_each(|undo| undo(&self.gl));
     }
 }

@@ -4,6 +4,7 @@ mod copy;
 mod duplex;
 mod reduce;
 mod scan;
+mod show;
 mod source;
 mod sum64;
 
@@ -11,11 +12,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::duplex::Route;
 use self::source::Source;
 use super::call::Call;
 use super::executable::Executable;
-use super::transfer::staging::Remote;
+use super::transfer::Region;
 use super::workshop::Workshop;
 use crate::cell::{CellType, Operation, Scalar};
 use crate::error::Result;
@@ -121,7 +121,7 @@ pub(crate) fn are_equal(pair: [&Rc<Texture>; 2], rect: Rect, workshop: &mut Work
     flag.clear()?;
     Pass { builtin: Builtin::Compare, inputs: &pair, output: Some(&flag), rect, source: rect, extra: [0; 4] }
         .run(workshop)?;
-    workshop.transfers.download(Remote::Cells(&flag, Rect::CELL), &mut cell)?;
+    workshop.transfers.download(Region::Cells(&flag, Rect::CELL), &mut cell)?;
     workshop.pool.give_back(flag);
     Ok(cell == [0; 4])
 }

@@ -14,7 +14,7 @@ use crate::gl::texture::Texture;
 use crate::id::ArrayId;
 use crate::rect::Rect;
 use crate::runtime::gpu::Gpu;
-use crate::runtime::transfer::staging::Remote;
+use crate::runtime::transfer::Region;
 use crate::runtime::workshop::Workshop;
 
 pub(super) fn variant(workshop: &Workshop) -> Variant {
@@ -108,7 +108,7 @@ impl Gpu {
             reduce(Builtin::Reduce(operation), source, rect, &result, Point::ORIGIN, workshop)?;
             workshop
                 .transfers
-                .download(Remote::Cells(&result, Rect::CELL), cell)
+                .download(Region::Cells(&result, Rect::CELL), cell)
                 .map(|()| workshop.pool.give_back(result))
         };
         self.reading(|gpu| gpu.array(src).fault.clone(), read)

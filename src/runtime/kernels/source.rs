@@ -92,7 +92,7 @@ impl Source {
             Reduce(_) | Sum64 => vec![
                 format!("ROWS {}", reduce::rows_at_once(workshop)),
                 flag("ON_GPU", workshop.computes_on_gpu()),
-                flag("READER_FENCES", !workshop.gl.caps.quirks.coherent_needs_no_fence),
+                flag("READER_FENCES", !workshop.gl.quirks.coherent_needs_no_fence),
             ],
             SegmentTotals(_) | Scan(_) => {
                 vec![

@@ -11,7 +11,7 @@ use crate::gl::texture::Texture;
 use crate::id::ArrayId;
 use crate::rect::Rect;
 use crate::runtime::gpu::Gpu;
-use crate::runtime::transfer::staging::Remote;
+use crate::runtime::transfer::Region;
 use crate::runtime::workshop::Workshop;
 
 /// The host takes this much at a time.
@@ -29,7 +29,7 @@ fn on_device(source: Rc<Texture>, rect: Rect, totals: &mut [u8], workshop: &mut 
     let result = workshop.pool.take(CellType::of(Scalar::Uint, 2), Extent::new(4, 1))?;
     let wanted = Rect::sized(Extent::new(source.cell.components() as u32, 1));
     reduce(Builtin::Sum64, source, rect, &result, Point::ORIGIN, workshop)?;
-    workshop.transfers.download(Remote::Cells(&result, wanted), totals).map(|()| workshop.pool.give_back(result))
+    workshop.transfers.download(Region::Cells(&result, wanted), totals).map(|()| workshop.pool.give_back(result))
 }
 
 fn on_host(source: Rc<Texture>, rect: Rect, totals: &mut [u8], workshop: &mut Workshop) -> Result<()> {
@@ -37,7 +37,7 @@ fn on_host(source: Rc<Texture>, rect: Rect, totals: &mut [u8], workshop: &mut Wo
     let (mut floats, mut integers, mut words) = ([-0f64; 4], [0i64; 4], Vec::<u32>::new());
     for band in rect.bands(source.rows_within(rect, BAND_BYTES)) {
         words.resize(band.cells() * count, 0);
-        workshop.transfers.download(Remote::Cells(&source, band), bytemuck::cast_slice_mut(&mut words))?;
+        workshop.transfers.download(Region::Cells(&source, band), bytemuck::cast_slice_mut(&mut words))?;
         for component in 0..count {
             let terms = words[component..].iter().step_by(count);
             match scalar {

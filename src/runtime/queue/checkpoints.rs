@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 
-use crate::gl::context::Fence;
+use crate::gl::fence::Fence;
 use crate::os::signal::{Polling, Signal};
 use crate::runtime::gpu::Gpu;
 
@@ -84,7 +84,7 @@ impl Gpu {
             let polling = Polling::start();
             while let Some(now) = Some(Instant::now()).filter(|_| !earlier.has_passed()) {
                 next_began = now;
-                self.land_if_ready();
+                self.async_transfers.poll();
                 // A GPU's driver may oversleep, and a software renderer needs the core.
                 if self.info().is_gpu { polling.pause() } else { earlier.wait() }
             }

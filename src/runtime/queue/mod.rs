@@ -14,10 +14,11 @@ use self::checkpoints::{Lead, Progress};
 use self::command::Command;
 use self::reply::Reply;
 use self::thread::GlThread;
-use super::adopted::{Adopted, HostGl};
+use super::adopted::Adopted;
 use super::gpu::Gpu;
 use crate::error::{Result, catching, error};
-use crate::gl::platform::egl;
+use crate::gl::HostGl;
+use crate::gl::platform::devices;
 use crate::gl::platform::window;
 use crate::os::process;
 use crate::settings::{Settings, WindowSettings};
@@ -68,7 +69,7 @@ impl Queue {
         let settings = settings.clone();
         let start = move || match window {
             Some(window) => Gpu::new(window::open(&window)?, &settings),
-            None => egl::open(settings.device.as_deref(), |gl| Gpu::new(gl, &settings)),
+            None => devices::open(settings.device.as_deref(), |gl| Gpu::new(gl, &settings)),
         };
         Ok(Self::new(Route::Thread(GlThread::start(start)?)))
     }

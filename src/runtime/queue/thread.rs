@@ -9,8 +9,9 @@ use rtrb::{Consumer, Producer, RingBuffer};
 use super::Message;
 use super::reply::Reply;
 use crate::error::{Result, catching};
-use crate::os::process::{self, Busy};
+use crate::os::exit::{self, Busy, Drain};
 use crate::os::signal::{Polling, Signal};
+use crate::os::{process, thread};
 use crate::runtime::gpu::Gpu;
 
 const CAPACITY: usize = 4096;
@@ -28,9 +29,8 @@ pub(crate) struct Shared {
     drains_done: AtomicU64,
 }
 
-impl Shared {
-    /// Waits until the device has finished all that is queued now.
-    pub(crate) fn drain(&self) {
+impl Drain for Shared {
+    fn drain(&self) {
         let ticket = self.drains_asked.fetch_add(1, Ordering::SeqCst) + 1;
         self.work.notify();
         self.progress.wait(|| self.drains_done.load(Ordering::Acquire) >= ticket);
@@ -50,13 +50,16 @@ impl GlThread {
         let (producer, consumer) = RingBuffer::new(CAPACITY);
         let (shared, opened, busy) = (Arc::<Shared>::default(), Reply::new(), Busy::new()?);
         let (theirs, outcome) = (shared.clone(), opened.clone());
-        let thread = process::spawn("gl", STACK_BYTES, move || {
-            let gpu = catching(open).inspect(|gpu| process::watch_for_exit(&gpu.info().renderer, Some(&theirs)));
+        let thread = thread::spawn("gl", STACK_BYTES, move || {
+            let gpu = catching(open).inspect(|gpu| {
+                exit::watch(&gpu.info().renderer);
+                exit::drain_at_exit(&theirs);
+            });
             drop(busy);
             outcome.give(gpu.as_ref().map(drop).map_err(Clone::clone));
             if let Ok(mut gpu) = gpu {
                 serve(&mut gpu, consumer, &theirs);
-                process::drop_unless_exiting(gpu);
+                exit::drop_unless_exiting(gpu);
             }
             theirs.drains_done.store(u64::MAX, Ordering::Release);
             theirs.progress.notify();
@@ -75,7 +78,7 @@ impl GlThread {
     }
 
     pub(crate) fn wake(&self) {
-        process::drain_when_thread_ends(Some(&self.shared));
+        exit::drain_when_thread_ends(&self.shared);
         self.shared.work.notify();
     }
 }
@@ -84,7 +87,7 @@ impl Drop for GlThread {
     fn drop(&mut self) {
         let thread = self.thread.take();
         if process::check_open().is_err() {
-            return process::keep_to_the_end(thread);
+            return exit::keep_to_the_end(thread);
         }
         self.shared.is_closing.store(true, Ordering::SeqCst);
         self.shared.work.notify();
@@ -99,7 +102,7 @@ fn serve(gpu: &mut Gpu, mut messages: Consumer<Message>, shared: &Shared) {
         let drains = shared.drains_asked.load(Ordering::SeqCst);
         for left in (0..messages.slots()).rev() {
             messages.pop().expect("the message was counted").deliver(gpu);
-            gpu.land_if_ready();
+            gpu.async_transfers.poll();
             if left % (CAPACITY / 4) == 0 {
                 shared.progress.notify();
             }

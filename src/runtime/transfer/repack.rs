@@ -1,80 +1,94 @@
-//! Copies between the caller's cells and stored texels, which differ only where a cell has three components.
+//! Copies between the caller's cells and a texture's texels, which differ only where a cell is padded.
 
 use crate::cell::CellType;
+use crate::gl::buffer::Direction;
+use crate::os::streaming::{stream, stream_blocks};
 
-pub(crate) fn cells_to_texels(texels: &mut [u8], cells: &[u8], cell: CellType) {
-    if cell.components() != 3 {
-        return texels.copy_from_slice(cells);
+/// One kind of copy. An upload makes texels of cells, and a download makes cells of texels.
+#[derive(Clone, Copy)]
+pub(super) struct Repack {
+    cell: CellType,
+    direction: Direction,
+    streams: bool,
+}
+
+impl Repack {
+    pub(super) fn new(cell: CellType, direction: Direction) -> Self {
+        Self { cell, direction, streams: false }
     }
-    for (texel, from) in texels.as_chunks_mut::<16>().0.iter_mut().zip(cells.as_chunks::<12>().0) {
-        *texel = widened(from, cell);
+
+    /// Writes past the CPU's caches: for more than they hold, and for a GPU, which fetches from them slowly.
+    pub(super) fn streaming(self) -> Self {
+        Self { streams: true, ..self }
+    }
+
+    /// The size of one cell as it is written, and as it is read.
+    pub(super) fn cell_bytes(self) -> [usize; 2] {
+        match self.direction {
+            Direction::Upload => [self.cell.texel_bytes(), self.cell.bytes()],
+            Direction::Download => [self.cell.bytes(), self.cell.texel_bytes()],
+        }
+    }
+
+    pub(super) fn run(self, to: &mut [u8], from: &[u8]) {
+        match *self.cell.padding() {
+            [] if self.streams => stream(to, from),
+            [] => to.copy_from_slice(from),
+            [a] => self.run_padded(to, from, [a]),
+            [a, b] => self.run_padded(to, from, [a, b]),
+            [a, b, c, d] => self.run_padded(to, from, [a, b, c, d]),
+            _ => unreachable!("a texel has at most 16 bytes"),
+        }
+    }
+
+    /// Each component has `N` bytes.
+    fn run_padded<const N: usize>(self, to: &mut [u8], from: &[u8], padding: [u8; N]) {
+        match self.direction {
+            Direction::Download => unpad::<N>(to, from),
+            Direction::Upload if !self.streams => pad(to, from, padding),
+            Direction::Upload => {
+                let (blocks, tail) = from.as_chunks::<12>();
+                let (to_blocks, to_tail) = to.split_at_mut(16 * blocks.len());
+                stream_blocks(to_blocks, blocks, |cells| {
+                    let mut texels = [0; 16];
+                    pad(&mut texels, cells, padding);
+                    texels
+                });
+                pad(to_tail, tail, padding);
+            }
+        }
     }
 }
 
-fn widened(components: &[u8; 12], cell: CellType) -> [u8; 16] {
-    let [red, green, blue]: [u32; 3] = bytemuck::cast(*components);
-    bytemuck::cast([red, green, blue, cell.scalar().one()])
-}
-
-pub(crate) fn texels_to_cells(cells: &mut [u8], texels: &[u8], cell: CellType) {
-    if cell.components() != 3 {
-        return cells.copy_from_slice(texels);
-    }
-    for (cell, texel) in cells.as_chunks_mut::<12>().0.iter_mut().zip(texels.as_chunks::<16>().0) {
-        cell.copy_from_slice(&texel[..12]);
+#[inline]
+fn pad<const N: usize>(texels: &mut [u8], cells: &[u8], padding: [u8; N]) {
+    for (texel, cell) in texels.chunks_exact_mut(4 * N).zip(cells.chunks_exact(3 * N)) {
+        texel[..3 * N].copy_from_slice(cell);
+        texel[3 * N..].copy_from_slice(&padding);
     }
 }
 
-/// Like [`cells_to_texels`], for memory that a GPU reads next. It bypasses the CPU's caches, from which a GPU fetches
-/// at a fraction of its speed.
-pub(crate) fn stream_cells_to_texels(texels: &mut [u8], cells: &[u8], cell: CellType) {
-    match cell.components() {
-        3 => stream_blocks(texels, cells.as_chunks::<12>().0, |from| widened(from, cell)),
-        _ => stream(texels, cells),
+fn unpad<const N: usize>(cells: &mut [u8], texels: &[u8]) {
+    for (cell, texel) in cells.chunks_exact_mut(3 * N).zip(texels.chunks_exact(4 * N)) {
+        cell.copy_from_slice(&texel[..3 * N]);
     }
 }
 
-/// Like [`texels_to_cells`], for more cells than a core's cache holds.
-pub(crate) fn stream_texels_to_cells(cells: &mut [u8], texels: &[u8], cell: CellType) {
-    match cell.components() {
-        3 => texels_to_cells(cells, texels, cell),
-        _ => stream(cells, texels),
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_cell_type_becomes_its_texel_and_comes_back() {
+        for (cell, streams) in CellType::all().flat_map(|cell| [(cell, false), (cell, true)]) {
+            let cells: Vec<u8> = (0..37 * cell.bytes()).map(|index| index as u8).collect();
+            let expected: Vec<u8> = cells.chunks(cell.bytes()).flat_map(|own| [own, cell.padding()].concat()).collect();
+            let (mut aligned, mut back) = ([0u128; 37], vec![0; cells.len()]);
+            let texels = &mut bytemuck::cast_slice_mut(&mut aligned)[..37 * cell.texel_bytes()];
+            Repack { cell, direction: Direction::Upload, streams }.run(texels, &cells);
+            assert_eq!(texels, expected, "{cell}");
+            Repack { cell, direction: Direction::Download, streams }.run(&mut back, texels);
+            assert_eq!(back, cells, "{cell}");
+        }
     }
-}
-
-/// On a Xeon, it is 1.6 times as fast as `memcpy` is on the small pieces that each thread gets.
-fn stream(to: &mut [u8], from: &[u8]) {
-    let (to_head, to_rest) = to.split_at_mut(to.as_ptr().align_offset(64).min(to.len()));
-    let (head, rest) = from.split_at(to_head.len());
-    let (blocks, tail) = rest.as_chunks::<16>();
-    let (to_blocks, to_tail) = to_rest.split_at_mut(16 * blocks.len());
-    to_head.copy_from_slice(head);
-    stream_blocks(to_blocks, blocks, |block| *block);
-    to_tail.copy_from_slice(tail);
-}
-
-/// Writes 16 bytes for each item, past the caches. `to` is aligned to 16.
-#[cfg(target_arch = "x86_64")]
-fn stream_blocks<T>(to: &mut [u8], from: &[T], block: impl Fn(&T) -> [u8; 16]) {
-    use std::arch::x86_64::{__m128i, _MM_HINT_T1, _mm_prefetch, _mm_sfence, _mm_stream_si128};
-    /// The processor's own prefetcher stops at the end of each page.
-    const AHEAD_BYTES: usize = 4096;
-
-    // SAFETY: the reference is aligned, and the fence below comes before any other access.
-    let store = |(to, from): (&mut __m128i, &T)| unsafe { _mm_stream_si128(to, bytemuck::cast(block(from))) };
-    let to: &mut [__m128i] = if to.is_empty() { &mut [] } else { bytemuck::cast_slice_mut(to) };
-    let ((lines, last_line), (items, last_items)) = (to.as_chunks_mut::<4>(), from.as_chunks::<4>());
-    for (line, items) in lines.iter_mut().zip(items) {
-        // SAFETY: every x86-64 processor has it, and it takes any address.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(items.as_ptr().wrapping_byte_add(AHEAD_BYTES).cast()) };
-        line.iter_mut().zip(items).for_each(store);
-    }
-    last_line.iter_mut().zip(last_items).for_each(store);
-    // SAFETY: every x86-64 processor has it.
-    unsafe { _mm_sfence() }
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-fn stream_blocks<T>(to: &mut [u8], from: &[T], block: impl Fn(&T) -> [u8; 16]) {
-    to.as_chunks_mut::<16>().0.iter_mut().zip(from).for_each(|(to, from)| *to = block(from));
 }

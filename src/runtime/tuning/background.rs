@@ -10,14 +10,13 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Instant;
 
-use glutin::api::egl::config::Config;
-
 use crate::compiler::Shader;
 use crate::error::{Result, catching, error};
 use crate::gl::context::Gl;
-use crate::gl::link::Binary;
-use crate::gl::platform::egl;
-use crate::os::process::{self, Busy};
+use crate::gl::platform::egl::Config;
+use crate::gl::program::Binary;
+use crate::os::exit::{self, Busy};
+use crate::os::thread;
 use crate::runtime::executable::Executable;
 use crate::runtime::queue::reply::Reply;
 use crate::runtime::queue::thread::STACK_BYTES;
@@ -44,8 +43,8 @@ pub(crate) struct Background {
 impl Background {
     /// `None` where it would not help. llvmpipe compiles only at the first launch.
     pub(crate) fn new(gl: &Gl) -> Option<Self> {
-        let owner = gl.owner.as_ref().filter(|_| gl.caps.info.is_gpu && gl.caps.program_binaries)?;
-        Some(Self { config: owner.config(), worker: OnceCell::new() })
+        let config = Config::of(gl).filter(|_| gl.caps.info.is_gpu && gl.caps.program_binaries)?;
+        Some(Self { config, worker: OnceCell::new() })
     }
 
     /// What the next compile costs the calls because it is the first.
@@ -56,7 +55,7 @@ impl Background {
     pub(super) fn compile(&self, shader: Shader) -> Result<Compiling> {
         let start = || {
             let ((orders, queue), config) = (channel(), self.config.clone());
-            Ok((orders, process::spawn("link", STACK_BYTES, move || serve(&config, queue))?))
+            Ok((orders, thread::spawn("link", STACK_BYTES, move || serve(&config, queue))?))
         };
         let ((orders, _), reply) = (self.worker.get_or_init(start).as_ref().map_err(Clone::clone)?, Reply::new());
         orders.send((shader, reply.clone(), Busy::new()?)).map_err(|_| error!(Internal, "the linking thread ended"))?;
@@ -68,13 +67,13 @@ fn serve(config: &Config, orders: Receiver<Order>) {
     let gl = OnceCell::new();
     for (shader, reply, _busy) in orders {
         reply.give(catching(|| {
-            let gl = gl.get_or_init(|| egl::another(config)).as_ref().map_err(Clone::clone)?;
+            let gl = gl.get_or_init(|| config.new_context()).as_ref().map_err(Clone::clone)?;
             let start = Instant::now();
             let binary = Executable::compile(gl, &shader)?.binary();
             Ok(Built { shader, binary, seconds: start.elapsed().as_secs_f64() })
         }));
     }
-    process::drop_unless_exiting(gl);
+    exit::drop_unless_exiting(gl);
 }
 
 impl Drop for Background {

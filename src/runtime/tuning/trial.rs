@@ -13,7 +13,7 @@ use crate::gl::texture::Texture;
 use crate::rect::Rect;
 use crate::runtime::call::Call;
 use crate::runtime::executable::Executable;
-use crate::runtime::transfer::staging::Remote;
+use crate::runtime::transfer::Region;
 use crate::runtime::workshop::Workshop;
 use crate::runtime::{faults, kernels};
 
@@ -217,7 +217,7 @@ fn random_like(
         _ => random.u32(..) >> [31, 31, 28, 0][random.usize(..4)],
     };
     let words: Vec<u32> = (0..filled.cells() * real.cell.components()).map(word).collect();
-    workshop.transfers.upload(Remote::Cells(&texture, filled), bytemuck::cast_slice(&words))?;
+    workshop.transfers.upload(Region::Cells(&texture, filled), bytemuck::cast_slice(&words))?;
     Ok(texture)
 }
 
