@@ -32,6 +32,10 @@ pub(super) fn explain(message: &str, findings: &Findings) -> String {
         format!("'{token}' : {NO_MATCH} {call}")
     } else if message.contains("GL_NV_explicit_typecast") {
         "GLSL has no casts: write a constructor, such as float(x) for (float)x".into()
+    } else if !token.is_ascii() && message.ends_with("unexpected token") {
+        "only comments may hold characters that are not ASCII: look for a typographic dash or quote, or an invisible \
+         space"
+            .into()
     } else if is_unknown && FIXED_FUNCTION.iter().any(|start| token.starts_with(start)) {
         format!(
             "'{token}' : there is no vertex stage and no fixed-function state here. The cell's position is \
