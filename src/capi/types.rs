@@ -5,9 +5,8 @@
 
 use std::ffi::{c_char, c_int, c_uchar, c_uint, c_void};
 
-use crate::cell::CellType;
+use crate::cell::{CellType, Format};
 use crate::error::{Result, error};
-use crate::format::Format;
 use crate::id::ArrayId;
 
 pub type GLint = c_int;

@@ -2,9 +2,8 @@
 
 use glow::*;
 
-use crate::cell::CellType;
+use crate::cell::{CellType, Format, Scalar};
 use crate::error::{Result, error};
-use crate::format::{Format, Scalar};
 
 /// What GL calls the texels that hold one type of cell.
 pub(crate) struct TexelFormat {

@@ -1,12 +1,14 @@
 //! What an array's cells hold, what lies beyond its edges, and how cells combine.
 
+mod format;
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::format::Format;
+pub use self::format::Scalar;
 use crate::error::{Result, ensure};
-use crate::format::Format;
-pub(crate) use crate::format::Scalar;
 
 /// One to four components of one [`Scalar`] type. It displays as its GLSL name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
