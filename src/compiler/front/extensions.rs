@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::unit::extension_lines;
 use super::version::Version;
+use crate::compiler::options::last_of_each;
 
 /// The extensions that glslang does not need to hear of, because the version that it is given has them. For each,
 /// whether a macro announces it.
@@ -98,4 +98,12 @@ impl Extensions {
         }
         extension_lines(&known).into_iter().map(|line| line + "\n").collect()
     }
+}
+
+/// A line for the last behaviour that each extension was given.
+pub(crate) fn extension_lines(extensions: &[(String, String)]) -> Vec<String> {
+    last_of_each(extensions, |name| name)
+        .into_iter()
+        .map(|(name, behaviour)| format!("#extension {name} : {behaviour}"))
+        .collect()
 }

@@ -1,4 +1,4 @@
-//! One text of a shader, and its preparation for the preprocessor.
+//! One text of a shader.
 
 use std::fs::File;
 use std::io::Read;
@@ -6,14 +6,16 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::lexer::{self, Kind, Line};
-use super::masking;
+use super::lexer::{self, Line};
 use super::version::Version;
 use crate::compiler::limits::SOURCE_BYTES;
 use crate::error::{Error, Result, ensure, error};
 
-/// Starts the single word that an `#extension` line becomes. As a word it obeys `#if`, and glslang does not judge it.
-pub(super) const EXTENSION_WORD: &str = "gpcogl_extension_";
+/// The longest stretch of a source line that a message shows.
+const SHOWN_CHARACTERS: usize = 200;
+
+/// How the text of `GPCOGL_SHADER_PROG` ends.
+const C_HEADER: &str = "#extension GL_EXT_gpu_shader4 : enable\n#line ";
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Source {
@@ -65,12 +67,12 @@ impl Source {
     }
 
     /// Each line with its number in the text.
-    pub(crate) fn numbered_lines(&self) -> impl Iterator<Item = (usize, Line<'_>)> {
+    pub(super) fn numbered_lines(&self) -> impl Iterator<Item = (usize, Line<'_>)> {
         lexer::lines(&self.text).scan(1, |next, line| Some((std::mem::replace(next, *next + line.line_ends()), line)))
     }
 
-    pub(crate) fn error_at(&self, line: usize, message: &str) -> Error {
-        error!(Compile, "{}", super::diagnostics::located(self, line, message))
+    pub(super) fn error_at(&self, line: usize, message: &str) -> Error {
+        error!(Compile, "{}", self.located(line, message))
     }
 
     /// The newest version that the text declares. One inside `#if` may be skipped, so it counts only if no other does.
@@ -89,47 +91,39 @@ impl Source {
         Ok(newest.or(conditional))
     }
 
-    /// The text with its lines where they were, but with no comments, `#version` or `#extension`.
-    /// Each `#include` names the number that `include_at` gives for its line, so no file name reaches glslang.
-    pub(super) fn prepared(&self, version: Version, include_at: impl Fn(usize) -> Option<usize>) -> Result<String> {
-        let mut out = String::with_capacity(self.text.len() + 1);
-        for (number, line) in self.numbered_lines() {
-            let directive = line.directive();
-            let replacement = match directive.as_deref() {
-                Some(["version", ..]) => Some(String::new()),
-                Some(["extension", name, ":", behaviour @ ("require" | "enable" | "warn" | "disable")]) => {
-                    Some(format!("{EXTENSION_WORD}{behaviour}_{name}"))
-                }
-                Some(["include", ..]) => include_at(number).map(|include| format!("#include \"{include}\"")),
-                Some(["pragma", "once"]) => Some(String::new()),
-                // What follows the number would make glslang forget which text this is.
-                Some(["line", next, file]) if next.parse::<u32>().is_ok() => {
-                    Some(format!("{}#line {next}", file.parse().map(masking::file_number).unwrap_or_default()))
-                }
-                _ => None,
-            };
-            if let Some(replacement) = replacement {
-                out += &replacement;
-                out += &"\n".repeat(line.line_ends());
-                continue;
+    /// A message as `file:line: message`, with the line shown. `number` is the line's number after any `#line`.
+    pub(super) fn located(&self, number: usize, message: &str) -> String {
+        let physical: Vec<&str> =
+            self.text.split('\n').flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r')).collect();
+        let (mut shift, mut anchor, mut candidates) = (0isize, None, Vec::new());
+        for (first, line) in self.numbered_lines() {
+            let place = number.wrapping_add_signed(-shift);
+            if (first..first + line.line_ends().max(1)).contains(&place) {
+                let text = physical.get(place - 1).map(|text| text.trim()).filter(|text| !text.is_empty());
+                candidates.extend(text.map(|text| (text, anchor)));
             }
-            let is_evaluated =
-                matches!(directive.as_deref(), Some(["if" | "elif" | "line" | "include" | "extension", ..]));
-            for token in line.0 {
-                match (token.kind, token.text) {
-                    (Kind::Newline, _) => out.push('\n'),
-                    (Kind::Space, _) => out.push(' '),
-                    (Kind::Continuation, _) => out += "\\\n",
-                    (Kind::Comment, _) => out += &format!(" {}", "\\\n".repeat(token.line_ends())),
-                    (Kind::Other, "/*") => return Err(self.error_at(number, "the comment never ends")),
-                    (_, text) if text.contains('\0') => {
-                        return Err(self.error_at(number, "a NUL byte, so this is no GLSL text"));
-                    }
-                    _ => out += &masking::mask(token, version, is_evaluated),
-                }
+            if let Some(["line", next, ..]) = line.directive().as_deref() {
+                anchor = next.parse::<usize>().ok();
+                shift = next.parse::<i32>().map_or(shift, |next| next as isize - (first + line.line_ends()) as isize);
             }
         }
-        // The space keeps a last backslash from joining this text to the next.
-        Ok(out + " \n")
+        // `#line` can give several lines one number. The message quotes a token of the right one.
+        candidates.retain(|(text, _)| !text.starts_with("#line"));
+        let token = message.split('\'').nth(1).unwrap_or_default();
+        let shown = candidates.iter().rfind(|(text, _)| text.contains(token)).or(candidates.last());
+        let printable = |text: &str| -> String {
+            text.chars().take(SHOWN_CHARACTERS).map(|c| if c.is_control() { ' ' } else { c }).collect()
+        };
+        let mut report = format!("{}:{number}: {message}", self.printable_name());
+        if let Some(&(text, anchor)) = shown {
+            report += &format!("\n    {}", printable(text));
+            // C joins the strings of a shader, and leaves no trace of the lines between them.
+            if let Some(anchor) = anchor.filter(|&anchor| anchor < number && self.text.contains(C_HEADER)) {
+                report += &format!(
+                    "\n    (counted from the macro at line {anchor} of the C file, without C comments and blank lines)"
+                );
+            }
+        }
+        report
     }
 }

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use super::extensions::extension_lines;
 use super::lexer::{self, Kind, Line};
 use super::source::Source;
 use super::version::Version;
 use crate::compiler::limits::EXPANDED_BYTES;
-use crate::compiler::options::{Options, last_of_each};
+use crate::compiler::options::Options;
 use crate::error::{Result, ensure};
 
 /// Holds all that a compile reads from disk, so its hash can be the cache's key.
@@ -137,14 +138,6 @@ impl Unit {
             .chain([body])
             .collect())
     }
-}
-
-/// A line for the last behaviour that each extension was given.
-pub(crate) fn extension_lines(extensions: &[(String, String)]) -> Vec<String> {
-    last_of_each(extensions, |name| name)
-        .into_iter()
-        .map(|(name, behaviour)| format!("#extension {name} : {behaviour}"))
-        .collect()
 }
 
 /// The name in an `#include` line, and whether it is in quotes.

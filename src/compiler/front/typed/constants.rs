@@ -68,7 +68,7 @@ fn spelled_scalar(number: Number, x: f64) -> String {
 }
 
 /// The type and value of a well-formed literal of a core type.
-pub(in super::super) fn literal(text: &str) -> Option<(Number, f64)> {
+pub(crate) fn literal(text: &str) -> Option<(Number, f64)> {
     let hexadecimal = text.strip_prefix("0x").or(text.strip_prefix("0X"));
     if hexadecimal.is_none() && text.contains(['.', 'e', 'E']) {
         return match text.strip_suffix("lf").or(text.strip_suffix("LF")) {

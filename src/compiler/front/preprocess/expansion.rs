@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lexer::{self, Line};
+use crate::compiler::front::lexer::{self, Line};
 use crate::compiler::limits::{EXPANDED_BYTES, NESTING};
 use crate::error::{Result, ensure};
 

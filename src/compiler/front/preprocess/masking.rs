@@ -5,10 +5,10 @@
 
 use std::borrow::Cow;
 
-use super::extensions;
-use super::lexer::{Kind, Token};
-use super::typed::literal;
-use super::version::Version;
+use crate::compiler::front::extensions;
+use crate::compiler::front::lexer::{Kind, Token};
+use crate::compiler::front::typed::literal;
+use crate::compiler::front::version::Version;
 use crate::compiler::spirv::Number;
 
 /// Comes before the bytes of a masked token, in hexadecimal. An underscore ends them.

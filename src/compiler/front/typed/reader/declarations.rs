@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
-use super::constants::Value;
-use super::expressions::Expression;
-use super::overloads::{Parameter, Signature};
-use super::types::Type;
-use super::{Declaration, Read, Reader, Symbol, is_word};
-use crate::compiler::front::dialect::NAME_PREFIX;
-use crate::compiler::limits::OVERLOADS;
+use super::Reader;
+use super::cursor::{Read, is_word};
+use super::scopes::Symbol;
+use crate::compiler::front::names::NAME_PREFIX;
+use crate::compiler::front::typed::constants::Value;
+use crate::compiler::front::typed::expression::Expression;
+use crate::compiler::front::typed::findings::Declaration;
+use crate::compiler::front::typed::overloads::{Parameter, Signature};
+use crate::compiler::front::typed::types::Type;
 use crate::error::ensure;
 
 #[rustfmt::skip]
@@ -30,28 +32,35 @@ impl Qualifiers<'_> {
 impl<'a> Reader<'a> {
     pub(super) fn is_at_declaration(&self) -> bool {
         self.is_at_qualifier()
-            || self.peek() == "struct"
-            || (is_word(self.peek()) && is_word(self.ahead(self.past_brackets(1))))
+            || self.cursor.peek() == "struct"
+            || (is_word(self.cursor.peek()) && is_word(self.cursor.ahead(self.cursor.past_brackets(1))))
     }
 
     /// An extension's qualifier shows by the type and the name that follow it.
     fn is_at_qualifier(&self) -> bool {
-        QUALIFIERS.contains(&self.peek()) || (self.peek() != "struct" && (0..3).all(|count| is_word(self.ahead(count))))
+        QUALIFIERS.contains(&self.cursor.peek())
+            || (self.cursor.peek() != "struct" && (0..3).all(|count| is_word(self.cursor.ahead(count))))
     }
 
     /// A function's definition, or else a declaration and the token that ends it.
     pub(super) fn declaration(&mut self, end: &str) -> Read<()> {
-        self.skip_attributes();
+        self.cursor.skip_attributes();
         let qualifiers = self.qualifiers()?;
-        if self.eat(end) {
+        if self.cursor.eat(end) {
             return Ok(());
         }
-        if !qualifiers.0.is_empty() && matches!(self.ahead(1), ";" | ",") {
+        if !qualifiers.0.is_empty() && matches!(self.cursor.ahead(1), ";" | ",") {
             // As in `invariant a, b;`.
-            return self.list(end, |reader, _| reader.word().map(|_| reader.refer(reader.at - 1))).map(drop);
+            return self
+                .list(end, |reader, _| reader.cursor.word().map(|_| reader.refer(reader.cursor.at - 1)))
+                .map(drop);
         }
-        let ty = if self.peek() != "struct" && self.ahead(1) == "{" { self.interface_block()? } else { self.ty()? };
-        if is_word(self.peek()) && self.ahead(1) == "(" {
+        let ty = if self.cursor.peek() != "struct" && self.cursor.ahead(1) == "{" {
+            self.interface_block()?
+        } else {
+            self.ty()?
+        };
+        if is_word(self.cursor.peek()) && self.cursor.ahead(1) == "(" {
             return self.function(ty);
         }
         self.list(end, |reader, _| reader.variable(&qualifiers, &ty)).map(drop)
@@ -60,8 +69,8 @@ impl<'a> Reader<'a> {
     fn qualifiers(&mut self) -> Read<Qualifiers<'a>> {
         let mut words = Vec::new();
         while self.is_at_qualifier() {
-            words.push(self.word()?);
-            if words.last() == Some(&"layout") && self.eat("(") {
+            words.push(self.cursor.word()?);
+            if words.last() == Some(&"layout") && self.cursor.eat("(") {
                 words.extend(self.list(")", |reader, _| reader.layout_item())?);
             }
         }
@@ -69,24 +78,24 @@ impl<'a> Reader<'a> {
     }
 
     fn layout_item(&mut self) -> Read<&'a str> {
-        let word = self.word()?;
+        let word = self.cursor.word()?;
         match word.to_ascii_lowercase().as_str() {
             // These leave the offsets to the driver, and drivers choose those of std140. SPIR-V has neither.
-            "shared" | "packed" => self.edits.replace(self.at - 1, "std140"),
+            "shared" | "packed" => self.edits.replace(self.cursor.at - 1, "std140"),
             "origin_upper_left" => self.findings.has_upper_left_origin = true,
             _ => {}
         }
-        if self.eat("=") {
+        if self.cursor.eat("=") {
             self.assignment()?;
         }
         Ok(word)
     }
 
     pub(super) fn ty(&mut self) -> Read<Type<'a>> {
-        let element = match self.word()? {
+        let element = match self.cursor.word()? {
             "struct" => self.structure()?,
-            name if self.symbol(name).is_some_and(|symbol| symbol.is_type) => {
-                self.refer(self.at - 1).unwrap_or_default().ty
+            name if self.scopes.symbol(name).is_some_and(|symbol| symbol.is_type) => {
+                self.refer(self.cursor.at - 1).unwrap_or_default().ty
             }
             name => Type::built_in(name),
         };
@@ -94,19 +103,19 @@ impl<'a> Reader<'a> {
     }
 
     fn with_lengths(&mut self, element: Type<'a>) -> Read<Type<'a>> {
-        if self.ahead(1) == "[" || !self.eat("[") {
+        if self.cursor.ahead(1) == "[" || !self.cursor.eat("[") {
             return Ok(element);
         }
-        let length = if self.peek() == "]" { None } else { self.expression()?.index() };
-        self.expect("]")?;
+        let length = if self.cursor.peek() == "]" { None } else { self.expression()?.index() };
+        self.cursor.expect("]")?;
         Ok(Type::Array(self.with_lengths(element)?.into(), length))
     }
 
     /// From the opening brace on. Returns the token of each name, and its type.
     fn members(&mut self) -> Read<Vec<(usize, Type<'a>)>> {
-        self.expect("{")?;
+        self.cursor.expect("{")?;
         let mut members = Vec::new();
-        while !self.eat("}") {
+        while !self.cursor.eat("}") {
             self.qualifiers()?;
             let ty = self.ty()?;
             members.extend(self.list(";", |reader, _| reader.declarator(&ty))?);
@@ -115,16 +124,16 @@ impl<'a> Reader<'a> {
     }
 
     fn declarator(&mut self, ty: &Type<'a>) -> Read<(usize, Type<'a>)> {
-        self.word()?;
-        Ok((self.at - 1, self.with_lengths(ty.clone())?))
+        self.cursor.word()?;
+        Ok((self.cursor.at - 1, self.with_lengths(ty.clone())?))
     }
 
     fn type_of_members(&self, name: &'a str, members: &[(usize, Type<'a>)]) -> Type<'a> {
-        Type::of_members(name, members.iter().map(|(at, ty)| (self.tokens[*at], ty.clone())))
+        Type::of_members(name, members.iter().map(|(at, ty)| (self.cursor.tokens[*at], ty.clone())))
     }
 
     fn structure(&mut self) -> Read<Type<'a>> {
-        let (at, name) = (self.at, self.word().ok());
+        let (at, name) = (self.cursor.at, self.cursor.word().ok());
         let members = self.members()?;
         let ty = self.type_of_members(name.unwrap_or("struct"), &members);
         if name.is_some() {
@@ -134,11 +143,11 @@ impl<'a> Reader<'a> {
     }
 
     fn interface_block(&mut self) -> Read<Type<'a>> {
-        let name = self.word()?;
-        self.blocks.insert(name);
+        let name = self.cursor.word()?;
+        self.scopes.blocks.insert(name);
         let members = self.members()?;
         let ty = self.type_of_members(name, &members);
-        if self.peek() == ";" {
+        if self.cursor.peek() == ";" {
             members.into_iter().for_each(|(at, ty)| self.define(at, Symbol { ty, ..Symbol::default() }));
         }
         Ok(ty)
@@ -146,9 +155,9 @@ impl<'a> Reader<'a> {
 
     fn variable(&mut self, qualifiers: &Qualifiers<'_>, ty: &Type<'a>) -> Read<()> {
         let (at, ty) = self.declarator(ty)?;
-        let (name, is_global, is_initialized) = (self.tokens[at], self.scopes.is_empty(), self.eat("="));
+        let (name, is_global, is_initialized) = (self.cursor.tokens[at], self.scopes.is_global(), self.cursor.eat("="));
         // glslang crashes on both.
-        ensure!(!(is_global && self.blocks.contains(name)), Compile, "'{name}' is the name of a block already");
+        ensure!(!(is_global && self.scopes.blocks.contains(name)), Compile, "'{name}' is the name of a block already");
         ensure!(!(is_initialized && ty.is_opaque()), Compile, "'{name}' holds samplers, which cannot be initialised");
         let mut symbol = Symbol { ty, is_output: qualifiers.has("out"), ..Symbol::default() };
         if is_initialized {
@@ -169,8 +178,8 @@ impl<'a> Reader<'a> {
     }
 
     fn initializer(&mut self, ty: &Type<'a>) -> Read<Expression<'a>> {
-        let start = self.at;
-        if !self.eat("{") {
+        let start = self.cursor.at;
+        if !self.cursor.eat("{") {
             let value = self.assignment()?;
             self.copy(&value)?;
             return Ok(self.convert(value, ty));
@@ -196,25 +205,19 @@ impl<'a> Reader<'a> {
             Type::Basic(_) => Value::Basic(values.iter().flat_map(Value::components).copied().collect()),
             _ => Value::Parts(values),
         });
-        Expression { ty, value, span: start..self.at }
+        Expression { ty, value, span: start..self.cursor.at }
     }
 
     fn function(&mut self, result: Type<'a>) -> Read<()> {
-        let name = self.word()?;
-        self.name_own_function(self.at - 1);
-        self.expect("(")?;
+        let name = self.cursor.word()?;
+        self.name_own_function(self.cursor.at - 1);
+        self.cursor.open_parenthesis()?;
         self.scoped(|reader| {
-            reader.at += usize::from(reader.peek() == "void" && reader.ahead(1) == ")");
             let parameters = reader.list(")", |reader, _| reader.parameter())?;
-            let forms = Rc::make_mut(reader.forms(name));
-            let own = forms.partition_point(|form| form.since.is_none());
-            if forms[..own].iter().all(|form| form.parameters != parameters) {
-                ensure!(own < OVERLOADS, Limit, "the function '{name}' has more than {OVERLOADS} overloads");
-                forms.insert(own, Signature { since: None, result: result.clone(), parameters });
-            }
-            reader.skip_attributes();
-            if !reader.eat("{") {
-                return reader.expect(";");
+            reader.scopes.declare_function(name, Signature { since: None, result: result.clone(), parameters })?;
+            reader.cursor.skip_attributes();
+            if !reader.cursor.eat("{") {
+                return reader.cursor.expect(";");
             }
             reader.result = result;
             reader.block()
@@ -223,7 +226,7 @@ impl<'a> Reader<'a> {
 
     fn parameter(&mut self) -> Read<Parameter<'a>> {
         let (qualifiers, mut ty) = (self.qualifiers()?, self.ty()?);
-        if is_word(self.peek()) {
+        if is_word(self.cursor.peek()) {
             let at;
             (at, ty) = self.declarator(&ty)?;
             self.define(at, Symbol { ty: ty.clone(), ..Symbol::default() });

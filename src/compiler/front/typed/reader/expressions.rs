@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
-use super::constants::{self, Components, Constant, Value};
-use super::types::{Shape, Type};
-use super::{Read, Reader, Stop, builtins, is_word};
-use crate::compiler::front::dialect::NAME_PREFIX;
+use super::Reader;
+use super::cursor::{Read, Stop, is_word};
+use crate::compiler::front::names::NAME_PREFIX;
+use crate::compiler::front::typed::builtins;
+use crate::compiler::front::typed::constants::{self, Components, Constant, Value};
+use crate::compiler::front::typed::expression::Expression;
+use crate::compiler::front::typed::types::{Shape, Type};
 use crate::compiler::spirv::Number;
 
 /// The binary operators, from the loosest to the tightest.
@@ -15,29 +18,10 @@ const PRECEDENCE: &[&[&str]] = &[
     &["+", "-"], &["*", "/", "%"],
 ];
 
-pub(super) struct Expression<'a> {
-    pub(super) ty: Type<'a>,
-    pub(super) value: Option<Value>,
-    /// Its tokens.
-    pub(super) span: Range<usize>,
-}
-
-impl Expression<'_> {
-    pub(super) fn constant(&self) -> Option<Constant<'_>> {
-        Some(Constant { shape: self.ty.shape()?, components: self.value.as_ref()?.components() })
-    }
-
-    /// Its value as a subscript or a length.
-    pub(super) fn index(&self) -> Option<usize> {
-        let constant = self.constant().filter(|constant| constant.shape.is_scalar() && constant.shape.is_integer())?;
-        usize::try_from(constant.at(0) as i64).ok()
-    }
-}
-
 impl<'a> Reader<'a> {
     /// An expression that ends here, and is not constant.
     pub(super) fn variable_value(&self, start: usize, ty: Type<'a>) -> Expression<'a> {
-        Expression { ty, value: None, span: start..self.at }
+        Expression { ty, value: None, span: start..self.cursor.at }
     }
 
     /// An expression that takes arithmetic. If it is constant, its value takes its place in the text.
@@ -50,7 +34,7 @@ impl<'a> Reader<'a> {
 
     /// Makes an implicit conversion, if there is one.
     pub(super) fn convert(&mut self, from: Expression<'a>, to: &Type<'a>) -> Expression<'a> {
-        let (Type::Basic(shape), Some(1..)) = (to, self.conversions.cost(&from.ty, to)) else { return from };
+        let (Type::Basic(shape), Some(1..)) = (to, self.rules.conversions.cost(&from.ty, to)) else { return from };
         let value = from.constant().and_then(|constant| constants::construct(*shape, &[constant]));
         self.computed(from.span, *shape, value)
     }
@@ -58,7 +42,7 @@ impl<'a> Reader<'a> {
     /// Converts two operands to the same type of component.
     fn balance(&mut self, a: Expression<'a>, b: Expression<'a>) -> [Expression<'a>; 2] {
         let shapes = a.ty.shape().zip(b.ty.shape());
-        let common = shapes.and_then(|(a, b)| self.conversions.common(a.number, b.number));
+        let common = shapes.and_then(|(a, b)| self.rules.conversions.common(a.number, b.number));
         [a, b].map(|operand| match operand.ty.shape().zip(common) {
             Some((shape, number)) => self.convert(operand, &Type::Basic(shape.of(number))),
             None => operand,
@@ -66,8 +50,8 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn expression(&mut self) -> Read<Expression<'a>> {
-        let (start, mut value) = (self.at, self.assignment()?);
-        while self.eat(",") {
+        let (start, mut value) = (self.cursor.at, self.assignment()?);
+        while self.cursor.eat(",") {
             let last = self.assignment()?;
             [&value, &last].into_iter().try_for_each(|operand| self.copy(operand))?;
             value = self.variable_value(start, last.ty);
@@ -76,12 +60,12 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn assignment(&mut self) -> Read<Expression<'a>> {
-        let (start, left) = (self.at, self.binary(0)?);
-        if self.eat("?") {
+        let (start, left) = (self.cursor.at, self.binary(0)?);
+        if self.cursor.eat("?") {
             return self.choice(left);
         }
-        let Some(operator) = self.peek().strip_suffix('=') else { return Ok(left) };
-        self.at += 1;
+        let Some(operator) = self.cursor.peek().strip_suffix('=') else { return Ok(left) };
+        self.cursor.at += 1;
         let mut right = self.assignment()?;
         self.copy(&right)?;
         if let Some((target, given)) = left.ty.shape().zip(right.ty.shape()).filter(|_| !is_shift(operator)) {
@@ -92,7 +76,7 @@ impl<'a> Reader<'a> {
     }
 
     fn choice(&mut self, condition: Expression<'a>) -> Read<Expression<'a>> {
-        let (then, (), otherwise) = (self.expression()?, self.expect(":")?, self.assignment()?);
+        let (then, (), otherwise) = (self.expression()?, self.cursor.expect(":")?, self.assignment()?);
         [&then, &otherwise].into_iter().try_for_each(|arm| self.copy(arm))?;
         let [then, otherwise] = self.balance(then, otherwise);
         let is_well_typed = condition.ty == Type::BOOL && then.ty == otherwise.ty;
@@ -103,17 +87,17 @@ impl<'a> Reader<'a> {
             _ => None,
         };
         let ty = if otherwise.ty.is_known() { then.ty } else { otherwise.ty };
-        Ok(Expression { ty, value, span: condition.span.start..self.at })
+        Ok(Expression { ty, value, span: condition.span.start..self.cursor.at })
     }
 
     /// Operands, and the operators between them that bind at least this tightly.
     fn binary(&mut self, least: usize) -> Read<Expression<'a>> {
         let mut left = self.unary()?;
         loop {
-            let operator = self.peek();
+            let operator = self.cursor.peek();
             let precedence = PRECEDENCE.iter().position(|operators| operators.contains(&operator));
             let Some(precedence) = precedence.filter(|&precedence| precedence >= least) else { return Ok(left) };
-            self.at += 1;
+            self.cursor.at += 1;
             let right = self.binary(precedence + 1)?;
             left = self.operate(operator, left, right)?;
         }
@@ -131,18 +115,17 @@ impl<'a> Reader<'a> {
         };
         self.keep_division(operator, shape, &b);
         let value = a.constant().zip(b.constant()).map(|(a, b)| constants::binary(operator, a, b, shape));
-        Ok(self.computed(start..self.at, shape, value))
+        Ok(self.computed(start..self.cursor.at, shape, value))
     }
 
     fn compare_wholes(&mut self, operator: &str, a: Expression<'a>, b: Expression<'a>) -> Read<Expression<'a>> {
-        if a.value.is_some() && b.value.is_some() {
-            self.copy(&a)?
-        } else {
-            self.compare(&a)?
+        self.copy(&a)?;
+        if a.value.is_none() || b.value.is_none() {
+            self.wholes.compare(a.ty.components())?;
         }
         let values = a.value.zip(b.value).filter(|_| a.ty == b.ty);
         let value = values.map(|(a, b)| Components::from_elem(((a == b) == (operator == "==")).into(), 1));
-        Ok(self.computed(a.span.start..self.at, Shape::vector(Number::Bool, 1), value))
+        Ok(self.computed(a.span.start..self.cursor.at, Shape::vector(Number::Bool, 1), value))
     }
 
     /// glslang divides a matrix by a scalar as a product with the reciprocal. By a matrix, it truly divides.
@@ -154,41 +137,46 @@ impl<'a> Reader<'a> {
     }
 
     fn unary(&mut self) -> Read<Expression<'a>> {
-        let (start, operator) = (self.at, self.peek());
+        let (start, operator) = (self.cursor.at, self.cursor.peek());
         if !matches!(operator, "+" | "-" | "~" | "!" | "++" | "--") {
             return self.postfix();
         }
-        self.at += 1;
+        self.cursor.at += 1;
         let operand = self.unary()?;
         Ok(match operand.constant() {
-            Some(constant) => self.computed(start..self.at, constant.shape, constants::unary(operator, constant)),
+            Some(constant) => {
+                self.computed(start..self.cursor.at, constant.shape, constants::unary(operator, constant))
+            }
             None => self.variable_value(start, operand.ty),
         })
     }
 
     fn postfix(&mut self) -> Read<Expression<'a>> {
-        let is_output = self.symbol(self.peek()).map_or(self.peek().contains("gl_Frag"), |symbol| symbol.is_output);
-        let (start, mut whole) = (self.at, self.primary()?);
+        let is_output = self
+            .scopes
+            .symbol(self.cursor.peek())
+            .map_or(self.cursor.peek().contains("gl_Frag"), |symbol| symbol.is_output);
+        let (start, mut whole) = (self.cursor.at, self.primary()?);
         loop {
-            let (ty, value) = if self.eat("[") {
+            let (ty, value) = if self.cursor.eat("[") {
                 self.subscript(&whole, is_output)?
-            } else if self.eat(".") {
+            } else if self.cursor.eat(".") {
                 self.field(&whole)?
-            } else if self.eat("++") || self.eat("--") {
+            } else if self.cursor.eat("++") || self.cursor.eat("--") {
                 (whole.ty, None)
             } else {
                 return Ok(whole);
             };
-            whole = Expression { ty, value, span: start..self.at };
+            whole = Expression { ty, value, span: start..self.cursor.at };
         }
     }
 
     fn subscript(&mut self, whole: &Expression<'a>, is_output: bool) -> Read<(Type<'a>, Option<Value>)> {
-        let (bracket, index, item) = (self.at - 1, self.expression()?.index(), whole.ty.item());
-        self.expect("]")?;
+        let (bracket, index, item) = (self.cursor.at - 1, self.expression()?.index(), whole.ty.item());
+        self.cursor.expect("]")?;
         match &whole.ty {
             // GLSL ES has only constant indices for an array of outputs, and glslang takes a vector for one.
-            Type::Basic(shape) if self.is_es && is_output && index.is_none() => {
+            Type::Basic(shape) if self.rules.is_es && is_output && index.is_none() => {
                 self.edits.prefix(bracket, &".xyzw"[..=shape.rows]);
             }
             // It copies a constant array to index it.
@@ -204,12 +192,12 @@ impl<'a> Reader<'a> {
 
     /// A member, a swizzle or `length()`.
     fn field(&mut self, whole: &Expression<'a>) -> Read<(Type<'a>, Option<Value>)> {
-        let name = self.word()?;
-        if self.eat("(") {
-            self.expect(")")?;
+        let name = self.cursor.word()?;
+        if self.cursor.eat("(") {
+            self.cursor.expect(")")?;
             let length = whole.ty.length().filter(|_| name == "length");
             if self.is_length_specializable(whole) {
-                self.last_specializable = Some(self.at - 1);
+                self.last_specializable = Some(self.cursor.at - 1);
             }
             return Ok((Type::INT, length.map(|length| Value::scalar(length as f64))));
         }
@@ -232,11 +220,11 @@ impl<'a> Reader<'a> {
     }
 
     fn primary(&mut self) -> Read<Expression<'a>> {
-        let (start, token) = (self.at, self.peek());
-        if self.eat("(") {
+        let (start, token) = (self.cursor.at, self.cursor.peek());
+        if self.cursor.eat("(") {
             let inner = self.expression()?;
-            self.expect(")")?;
-            return Ok(Expression { span: start..self.at, ..inner });
+            self.cursor.expect(")")?;
+            return Ok(Expression { span: start..self.cursor.at, ..inner });
         }
         if is_word(token) {
             return self.named();
@@ -244,26 +232,27 @@ impl<'a> Reader<'a> {
         if !token.starts_with(|first: char| first.is_ascii_digit() || first == '.' || first == '"') || token == "." {
             return Err(Stop::Syntax);
         }
-        self.at += 1;
-        Ok(match constants::literal(token).filter(|&(number, _)| !(self.is_es && number == Number::DOUBLE)) {
-            Some((number, x)) => self.computed(start..self.at, Shape::vector(number, 1), Some([x][..].into())),
+        self.cursor.at += 1;
+        Ok(match constants::literal(token).filter(|&(number, _)| !(self.rules.is_es && number == Number::DOUBLE)) {
+            Some((number, x)) => self.computed(start..self.cursor.at, Shape::vector(number, 1), Some([x][..].into())),
             None => self.variable_value(start, Type::Unknown),
         })
     }
 
     fn named(&mut self) -> Read<Expression<'a>> {
-        let (start, name) = (self.at, self.peek());
-        let is_type = self.symbol(name).map(|symbol| symbol.is_type).unwrap_or_else(|| {
+        let (start, name) = (self.cursor.at, self.cursor.peek());
+        let is_type = self.scopes.symbol(name).map(|symbol| symbol.is_type).unwrap_or_else(|| {
             // Only a type can stand before brackets and a parenthesis.
-            Shape::named(name).is_some() || (self.ahead(1) == "[" && self.ahead(self.past_brackets(1)) == "(")
+            Shape::named(name).is_some()
+                || (self.cursor.ahead(1) == "[" && self.cursor.ahead(self.cursor.past_brackets(1)) == "(")
         });
         if is_type {
             return self.constructor();
         }
-        if self.ahead(1) == "(" {
+        if self.cursor.ahead(1) == "(" {
             return self.call();
         }
-        self.at += 1;
+        self.cursor.at += 1;
         let (ty, value) = match self.refer(start) {
             Some(symbol) => {
                 self.last_specializable = symbol.is_specializable.then_some(start).or(self.last_specializable);
@@ -275,7 +264,7 @@ impl<'a> Reader<'a> {
                 (ty, value.map(|value| Value::scalar(value.into())))
             }
         };
-        Ok(Expression { ty, value, span: start..self.at })
+        Ok(Expression { ty, value, span: start..self.cursor.at })
     }
 }
 

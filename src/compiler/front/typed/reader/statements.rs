@@ -1,15 +1,16 @@
 //! Statements.
 
-use super::{Read, Reader};
+use super::Reader;
+use super::cursor::Read;
 use crate::compiler::limits::{NESTING, OPEN_STATEMENTS};
 use crate::error::ensure;
 
 impl Reader<'_> {
     pub(super) fn shader(&mut self) -> Read<()> {
-        while !self.peek().is_empty() {
+        while !self.cursor.peek().is_empty() {
             // Only GLSL 4.60 allows a semicolon that ends nothing here, but drivers do in every version.
-            match self.eat(";") {
-                true => self.edits.replace(self.at - 1, ""),
+            match self.cursor.eat(";") {
+                true => self.edits.replace(self.cursor.at - 1, ""),
                 false => self.declaration(";")?,
             }
         }
@@ -19,7 +20,7 @@ impl Reader<'_> {
     /// What follows an opening brace.
     pub(super) fn block(&mut self) -> Read<()> {
         self.scoped(|reader| {
-            while !reader.eat("}") {
+            while !reader.cursor.eat("}") {
                 reader.statement()?;
             }
             Ok(())
@@ -29,33 +30,33 @@ impl Reader<'_> {
     fn statement(&mut self) -> Read<()> {
         self.depth += 1;
         ensure!(self.depth <= OPEN_STATEMENTS, Limit, "branches and loops are nested more than {NESTING} deep");
-        self.skip_attributes();
-        let keyword = self.peek();
-        self.at += 1;
+        self.cursor.skip_attributes();
+        let keyword = self.cursor.peek();
+        self.cursor.at += 1;
         match keyword {
             ";" => {}
             "{" => self.block()?,
             "if" => self.branches()?,
             "switch" => self.switch()?,
             "for" | "while" => self.scoped(|reader| {
-                reader.expect("(")?;
+                reader.cursor.expect("(")?;
                 let ends: &[_] = if keyword == "for" { &[";", ";", ")"] } else { &[")"] };
                 ends.iter().try_for_each(|end| reader.clause(end))?;
                 reader.statement()
             })?,
             // What follows the body reads like a loop with an empty one.
             "do" => self.scoped(Self::statement).and_then(|()| self.statement())?,
-            "case" => self.expression().and_then(|_| self.expect(":"))?,
-            "default" => self.expect(":")?,
-            "return" if self.eat(";") => {}
+            "case" => self.expression().and_then(|_| self.cursor.expect(":"))?,
+            "default" => self.cursor.expect(":")?,
+            "return" if self.cursor.eat(";") => {}
             "return" => {
                 let value = self.expression()?;
                 self.copy(&value)?;
                 self.convert(value, &self.result.clone());
-                self.expect(";")?;
+                self.cursor.expect(";")?;
             }
             _ => {
-                self.at -= 1;
+                self.cursor.at -= 1;
                 self.clause(";")?;
             }
         }
@@ -68,33 +69,28 @@ impl Reader<'_> {
         if self.is_at_declaration() {
             return self.declaration(end);
         }
-        if self.peek() != end {
+        if self.cursor.peek() != end {
             self.expression()?;
         }
-        self.expect(end)
+        self.cursor.expect(end)
     }
 
     fn branches(&mut self) -> Read<()> {
-        self.expect("(")?;
+        self.cursor.expect("(")?;
         self.clause(")")?;
         self.scoped(Self::statement)?;
-        if self.eat("else") { self.scoped(Self::statement) } else { Ok(()) }
+        if self.cursor.eat("else") { self.scoped(Self::statement) } else { Ok(()) }
     }
 
     /// glslang takes a last label with only empty statements for a mistake, so each switch ends with a `break`.
     fn switch(&mut self) -> Read<()> {
-        self.expect("(")?;
+        self.cursor.expect("(")?;
         self.clause(")")?;
-        self.expect("{")?;
+        self.cursor.expect("{")?;
         self.block()?;
-        if !matches!(self.tokens[..self.at], [.., "break", ";", "}"] | [.., ")", "{", "}"]) {
-            self.edits.prefix(self.at - 1, "break;");
+        if !matches!(self.cursor.tokens[..self.cursor.at], [.., "break", ";", "}"] | [.., ")", "{", "}"]) {
+            self.edits.prefix(self.cursor.at - 1, "break;");
         }
         Ok(())
-    }
-
-    /// Such as `[[unroll]]`.
-    pub(super) fn skip_attributes(&mut self) {
-        self.at += self.past_brackets(0);
     }
 }

@@ -1,22 +1,10 @@
-//! Translates preprocessed GLSL of any version into the newest, token for token.
-//!
-//! glslang makes SPIR-V only from recent GLSL. Older shaders differ in a few spellings, and in using as names words
-//! that later became keywords. Such a name gets a prefix here, and loses it again in the module and in messages.
-
-use std::borrow::Cow;
+//! The words that recent GLSL spells otherwise, or has taken for keywords.
 
 use rustc_hash::FxHashSet;
 
-use super::complexity;
-use super::extensions::Extensions;
-use super::lexer::{self, Kind, Token};
-use super::source::EXTENSION_WORD;
-use super::typed::{self, Findings};
-use super::version::Version;
-use crate::compiler::options::Options;
-use crate::error::{Result, ensure};
-
-pub(super) const NAME_PREFIX: &str = "gpcogl_name_";
+use crate::compiler::front::extensions::Extensions;
+use crate::compiler::front::lexer::{Kind, Token};
+use crate::compiler::front::names::NAME_PREFIX;
 
 /// The texture functions that had the sampler's type in their name.
 #[rustfmt::skip]
@@ -54,55 +42,7 @@ fn reserved_since(word: &str, extensions: &Extensions) -> Option<u32> {
     })
 }
 
-pub(super) struct Translation {
-    pub(super) code: String,
-    pub(super) extensions: Extensions,
-    pub(super) findings: Findings,
-}
-
-/// Calls are bound as in the desktop version `level`.
-pub(super) fn translate(preprocessed: &str, version: Version, level: u32, options: &Options) -> Result<Translation> {
-    let (mut pieces, mut code, mut extensions) = (Vec::new(), Vec::new(), Extensions::default());
-    for line in lexer::lines(preprocessed) {
-        let directive = line.directive();
-        if let Some(["version" | "extension", ..]) = directive.as_deref() {
-            pieces.push("\n".into());
-            continue;
-        }
-        for token in line.0 {
-            if let Some((behaviour, name)) =
-                token.text.strip_prefix(EXTENSION_WORD).and_then(|rest| rest.split_once('_'))
-            {
-                extensions.add(name, behaviour);
-                continue;
-            }
-            let is_code = directive.is_none() && !token.is_blank();
-            code.extend(is_code.then_some((pieces.len(), token)));
-            pieces.push(Cow::Borrowed(if is_code { "" } else { token.text }));
-        }
-    }
-    let (places, tokens): (Vec<usize>, Vec<Token<'_>>) = code.into_iter().unzip();
-    let depths = complexity::check(&tokens)?;
-    options.extensions.iter().for_each(|(name, behaviour)| extensions.add(name, behaviour));
-    let words = Words::new(&tokens, &depths, version.desktop(), &extensions, options.entry.as_deref());
-    if let Some(entry) = words.entry {
-        ensure!(words.declared.contains(entry), Compile, "shader: there is no function {entry}, which --entry names");
-    }
-    let respelled =
-        (0..tokens.len()).map(|index| words.replacement(index).map_or(tokens[index].text.into(), Cow::Owned));
-    let (places, mut texts): (Vec<_>, Vec<_>) =
-        places.into_iter().zip(respelled).filter(|(_, text)| !text.is_empty()).unzip();
-    let findings = typed::rewrite(&mut texts, level, version.is_es, &extensions)?;
-    places.into_iter().zip(texts).for_each(|(place, text)| pieces[place] = text);
-
-    let outputs = [("gl_FragColor", ""), ("gl_FragData", "[gl_MaxDrawBuffers]")];
-    let added = outputs.iter().filter(|(name, _)| tokens.iter().any(|token| token.text == *name));
-    let added =
-        added.map(|(name, size)| format!("layout(location = 0) out highp vec4 {NAME_PREFIX}{name}{size};\n").into());
-    Ok(Translation { code: added.chain(pieces).collect(), extensions, findings })
-}
-
-struct Words<'a> {
+pub(super) struct Words<'a> {
     tokens: &'a [Token<'a>],
     depths: &'a [usize],
     version: u32,
@@ -114,7 +54,7 @@ struct Words<'a> {
 }
 
 impl<'a> Words<'a> {
-    fn new(
+    pub(super) fn new(
         tokens: &'a [Token<'a>],
         depths: &'a [usize],
         version: u32,
@@ -132,7 +72,11 @@ impl<'a> Words<'a> {
         self.tokens.get(index).map_or("", |token| token.text)
     }
 
-    fn replacement(&self, index: usize) -> Option<String> {
+    pub(super) fn declares(&self, name: &str) -> bool {
+        self.declared.contains(name)
+    }
+
+    pub(super) fn replacement(&self, index: usize) -> Option<String> {
         let (word, before, after) = (self.text(index), self.text(index.wrapping_sub(1)), self.text(index + 1));
         match word {
             _ if self.tokens[index].kind != Kind::Word => return None,
@@ -147,7 +91,7 @@ impl<'a> Words<'a> {
             "textureQueryLOD" => return Some("textureQueryLod".into()),
             _ => {}
         }
-        let is_declared = self.declared.contains(word);
+        let is_declared = self.declares(word);
         if let Some(function) = new_spelling(word).filter(|_| after == "(" && !is_declared) {
             return Some(function);
         }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lexer::{Kind, Token};
+use crate::compiler::front::lexer::{Kind, Token};
 use crate::compiler::limits::{CALL_PAIRS, EXPRESSION_OPERATORS, FUNCTIONS, NESTING, STRUCT_MEMBERS};
 use crate::error::{Result, ensure};
 

@@ -1,11 +1,15 @@
 //! Runs glslang's preprocessor over a unit, within the limits on size and on include depth.
 
+mod directives;
+mod expansion;
+mod masking;
+
 use rustc_hash::FxHashMap;
 
-use super::diagnostics::{self, label};
-use super::expansion::Macros;
+use self::expansion::Macros;
 use super::glslang::{self, Client};
-use super::masking;
+use super::messages;
+use super::names::label;
 use super::unit::Unit;
 use super::version::Version;
 use crate::compiler::limits::{EXPANDED_BYTES, INCLUDE_DEPTH};
@@ -31,7 +35,9 @@ impl<'a> Prepared<'a> {
             .enumerate()
             .map(|(number, include)| ((include.source, include.line), number))
             .collect();
-        let prepare = |index: usize| unit.sources[index].prepared(version, |line| numbers.get(&(index, line)).copied());
+        let prepare = |index: usize| {
+            directives::prepare(&unit.sources[index], version, |line| numbers.get(&(index, line)).copied())
+        };
         let own: String = (0..unit.own)
             .map(|index| Ok(format!("#line 1 \"{}\"\n{}", label(index), prepare(index)?)))
             .collect::<Result<_>>()?;
@@ -53,7 +59,7 @@ impl<'a> Prepared<'a> {
         let text = glslang::preprocess(&[header, &self.own].concat(), &preamble, client, &mut |number, depth| {
             includer.answer(number, depth)
         });
-        let complain = |log: String| diagnostics::from_log(&masking::unmask(&log), &self.unit.sources, str::to_owned);
+        let complain = |log: String| messages::of_preprocessor(&masking::unmask(&log), &self.unit.sources);
         includer.failure.map_or(text?.map(|text| masking::unmask(&text)).map_err(complain), Err)
     }
 }

@@ -1,7 +1,8 @@
 //! Turns glslang's words for the usual slips into advice.
 
-use super::lexer;
-use super::typed::Findings;
+use crate::compiler::front::lexer;
+use crate::compiler::front::names::NAME_PREFIX;
+use crate::compiler::front::typed::Findings;
 
 const NO_MATCH: &str = "no matching overloaded function found";
 
@@ -49,7 +50,7 @@ pub(super) fn explain(message: &str, findings: &Findings) -> String {
 /// A last line for a shader that does not compile, if it was written for something else.
 pub(super) fn for_whole(code: &str) -> Option<String> {
     let words: rustc_hash::FxHashSet<_> =
-        lexer::tokens(code).map(|token| token.text.trim_start_matches(super::dialect::NAME_PREFIX)).collect();
+        lexer::tokens(code).map(|token| token.text.trim_start_matches(NAME_PREFIX)).collect();
     if let Some((stage, _)) = STAGES.iter().find(|(_, names)| names.iter().any(|name| words.contains(name))) {
         return Some(format!(
             "This looks like a {stage} shader, but only fragment shaders run here: main computes the cell at \

@@ -1,0 +1,66 @@
+//! Translates preprocessed GLSL of any version into the newest, token for token.
+//!
+//! glslang makes SPIR-V only from recent GLSL. Older shaders differ in a few spellings, and in using as names words
+//! that later became keywords. Such a name gets a prefix here, and loses it again in the module and in messages.
+
+mod complexity;
+mod words;
+
+use std::borrow::Cow;
+
+use self::words::Words;
+use super::extensions::Extensions;
+use super::lexer::{self, Token};
+use super::names::{EXTENSION_WORD, NAME_PREFIX};
+use super::typed::{self, Findings, Rules};
+use super::version::Version;
+use crate::compiler::options::Options;
+use crate::error::{Result, ensure};
+
+pub(super) struct Translation {
+    pub(super) code: String,
+    pub(super) extensions: Extensions,
+    pub(super) findings: Findings,
+}
+
+/// Calls are bound as in the desktop version `level`.
+pub(super) fn translate(preprocessed: &str, version: Version, level: u32, options: &Options) -> Result<Translation> {
+    let (mut pieces, mut code, mut extensions) = (Vec::new(), Vec::new(), Extensions::default());
+    for line in lexer::lines(preprocessed) {
+        let directive = line.directive();
+        if let Some(["version" | "extension", ..]) = directive.as_deref() {
+            pieces.push("\n".into());
+            continue;
+        }
+        for token in line.0 {
+            if let Some((behaviour, name)) =
+                token.text.strip_prefix(EXTENSION_WORD).and_then(|rest| rest.split_once('_'))
+            {
+                extensions.add(name, behaviour);
+                continue;
+            }
+            let is_code = directive.is_none() && !token.is_blank();
+            code.extend(is_code.then_some((pieces.len(), token)));
+            pieces.push(Cow::Borrowed(if is_code { "" } else { token.text }));
+        }
+    }
+    let (places, tokens): (Vec<usize>, Vec<Token<'_>>) = code.into_iter().unzip();
+    let depths = complexity::check(&tokens)?;
+    options.extensions.iter().for_each(|(name, behaviour)| extensions.add(name, behaviour));
+    let words = Words::new(&tokens, &depths, version.desktop(), &extensions, options.entry.as_deref());
+    if let Some(entry) = &options.entry {
+        ensure!(words.declares(entry), Compile, "shader: there is no function {entry}, which --entry names");
+    }
+    let respelled =
+        (0..tokens.len()).map(|index| words.replacement(index).map_or(tokens[index].text.into(), Cow::Owned));
+    let (places, mut texts): (Vec<_>, Vec<_>) =
+        places.into_iter().zip(respelled).filter(|(_, text)| !text.is_empty()).unzip();
+    let findings = typed::rewrite(&mut texts, Rules::new(level, version.is_es, &extensions))?;
+    places.into_iter().zip(texts).for_each(|(place, text)| pieces[place] = text);
+
+    let outputs = [("gl_FragColor", ""), ("gl_FragData", "[gl_MaxDrawBuffers]")];
+    let added = outputs.iter().filter(|(name, _)| tokens.iter().any(|token| token.text == *name));
+    let added =
+        added.map(|(name, size)| format!("layout(location = 0) out highp vec4 {NAME_PREFIX}{name}{size};\n").into());
+    Ok(Translation { code: added.chain(pieces).collect(), extensions, findings })
+}
