@@ -14,8 +14,8 @@ pub(crate) const STRUCT_MEMBERS: usize = 16_384;
 pub(crate) const VARIABLE_WORDS: u32 = 1 << 16;
 /// Elements of the arrays and structs that a text copies whole, over all its copies.
 pub(crate) const COPIED_ELEMENTS: usize = 1 << 21;
-/// Components of the large ones that it compares whole. From buffers, llvmpipe takes 4 s for these, and a minute for
-/// four times as many.
+/// Components of the large ones that it compares whole with no loop. From buffers, llvmpipe takes 4 s for these, and a
+/// minute for four times as many.
 pub(crate) const COMPARED_COMPONENTS: usize = 256;
 /// Statements inside one another, with each `else if`. Far fewer already pass [`NESTING`].
 pub(crate) const OPEN_STATEMENTS: usize = 16 * NESTING;

@@ -171,6 +171,12 @@ static int compared_arrays(int n)
 	return 1;
 }
 
+static int compared_members(int n)
+{
+	chain(n, "struct S {", "int m@;", "}; uniform S a, b;\nvoid main() { o = int(a == b); }\n");
+	return 1;
+}
+
 static int overloads(int n)
 {
 	chain(n, "", "int f(int a[@]);\n", "void main() { o = 1; }\n");
@@ -225,7 +231,8 @@ static const shape_t SHAPES[] = {
 	{SHAPE(doubling_structs), 4, 12, {15, 40}, "struct"},
 	{SHAPE(local_array), 100, 4000, {65537, INT_MAX}, "variable|array"},
 	{SHAPE(copied_array), 100, 4000, {65537, INT_MAX}, "copy"},
-	{SHAPE(compared_arrays), 40, 256, {257, 30000}, "compare"},
+	{SHAPE(compared_arrays), 257, 4000, {65537, INT_MAX}, "compare"},
+	{SHAPE(compared_members), 40, 256, {257, 10000}, "compare"},
 	{SHAPE(overloads), 100, 1024, {1025, 100000}, "overloads"},
 	{SHAPE(uniform_array), 500, 4000, {65537, INT_MAX}, "constant"},
 	{SHAPE(sampler_array), 0, 0, {1000000, INT_MAX}, "input"},

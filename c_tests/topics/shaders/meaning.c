@@ -154,6 +154,63 @@ static void statements_that_drivers_take_run(void)
 		"void main() { for (int i = 0; i < 4; i++) o[i] = float(i); }", GPCOGL_CT_4_FLOAT32, NULL), c);
 }
 
+static void limits_are_lengths_like_any_other(void)
+{
+	static const case_t cases[] = {
+		{7, DESKTOP(130, "", "int a[gl_MaxTextureImageUnits], b[gl_MaxTextureImageUnits]; a[one] = 7; b = a; o = b[1]")},
+		{1, DESKTOP(430, "", "int a[gl_MaxComputeWorkGroupSize.z]; a[one] = 1; int b[] = a; o = b[1]")}
+	};
+
+	expect_each(cases, COUNT(cases));
+}
+
+static void constants_keep_their_bits_at_the_edges(void)
+{
+	static const case_t cases[] = {
+		{0x7f800001, DESKTOP(330, "", "o = floatBitsToInt(intBitsToFloat(0x7f800001))")},
+		{0x7f800123, DESKTOP(330, "const float T[] = float[](intBitsToFloat(0x7fc00001), intBitsToFloat(0x7f800123));",
+			"o = floatBitsToInt(T[one])")},
+		{0x7fc00001, DESKTOP(330, "const float T[] = float[](intBitsToFloat(0x7f800001), intBitsToFloat(0x7fc00001));",
+			"o = floatBitsToInt(T[one])")},
+		{INT_MAX, DESKTOP(130, "", "o = int(2147483647.0)")},
+		{INT_MIN, DESKTOP(130, "", "o = int(-1e30)")},
+		{INT_MAX, DESKTOP(130, "", "o = int(uint(4294967295.0) >> 1)")}
+	};
+
+	expect_each(cases, COUNT(cases));
+}
+
+#define OLDEST(globals, body) \
+	"#version 110\n#extension GL_EXT_gpu_shader4 : require\n" globals "\nvarying out int o; void main() { " body "; }\n"
+
+static void declarations_that_drivers_take_run(void)
+{
+	static const case_t cases[] = {
+		{5, DESKTOP(130, "struct S { int length; int a[2]; };", "S s; s.length = 3 * one; o = s.length + s.a.length()")},
+		{3, DESKTOP(430, "", "o = int[][](int[](1, 2), int[](3, 4))[one][0]")},
+		{6, OLDEST("struct A { struct B { struct { int z; } c; } b; B d; };", "A a; B b; b.c.z = 6; a.d = b; o = a.d.c.z")},
+		{2, OLDEST("", "struct A { struct B { int z; } b; } a = A(B(2)); o = a.b.z")},
+		{4, OLDEST("int twice(int mat2x3) { return 2 * mat2x3; }", "int mat4x2 = 2; o = twice(mat4x2)")},
+		{3, OLDEST("", "mat4x2 m = mat4x2(3.0); o = int(m[1][1])")}
+	};
+
+	expect_each(cases, COUNT(cases));
+}
+
+#define FILL(statement) "for (int i = 0; i < 80; i++) " statement "; "
+
+static void large_values_compare_whole(void)
+{
+	static const case_t cases[] = {
+		{1, DESKTOP(130, "ivec4 a[80], b[80];", FILL("a[i] = b[i] = ivec4(i)") "o = int(a == b)")},
+		{1, DESKTOP(130, "ivec4 a[80];", "ivec4 b[80]; " FILL("a[i] = b[i] = ivec4(i)") "b[79].w += one; o = int(a != b)")},
+		{10, DESKTOP(130, "struct S { ivec4 v[80]; int length; };", "S a; " FILL("a.v[i] = ivec4(i)")
+			"a.length = 0; S b = a; o = 10 * int((a) == b); b.length = one; o += int(a == b)")}
+	};
+
+	expect_each(cases, COUNT(cases));
+}
+
 static void literals_without_a_suffix_are_floats(void)
 {
 	const char *glsl = emitted("", "#version 400\nuniform double d; out float o;\n"
@@ -201,6 +258,10 @@ const test_t tests[] = {
 	TEST(names_and_conversions_follow_the_version),
 	TEST(macros_are_those_of_a_driver),
 	TEST(statements_that_drivers_take_run),
+	TEST(limits_are_lengths_like_any_other),
+	TEST(constants_keep_their_bits_at_the_edges),
+	TEST(declarations_that_drivers_take_run),
+	TEST(large_values_compare_whole),
 	TEST(literals_without_a_suffix_are_floats),
 	TEST(shared_and_packed_are_std140),
 	TEST(coordinate_layouts_survive_emission),

@@ -6,10 +6,10 @@ use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::ptr;
 use std::sync::Once;
 
-use glslang::limits::ResourceLimits;
 use glslang_sys as sys;
 
-use crate::compiler::limits::{BINDINGS, DRAW_BUFFERS, PARAMETER_WORDS, TEXEL_OFFSETS};
+use super::built_in_limits;
+use crate::compiler::limits::PARAMETER_WORDS;
 use crate::compiler::spirv::Module;
 use crate::compiler::{exceptions, resources};
 use crate::error::Result;
@@ -49,7 +49,7 @@ pub(super) fn preprocess(
     client: Client,
     includer: &mut Includer<'_>,
 ) -> Result<Outcome<String>> {
-    let (text, preamble, limits) = (c_string(text), c_string(preamble), limits());
+    let (text, preamble, limits) = (c_string(text), c_string(preamble), built_in_limits::all());
     let mut includes = Includes { includer, answers: Vec::new() };
     let mut input = input(&text, &limits, client);
     input.callbacks = sys::glsl_include_callbacks_t {
@@ -69,13 +69,13 @@ pub(super) fn preprocess(
 
 /// Looks for mistakes in preprocessed text.
 pub(super) fn check(text: &str, client: Client) -> Result<Outcome<()>> {
-    let (text, limits) = (c_string(text), limits());
+    let (text, limits) = (c_string(text), built_in_limits::all());
     exceptions::catching(|| Shader::parsed(&input(&text, &limits, client), client).map(drop))
 }
 
 /// Compiles preprocessed text, and assigns the locations and bindings that it lacks.
 pub(super) fn compile(text: &str, client: Client, with_lines: bool) -> Result<Outcome<Vec<u32>>> {
-    let (may_have_arrays, text, limits) = (text.contains('['), c_string(text), limits());
+    let (may_have_arrays, text, limits) = (text.contains('['), c_string(text), built_in_limits::all());
     let input = input(&text, &limits, client);
     // SAFETY: both objects are live, `input` outlives them, and the program is dropped before its shader.
     // All-zero bytes are valid SPIR-V options: false and null.
@@ -133,16 +133,7 @@ unsafe fn owned(text: *const c_char) -> String {
     if text.is_null() { String::new() } else { unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned() }
 }
 
-fn limits() -> ResourceLimits {
-    let mut limits = ResourceLimits::default();
-    limits.set_max_atomic_counter_bindings(BINDINGS as i32);
-    limits.set_max_draw_buffers(DRAW_BUFFERS);
-    limits.set_min_program_texel_offset(*TEXEL_OFFSETS.start());
-    limits.set_max_program_texel_offset(*TEXEL_OFFSETS.end());
-    limits
-}
-
-fn input(text: &CStr, limits: &ResourceLimits, client: Client) -> sys::glslang_input_t {
+fn input(text: &CStr, limits: &sys::glslang_resource_t, client: Client) -> sys::glslang_input_t {
     use sys::glslang_target_language_version_t::*;
     use sys::{glslang_client_t as Api, glslang_messages_t as Messages, glslang_target_client_version_t as ApiVersion};
     let spirv = [SPIRV1_0, SPIRV1_1, SPIRV1_2, SPIRV1_3, SPIRV1_4, SPIRV1_5][usize::from(client.spirv_minor)];
@@ -165,8 +156,7 @@ fn input(text: &CStr, limits: &ResourceLimits, client: Client) -> sys::glslang_i
         force_default_version_and_profile: 0,
         forward_compatible: 0,
         messages: Messages::SPV_RULES | Messages::SUPPRESS_WARNINGS | rules,
-        // `ResourceLimits` is a transparent wrapper of this type.
-        resource: ptr::from_ref(limits).cast(),
+        resource: limits,
         callbacks: sys::glsl_include_callbacks_t {
             include_system: None,
             include_local: None,

@@ -8,6 +8,7 @@
 //!
 //! Lines stay where they are throughout.
 
+mod built_in_limits;
 mod dialect;
 mod extensions;
 mod glslang;

@@ -14,3 +14,8 @@ pub(super) fn label(index: usize) -> String {
 pub(super) fn index_of(label: &str) -> Option<usize> {
     label.strip_prefix("source")?.parse().ok()
 }
+
+/// glslang takes a member that is called `length` for the method.
+pub(super) fn member_name(name: &str) -> &str {
+    if name == "length" { "gpcogl_name_length" } else { name }
+}

@@ -49,7 +49,7 @@ pub(super) struct Words<'a> {
     extensions: &'a Extensions,
     /// The function that is to be `main`.
     entry: Option<&'a str>,
-    /// The functions and structs that the shader declares.
+    /// The functions and structs that the shader declares, and its variables that are named like a matrix.
     declared: FxHashSet<&'a str>,
 }
 
@@ -61,8 +61,14 @@ impl<'a> Words<'a> {
         extensions: &'a Extensions,
         entry: Option<&'a str>,
     ) -> Self {
+        let is_type = |three: &[Token<'_>]| match three[2].text {
+            "," | ")" => three[0].kind != Kind::Word || matches!(three[0].text, "in" | "out" | "inout" | "const"),
+            after => !matches!(after, ";" | "="),
+        };
         let declares = |(index, three): &(usize, &[Token<'_>])| {
-            three[0].text == "struct" || (depths[*index] == 0 && three[0].kind == Kind::Word && three[2].text == "(")
+            three[0].text == "struct"
+                || (is_two_sided_matrix(three[1].text) && !is_type(three))
+                || (depths[*index] == 0 && three[0].kind == Kind::Word && three[2].text == "(")
         };
         let declared = tokens.windows(3).enumerate().filter(declares).map(|(_, three)| three[1].text).collect();
         Self { tokens, depths, version, extensions, entry, declared }
@@ -99,6 +105,7 @@ impl<'a> Words<'a> {
         let is_name = match word {
             "gl_FragColor" | "gl_FragData" => true,
             "layout" => self.version < 140 && after != "(",
+            _ if is_two_sided_matrix(word) => self.version < 120 && is_declared,
             "shared" if self.is_in_layout(index) => false,
             // These must not hide the functions that old spellings become.
             _ if TEXTURE_FUNCTIONS.contains(&word) => is_declared && self.version < 130,
@@ -113,6 +120,11 @@ impl<'a> Words<'a> {
         earlier.take_while(|token| !matches!(token.text, ")" | ";")).any(|token| token.text == "layout")
             && self.depths[index] > 0
     }
+}
+
+/// `mat4x2` and its kind, which came with GLSL 1.20.
+fn is_two_sided_matrix(word: &str) -> bool {
+    matches!(word.as_bytes(), [b'm', b'a', b't', b'2'..=b'4', b'x', b'2'..=b'4'])
 }
 
 /// `textureProj` for `texture2DRectProj`, `atomicCounterAdd` for `atomicCounterAddARB`, and so on.

@@ -24,6 +24,7 @@ pub(super) fn repaired(
     let mut raw = Module::parse(words)?.raw;
     restore_names(&mut raw, sources, options);
     take_remainders_as_in_c(&mut raw);
+    restore_nans(&mut raw, findings);
     let mut module = Module::index(raw);
     locations::assign_outputs(&mut module, &findings.declarations);
     locations::part_uniforms(&mut module, &findings.declarations);
@@ -51,6 +52,16 @@ fn restore_names(module: &mut rspirv::dr::Module, sources: &[Source], options: &
             (Op::EntryPoint, _, Some(entry)) => entry.clone(),
             _ => name.replace(NAME_PREFIX, ""),
         };
+    }
+}
+
+fn restore_nans(module: &mut rspirv::dr::Module, findings: &Findings) {
+    let floats = module.types_global_values.iter().filter(|inst| inst.class.opcode == Op::TypeFloat);
+    let floats: Vec<_> = floats.map(|ty| ty.result_id).collect();
+    for constant in module.types_global_values.iter_mut().filter(|inst| floats.contains(&inst.result_type)) {
+        if let [Operand::LiteralBit32(bits)] = &mut constant.operands[..] {
+            *bits = *findings.nans.get(bits).unwrap_or(bits);
+        }
     }
 }
 

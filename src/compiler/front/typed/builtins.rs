@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::overloads::{Parameter, Signature};
 use super::types::{Shape, Type};
-use crate::compiler::limits::{DRAW_BUFFERS, TEXEL_OFFSETS};
+use crate::compiler::limits::DRAW_BUFFERS;
 use crate::compiler::spirv::Number;
 
 /// The desktop version, the names, the component types that `T` stands for, and the forms: a result and parameters.
@@ -162,13 +162,10 @@ fn instance(word: &'static str, shape: Shape) -> Type<'static> {
     })
 }
 
-/// The type of a built-in variable, and its value if it is a constant that we set.
-pub(super) fn variable(name: &str) -> (Type<'static>, Option<i32>) {
+/// The type of a built-in variable.
+pub(super) fn variable(name: &str) -> Type<'static> {
     let array = |element, length| Type::Array(Type::built_in(element).into(), length);
-    let ty = match name {
-        "gl_MaxDrawBuffers" => return (Type::INT, Some(DRAW_BUFFERS)),
-        "gl_MinProgramTexelOffset" => return (Type::INT, Some(*TEXEL_OFFSETS.start())),
-        "gl_MaxProgramTexelOffset" => return (Type::INT, Some(*TEXEL_OFFSETS.end())),
+    match name {
         "gl_FragCoord" | "gl_FragColor" => Type::built_in("vec4"),
         "gl_FragData" => array("vec4", Some(DRAW_BUFFERS as usize)),
         "gl_PointCoord" | "gl_SamplePosition" => Type::built_in("vec2"),
@@ -176,8 +173,6 @@ pub(super) fn variable(name: &str) -> (Type<'static>, Option<i32>) {
         "gl_FrontFacing" | "gl_HelperInvocation" => Type::BOOL,
         "gl_SampleMask" | "gl_SampleMaskIn" => array("int", Some(1)),
         "gl_SampleID" | "gl_PrimitiveID" | "gl_Layer" | "gl_ViewportIndex" | "gl_NumSamples" => Type::INT,
-        _ if name.starts_with("gl_Max") && !name.contains("WorkGroup") => Type::INT,
         _ => Type::Unknown,
-    };
-    (ty, None)
+    }
 }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
+use super::nans;
 use super::types::Shape;
 use crate::compiler::spirv::Number;
 
@@ -60,7 +61,7 @@ fn spelled_scalar(number: Number, x: f64) -> String {
         Number::Uint => format!("{x}u"),
         // For GLSL ES, glslang takes literals near the ends of the range for zero or infinity.
         Number::Float if x == 0.0 || (1e-30..1e30).contains(&x.abs()) => format!("{x:e}"),
-        Number::Float => format!("uintBitsToFloat({}u)", (x as f32).to_bits()),
+        Number::Float => format!("uintBitsToFloat({}u)", nans::bits_of(x)),
         _ if x.is_finite() => format!("{x:e}lf"),
         _ => format!("({:e}lf/0.0lf)", if x.is_nan() { 0.0 } else { x.signum() }),
     };
@@ -87,13 +88,22 @@ pub(super) fn wrapped(number: Number, bits: i64) -> f64 {
     if number == Number::Int { (bits as i32).into() } else { (bits as u32).into() }
 }
 
-/// What a constructor of this type makes of a value, and so also how the type rounds an exact result.
+/// How the type rounds an exact result.
 pub(super) fn converted(number: Number, x: f64) -> f64 {
     match number {
         Number::Bool => (x != 0.0).into(),
         Number::Int | Number::Uint => wrapped(number, x as i64),
-        Number::Float => (x as f32).into(),
+        Number::Float => nans::float_of(nans::bits_of(x)),
         _ => x,
+    }
+}
+
+/// What a constructor makes of a component. A float that is too large for an integer gives the largest, as on a GPU.
+fn cast(from: Shape, to: Number, x: f64) -> f64 {
+    match to {
+        Number::Int if from.is_real() => (x as i32).into(),
+        Number::Uint if from.is_real() && x > 0.0 => (x as u32).into(),
+        _ => converted(to, x),
     }
 }
 
@@ -107,7 +117,12 @@ pub(super) fn sum_of_products(number: Number, pairs: impl Iterator<Item = (f64, 
 pub(super) fn construct(shape: Shape, arguments: &[Constant<'_>]) -> Option<Components> {
     let cells = (0..shape.columns).flat_map(|column| (0..shape.rows).map(move |row| (column, row)));
     let diagonal = |column, row, x| if column == row { x } else { 0.0 };
-    let components: Components = match *arguments {
+    let cast_all =
+        |given: &Constant<'_>| given.components.iter().map(|&x| cast(given.shape, shape.number, x)).collect();
+    let components: Vec<Components> = arguments.iter().map(cast_all).collect();
+    let arguments: Vec<_> =
+        arguments.iter().zip(&components).map(|(&given, components)| Constant { components, ..given }).collect();
+    Some(match *arguments {
         [x] if x.shape.is_scalar() && shape.is_matrix() => cells.map(|(c, r)| diagonal(c, r, x.at(0))).collect(),
         [x] if x.shape.is_scalar() => cells.map(|_| x.at(0)).collect(),
         [m] if m.shape.is_matrix() && shape.is_matrix() => cells
@@ -119,8 +134,7 @@ pub(super) fn construct(shape: Shape, arguments: &[Constant<'_>]) -> Option<Comp
             let before_last = given.len() - arguments.last()?.components.len();
             given.get(..shape.components()).filter(|_| before_last < shape.components())?.into()
         }
-    };
-    Some(components.into_iter().map(|x| converted(shape.number, x)).collect())
+    })
 }
 
 /// `None` if the operator does not take the type.

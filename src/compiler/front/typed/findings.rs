@@ -10,6 +10,8 @@ pub(crate) struct Findings {
     pub(crate) mismatches: FxHashMap<String, String>,
     /// The token at which the shader stopped being the GLSL that is known here.
     pub(crate) unread: Option<String>,
+    /// The bits of each signalling NaN, by those of the quiet one that stands for it in the text.
+    pub(crate) nans: FxHashMap<u32, u32>,
     pub(crate) has_upper_left_origin: bool,
     /// Whether it may copy a large value between two layouts.
     pub(crate) copies_large_members: bool,

@@ -3,6 +3,7 @@
 use std::ops::{Add, Div, Mul, Sub};
 
 use super::constants::{Components, Constant, converted, sum_of_products, wrapped};
+use super::nans;
 use super::types::Shape;
 use crate::compiler::spirv::Number;
 
@@ -96,7 +97,7 @@ fn componentwise(name: &str, arguments: &[Constant<'_>], index: usize) -> Option
         "not" => 1.0 - x,
         "any" => arguments[0].components.contains(&1.0).into(),
         "all" => (!arguments[0].components.contains(&0.0)).into(),
-        "intBitsToFloat" | "uintBitsToFloat" => f32::from_bits(x as i64 as u32).into(),
+        "intBitsToFloat" | "uintBitsToFloat" => nans::float_of(x as i64 as u32),
         _ => return None,
     })
 }
@@ -156,7 +157,7 @@ fn bitwise(name: &str, arguments: &[Constant<'_>], index: usize) -> Option<i64> 
     };
     let scaled = |x: f64, scale: i64| (x as f32 * scale as f32).round_ties_even() as i64;
     Some(match name {
-        "floatBitsToInt" | "floatBitsToUint" => (a.at(index) as f32).to_bits().into(),
+        "floatBitsToInt" | "floatBitsToUint" => nans::bits_of(a.at(index)).into(),
         "bitCount" => (x as u32).count_ones().into(),
         "bitfieldReverse" => (x as u32).reverse_bits().into(),
         "findLSB" if x == 0 => -1,

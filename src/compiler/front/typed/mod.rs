@@ -10,12 +10,14 @@
 //! Mistakes are glslang's to report. An expression that has one is of unknown type here, and stays as it is.
 
 mod builtins;
+mod comparisons;
 mod constants;
 mod edits;
 mod expression;
 mod findings;
 mod folding;
 mod mismatches;
+mod nans;
 mod overloads;
 mod reader;
 mod rules;

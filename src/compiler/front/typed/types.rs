@@ -84,7 +84,8 @@ pub(super) enum Type<'a> {
 
 /// A struct or a block.
 pub(super) struct Struct<'a> {
-    name: &'a str,
+    pub(super) name: &'a str,
+    pub(super) names: Vec<&'a str>,
     pub(super) members: Vec<Type<'a>>,
     pub(super) places: FxHashMap<&'a str, usize>,
     elements: Option<usize>,
@@ -108,8 +109,8 @@ impl<'a> Type<'a> {
     pub(super) fn of_members(name: &'a str, members: impl Iterator<Item = (&'a str, Self)>) -> Self {
         let (names, members): (Vec<_>, Vec<_>) = members.unzip();
         let elements = members.iter().try_fold(0usize, |sum, member| Some(sum.saturating_add(member.elements()?)));
-        let (places, is_opaque) = (names.into_iter().zip(0..).collect(), members.iter().any(Self::is_opaque));
-        Self::Struct(Rc::new(Struct { name, members, places, elements, is_opaque }))
+        let (places, is_opaque) = (names.iter().copied().zip(0..).collect(), members.iter().any(Self::is_opaque));
+        Self::Struct(Rc::new(Struct { name, names, members, places, elements, is_opaque }))
     }
 
     pub(super) fn shape(&self) -> Option<Shape> {
@@ -148,6 +149,16 @@ impl<'a> Type<'a> {
             Self::Struct(declared) => declared.members.iter().map(Self::components).sum(),
             other => other.shape().map_or(1, Shape::components),
         }
+    }
+
+    /// What its arrays hold, and their brackets.
+    pub(super) fn split_lengths(&self) -> (&Self, String) {
+        let (mut ty, mut lengths) = (self, String::new());
+        while let Self::Array(element, length) = ty {
+            lengths += &length.map_or("[]".into(), |length| format!("[{length}]"));
+            ty = element;
+        }
+        (ty, lengths)
     }
 
     /// What `.length()` gives.
@@ -203,11 +214,7 @@ impl PartialEq for Type<'_> {
 
 impl fmt::Display for Type<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mut ty, mut lengths) = (self, String::new());
-        while let Self::Array(element, length) = ty {
-            lengths += &length.map_or("[]".into(), |length| format!("[{length}]"));
-            ty = element;
-        }
+        let (ty, lengths) = self.split_lengths();
         match ty {
             Self::Basic(shape) => write!(f, "{shape}{lengths}"),
             Self::Opaque(name) => write!(f, "{name}{lengths}"),

@@ -7,13 +7,14 @@ use crate::error::{Result, ensure, error};
 /// A copy of more elements than this is worth one instruction in place of one for each.
 const LARGE_COPY: usize = 16;
 /// A comparison of no more components than two matrices have is code like any other.
-const SMALL_COMPARISON: usize = 32;
+pub(super) const SMALL_COMPARISON: usize = 32;
 
 /// What a shader has used whole so far.
 #[derive(Default)]
 pub(super) struct Wholes {
     copied_elements: usize,
-    compared_components: usize,
+    expanded_components: usize,
+    unlooped_components: usize,
 }
 
 impl Wholes {
@@ -39,15 +40,24 @@ impl Wholes {
         Ok(elements > LARGE_COPY)
     }
 
-    /// For an operand of `==` or `!=`, which becomes code for each element.
-    pub(super) fn compare(&mut self, components: usize) -> Result<()> {
-        self.compared_components += if components > SMALL_COMPARISON { components } else { 0 };
+    /// Whether glslang may write out a comparison of this many components, which is the quickest to run.
+    pub(super) fn may_expand(&mut self, components: usize) -> bool {
+        spend(&mut self.expanded_components, components)
+    }
+
+    /// For a comparison that may not: the components that no loop goes through.
+    pub(super) fn compare_without_loop(&mut self, components: usize) -> Result<()> {
         ensure!(
-            self.compared_components <= COMPARED_COMPONENTS,
+            spend(&mut self.unlooped_components, components),
             Limit,
-            "the arrays and structs that the shader compares whole have more than {COMPARED_COMPONENTS} components in \
-             all, so compare them in a loop"
+            "the structs that the shader compares whole have more than {COMPARED_COMPONENTS} components in all, so \
+             compare their members"
         );
         Ok(())
     }
+}
+
+fn spend(spent: &mut usize, components: usize) -> bool {
+    let sum = *spent + if components > SMALL_COMPARISON { components } else { 0 };
+    (sum <= COMPARED_COMPONENTS).then(|| *spent = sum).is_some()
 }

@@ -23,6 +23,7 @@ impl<'a> Reader<'a> {
         let (start, ty, arguments) = (self.cursor.at, self.ty()?, self.arguments()?);
         let Type::Basic(shape) = ty else {
             let whole = self.composite(start, &ty, arguments);
+            self.fill_in_lengths(start, &whole.ty);
             return self.copy(&whole).map(|()| whole);
         };
         // glslang takes it for a bindless handle, and crashes.
@@ -34,6 +35,18 @@ impl<'a> Reader<'a> {
             shape,
             constants.and_then(|constants| constants::construct(shape, &constants)),
         ))
+    }
+
+    /// glslang works out only the first length of a constructor such as `float[][](...)`.
+    fn fill_in_lengths(&mut self, start: usize, mut ty: &Type<'a>) {
+        let mut at = start + 1;
+        while let (Type::Array(element, Some(length)), "[") = (ty, self.cursor.tokens[at]) {
+            if self.cursor.tokens[at + 1] == "]" && self.last_specializable.is_none() {
+                self.edits.prefix(at + 1, length.to_string());
+            }
+            at = self.cursor.closing(at) + 1;
+            ty = element;
+        }
     }
 
     pub(super) fn call(&mut self) -> Read<Expression<'a>> {

@@ -22,6 +22,8 @@ pub(super) fn is_word(token: &str) -> bool {
 pub(super) struct Cursor<'a> {
     pub(super) tokens: &'a [&'a str],
     pub(super) at: usize,
+    /// The first token of the global declaration that is being read.
+    pub(super) outermost: usize,
 }
 
 impl<'a> Cursor<'a> {
@@ -51,12 +53,20 @@ impl<'a> Cursor<'a> {
 
     /// How far ahead the token is that follows any square brackets which start `count` ahead.
     pub(super) fn past_brackets(&self, mut count: usize) -> usize {
-        let mut open = 0;
-        while self.ahead(count) == "[" || (open > 0 && !self.ahead(count).is_empty()) {
-            open += i32::from(self.ahead(count) == "[") - i32::from(self.ahead(count) == "]");
-            count += 1;
+        while self.ahead(count) == "[" {
+            count = self.closing(self.at + count) + 1 - self.at;
         }
         count
+    }
+
+    /// The square bracket that closes the one at `open`.
+    pub(super) fn closing(&self, open: usize) -> usize {
+        let mut depth = 0;
+        let is_closed = |token: &&str| {
+            depth += i32::from(*token == "[") - i32::from(*token == "]");
+            depth == 0
+        };
+        self.tokens[open..].iter().position(is_closed).map_or(self.tokens.len() - 1, |length| open + length)
     }
 
     /// Such as `[[unroll]]`.

@@ -44,6 +44,7 @@ impl<'a> Reader<'a> {
 
     /// A function's definition, or else a declaration and the token that ends it.
     pub(super) fn declaration(&mut self, end: &str) -> Read<()> {
+        let start = self.cursor.at;
         self.cursor.skip_attributes();
         let qualifiers = self.qualifiers()?;
         if self.cursor.eat(end) {
@@ -55,10 +56,10 @@ impl<'a> Reader<'a> {
                 .list(end, |reader, _| reader.cursor.word().map(|_| reader.refer(reader.cursor.at - 1)))
                 .map(drop);
         }
-        let ty = if self.cursor.peek() != "struct" && self.cursor.ahead(1) == "{" {
-            self.interface_block()?
-        } else {
-            self.ty()?
+        let ty = match (self.cursor.peek(), self.cursor.ahead(1)) {
+            ("struct", _) => self.ty().inspect(|_| self.edits.hoist_structs(start..self.cursor.at))?,
+            (_, "{") => self.interface_block()?,
+            _ => self.ty()?,
         };
         if is_word(self.cursor.peek()) && self.cursor.ahead(1) == "(" {
             return self.function(ty);
@@ -135,6 +136,7 @@ impl<'a> Reader<'a> {
     fn structure(&mut self) -> Read<Type<'a>> {
         let (at, name) = (self.cursor.at, self.cursor.word().ok());
         let members = self.members()?;
+        members.iter().for_each(|&(at, _)| self.name_member(at));
         let ty = self.type_of_members(name.unwrap_or("struct"), &members);
         if name.is_some() {
             self.define(at, Symbol { ty: ty.clone(), is_type: true, ..Symbol::default() });
@@ -149,6 +151,8 @@ impl<'a> Reader<'a> {
         let ty = self.type_of_members(name, &members);
         if self.cursor.peek() == ";" {
             members.into_iter().for_each(|(at, ty)| self.define(at, Symbol { ty, ..Symbol::default() }));
+        } else {
+            members.iter().for_each(|&(at, _)| self.name_member(at));
         }
         Ok(ty)
     }

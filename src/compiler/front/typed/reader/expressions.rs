@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Reader;
 use super::cursor::{Read, Stop, is_word};
+use crate::compiler::front::built_in_limits;
 use crate::compiler::front::names::NAME_PREFIX;
 use crate::compiler::front::typed::builtins;
 use crate::compiler::front::typed::constants::{self, Components, Constant, Value};
@@ -118,16 +119,6 @@ impl<'a> Reader<'a> {
         Ok(self.computed(start..self.cursor.at, shape, value))
     }
 
-    fn compare_wholes(&mut self, operator: &str, a: Expression<'a>, b: Expression<'a>) -> Read<Expression<'a>> {
-        self.copy(&a)?;
-        if a.value.is_none() || b.value.is_none() {
-            self.wholes.compare(a.ty.components())?;
-        }
-        let values = a.value.zip(b.value).filter(|_| a.ty == b.ty);
-        let value = values.map(|(a, b)| Components::from_elem(((a == b) == (operator == "==")).into(), 1));
-        Ok(self.computed(a.span.start..self.cursor.at, Shape::vector(Number::Bool, 1), value))
-    }
-
     /// glslang divides a matrix by a scalar as a product with the reciprocal. By a matrix, it truly divides.
     fn keep_division(&mut self, operator: &str, result: Shape, divisor: &Expression<'a>) {
         if operator == "/" && result.is_matrix() && divisor.ty.shape().is_some_and(Shape::is_scalar) {
@@ -201,6 +192,7 @@ impl<'a> Reader<'a> {
             }
             return Ok((Type::INT, length.map(|length| Value::scalar(length as f64))));
         }
+        self.name_member(self.cursor.at - 1);
         Ok(match (&whole.ty, &whole.value) {
             (Type::Struct(declared), value) if let Some(&place) = declared.places.get(name) => {
                 let value = if let Some(Value::Parts(parts)) = value { Some(parts[place].clone()) } else { None };
@@ -259,10 +251,11 @@ impl<'a> Reader<'a> {
                 (symbol.ty, symbol.value)
             }
             None if matches!(name, "true" | "false") => (Type::BOOL, Some(Value::scalar((name == "true").into()))),
-            None => {
-                let (ty, value) = builtins::variable(name.trim_start_matches(NAME_PREFIX));
-                (ty, value.map(|value| Value::scalar(value.into())))
+            None if let Some(limit) = built_in_limits::named(name) => {
+                let (shape, value) = (Shape::vector(Number::Int, limit.len()), limit.into_iter().map(f64::from));
+                return Ok(self.computed(start..self.cursor.at, shape, Some(value.collect())));
             }
+            None => (builtins::variable(name.trim_start_matches(NAME_PREFIX)), None),
         };
         Ok(Expression { ty, value, span: start..self.cursor.at })
     }

@@ -1,8 +1,9 @@
-//! Follows GLSL's grammar, and notes the edits as it goes. Each of the grammar's four parts has a file.
+//! Follows GLSL's grammar, and notes the edits as it goes.
 
 mod calls;
 mod cursor;
 mod declarations;
+mod equality;
 mod expressions;
 mod scopes;
 mod statements;
@@ -12,13 +13,15 @@ use std::borrow::Cow;
 use self::cursor::{Cursor, Read, Stop, is_word};
 use self::scopes::{Scopes, Symbol};
 use super::builtins;
+use super::comparisons::Comparisons;
 use super::edits::Edits;
 use super::expression::Expression;
 use super::findings::Findings;
+use super::nans;
 use super::rules::Rules;
 use super::types::Type;
 use super::wholes::Wholes;
-use crate::compiler::front::names::NAME_PREFIX;
+use crate::compiler::front::names::{NAME_PREFIX, member_name};
 use crate::error::Result;
 
 pub(crate) fn rewrite(texts: &mut [Cow<'_, str>], rules: Rules) -> Result<Findings> {
@@ -29,7 +32,8 @@ pub(crate) fn rewrite(texts: &mut [Cow<'_, str>], rules: Rules) -> Result<Findin
         Err(Stop::Syntax) => reader.findings.unread = Some(reader.cursor.peek().into()),
         Err(Stop::Refused(error)) => return Err(error),
     }
-    let Reader { edits, findings, .. } = { reader };
+    let Reader { mut edits, mut findings, .. } = { reader };
+    findings.nans = nans::stand_in(edits.floats());
     edits.apply(texts);
     Ok(findings)
 }
@@ -39,6 +43,7 @@ struct Reader<'a> {
     rules: Rules,
     scopes: Scopes<'a>,
     wholes: Wholes,
+    comparisons: Comparisons,
     /// What the function that is being read returns.
     result: Type<'a>,
     /// The last token that named a specialisation constant. An expression that holds one must stay as it is.
@@ -52,10 +57,11 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn new(tokens: &'a [&'a str], rules: Rules) -> Self {
         Self {
-            cursor: Cursor { tokens, at: 0 },
+            cursor: Cursor { tokens, at: 0, outermost: 0 },
             rules,
             scopes: Scopes::default(),
             wholes: Wholes::default(),
+            comparisons: Comparisons::default(),
             result: Type::Unknown,
             last_specializable: None,
             depth: 0,
@@ -86,7 +92,8 @@ impl<'a> Reader<'a> {
     /// Declares the name that is token `at`.
     fn define(&mut self, at: usize, symbol: Symbol<'a>) {
         self.keep_from_built_ins(at);
-        self.scopes.define(self.cursor.tokens[at], symbol);
+        let global_at = self.scopes.is_global().then_some(at);
+        self.scopes.define(self.cursor.tokens[at], Symbol { global_at, ..symbol });
     }
 
     /// What the shader has declared by the name that is token `at`.
@@ -98,6 +105,12 @@ impl<'a> Reader<'a> {
 
     fn keep_from_built_ins(&mut self, at: usize) {
         if builtins::may_be_function(self.cursor.tokens[at]) {
+            self.edits.prefix(at, NAME_PREFIX);
+        }
+    }
+
+    fn name_member(&mut self, at: usize) {
+        if member_name(self.cursor.tokens[at]) != self.cursor.tokens[at] {
             self.edits.prefix(at, NAME_PREFIX);
         }
     }

@@ -19,6 +19,8 @@ pub(super) struct Symbol<'a> {
     /// Whether its value is only the default of a specialisation constant, or follows from one.
     pub(super) is_specializable: bool,
     pub(super) is_output: bool,
+    /// The token that declared it, if it is global.
+    pub(super) global_at: Option<usize>,
 }
 
 #[derive(Default)]

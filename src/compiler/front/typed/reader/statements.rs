@@ -8,10 +8,14 @@ use crate::error::ensure;
 impl Reader<'_> {
     pub(super) fn shader(&mut self) -> Read<()> {
         while !self.cursor.peek().is_empty() {
+            self.cursor.outermost = self.cursor.at;
             // Only GLSL 4.60 allows a semicolon that ends nothing here, but drivers do in every version.
             match self.cursor.eat(";") {
                 true => self.edits.replace(self.cursor.at - 1, ""),
                 false => self.declaration(";")?,
+            }
+            if !self.comparisons.pending.is_empty() {
+                self.edits.prefix(self.cursor.outermost, std::mem::take(&mut self.comparisons.pending));
             }
         }
         Ok(())
