@@ -1,92 +1,44 @@
-//! Arrays.
+//! Arrays: making, moving and combining their cells, and sharing their textures with an adopted context's application.
+//!
+//! Reduce and scan work on each component. Integers wrap, a NaN spreads, and float sums repeat bit for bit.
+
+use std::num::NonZeroU32;
 
 use bytemuck::Pod;
 
-use super::{Context, State};
-use crate::cell::{CellType, Edge};
-use crate::error::{Result, ensure, error};
+use super::ledger::Ledger;
+use super::ledger::arrays::{ArrayShape, check_size};
+use super::open::Context;
+use crate::cell::{CellType, Edge, Operation};
+use crate::error::{Result, ensure};
 use crate::extent::{Extent, Point};
 use crate::id::{self, ArrayId};
 use crate::rect::Rect;
-use crate::runtime::queue::command::{Command, QUEUED_BYTES};
-use crate::runtime::{Gpu, Work};
+use crate::runtime::{Command, Gpu, QUEUED_BYTES, Work};
 
 /// Making an array of this many bytes waits for the device, so that a lack of memory is reported at once.
 const AWAITED_BYTES: usize = 16 << 20;
 
-#[derive(Clone, Copy)]
-pub(super) struct ArrayShape {
-    pub(super) cell: CellType,
-    pub(super) size: Extent,
-}
-
-impl ArrayShape {
-    pub(super) fn bytes_in(self, rect: Rect) -> usize {
-        rect.cells() * self.cell.bytes()
-    }
-
-    pub(super) fn bytes(self) -> usize {
-        self.bytes_in(Rect::sized(self.size))
-    }
-
-    /// The box with its zeros resolved, if it is inside the array and has this many bytes.
-    pub(super) fn host_rect(self, rect: Rect, bytes: usize) -> Result<Rect> {
-        let rect = rect.within(self.size)?;
-        let needed = self.bytes_in(rect);
-        ensure!(bytes == needed, Argument, "{} cells of {} are {needed} bytes, not {bytes}", rect.size(), self.cell);
-        Ok(rect)
-    }
-}
-
-impl State {
-    /// The shapes of two arrays that must have the same cell type.
-    pub(super) fn same_cells(&self, dst: ArrayId, src: ArrayId) -> Result<(ArrayShape, ArrayShape)> {
-        let (to, from) = (self.array(dst)?, self.array(src)?);
-        ensure!(
-            to.cell == from.cell,
-            Argument,
-            "the destination has the cell type {}, but the source has {}",
-            to.cell,
-            from.cell
-        );
-        Ok((to, from))
-    }
-
-    pub(super) fn array(&self, id: ArrayId) -> Result<ArrayShape> {
-        self.arrays.get(&id).copied().ok_or_else(|| match id.0 {
-            0 => error!(Handle, "the array is gpcogl_no_array"),
-            _ => error!(Handle, "the array was freed, or belongs to another context"),
-        })
-    }
-}
-
 impl Context {
     /// Fails unless an array can have this size.
     pub(crate) fn check_size(&self, width: u32, height: u32) -> Result<()> {
-        let limit = self.info.max_size;
-        ensure!(width > 0 && height > 0, Argument, "the size {width} x {height} has no cells");
-        ensure!(
-            width.max(height) <= limit,
-            Limit,
-            "the size {width} x {height} is above this device's array_max_size of {limit}"
-        );
-        Ok(())
+        check_size(&self.info, width, height)
     }
 
     /// Makes an array of zeros.
     pub fn array_create(&self, cell: CellType, width: u32, height: u32) -> Result<ArrayId> {
         self.check_size(width, height)?;
         let (array, size) = (ArrayId(id::serial()), Extent::new(width, height));
-        let shape = ArrayShape { cell, size };
+        let shape = ArrayShape::new(cell, size);
         if shape.bytes() < AWAITED_BYTES {
-            self.send(|state| {
-                state.queue.expect(Work::Create, shape.bytes());
+            self.send(|_, queue| {
+                queue.expect(Work::Create, shape.bytes());
                 Ok(Command::CreateArray { array, cell, size })
             })?;
         } else if let Err(error) = self.call(|_| Ok(|gpu: &mut Gpu| gpu.create_array(array, cell, size))) {
-            return self.send(|_| Ok(Command::FreeArray(array))).and(Err(error));
+            return self.send(|_, _| Ok(Command::FreeArray(array))).and(Err(error));
         }
-        self.lock()?.arrays.insert(array, shape);
+        self.lock()?.ledger.arrays.insert(array, shape);
         Ok(array)
     }
 
@@ -98,28 +50,28 @@ impl Context {
 
     /// An array's cell type, width and height.
     pub fn array_shape(&self, array: ArrayId) -> Result<(CellType, u32, u32)> {
-        self.lock()?.array(array).map(|ArrayShape { cell, size }| (cell, size.width, size.height))
+        self.lock()?.ledger.array(array).map(|ArrayShape { cell, size, .. }| (cell, size.width, size.height))
     }
 
     /// Writes a box of an array. `cells` holds exactly that box.
     pub fn array_put<T: Pod>(&self, array: ArrayId, cells: &[T], rect: Rect) -> Result<()> {
         let bytes: &[u8] = bytemuck::cast_slice(cells);
-        let check = |state: &mut State| state.array(array)?.host_rect(rect, bytes.len());
+        let check = |ledger: &Ledger| ledger.array(array)?.host_rect(rect, bytes.len());
         if bytes.len() <= QUEUED_BYTES {
-            return self.send(|state| {
-                let rect = check(state)?;
-                state.queue.expect(Work::Upload, bytes.len());
+            return self.send(|ledger, queue| {
+                let rect = check(ledger)?;
+                queue.expect(Work::Upload, bytes.len());
                 Ok(Command::Put { array, rect, bytes: bytes.into() })
             });
         }
-        self.call(|state| check(state).map(|rect| move |gpu: &mut Gpu| gpu.put(array, rect, bytes)))
+        self.call(|ledger| check(ledger).map(|rect| move |gpu: &mut Gpu| gpu.put(array, rect, bytes)))
     }
 
     /// Downloads a box of an array, once the work that it depends on is done. `cells` holds exactly that box.
     pub fn array_get<T: Pod>(&self, cells: &mut [T], array: ArrayId, rect: Rect) -> Result<()> {
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(cells);
-        self.call(|state| {
-            state
+        self.call(|ledger| {
+            ledger
                 .array(array)?
                 .host_rect(rect, bytes.len())
                 .map(|rect| move |gpu: &mut Gpu| gpu.get(array, rect, bytes))
@@ -128,34 +80,114 @@ impl Context {
 
     /// Sets every cell to zero.
     pub fn array_clear(&self, array: ArrayId) -> Result<()> {
-        self.send(|state| {
-            state.queue.expect(Work::Clear, state.array(array)?.bytes());
+        self.send(|ledger, queue| {
+            queue.expect(Work::Clear, ledger.array(array)?.bytes());
             Ok(Command::Clear(array))
         })
     }
 
     /// Copies a box of `src` to `x`, `y` of `dst`, which has the same cell type. The two may be one array, and overlap.
     pub fn array_copy(&self, dst: ArrayId, x: u32, y: u32, src: ArrayId, rect: Rect) -> Result<()> {
-        self.send(|state| {
-            let (to, from) = state.same_cells(dst, src)?;
+        self.send(|ledger, queue| {
+            let (to, from) = ledger.same_cells(dst, src)?;
             let rect = rect.within(from.size)?;
             rect.at(Point::new(x, y)).within(to.size)?;
-            state.queue.expect(Work::Copy, from.bytes_in(rect));
+            queue.expect(Work::Copy, from.bytes_in(rect));
             Ok(Command::Copy { dst, at: Point::new(x, y), src, rect })
         })
     }
 
     /// Sets what shaders read outside this array, through `texture` and `texelFetch` alike.
     pub fn array_set_edge(&self, array: ArrayId, edge: Edge) -> Result<()> {
-        self.send(|state| state.array(array).map(|_| Command::SetEdge(array, edge)))
+        let ledger = &mut self.lock()?.ledger;
+        let shape = ledger.array(array)?;
+        ledger.arrays.insert(array, ArrayShape { edge, ..shape });
+        Ok(())
     }
 
     /// Frees an array. Work that is already queued on it still runs.
     pub fn array_free(&self, array: ArrayId) -> Result<()> {
-        self.send(|state| {
-            state.array(array)?;
-            state.arrays.remove(&array);
+        self.send(|ledger, _| {
+            ledger.array(array)?;
+            ledger.arrays.remove(&array);
             Ok(Command::FreeArray(array))
         })
+    }
+    /// Combines a box of `src` into one cell in host memory.
+    pub fn array_reduce<T: Pod>(&self, cell: &mut [T], src: ArrayId, operation: Operation, rect: Rect) -> Result<()> {
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(cell);
+        self.call(|ledger| {
+            let shape = ledger.array(src)?;
+            let rect = shape.host_rect(Rect::CELL, bytes.len()).and(rect.within(shape.size))?;
+            Ok(move |gpu: &mut Gpu| gpu.reduce(src, operation, rect, bytes))
+        })
+    }
+
+    /// Sums a box of `src` into 64 bits a component: an `i64` or `u64`, which is exact, or an `f64`.
+    pub fn array_sum64<T: Pod>(&self, totals: &mut [T], src: ArrayId, rect: Rect) -> Result<()> {
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(totals);
+        self.call(|ledger| {
+            let shape = ledger.array(src)?;
+            let (rect, needed, given) = (rect.within(shape.size)?, 2 * shape.cell.bytes(), bytes.len());
+            ensure!(given == needed, Argument, "a 64-bit sum of {} is {needed} bytes, not {given}", shape.cell);
+            Ok(move |gpu: &mut Gpu| gpu.sum64(src, rect, bytes))
+        })
+    }
+
+    /// Combines a box of `src` into the cell `x`, `y` of `dst`, which has the same cell type. It does not wait.
+    pub fn array_reduce_to(
+        &self,
+        dst: ArrayId,
+        x: u32,
+        y: u32,
+        src: ArrayId,
+        operation: Operation,
+        rect: Rect,
+    ) -> Result<()> {
+        self.send(|ledger, queue| {
+            let (to, from) = ledger.same_cells(dst, src)?;
+            Rect::CELL.at(Point::new(x, y)).within(to.size)?;
+            let rect = rect.within(from.size)?;
+            queue.expect(Work::Reduce, from.bytes_in(rect));
+            Ok(Command::Reduce { dst, at: Point::new(x, y), src, operation, rect })
+        })
+    }
+
+    /// Writes to each cell of `dst` the combination of the cells of `src` up to it, in memory order.
+    /// The two have the same cell type and size, and may be one array.
+    pub fn array_scan(&self, dst: ArrayId, src: ArrayId, operation: Operation) -> Result<()> {
+        self.send(|ledger, queue| {
+            let (to, from) = ledger.same_cells(dst, src)?;
+            ensure!(
+                to.size == from.size,
+                Argument,
+                "the destination has the size {}, but the source has {}",
+                to.size,
+                from.size
+            );
+            queue.expect(Work::Scan, from.bytes());
+            Ok(Command::Scan { dst, src, operation })
+        })
+    }
+    /// The `GL_TEXTURE_2D` that holds an array. The array owns it. Three components are held as four, with alpha 1.
+    pub fn array_texture(&self, array: ArrayId) -> Result<NonZeroU32> {
+        self.call(|ledger| {
+            ledger.array(array).and(self.check_is_adopted()).map(|()| move |gpu: &mut Gpu| gpu.share_texture(array))
+        })
+    }
+
+    /// Makes an array of level 0 of the application's `GL_TEXTURE_2D`, with no copy. The application keeps ownership.
+    /// Its format must be R, RG or RGBA, of 32F, 32I or 32UI.
+    pub fn array_wrap(&self, texture: NonZeroU32) -> Result<ArrayId> {
+        let array = ArrayId(id::serial());
+        let (cell, size) =
+            self.call(|_| self.check_is_adopted().map(|()| move |gpu: &mut Gpu| gpu.wrap_texture(array, texture)))?;
+        self.lock()?.ledger.arrays.insert(array, ArrayShape::new(cell, size));
+        Ok(array)
+    }
+
+    fn check_is_adopted(&self) -> Result<()> {
+        ensure!(self.is_adopted, Unsupported, "only an adopted context shares its textures with the application");
+        Ok(())
     }
 }

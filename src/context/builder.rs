@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Context;
+use super::open::Context;
 use crate::compiler::{Input, Job, Options, Resource, Source, TargetEnv, Unit, spirv_tools};
 use crate::error::{Result, bail, ensure};
 use crate::id::ProgramId;

@@ -6,47 +6,27 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::{Context, State};
-use crate::error::{Result, ensure};
+use super::connection::Connection;
+use crate::error::Result;
 use crate::runtime::{Gpu, HostBytes};
 
 /// Bytes whose transfers skip the staging copy. They start as zeros, and are aligned for any cell.
 ///
 /// They keep the device open until they are dropped, so any lifetime will do.
 pub struct HostMemory<'a> {
-    state: Arc<Mutex<State>>,
+    connection: Arc<Mutex<Connection>>,
     bytes: HostBytes,
     lifetime: PhantomData<&'a ()>,
 }
 
-impl Context {
-    /// Allocates host memory that is pinned, where the device gains by that.
-    ///
-    /// ```
-    /// # use gpcogl::{CellType, Context, Rect, Settings};
-    /// let context = Context::new(Settings::from_env())?;
-    /// let array = context.array_init(CellType::FLOAT, &[1.5f32; 64 * 64], 64, 64)?;
-    /// let download = context.array_get_async(context.host_alloc(4 * 64 * 64)?, array, Rect::ALL)?;
-    /// assert_eq!(download.wait()?[..4], 1.5f32.to_ne_bytes());
-    /// # Ok::<(), gpcogl::Error>(())
-    /// ```
-    pub fn host_alloc(&self, bytes: usize) -> Result<HostMemory<'static>> {
-        Ok(HostMemory { bytes: self.host_bytes(bytes)?, state: self.state.clone(), lifetime: PhantomData })
-    }
-
-    /// Memory that lasts until [`Self::host_free`], or the end of the context.
-    pub(crate) fn host_bytes(&self, bytes: usize) -> Result<HostBytes> {
-        ensure!(bytes > 0, Argument, "the size of host memory must be at least 1 byte");
-        self.call(|_| Ok(|gpu: &mut Gpu| gpu.allocate_host_memory(bytes)))
-    }
-
-    pub(crate) fn host_free(&self, address: usize) -> Result<()> {
-        free(&self.state, address)
+impl HostMemory<'_> {
+    pub(super) fn new(connection: Arc<Mutex<Connection>>, bytes: HostBytes) -> Self {
+        Self { connection, bytes, lifetime: PhantomData }
     }
 }
 
-fn free(state: &Mutex<State>, address: usize) -> Result<()> {
-    State::call(state, |_| Ok(|gpu: &mut Gpu| gpu.free_host_memory(address)))
+pub(super) fn free(connection: &Mutex<Connection>, address: usize) -> Result<()> {
+    Connection::call(connection, |_| Ok(|gpu: &mut Gpu| gpu.free_host_memory(address)))
 }
 
 impl AsRef<[u8]> for HostMemory<'_> {
@@ -78,6 +58,6 @@ impl DerefMut for HostMemory<'_> {
 impl Drop for HostMemory<'_> {
     fn drop(&mut self) {
         // If this fails, the memory goes with the device.
-        let _ = free(&self.state, self.bytes.address());
+        let _ = free(&self.connection, self.bytes.address());
     }
 }

@@ -1,39 +1,23 @@
-//! Programs.
+//! Programs, and the compute call.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::arguments::Names;
-use super::{Builder, Context, State};
+use smallvec::SmallVec;
+
+use super::builder::Builder;
+use super::connection::Connection;
+use super::ledger::arguments::Value;
+use super::ledger::programs::ProgramRecord;
+use super::open::Context;
 use crate::cache::Key;
 use crate::compiler::{Job, Kernel, Resource, Variant};
-use crate::error::{Error, Result, ensure, error};
-use crate::id::{self, ProgramId};
+use crate::error::{Result, ensure};
+use crate::gl::DeviceInfo;
+use crate::id::{self, ArrayId, ProgramId};
 use crate::os::process;
 use crate::os::thread::Task;
-use crate::runtime::queue::command::{Command, Port};
-use crate::runtime::{Compiled, Gpu};
-
-/// A program, with what the device was last told about it.
-pub(super) struct ProgramState {
-    pub(super) kernel: Arc<Kernel>,
-    pub(super) names: Names,
-    pub(super) parameters: Vec<u32>,
-    pub(super) ports: Vec<Port>,
-    /// The requirements of constants that no call has met yet.
-    pub(super) unset: BTreeSet<usize>,
-    pub(super) requires_constants: bool,
-}
-
-pub(super) fn unknown_program() -> Error {
-    error!(Handle, "the program was freed, did not compile, or belongs to another context")
-}
-
-impl State {
-    fn program(&self, id: ProgramId) -> Result<&ProgramState> {
-        self.programs.get(&id).ok_or_else(unknown_program)
-    }
-}
+use crate::rect::Rect;
+use crate::runtime::{Command, Compiled, Gpu};
 
 impl Context {
     /// Compiles a GLSL fragment shader, of any desktop version or ES 3.
@@ -60,40 +44,67 @@ impl Context {
 
     pub(super) fn install(&self, compiled: Compiled, key: Key, is_new: bool) -> Result<ProgramId> {
         let kernel = compiled.kernel.clone();
-        let program = self.call(|state| {
-            let program = ProgramId(id::short(|id| state.programs.contains_key(&ProgramId(id))));
+        let program = self.call(|ledger| {
+            let program = ProgramId(id::short(|id| ledger.programs.contains_key(&ProgramId(id))));
             Ok(move |gpu: &mut Gpu| gpu.create_program(program, compiled, key, is_new).map(|()| program))
         })?;
-        let state = ProgramState {
-            names: Names::of(&kernel.interface),
-            parameters: kernel.interface.parameters.clone(),
-            ports: Vec::new(),
-            unset: kernel.interface.constants.iter().filter_map(|constant| constant.requirement).collect(),
-            requires_constants: kernel.is_checked,
-            kernel,
-        };
-        self.lock()?.programs.insert(program, state);
+        let record = ProgramRecord::new(kernel);
+        self.lock()?.ledger.programs.insert(program, record);
         Ok(program)
+    }
+
+    /// Runs a program once for each cell in a box of `dst`.
+    ///
+    /// `arguments` gives the shader's inputs, constants and further outputs by name. Every input that it reads must be
+    /// given. A constant keeps its last value. Any output may also be an input: reads then see the cells as they were
+    /// before the call. A shader with no output needs no `dst`, if the box has an explicit width and height.
+    pub fn compute<'a>(
+        &self,
+        program: ProgramId,
+        dst: Option<ArrayId>,
+        rect: Rect,
+        arguments: impl IntoIterator<Item = (&'a str, Value)>,
+    ) -> Result<()> {
+        // The iterator is the caller's code, and may itself call this context.
+        let arguments: SmallVec<[_; 32]> = arguments.into_iter().collect();
+        self.compute_with(program, dst, rect, &arguments)
+    }
+
+    pub(crate) fn compute_with(
+        &self,
+        program: ProgramId,
+        dst: Option<ArrayId>,
+        rect: Rect,
+        arguments: &[(&str, Value)],
+    ) -> Result<()> {
+        let dst = if dst.is_some() { dst } else { self.window_array(program)? };
+        self.enqueue(|Connection { ledger, queue, compute_call }| {
+            let (rect, extent) = compute_call.check(ledger, &self.info, program, dst, rect, arguments)?;
+            compute_call.send(ledger, queue, program, rect, extent);
+            Ok(())
+        })
     }
 
     /// Makes a program's calls fail while its shader uses a constant that has no initialiser and was never set.
     /// A checked program always does that. In any other, such a constant is zero. An array or matrix may be set in part.
     pub fn require_constants(&self, program: ProgramId) -> Result<()> {
-        self.lock()?.programs.get_mut(&program).ok_or_else(unknown_program)?.requires_constants = true;
+        self.lock()?.ledger.program_mut(program)?.requires_constants = true;
         Ok(())
     }
 
     /// What a name takes in a call: `array`, or the GLSL type of a constant or a part of one, such as `mat2[3]`.
     pub fn argument_type(&self, program: ProgramId, name: &str) -> Result<String> {
-        let state = self.lock()?;
-        let program = state.program(program)?;
+        let connection = self.lock()?;
+        let program = connection.ledger.program(program)?;
         program.names.type_of(name, &program.kernel.interface)
     }
 
     /// Frees a program. Work that is already queued with it still runs.
     pub fn program_free(&self, program: ProgramId) -> Result<()> {
-        self.send(|state| {
-            state.programs.remove(&program).map(|_| Command::FreeProgram(program)).ok_or_else(unknown_program)
+        self.send(|ledger, _| {
+            ledger.program(program)?;
+            ledger.programs.remove(&program);
+            Ok(Command::FreeProgram(program))
         })
     }
 
@@ -103,28 +114,28 @@ impl Context {
     }
 
     pub(crate) fn kernel(&self, program: ProgramId) -> Result<Arc<Kernel>> {
-        Ok(self.lock()?.program(program)?.kernel.clone())
+        Ok(self.lock()?.ledger.program(program)?.kernel.clone())
     }
 
     /// How the program's latest call ran and why, and the GLSL that the driver got.
     pub fn explain(&self, program: ProgramId) -> Result<String> {
-        self.call(|state| state.program(program).map(|_| move |gpu: &mut Gpu| Ok(gpu.explain(program))))
+        self.call(|ledger| ledger.program(program).map(|_| move |gpu: &mut Gpu| Ok(gpu.explain(program))))
     }
 
     /// Every variant that the tuner could choose for this program. The first is the one that it starts on.
     pub fn variants(&self, program: ProgramId) -> Result<Vec<Variant>> {
-        self.call(|state| state.program(program).map(|_| move |gpu: &mut Gpu| Ok(gpu.variants(program))))
+        self.call(|ledger| ledger.program(program).map(|_| move |gpu: &mut Gpu| Ok(gpu.variants(program))))
     }
 
     /// Runs a program as one of its [`variants`](Self::variants), with no trial, for tests and experiments.
     /// The first variant stands in for a box smaller than the tile. `None` gives the choice back to the tuner.
     pub fn force_variant(&self, program: ProgramId, variant: Option<Variant>) -> Result<()> {
-        self.call(|state| state.program(program).map(|_| move |gpu: &mut Gpu| gpu.force_variant(program, variant)))
+        self.call(|ledger| ledger.program(program).map(|_| move |gpu: &mut Gpu| gpu.force_variant(program, variant)))
     }
 }
 
 /// Refuses a kernel that needs more than the device has.
-fn check_fits(kernel: &Kernel, info: &crate::DeviceInfo) -> Result<()> {
+fn check_fits(kernel: &Kernel, info: &DeviceInfo) -> Result<()> {
     let (inputs, buffers) = (kernel.interface.used_inputs().count(), kernel.interface.used_buffers().count());
     if buffers > 0 {
         info.check_buffers()?;

@@ -1,15 +1,17 @@
-//! Asynchronous uploads and downloads.
+//! Asynchronous uploads and downloads, and host memory for them.
 
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::Context;
-use crate::error::{Result, error};
+use super::connection::Connection;
+use super::host_memory::{self, HostMemory};
+use super::open::Context;
+use crate::error::{Result, ensure, error};
 use crate::id::ArrayId;
 use crate::os::process;
 use crate::rect::Rect;
-use crate::runtime::{Download, Gpu, Reply, Ticket, Upload, Work};
+use crate::runtime::{Download, Gpu, HostBytes, Reply, Ticket, Upload, Work};
 
 /// A transfer that is under way. It owns the host memory `B` until it is done. Dropping it waits for that.
 #[must_use = "only waiting shows whether the transfer worked"]
@@ -111,6 +113,30 @@ impl Context {
         })
     }
 
+    /// Allocates host memory that is pinned, where the device gains by that.
+    ///
+    /// ```
+    /// # use gpcogl::{CellType, Context, Rect, Settings};
+    /// let context = Context::new(Settings::from_env())?;
+    /// let array = context.array_init(CellType::FLOAT, &[1.5f32; 64 * 64], 64, 64)?;
+    /// let download = context.array_get_async(context.host_alloc(4 * 64 * 64)?, array, Rect::ALL)?;
+    /// assert_eq!(download.wait()?[..4], 1.5f32.to_ne_bytes());
+    /// # Ok::<(), gpcogl::Error>(())
+    /// ```
+    pub fn host_alloc(&self, bytes: usize) -> Result<HostMemory<'static>> {
+        Ok(HostMemory::new(self.connection.clone(), self.host_bytes(bytes)?))
+    }
+
+    /// Memory that lasts until [`Self::host_free`], or the end of the context.
+    pub(crate) fn host_bytes(&self, bytes: usize) -> Result<HostBytes> {
+        ensure!(bytes > 0, Argument, "the size of host memory must be at least 1 byte");
+        self.call(|_| Ok(|gpu: &mut Gpu| gpu.allocate_host_memory(bytes)))
+    }
+
+    pub(crate) fn host_free(&self, address: usize) -> Result<()> {
+        host_memory::free(&self.connection, address)
+    }
+
     fn start_transfer<B: Send + 'static>(
         &self,
         work: Work,
@@ -123,10 +149,10 @@ impl Context {
         let transfer = Transfer { outcome: Reply::new(), returned: Arc::default() };
         let (outcome, returned) = (transfer.outcome.clone(), transfer.returned.clone());
         let promise = Box::new(Promise { outcome, returned, cells: Some(cells), bytes });
-        self.enqueue(|state| {
-            let rect = state.array(array)?.host_rect(rect, bytes)?;
-            state.queue.expect(work, bytes);
-            state.queue.post_transfer(move |gpu| match gpu {
+        self.enqueue(|Connection { ledger, queue, .. }| {
+            let rect = ledger.array(array)?.host_rect(rect, bytes)?;
+            queue.expect(work, bytes);
+            queue.post_transfer(move |gpu| match gpu {
                 Ok(gpu) => start(gpu, array, rect, promise),
                 Err(error) => promise.end(Err(error)),
             });

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::gpu::{Gpu, Tracked};
 use super::transfer::Region;
 use super::workshop::Workshop;
-use crate::cell::{CellType, Edge};
+use crate::cell::CellType;
 use crate::error::Result;
 use crate::extent::{Extent, Point};
 use crate::gl::texture::Texture;
@@ -15,7 +15,6 @@ use crate::rect::Rect;
 pub(crate) struct Array {
     pub(crate) cell: CellType,
     pub(crate) size: Extent,
-    pub(crate) edge: Edge,
     /// `None` while there is no memory for it.
     pub(crate) texture: Option<Rc<Texture>>,
     /// Whether it is all zeros that the texture does not hold yet. Most arrays are overwritten before they are read.
@@ -30,7 +29,6 @@ impl Array {
         Self {
             cell: texture.cell,
             size: texture.size,
-            edge: Edge::Default,
             texture: Some(Rc::new(texture)),
             is_blank: false,
             is_shared: true,
@@ -104,14 +102,7 @@ impl Gpu {
         let texture = self.workshop.pool.take(cell, size);
         self.arrays.insert(
             id,
-            self.track(Array {
-                cell,
-                size,
-                edge: Edge::Default,
-                texture: texture.clone().ok(),
-                is_blank: true,
-                is_shared: false,
-            }),
+            self.track(Array { cell, size, texture: texture.clone().ok(), is_blank: true, is_shared: false }),
         );
         texture.map(drop)
     }

@@ -66,11 +66,6 @@ impl Call {
         self.rect.at(self.rect.origin().relative_to(self.shift))
     }
 
-    /// The shift that puts a box at the corner of scratch outputs. It is even, to keep the quads of derivatives.
-    pub(crate) fn shift_for(rect: Rect) -> Point {
-        rect.origin().map(|start| start & !1)
-    }
-
     /// The size that the outputs need.
     pub(crate) fn stored_extent(&self) -> Extent {
         self.stored_rect().reach()

@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::bands::Pace;
 use super::call::Call;
+use super::pace::Paces;
 use super::workshop::Workshop;
 use crate::cell::CellType;
 
@@ -26,7 +26,7 @@ pub(crate) struct Executable {
     uploaded: RefCell<Vec<u32>>,
     uses_state: bool,
     has_run: Cell<bool>,
-    pub(crate) pace: Pace,
+    pub(crate) paces: RefCell<Paces>,
 }
 
 impl Executable {
@@ -48,7 +48,7 @@ impl Executable {
             uploaded: RefCell::default(),
             uses_state,
             has_run: Cell::new(false),
-            pace: Pace::default(),
+            paces: RefCell::default(),
         }))
     }
 

@@ -12,6 +12,7 @@ use crate::error::{Error, Result, error};
 use crate::extent::Point;
 use crate::gl::query::SampleCount;
 use crate::rect::Rect;
+use crate::runtime::plan::scratch_shift;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Record {
@@ -45,7 +46,7 @@ pub(crate) fn probe(
     interface: &Interface,
     workshop: &mut Workshop,
 ) -> Result<Option<Record>> {
-    let (gl, mut call) = (workshop.gl.clone(), Call { shift: Call::shift_for(call.rect), ..call.clone() });
+    let (gl, mut call) = (workshop.gl.clone(), Call { shift: scratch_shift(call.rect), ..call.clone() });
     let records = workshop.pool.take_scratch(CellType::of(Scalar::Int, 4), call.stored_extent())?;
     call.outputs = vec![records.clone()];
     call.describe(interface);

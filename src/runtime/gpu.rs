@@ -136,7 +136,6 @@ impl Gpu {
             Command::Reduce { dst, at, src, operation, rect } => self.reduce_to(dst, at, src, operation, rect),
             Command::Scan { dst, src, operation } => self.scan(dst, src, operation),
             Command::StartTimer => self.start_timer(),
-            Command::SetEdge(array, edge) => self.array(array).value.edge = edge,
             Command::FreeArray(array) => self.free_array(array),
             Command::FreeBuffer(buffer) => _ = self.buffers.remove(&buffer),
             Command::SetCounter(counter, value) => self.set_counter(counter, value),
@@ -145,12 +144,11 @@ impl Gpu {
                     state.release(counter.value);
                 }
             }
-            Command::SetConstant { program, offset, length, words } => {
-                let length = usize::from(length);
-                self.instance(program).call.parameters[offset as usize..][..length].copy_from_slice(&words[..length]);
+            Command::Amend(program, change) => self.instance(program).draft.apply(change),
+            Command::Launch { program, rect, extent } => {
+                let launch = self.instance(program).draft.launch(rect, extent);
+                self.compute(&launch);
             }
-            Command::Connect(program, port) => self.instance(program).connect(port),
-            Command::Compute(program, rect) => self.compute(program, rect),
             Command::FreeProgram(program) => _ = self.programs.remove(&program),
             Command::Flush => self.flush(),
         }
@@ -258,7 +256,7 @@ impl Gpu {
 
     pub(crate) fn create_program(&mut self, id: ProgramId, compiled: Compiled, key: Key, is_new: bool) -> Result<()> {
         let program = Program::new(compiled, key, is_new, &self.workshop)?;
-        self.programs.insert(id, Instance::new(program));
+        self.programs.insert(id, Instance::new(id, program));
         Ok(())
     }
 

@@ -10,6 +10,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Instant;
 
+use super::policy::budget::Venue;
 use crate::compiler::Shader;
 use crate::error::{Result, catching, error};
 use crate::gl::context::Gl;
@@ -47,9 +48,8 @@ impl Background {
         Some(Self { config, worker: OnceCell::new() })
     }
 
-    /// What the next compile costs the calls because it is the first.
-    pub(super) fn start_seconds(&self) -> f64 {
-        if self.worker.get().is_none() { START_SECONDS } else { 0.0 }
+    pub(super) fn venue(&self) -> Venue {
+        Venue::Background { start_seconds: if self.worker.get().is_none() { START_SECONDS } else { 0.0 } }
     }
 
     pub(super) fn compile(&self, shader: Shader) -> Result<Compiling> {

@@ -6,6 +6,7 @@
 
 mod background;
 mod candidates;
+mod policy;
 mod site;
 mod trial;
 

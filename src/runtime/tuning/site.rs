@@ -1,14 +1,16 @@
-//! The tuning of one kernel for calls of about one size.
+//! The tuning of one kernel for calls of about one size: it compiles and races what the [policy](super::policy) says.
 
-use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::background::{Built, Compiling};
-use super::trial::{self, Trial, Verdict};
+use super::background::{Background, Built, Compiling};
+use super::policy::agenda::Agenda;
+use super::policy::budget::{Budget, Venue};
+use super::policy::race::{Race, Verdict};
+use super::policy::steady::Steadiness;
+use super::trial::Trial;
 use super::{Subject, candidates, known};
 use crate::cache::Key;
 use crate::compiler::{Shader, Variant};
@@ -21,24 +23,6 @@ use crate::runtime::call::Call;
 use crate::runtime::executable::Executable;
 use crate::runtime::faults::{self, Record};
 use crate::runtime::workshop::Workshop;
-
-/// Tuning may hold up the calls for this share of the time that they have used.
-const BUDGET: f64 = 0.07;
-/// The tuner takes a step each time that the calls have used this long.
-const STEP_SECONDS: f64 = 0.002;
-/// What waiting for an idle GPU costs, and so what is taken off a measurement.
-const ROUND_TRIP_SECONDS: f64 = 10e-6;
-
-/// About how long a driver takes to compile a shader.
-fn compile_seconds(shader: &Shader) -> f64 {
-    0.025 + 50e-6 * shader.instructions as f64
-}
-
-/// How long a compile that takes these seconds in the background holds up the calls. NVIDIA locks out every context for
-/// its second half, and only the call that is queued already keeps the GPU busy.
-fn stall_seconds(compile_seconds: f64, seconds_per_call: f64) -> f64 {
-    (compile_seconds / 2.0 - seconds_per_call).max(0.0)
-}
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 pub(crate) struct SiteKey {
@@ -67,24 +51,14 @@ enum Stage {
 pub(crate) struct Site {
     pub(crate) key: SiteKey,
     best: Option<Rc<Executable>>,
-    /// `None` until the candidates are listed. The front one is the challenger.
-    untried: Option<VecDeque<Variant>>,
     stage: Option<Stage>,
-    /// Whether the static choice is still to come. It is not held to the budget.
-    is_static: bool,
-    /// The hashes of the shaders that were tried. Two variants may come out the same.
-    seen: Vec<u64>,
+    agenda: Agenda,
+    budget: Budget,
+    steadiness: Steadiness,
+    /// Where the device's work stood at the last step.
+    last_step: Option<Fence>,
     /// A line for each trial.
     pub(crate) history: String,
-    /// The last call's parameters, and which of them have ever changed.
-    previous: Vec<u32>,
-    has_changed: Vec<bool>,
-    calls: u64,
-    seconds_per_call: f64,
-    used: f64,
-    spent: f64,
-    /// The value of `used` at the last step, and where the device's work stood then.
-    last_step: (f64, Option<Fence>),
 }
 
 impl Site {
@@ -103,28 +77,22 @@ impl Site {
         let holds =
             |shader: &Shader| shader.assumed.iter().all(|&(word, value)| call.parameters[word as usize] == value);
         let saved = saved.filter(|saved| saved.best.as_ref().is_none_or(|(shader, _)| holds(shader)));
-        let (best, untried) = saved.map(|saved| (saved.best, saved.untried.into())).unzip();
+        let (best, untried) = saved.map(|saved| (saved.best, saved.untried)).unzip();
         let best = best.flatten().and_then(|(shader, binary)| Executable::link(&workshop.gl, shader, binary).ok());
         Self {
             key,
             best,
-            is_static: untried.is_none(),
-            untried,
             stage: None,
-            seen: Vec::new(),
+            agenda: Agenda::new(untried, workshop.settings.tune),
+            budget: Budget::default(),
+            steadiness: Steadiness::new(&call.parameters),
+            last_step: None,
             history: String::new(),
-            previous: call.parameters.clone(),
-            has_changed: vec![false; call.parameters.len()],
-            calls: 0,
-            seconds_per_call: 0.0,
-            used: 0.0,
-            spent: 0.0,
-            last_step: (0.0, None),
         }
     }
 
     pub(crate) fn is_settled(&self) -> bool {
-        self.untried.as_ref().is_some_and(VecDeque::is_empty)
+        self.agenda.is_settled()
     }
 
     /// Launches the best variant so far, and returns it with its fault. Then it may take a step in tuning.
@@ -137,31 +105,24 @@ impl Site {
     ) -> Result<(Rc<Executable>, Option<Record>)> {
         self.watch_parameters(call);
         let running = self.best.as_ref().filter(|best| best.serves(call)).unwrap_or(plain).clone();
-        // Timing a call stalls the device, so it is done less and less often.
-        self.calls += 1;
-        let is_timed = !self.is_settled()
-            && (self.calls <= 2 || (self.calls.is_power_of_two() && self.calls.ilog2().is_multiple_of(3)));
+        let is_timed = self.budget.begin_call() && !self.is_settled();
         let start = is_timed.then(|| {
             workshop.gl.wait_idle();
             Instant::now()
         });
         let fault = faults::launch(&running, call, workshop)?;
-        if let Some(start) = start {
+        let measured = start.map(|start| {
             workshop.gl.wait_idle();
-            // A stall must not pass for the kernel's time, and so for a larger budget.
-            let ceiling = if self.calls > 1 { 2.0 * self.seconds_per_call } else { f64::INFINITY };
-            self.seconds_per_call = (start.elapsed().as_secs_f64() - ROUND_TRIP_SECONDS).min(ceiling).max(2e-6);
-        }
+            start.elapsed().as_secs_f64()
+        });
+        self.budget.end_call(measured, running.shader.instructions);
         if fault.is_some() {
-            (self.best, self.stage, self.untried) = (None, None, Some(VecDeque::new()));
+            (self.best, self.stage) = (None, None);
+            self.agenda.give_up();
         }
-        // The first call may have spent most of its time compiling.
-        self.used += self.seconds_per_call
-            - if self.calls == 1 { compile_seconds(&running.shader).min(self.seconds_per_call) } else { 0.0 };
-        if !self.is_settled() && self.used - self.last_step.0 >= STEP_SECONDS {
+        if !self.is_settled() && self.budget.take_step() {
             // A caller can queue minutes of work in a moment. Staying one step ahead of the device lets a winner take over.
-            let (_, earlier) = std::mem::replace(&mut self.last_step, (self.used, Some(Fence::new(&workshop.gl))));
-            earlier.inspect(Fence::wait);
+            self.last_step.replace(Fence::new(&workshop.gl)).inspect(Fence::wait);
             while !self.is_settled() && self.step(subject, &running, call, workshop) {}
         }
         Ok((running, fault))
@@ -169,38 +130,32 @@ impl Site {
 
     /// Notes which parameters change. If the best variant assumed one of them, tuning starts again without it.
     fn watch_parameters(&mut self, call: &Call) {
-        if self.previous == call.parameters {
-            return;
-        }
-        for ((previous, has_changed), &value) in
-            self.previous.iter_mut().zip(&mut self.has_changed).zip(&call.parameters)
+        if self.steadiness.watch(&call.parameters)
+            && self.best.take_if(|best| self.steadiness.has_broken(&best.shader.assumed)).is_some()
         {
-            *has_changed |= std::mem::replace(previous, value) != value;
-        }
-        if self
-            .best
-            .take_if(|best| best.shader.assumed.iter().any(|assumed| self.has_changed[assumed.0 as usize]))
-            .is_some()
-        {
-            (self.untried, self.stage, self.is_static, self.calls) = (None, None, true, 0);
+            self.stage = None;
+            self.agenda.restart();
+            self.budget.time_afresh();
         }
     }
 
-    /// Whether something that holds up the calls for this long may be done now.
-    fn can_afford(&self, seconds: f64) -> bool {
-        // The static choice is taken once the calls have used as long as it costs, which is never more than twice as
-        // bad as knowing how long the program will run.
-        seconds <= if self.is_static { self.used } else { BUDGET * self.used - self.spent }
+    fn race(&self, call: &Call, is_gpu: bool) -> Race {
+        Race {
+            rect: call.rect,
+            cell_bytes: call.outputs.iter().map(|output| output.cell.texel_bytes()).sum(),
+            seconds_per_call: self.budget.seconds_per_call(),
+            is_gpu,
+            must_win: !self.agenda.is_static(),
+        }
     }
 
     /// Moves the challenger on by one stage. Returns whether to go on at once.
     fn step(&mut self, subject: &Subject, running: &Executable, call: &Call, workshop: &mut Workshop) -> bool {
-        let is_gpu = workshop.gl.caps.info.is_gpu;
-        let trial_seconds = trial::expected_seconds(call, self.seconds_per_call, is_gpu);
-        let is_worth_compiling = |shader: &Shader| match &workshop.background {
-            Some(background) => self
-                .can_afford(background.start_seconds() + stall_seconds(compile_seconds(shader), self.seconds_per_call)),
-            None => self.can_afford(compile_seconds(shader) + trial_seconds),
+        let (is_gpu, is_static) = (workshop.gl.caps.info.is_gpu, self.agenda.is_static());
+        let trial_seconds = self.race(call, is_gpu).expected_seconds();
+        let venue = workshop.background.as_ref().map_or(Venue::GlThread, Background::venue);
+        let is_worth_compiling = |shader: &Shader| {
+            self.budget.affords(self.budget.price_of_compile(shader.instructions, venue, trial_seconds), is_static)
         };
         // With no spare core, our own threads hold the calls up as much as waiting for them does.
         let is_done = |is_done: bool| is_done || !is_gpu;
@@ -210,7 +165,7 @@ impl Site {
             Some(Stage::Generating(task)) => is_done(task.is_done()),
             Some(Stage::Generated(shader)) => is_worth_compiling(shader),
             Some(Stage::Compiling(reply)) => reply.is_ready(),
-            Some(Stage::Linked(_)) => self.can_afford(trial_seconds),
+            Some(Stage::Linked(_)) => self.budget.affords(trial_seconds, is_static),
         };
         if !is_ready {
             return false;
@@ -219,14 +174,14 @@ impl Site {
         if is_trial {
             workshop.gl.wait_idle();
         }
-        let (start, was_static) = (Instant::now(), self.is_static);
+        let start = Instant::now();
         match self.advance(subject, running, call, workshop) {
             Ok(Some(stage)) => self.stage = Some(stage),
             Ok(None) if !is_trial => {}
             // A challenger that cannot be built or run is simply out.
             _ => self.dismiss_challenger(is_trial, subject, workshop),
         }
-        self.spent += if was_static { 0.0 } else { start.elapsed().as_secs_f64() };
+        self.budget.spend(start.elapsed().as_secs_f64(), is_static);
         !is_trial
     }
 
@@ -240,9 +195,9 @@ impl Site {
         let kernel = &subject.kernel;
         Ok(Some(match self.stage.take() {
             None => {
-                let (subject, known) = (subject.clone(), known(call, |word| !self.has_changed[word]));
+                let (subject, known) = (subject.clone(), known(call, |word| self.steadiness.is_steady(word)));
                 let (size, is_gpu) = (call.rect.size(), workshop.gl.caps.info.is_gpu);
-                match self.untried.as_ref().and_then(|untried| untried.front().copied()) {
+                match self.agenda.challenger() {
                     None => {
                         Stage::Listing(Task::start(move || Ok(candidates::for_call(&subject, &known, size, is_gpu)))?)
                     }
@@ -252,17 +207,15 @@ impl Site {
                 }
             }
             Some(Stage::Listing(task)) => {
-                self.untried = Some(task.finish()?.into());
+                self.agenda.list(task.finish()?);
                 return Ok(None);
             }
             Some(Stage::Generating(task)) => {
                 let shader = task.finish()?;
-                let hash = xxh3_64(shader.glsl.as_bytes());
-                if self.seen.contains(&hash) || shader.glsl == running.shader.glsl {
+                if !self.agenda.admit(&shader.glsl, &running.shader.glsl) {
                     self.dismiss_challenger(false, subject, workshop);
                     return Ok(None);
                 }
-                self.seen.push(hash);
                 Stage::Generated(shader)
             }
             Some(Stage::Generated(shader)) => match &workshop.background {
@@ -271,25 +224,19 @@ impl Site {
             },
             Some(Stage::Compiling(reply)) => {
                 let Built { shader, binary, seconds } = reply.take()?;
-                self.spent += if self.is_static { 0.0 } else { stall_seconds(seconds, self.seconds_per_call) };
+                self.budget.spend(self.budget.stall_seconds(seconds), self.agenda.is_static());
                 Stage::Linked(Executable::link(&workshop.gl, shader, binary)?)
             }
             Some(Stage::Linked(challenger)) => {
-                if challenger.shader.assumed.iter().any(|assumed| self.has_changed[assumed.0 as usize]) {
+                if self.steadiness.has_broken(&challenger.shader.assumed) {
                     // It was made for a constant that has changed since. It gets another turn.
-                    self.untried.iter_mut().for_each(|untried| untried.push_front(challenger.shader.variant));
+                    self.agenda.repeat(challenger.shader.variant);
                 } else if challenger.serves(call) {
-                    let trial = Trial {
-                        kernel,
-                        rivals: [running, &challenger],
-                        call,
-                        seconds_per_call: self.seconds_per_call,
-                        workshop,
-                    };
-                    let verdict = trial.run(!self.is_static)?;
+                    let race = self.race(call, workshop.gl.caps.info.is_gpu);
+                    let verdict = Trial { kernel, rivals: [running, &challenger], call, workshop }.run(race)?;
                     self.history += &format!("tried: {}: {verdict}\n", challenger.shader.variant);
                     if let Verdict::Adopted(share) = verdict {
-                        self.seconds_per_call *= share;
+                        self.budget.speed_up(share);
                         self.best = Some(challenger);
                     }
                 }
@@ -299,17 +246,11 @@ impl Site {
     }
 
     fn dismiss_challenger(&mut self, had_trial: bool, subject: &Subject, workshop: &Workshop) {
-        let untried = self.untried.get_or_insert_default();
-        untried.pop_front();
-        self.is_static &= !had_trial;
-        if !self.is_static && !workshop.settings.tune {
-            untried.clear();
-        }
-        if workshop.cache.is_enabled() && (had_trial || untried.is_empty()) {
+        if self.agenda.dismiss(had_trial) && workshop.cache.is_enabled() {
             let best = self.best.as_ref().map(|best| (best.shader.clone(), best.program.binary()));
             workshop
                 .cache
-                .store(Self::cache_key(self.key, subject, workshop), &Saved { best, untried: untried.clone().into() });
+                .store(Self::cache_key(self.key, subject, workshop), &Saved { best, untried: self.agenda.left() });
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Races a challenger against the variant in use, into scratch textures, and checks that they agree.
 
-use std::fmt;
 use std::rc::Rc;
 use std::time::Instant;
 
+use super::policy::race::{Race, Verdict};
 use crate::cell::Scalar;
 use crate::compiler::Kernel;
 use crate::compiler::interface::{INPUT_WORDS, Interface};
@@ -13,64 +13,23 @@ use crate::gl::texture::Texture;
 use crate::rect::Rect;
 use crate::runtime::call::Call;
 use crate::runtime::executable::Executable;
+use crate::runtime::plan::scratch_shift;
 use crate::runtime::transfer::Region;
 use crate::runtime::workshop::Workshop;
 use crate::runtime::{faults, kernels};
 
-/// A longer call is tried on a part of its box.
-const MAX_RUN_SECONDS: f64 = 0.01;
-/// For each rival. More would push the textures that the calls need out of the pool.
-const MAX_SCRATCH_BYTES: usize = 128 << 20;
-const LONG_RUN_SECONDS: f64 = 0.003;
-/// A shorter one is repeated, to be timed.
-const MIN_TIMED_SECONDS: f64 = 0.0003;
-/// A challenger must take less than this share of the time. Closer than that is noise.
-const MARGIN: f64 = 0.98;
 /// The size of the box that is computed from random data. It is odd, and holds any tile.
 const RANDOM_SIZE: Extent = Extent::new(259, 67);
 
 /// The ranges of random floats. The last is mixed with zeros, infinities and NaNs.
 const FLOAT_SCALES: [[f32; 2]; 5] = [[0.0, 1.0], [-100.0, 100.0], [-1e-37, 1e-37], [-1e38, 1e38], [-1.0, 1.0]];
 
-/// How a trial ended. Each number is the challenger's time as a share of the other's.
-#[derive(Clone, Copy)]
-pub(super) enum Verdict {
-    Adopted(f64),
-    NotFaster(f64),
-    /// Its results differ, or it hit the driver's loop limit.
-    Differs,
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Adopted(share) => write!(f, "adopted, at {share:.2} of the time"),
-            Self::NotFaster(share) => write!(f, "not faster, at {share:.2} of the time"),
-            Self::Differs => f.write_str("its results are not bit-identical"),
-        }
-    }
-}
-
 pub(super) struct Trial<'a> {
     pub(super) kernel: &'a Kernel,
     /// The variant in use, and the challenger.
     pub(super) rivals: [&'a Executable; 2],
     pub(super) call: &'a Call,
-    pub(super) seconds_per_call: f64,
     pub(super) workshop: &'a mut Workshop,
-}
-
-/// The part of a call that a trial runs. A GPU needs many cells to show its true speed.
-fn sample(call: &Call, seconds_per_call: f64, is_gpu: bool) -> Rect {
-    let (rect, cell_bytes) = (call.rect, call.outputs.iter().map(|output| output.cell.texel_bytes()).sum::<usize>());
-    let cells = (rect.cells() as f64 * MAX_RUN_SECONDS / seconds_per_call).max(if is_gpu { 4e6 } else { 1.0 });
-    let cells = cells.min((MAX_SCRATCH_BYTES / cell_bytes) as f64);
-    let height = ((cells / f64::from(rect.width)) as u32).max(1).next_multiple_of(64).min(rect.height);
-    let width = ((cells / f64::from(height)).min(65536.0) as u32)
-        .max(1)
-        .next_multiple_of(if is_gpu { 256 } else { 64 })
-        .min(rect.width);
-    Rect::new(rect.x + (rect.width - width) / 2, rect.y + (rect.height - height) / 2, width, height)
 }
 
 /// A size near `wanted` and within `real`, whose sides are powers of two where those of `real` are.
@@ -81,43 +40,19 @@ fn alike(wanted: Extent, real: Extent) -> Extent {
     })
 }
 
-/// About how long a trial takes.
-pub(super) fn expected_seconds(call: &Call, seconds_per_call: f64, is_gpu: bool) -> f64 {
-    let run = seconds_per_call * sample(call, seconds_per_call, is_gpu).cells() as f64 / call.rect.cells() as f64;
-    6.0 * run.max(MIN_TIMED_SECONDS)
-}
-
 impl Trial<'_> {
-    /// Unless the challenger `must_win`, it need only agree and not be plainly slower.
-    pub(super) fn run(mut self, must_win: bool) -> Result<Verdict> {
-        let part = sample(self.call, self.seconds_per_call, self.workshop.gl.caps.info.is_gpu);
+    pub(super) fn run(mut self, race: Race) -> Result<Verdict> {
+        let part = race.sample();
         let rect =
             if self.rivals.iter().all(|rival| rival.shader.variant.fits(part.size())) { part } else { self.call.rect };
-        let run_seconds = self.seconds_per_call * rect.cells() as f64 / self.call.rect.cells() as f64;
-        let repeats = (MIN_TIMED_SECONDS / run_seconds).clamp(1.0, 50.0) as u32;
-        let limit = if must_win { MARGIN } else { 1.1 };
         let verdict = self.with_scratch(Call { rect, ..self.call.clone() }, |trial, calls| {
             // The first launch may still have to compile.
             if !trial.launch(1, &calls[1])? {
                 return Ok(Verdict::Differs);
             }
-            let mut best = [f64::INFINITY; 2];
-            for round in 0..3 {
-                for rival in 0..2 {
-                    best[rival] = best[rival].min(trial.time(rival, &calls[rival], repeats)?);
-                }
-                // One short measurement can be far off.
-                if (best[1] / best[0] - limit).abs()
-                    > [if run_seconds < LONG_RUN_SECONDS { f64::INFINITY } else { 0.25 }, 0.05, 0.0][round]
-                {
-                    break;
-                }
-            }
-            let share = best[1] / best[0];
-            Ok(match share < limit {
-                true if trial.agree(calls)? => Verdict::Adopted(share),
-                true => Verdict::Differs,
-                false => Verdict::NotFaster(share),
+            Ok(match race.judge(rect, |rival, repeats| trial.time(rival, &calls[rival], repeats))? {
+                Verdict::Adopted(_) if !trial.agree(calls)? => Verdict::Differs,
+                verdict => verdict,
             })
         })?;
         let needs_random_data = matches!(verdict, Verdict::Adopted(_)) && self.is_safe_on_any_data();
@@ -133,7 +68,7 @@ impl Trial<'_> {
     fn with_scratch<T>(&mut self, call: Call, body: impl FnOnce(&mut Self, &[Call; 2]) -> Result<T>) -> Result<T> {
         let mut calls = [call.clone(), call];
         for call in &mut calls {
-            call.shift = Call::shift_for(call.rect);
+            call.shift = scratch_shift(call.rect);
             let extent = call.stored_extent();
             for output in &mut call.outputs {
                 *output = self.workshop.pool.take(output.cell, alike(extent, output.size))?;

@@ -49,7 +49,7 @@ constants_from!(f32 => Float, i32 => Int, u32 => Uint);
 
 /// What a name stands for. Each index is into the interface's list of that kind.
 #[derive(Clone, Copy)]
-pub(super) enum Named {
+pub(crate) enum Named {
     Input(usize),
     Output(usize),
     /// A scalar, a vector or a matrix's column, and its first parameter word.
@@ -59,10 +59,10 @@ pub(super) enum Named {
     },
 }
 
-pub(super) struct Names(FxHashMap<Box<str>, Named>);
+pub(crate) struct Names(FxHashMap<Box<str>, Named>);
 
 impl Names {
-    pub(super) fn of(interface: &Interface) -> Self {
+    pub(crate) fn of(interface: &Interface) -> Self {
         let inputs = interface.inputs.iter().enumerate().map(|(index, input)| (&input.name, Named::Input(index)));
         let outputs = interface.outputs.iter().enumerate().map(|(index, output)| (&output.name, Named::Output(index)));
         let constants = interface.constants.iter().enumerate();
@@ -81,12 +81,12 @@ impl Names {
     }
 
     /// What `name` stands for, and how many subscripts it has beyond a declared name.
-    pub(super) fn find(&self, name: &str, interface: &Interface) -> Result<(Named, u32)> {
+    pub(crate) fn find(&self, name: &str, interface: &Interface) -> Result<(Named, u32)> {
         let declared = self.0.get(name).map(|&named| (named, 0));
         declared.or_else(|| self.part(name, interface, 2)).ok_or_else(|| unknown_name(name, interface))
     }
 
-    pub(super) fn type_of(&self, name: &str, interface: &Interface) -> Result<String> {
+    pub(crate) fn type_of(&self, name: &str, interface: &Interface) -> Result<String> {
         Ok(match self.find(name, interface)? {
             (Named::Constant { index, .. }, depth) => {
                 let Constant { uniform, is_array, .. } = &interface.constants[index];
@@ -150,7 +150,7 @@ fn unknown_name(name: &str, interface: &Interface) -> Error {
 }
 
 /// The error for constants that must be set, by their indices.
-pub(super) fn never_set(indices: impl Iterator<Item = usize>, interface: &Interface) -> Error {
+pub(crate) fn never_set(indices: impl Iterator<Item = usize>, interface: &Interface) -> Error {
     let unset = listed(indices.map(|index| declaration(&interface.constants[index])));
     error!(Binding, "the shader uses a constant that has no initialiser and was never set: {unset}")
 }
@@ -161,7 +161,7 @@ fn quoted(name: &str) -> String {
 }
 
 /// The words that a value puts into a constant, or into the part of it that `depth` subscripts name.
-pub(super) fn constant_words(
+pub(crate) fn constant_words(
     constant: &Constant,
     depth: u32,
     name: &str,
@@ -185,7 +185,7 @@ pub(super) fn constant_words(
 }
 
 /// The error for an array where a constant belongs, or the other way round.
-pub(super) fn wrong_kind(name: &str, named: Named, interface: &Interface) -> Error {
+pub(crate) fn wrong_kind(name: &str, named: Named, interface: &Interface) -> Error {
     let name = quoted(name);
     match named {
         Named::Constant { index, .. } => {

@@ -1,0 +1,40 @@
+//! What a context's callers share, behind one lock.
+
+use parking_lot::{Mutex, MutexGuard};
+
+use super::compute_call::ComputeCall;
+use super::ledger::Ledger;
+use crate::error::Result;
+use crate::os::process;
+use crate::runtime::{Gpu, Queue};
+
+/// The queue to a device, and the ledger of what will be on that device once the queue has run.
+pub(super) struct Connection {
+    pub(super) queue: Queue,
+    pub(super) ledger: Ledger,
+    pub(super) compute_call: ComputeCall,
+}
+
+impl Connection {
+    pub(super) fn new(queue: Queue) -> Self {
+        Self { queue, ledger: Ledger::new(), compute_call: ComputeCall::default() }
+    }
+
+    pub(super) fn lock(this: &Mutex<Self>) -> Result<MutexGuard<'_, Self>> {
+        process::check_open()?;
+        let connection = this.lock();
+        connection.queue.check_caller().map(|()| connection)
+    }
+
+    /// Runs what `check` returns on the device, and waits for it while other threads go on calling.
+    pub(super) fn call<T: Send, Body>(this: &Mutex<Self>, check: impl FnOnce(&Ledger) -> Result<Body>) -> Result<T>
+    where
+        Body: FnOnce(&mut Gpu) -> Result<T> + Send,
+    {
+        let mut connection = Self::lock(this)?;
+        let body = check(&connection.ledger)?;
+        let pending = connection.queue.call(body);
+        drop(connection);
+        pending.wait()
+    }
+}
