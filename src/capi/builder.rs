@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 
 use parking_lot::Mutex;
 
-use super::arguments::{c_string, c_text};
+use super::arguments::{self, c_string, c_text, not_null};
 use super::errors::guard;
 use super::registry::with_context;
 use super::types::*;
@@ -56,7 +56,7 @@ fn register(builder: Builder) -> *mut gpcogl_builder_t {
 }
 
 fn find(b: *const gpcogl_builder_t) -> Result<Arc<Mutex<gpcogl_builder_t>>> {
-    super::arguments::not_null(b, "the builder")?;
+    not_null(b, "the builder")?;
     BUILDERS.lock().get(&b.addr()).cloned().ok_or_else(|| error!(Handle, "the builder was freed"))
 }
 
@@ -152,9 +152,7 @@ pub unsafe extern "C" fn gpcogl_builder_source(b: *mut gpcogl_builder_t, text: *
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gpcogl_builder_binary(b: *mut gpcogl_builder_t, spirv: *const c_void, bytes: usize) -> c_int {
     // SAFETY: the caller's pointer.
-    change("gpcogl_builder_binary", b, |builder| {
-        builder.binary(unsafe { super::arguments::bytes(spirv, bytes, "spirv") }?)
-    })
+    change("gpcogl_builder_binary", b, |builder| builder.binary(unsafe { arguments::bytes(spirv, bytes, "spirv") }?))
 }
 
 /// The options so far, defines included, as gpcogl_builder_options takes them. Returns NULL on failure.
@@ -227,6 +225,6 @@ pub unsafe extern "C" fn gpcogl_validate(spirv: *const c_void, bytes: usize, tar
     guard("gpcogl_validate", -1, || unsafe {
         let target =
             if target_env.is_null() { TargetEnv::default() } else { c_text(target_env, "the target")?.parse()? };
-        validate(super::arguments::bytes(spirv, bytes, "spirv")?, target).map(|()| 0)
+        validate(arguments::bytes(spirv, bytes, "spirv")?, target).map(|()| 0)
     })
 }

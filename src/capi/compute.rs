@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_int, c_void};
 
 use smallvec::SmallVec;
 
-use super::arguments::{c_string, not_null, rect};
+use super::arguments::{self, c_string, not_null, rect};
 use super::registry::status;
 use super::types::*;
 use crate::cell::CellType;
@@ -88,7 +88,7 @@ impl Lists {
                     error!(Argument, "the type of {name:?} is not a GPCOGL_C_* tag. A copy of a tag's text is no tag")
                 })?;
                 let mut words = [0u32; 4];
-                let value = super::arguments::bytes(value, cell.bytes(), "")
+                let value = arguments::bytes(value, cell.bytes(), "")
                     .map_err(|_| error!(Argument, "the value of {name:?} is NULL"))?;
                 bytemuck::bytes_of_mut(&mut words)[..value.len()].copy_from_slice(value);
                 arguments.push((name, Value(Given::Constant(cell, words))));

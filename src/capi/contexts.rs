@@ -12,9 +12,9 @@ use super::registry::{self, status, with_context};
 use super::types::{gpcogl_device_t, gpcogl_t};
 use crate::context::Context;
 use crate::error::{Result, ensure, error};
+use crate::gl::HostGl;
 use crate::gl::devices;
 use crate::os::process;
-use crate::runtime::HostGl;
 use crate::settings::{Settings, WindowSettings};
 
 /// The X display that `gpcogl_gli_init` was given.

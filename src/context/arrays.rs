@@ -14,7 +14,7 @@ use crate::error::{Result, ensure};
 use crate::extent::{Extent, Point};
 use crate::id::{self, ArrayId};
 use crate::rect::Rect;
-use crate::runtime::{Command, Gpu, QUEUED_BYTES, Work};
+use crate::runtime::{Command, Executor, QUEUED_BYTES, Work};
 
 /// Making an array of this many bytes waits for the device, so that a lack of memory is reported at once.
 const AWAITED_BYTES: usize = 16 << 20;
@@ -35,7 +35,9 @@ impl Context {
                 queue.expect(Work::Create, shape.bytes());
                 Ok(Command::CreateArray { array, cell, size })
             })?;
-        } else if let Err(error) = self.call(|_| Ok(|gpu: &mut Gpu| gpu.create_array(array, cell, size))) {
+        } else if let Err(error) =
+            self.call(|_| Ok(|executor: &mut Executor| executor.store.arrays.create(array, cell, size)))
+        {
             return self.send(|_, _| Ok(Command::FreeArray(array))).and(Err(error));
         }
         self.lock()?.ledger.arrays.insert(array, shape);
@@ -64,7 +66,9 @@ impl Context {
                 Ok(Command::Put { array, rect, bytes: bytes.into() })
             });
         }
-        self.call(|ledger| check(ledger).map(|rect| move |gpu: &mut Gpu| gpu.put(array, rect, bytes)))
+        self.call(|ledger| {
+            check(ledger).map(|rect| move |executor: &mut Executor| executor.store.arrays.put(array, rect, bytes))
+        })
     }
 
     /// Downloads a box of an array, once the work that it depends on is done. `cells` holds exactly that box.
@@ -74,7 +78,7 @@ impl Context {
             ledger
                 .array(array)?
                 .host_rect(rect, bytes.len())
-                .map(|rect| move |gpu: &mut Gpu| gpu.get(array, rect, bytes))
+                .map(|rect| move |executor: &mut Executor| executor.store.read_array(array, rect, bytes))
         })
     }
 
@@ -119,7 +123,7 @@ impl Context {
         self.call(|ledger| {
             let shape = ledger.array(src)?;
             let rect = shape.host_rect(Rect::CELL, bytes.len()).and(rect.within(shape.size))?;
-            Ok(move |gpu: &mut Gpu| gpu.reduce(src, operation, rect, bytes))
+            Ok(move |executor: &mut Executor| executor.store.read_reduced(src, operation, rect, bytes))
         })
     }
 
@@ -130,7 +134,7 @@ impl Context {
             let shape = ledger.array(src)?;
             let (rect, needed, given) = (rect.within(shape.size)?, 2 * shape.cell.bytes(), bytes.len());
             ensure!(given == needed, Argument, "a 64-bit sum of {} is {needed} bytes, not {given}", shape.cell);
-            Ok(move |gpu: &mut Gpu| gpu.sum64(src, rect, bytes))
+            Ok(move |executor: &mut Executor| executor.store.read_sum64(src, rect, bytes))
         })
     }
 
@@ -172,7 +176,10 @@ impl Context {
     /// The `GL_TEXTURE_2D` that holds an array. The array owns it. Three components are held as four, with alpha 1.
     pub fn array_texture(&self, array: ArrayId) -> Result<NonZeroU32> {
         self.call(|ledger| {
-            ledger.array(array).and(self.check_is_adopted()).map(|()| move |gpu: &mut Gpu| gpu.share_texture(array))
+            ledger
+                .array(array)
+                .and(self.check_is_adopted())
+                .map(|()| move |executor: &mut Executor| executor.store.arrays.share(array))
         })
     }
 
@@ -180,8 +187,10 @@ impl Context {
     /// Its format must be R, RG or RGBA, of 32F, 32I or 32UI.
     pub fn array_wrap(&self, texture: NonZeroU32) -> Result<ArrayId> {
         let array = ArrayId(id::serial());
-        let (cell, size) =
-            self.call(|_| self.check_is_adopted().map(|()| move |gpu: &mut Gpu| gpu.wrap_texture(array, texture)))?;
+        let (cell, size) = self.call(|_| {
+            self.check_is_adopted()
+                .map(|()| move |executor: &mut Executor| executor.store.arrays.wrap(array, &executor.gl, texture))
+        })?;
         self.lock()?.ledger.arrays.insert(array, ArrayShape::new(cell, size));
         Ok(array)
     }

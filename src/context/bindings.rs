@@ -6,7 +6,7 @@ use super::open::Context;
 use crate::compiler::limits::BINDINGS;
 use crate::error::{Result, ensure};
 use crate::id::{self, BufferId, CounterId};
-use crate::runtime::{Command, Gpu};
+use crate::runtime::{Command, Executor};
 
 fn check_binding(binding: u32) -> Result<()> {
     ensure!(binding < BINDINGS, Argument, "a binding is below {BINDINGS}, and {binding} is not");
@@ -29,7 +29,7 @@ impl Context {
         self.check_buffer(binding, bytes.len())?;
         let buffer = self.call(|ledger| {
             let buffer = BufferId(id::short(|id| ledger.buffers.contains(BufferId(id))));
-            Ok(move |gpu: &mut Gpu| gpu.create_buffer(buffer, bytes).map(|()| buffer))
+            Ok(move |executor: &mut Executor| executor.store.buffers.create(buffer, bytes).map(|()| buffer))
         })?;
         Ok(self.lock()?.ledger.buffers.add(buffer, bytes.len(), binding))
     }
@@ -45,7 +45,7 @@ impl Context {
             ledger
                 .buffers
                 .check_range(buffer, offset, bytes.len())
-                .map(|()| move |gpu: &mut Gpu| gpu.read_buffer(buffer, offset, bytes))
+                .map(|()| move |executor: &mut Executor| executor.store.read_buffer(buffer, offset, bytes))
         })
     }
 
@@ -56,7 +56,7 @@ impl Context {
             ledger
                 .buffers
                 .check_range(buffer, offset, bytes.len())
-                .map(|()| move |gpu: &mut Gpu| gpu.write_buffer(buffer, offset, bytes))
+                .map(|()| move |executor: &mut Executor| executor.store.buffers.put(buffer, offset, bytes))
         })
     }
 
@@ -79,7 +79,7 @@ impl Context {
         check_binding(binding)?;
         let counter = self.call(|ledger| {
             let counter = CounterId(id::short(|id| ledger.counters.contains(CounterId(id))));
-            Ok(move |gpu: &mut Gpu| gpu.create_counter(counter, value).map(|()| counter))
+            Ok(move |executor: &mut Executor| executor.store.counters.create(counter, value).map(|()| counter))
         })?;
         Ok(self.lock()?.ledger.counters.add(counter, 4, binding))
     }
@@ -91,7 +91,9 @@ impl Context {
 
     /// A counter's value, once the work that it depends on is done.
     pub fn counter_get(&self, counter: CounterId) -> Result<u32> {
-        self.call(|ledger| ledger.counters.size(counter).map(|_| move |gpu: &mut Gpu| gpu.read_counter(counter)))
+        self.call(|ledger| {
+            ledger.counters.size(counter).map(|_| move |executor: &mut Executor| executor.store.read_counter(counter))
+        })
     }
 
     /// Sets a counter.

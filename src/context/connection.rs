@@ -6,7 +6,7 @@ use super::compute_call::ComputeCall;
 use super::ledger::Ledger;
 use crate::error::Result;
 use crate::os::process;
-use crate::runtime::{Gpu, Queue};
+use crate::runtime::{Executor, Queue};
 
 /// The queue to a device, and the ledger of what will be on that device once the queue has run.
 pub(super) struct Connection {
@@ -29,7 +29,7 @@ impl Connection {
     /// Runs what `check` returns on the device, and waits for it while other threads go on calling.
     pub(super) fn call<T: Send, Body>(this: &Mutex<Self>, check: impl FnOnce(&Ledger) -> Result<Body>) -> Result<T>
     where
-        Body: FnOnce(&mut Gpu) -> Result<T> + Send,
+        Body: FnOnce(&mut Executor) -> Result<T> + Send,
     {
         let mut connection = Self::lock(this)?;
         let body = check(&connection.ledger)?;

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use super::connection::Connection;
 use crate::error::Result;
-use crate::runtime::{Gpu, HostBytes};
+use crate::runtime::{Executor, HostBytes};
 
 /// Bytes whose transfers skip the staging copy. They start as zeros, and are aligned for any cell.
 ///
@@ -26,7 +26,7 @@ impl HostMemory<'_> {
 }
 
 pub(super) fn free(connection: &Mutex<Connection>, address: usize) -> Result<()> {
-    Connection::call(connection, |_| Ok(|gpu: &mut Gpu| gpu.free_host_memory(address)))
+    Connection::call(connection, |_| Ok(|executor: &mut Executor| executor.free_host_memory(address)))
 }
 
 impl AsRef<[u8]> for HostMemory<'_> {

@@ -21,8 +21,8 @@ impl Setup {
     }
 
     fn inject(&self, allocations_fail: bool, next_error: u32) {
-        let inject = |gpu: &mut crate::runtime::Gpu| {
-            gpu.workshop.gl.inject(allocations_fail, next_error);
+        let inject = |executor: &mut crate::runtime::Executor| {
+            executor.gl.inject(allocations_fail, next_error);
             Ok(())
         };
         self.context.call(|_| Ok(inject)).unwrap();

@@ -11,6 +11,7 @@ mod injected_faults;
 mod ledger;
 mod open;
 mod programs;
+mod ticket;
 mod transfers;
 
 pub use self::builder::{Builder, validate};
@@ -18,4 +19,4 @@ pub use self::host_memory::HostMemory;
 pub(crate) use self::ledger::arguments::Given;
 pub use self::ledger::arguments::Value;
 pub use self::open::Context;
-pub use self::transfers::Transfer;
+pub use self::ticket::Transfer;

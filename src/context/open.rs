@@ -12,9 +12,9 @@ use crate::cache::Cache;
 use crate::cell::CellType;
 use crate::error::{Result, ensure};
 use crate::extent::Extent;
-use crate::gl::DeviceInfo;
+use crate::gl::{DeviceInfo, HostGl};
 use crate::id::{ArrayId, ProgramId};
-use crate::runtime::{Command, Gpu, HostGl, Queue, Recipe};
+use crate::runtime::{Command, Executor, Queue, Recipe};
 use crate::settings::{Settings, WindowSettings};
 
 /// X takes sizes of 15 bits.
@@ -70,7 +70,8 @@ impl Context {
     }
 
     fn around(mut queue: Queue, settings: &Settings) -> Result<Self> {
-        let (info, recipe) = queue.call(|gpu| Ok((gpu.info().clone(), gpu.recipe()))).wait()?;
+        let (info, recipe) =
+            queue.call(|executor| Ok((executor.gl.caps.info.clone(), executor.programs.recipe()))).wait()?;
         Ok(Self {
             is_adopted: queue.is_adopted(),
             connection: Arc::new(Mutex::new(Connection::new(queue))),
@@ -89,12 +90,12 @@ impl Context {
 
     /// Starts all queued work, and does not wait for it. With a window, it shows the last output there, and waits.
     pub fn flush(&self) -> Result<()> {
-        if self.window.is_some() { self.call(|_| Ok(Gpu::show)) } else { self.send(|_, _| Ok(Command::Flush)) }
+        if self.window.is_some() { self.call(|_| Ok(Executor::show)) } else { self.send(|_, _| Ok(Command::Flush)) }
     }
 
     /// Waits for all queued work. Results never need this, but timings do.
     pub fn finish(&self) -> Result<()> {
-        self.call(|_| Ok(Gpu::finish))
+        self.call(|_| Ok(Executor::finish))
     }
 
     /// Starts the timer at this point in the queued work. It does not wait.
@@ -104,7 +105,7 @@ impl Context {
 
     /// Waits for the work since [`timer_start`](Self::timer_start), and returns the time that it took on the device.
     pub fn timer_stop(&self) -> Result<Duration> {
-        self.call(|_| Ok(Gpu::stop_timer)).map(Duration::from_secs_f64)
+        self.call(|_| Ok(Executor::stop_timer)).map(Duration::from_secs_f64)
     }
 
     /// The array that takes a program's output in place of a missing dst, if there is a window and an output.
@@ -139,7 +140,7 @@ impl Context {
 
     pub(super) fn call<T: Send, Body>(&self, check: impl FnOnce(&Ledger) -> Result<Body>) -> Result<T>
     where
-        Body: FnOnce(&mut Gpu) -> Result<T> + Send,
+        Body: FnOnce(&mut Executor) -> Result<T> + Send,
     {
         Connection::call(&self.connection, check)
     }

@@ -17,7 +17,7 @@ use crate::id::{self, ArrayId, ProgramId};
 use crate::os::process;
 use crate::os::thread::Task;
 use crate::rect::Rect;
-use crate::runtime::{Command, Compiled, Gpu};
+use crate::runtime::{Command, Compiled, Executor};
 
 impl Context {
     /// Compiles a GLSL fragment shader, of any desktop version or ES 3.
@@ -46,7 +46,9 @@ impl Context {
         let kernel = compiled.kernel.clone();
         let program = self.call(|ledger| {
             let program = ProgramId(id::short(|id| ledger.programs.contains_key(&ProgramId(id))));
-            Ok(move |gpu: &mut Gpu| gpu.create_program(program, compiled, key, is_new).map(|()| program))
+            Ok(move |executor: &mut Executor| {
+                executor.programs.create(program, compiled, key, is_new).map(|()| program)
+            })
         })?;
         let record = ProgramRecord::new(kernel);
         self.lock()?.ledger.programs.insert(program, record);
@@ -119,18 +121,26 @@ impl Context {
 
     /// How the program's latest call ran and why, and the GLSL that the driver got.
     pub fn explain(&self, program: ProgramId) -> Result<String> {
-        self.call(|ledger| ledger.program(program).map(|_| move |gpu: &mut Gpu| Ok(gpu.explain(program))))
+        self.call(|ledger| {
+            ledger.program(program).map(|_| move |executor: &mut Executor| Ok(executor.programs.explain(program)))
+        })
     }
 
     /// Every variant that the tuner could choose for this program. The first is the one that it starts on.
     pub fn variants(&self, program: ProgramId) -> Result<Vec<Variant>> {
-        self.call(|ledger| ledger.program(program).map(|_| move |gpu: &mut Gpu| Ok(gpu.variants(program))))
+        self.call(|ledger| {
+            ledger.program(program).map(|_| move |executor: &mut Executor| Ok(executor.programs.variants(program)))
+        })
     }
 
     /// Runs a program as one of its [`variants`](Self::variants), with no trial, for tests and experiments.
     /// The first variant stands in for a box smaller than the tile. `None` gives the choice back to the tuner.
     pub fn force_variant(&self, program: ProgramId, variant: Option<Variant>) -> Result<()> {
-        self.call(|ledger| ledger.program(program).map(|_| move |gpu: &mut Gpu| gpu.force_variant(program, variant)))
+        self.call(|ledger| {
+            ledger
+                .program(program)
+                .map(|_| move |executor: &mut Executor| executor.programs.force_variant(program, variant))
+        })
     }
 }
 

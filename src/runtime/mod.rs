@@ -1,37 +1,25 @@
 //! Runs what was queued.
 //!
-//! Each context owns a thread on which its GL context stays current. Callers put checked commands on its
-//! [`queue`] and return. Only calls that give something back wait. So any thread may call, and the host's own GL
-//! context is never touched. On that thread, a [`gpu::Gpu`] owns the arrays, buffers, counters and programs.
+//! Each context owns a thread on which its GL context stays current. Callers put checked commands on its [`queue`] and
+//! return. Only calls that give something back wait. So any thread may call, and the host's own GL context is never
+//! touched. On that thread, an [`Executor`] hands each command to the part whose job it is.
+//!
+//! Each part uses only those after it: [`queue`], [`executor`], [`programs`], [`tuning`], [`store`], [`kernels`],
+//! [`launcher`], [`transfer`], [`pool`], [`plan`] and [`reply`].
 
-#![allow(unsafe_code)]
-
-mod adopted;
-mod array;
-mod async_arrays;
-mod bands;
-mod call;
-mod compute;
-mod executable;
-mod faults;
-pub(crate) mod gpu;
-pub(crate) mod kernels;
-mod pace;
+mod executor;
+mod kernels;
+mod launcher;
 pub(crate) mod plan;
 mod pool;
-mod program;
-pub(crate) mod queue;
-mod state;
-mod timer;
+mod programs;
+mod queue;
+pub(crate) mod reply;
+mod store;
 mod transfer;
 mod tuning;
-mod workshop;
 
-pub use crate::gl::HostGl;
-pub(crate) use gpu::Gpu;
-pub(crate) use program::{Compiled, Recipe};
-pub(crate) use queue::Queue;
-pub(crate) use queue::backlog::Work;
-pub(crate) use queue::command::{Command, QUEUED_BYTES};
-pub(crate) use queue::reply::Reply;
+pub(crate) use executor::{Command, Executor, QUEUED_BYTES};
+pub(crate) use programs::{Compiled, Recipe};
+pub(crate) use queue::{Queue, Work};
 pub(crate) use transfer::{Download, HostBytes, Ticket, Upload};

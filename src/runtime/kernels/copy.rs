@@ -2,43 +2,33 @@
 
 use std::rc::Rc;
 
-use super::{Builtin, Pass};
+use super::builtin::Builtin;
+use super::pass::{Kernels, Pass};
 use crate::error::Result;
 use crate::extent::Point;
 use crate::gl::texture::Texture;
 use crate::rect::Rect;
-use crate::runtime::workshop::Workshop;
 
 /// Fewer cells than this would never repay compiling the kernel.
 const MIN_KERNEL_CELLS: usize = 1 << 17;
 
-impl Workshop {
-    fn prefers_kernel(&self, rect: Rect) -> bool {
-        (self.computes_on_gpu() || (self.settings.staging && self.uses_compute())) && rect.cells() >= MIN_KERNEL_CELLS
-    }
+fn prefers_kernel(kernels: &Kernels, rect: Rect) -> bool {
+    kernels.copies_by_kernel && rect.cells() >= MIN_KERNEL_CELLS
+}
 
-    /// Copies `rect` of another texture with the same cells.
-    pub(crate) fn copy(&mut self, dst: &Rc<Texture>, at: Point, source: &Rc<Texture>, rect: Rect) -> Result<()> {
-        if !self.prefers_kernel(rect) {
-            return dst.copy_from(at, source, rect);
-        }
-        Pass {
-            builtin: Builtin::Copy,
-            inputs: &[source],
-            output: Some(dst),
-            rect,
-            source: rect,
-            extra: [at.x, at.y, 0, 0],
-        }
-        .run(self)
+/// Copies `rect` of another texture with the same cells.
+pub(crate) fn copy(kernels: &Kernels, dst: &Rc<Texture>, at: Point, source: &Rc<Texture>, rect: Rect) -> Result<()> {
+    if !prefers_kernel(kernels, rect) {
+        return dst.copy_from(at, source, rect);
     }
+    Pass { builtin: Builtin::Copy, inputs: &[source], output: Some(dst), rect, source: rect, extra: [at.x, at.y, 0, 0] }
+        .run(kernels)
+}
 
-    pub(crate) fn clear(&mut self, texture: &Rc<Texture>) -> Result<()> {
-        let rect = Rect::sized(texture.size);
-        if !self.prefers_kernel(rect) {
-            return texture.clear();
-        }
-        Pass { builtin: Builtin::Clear, inputs: &[], output: Some(texture), rect, source: rect, extra: [0; 4] }
-            .run(self)
+pub(crate) fn clear(kernels: &Kernels, texture: &Rc<Texture>) -> Result<()> {
+    let rect = Rect::sized(texture.size);
+    if !prefers_kernel(kernels, rect) {
+        return texture.clear();
     }
+    Pass { builtin: Builtin::Clear, inputs: &[], output: Some(texture), rect, source: rect, extra: [0; 4] }.run(kernels)
 }

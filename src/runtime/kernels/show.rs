@@ -1,21 +1,17 @@
 //! Draws an array to the debug window.
 
-use super::{Builtin, Pass};
+use std::rc::Rc;
+
+use super::builtin::Builtin;
+use super::pass::{Kernels, Pass};
 use crate::error::Result;
 use crate::gl::platform::window::Window;
+use crate::gl::texture::Texture;
 use crate::rect::Rect;
-use crate::runtime::gpu::Gpu;
 
-impl Gpu {
-    /// Shows the last output in the window.
-    pub(crate) fn show(&mut self) -> Result<()> {
-        let gl = self.workshop.gl.clone();
-        let window = Window::of(&gl).expect("the context has a window");
-        let Some(array) = self.last_output.filter(|array| self.arrays.contains_key(array)) else { return Ok(()) };
-        let (texture, rect) = (self.source(array)?, Rect::sized(window.size()?));
-        let extra = [texture.size.width, texture.size.height, 0, 0];
-        Pass { builtin: Builtin::Show, inputs: &[&texture], output: None, rect, source: rect, extra }
-            .run(&mut self.workshop)?;
-        window.present()
-    }
+pub(crate) fn show(kernels: &Kernels, texture: &Rc<Texture>) -> Result<()> {
+    let window = Window::of(&kernels.gl).expect("the context has a window");
+    let (rect, extra) = (Rect::sized(window.size()?), [texture.size.width, texture.size.height, 0, 0]);
+    Pass { builtin: Builtin::Show, inputs: &[texture], output: None, rect, source: rect, extra }.run(kernels)?;
+    window.present()
 }

@@ -2,42 +2,41 @@
 
 use std::rc::Rc;
 
-use super::Builtin;
-use super::reduce::reduce;
+use super::builtin::Builtin;
+use super::pass::Kernels;
+use super::reduce::reduce_with;
 use crate::cell::{CellType, Scalar};
 use crate::error::Result;
 use crate::extent::{Extent, Point};
 use crate::gl::texture::Texture;
-use crate::id::ArrayId;
 use crate::rect::Rect;
-use crate::runtime::gpu::Gpu;
-use crate::runtime::transfer::Region;
-use crate::runtime::workshop::Workshop;
+use crate::runtime::transfer::{Region, Transfers};
 
 /// The host takes this much at a time.
 const BAND_BYTES: usize = 4 << 20;
 
-impl Gpu {
-    pub(crate) fn sum64(&mut self, src: ArrayId, rect: Rect, totals: &mut [u8]) -> Result<()> {
-        let source = self.source(src)?;
-        let sum = if self.workshop.uses_compute() { on_device } else { on_host };
-        self.reading(|gpu| gpu.array(src).fault.clone(), |gpu| sum(source, rect, totals, &mut gpu.workshop))
+pub(crate) fn sum64(
+    kernels: &Kernels,
+    transfers: &mut Transfers,
+    source: Rc<Texture>,
+    rect: Rect,
+    totals: &mut [u8],
+) -> Result<()> {
+    if !kernels.hardware.uses_compute {
+        return on_host(transfers, &source, rect, totals);
     }
-}
-
-fn on_device(source: Rc<Texture>, rect: Rect, totals: &mut [u8], workshop: &mut Workshop) -> Result<()> {
-    let result = workshop.pool.take(CellType::of(Scalar::Uint, 2), Extent::new(4, 1))?;
+    let result = kernels.pool.take(CellType::of(Scalar::Uint, 2), Extent::new(4, 1))?;
     let wanted = Rect::sized(Extent::new(source.cell.components() as u32, 1));
-    reduce(Builtin::Sum64, source, rect, &result, Point::ORIGIN, workshop)?;
-    workshop.transfers.download(Region::Cells(&result, wanted), totals).map(|()| workshop.pool.give_back(result))
+    reduce_with(kernels, Builtin::Sum64, source, rect, &result, Point::ORIGIN)?;
+    transfers.download(Region::Cells(&result, wanted), totals).map(|()| kernels.pool.give_back(result))
 }
 
-fn on_host(source: Rc<Texture>, rect: Rect, totals: &mut [u8], workshop: &mut Workshop) -> Result<()> {
+fn on_host(transfers: &mut Transfers, source: &Texture, rect: Rect, totals: &mut [u8]) -> Result<()> {
     let (scalar, count) = (source.cell.scalar(), source.cell.components());
     let (mut floats, mut integers, mut words) = ([-0f64; 4], [0i64; 4], Vec::<u32>::new());
     for band in rect.bands(source.rows_within(rect, BAND_BYTES)) {
         words.resize(band.cells() * count, 0);
-        workshop.transfers.download(Region::Cells(&source, band), bytemuck::cast_slice_mut(&mut words))?;
+        transfers.download(Region::Cells(source, band), bytemuck::cast_slice_mut(&mut words))?;
         for component in 0..count {
             let terms = words[component..].iter().step_by(count);
             match scalar {

@@ -1,6 +1,6 @@
 //! Keeps callers from getting more than about a quarter of a second ahead of the device. It uses no GL and no clock.
 //!
-//! Work is cut into *batches* by what it is expected to cost, and each ends in a [checkpoint](crate::runtime::queue::checkpoints).
+//! Work is cut into *batches* by what it is expected to cost, and each ends in a checkpoint.
 //! No work in a batch took longer than all of it did. So a batch's time bounds the cost of every kind of work in it,
 //! and nothing else has to be measured. A bound that is too high only brings the next checkpoint sooner.
 

@@ -6,20 +6,20 @@ use std::thread::JoinHandle;
 
 use rtrb::{Consumer, Producer, RingBuffer};
 
-use super::Message;
-use super::reply::Reply;
+use super::message::Message;
 use crate::error::{Result, catching};
 use crate::os::exit::{self, Busy, Drain};
 use crate::os::signal::{Polling, Signal};
 use crate::os::{process, thread};
-use crate::runtime::gpu::Gpu;
+use crate::runtime::executor::Executor;
+use crate::runtime::launcher::DRIVER_STACK_BYTES;
+use crate::runtime::reply::Reply;
 
 const CAPACITY: usize = 4096;
-/// Drivers compile on the calling thread, and recurse as deeply as the shader nests.
-pub(crate) const STACK_BYTES: usize = 64 << 20;
 
+/// What the thread and its callers tell each other beside the ring.
 #[derive(Default)]
-pub(crate) struct Shared {
+struct Signals {
     /// Wakes the GL thread.
     work: Signal,
     /// Wakes those who wait for room or for a drain.
@@ -29,7 +29,7 @@ pub(crate) struct Shared {
     drains_done: AtomicU64,
 }
 
-impl Drain for Shared {
+impl Drain for Signals {
     fn drain(&self) {
         let ticket = self.drains_asked.fetch_add(1, Ordering::SeqCst) + 1;
         self.work.notify();
@@ -38,48 +38,48 @@ impl Drain for Shared {
 }
 
 /// The callers' end. Dropping it ends the thread and destroys the GL context.
-pub(crate) struct GlThread {
+pub(super) struct GlThread {
     producer: Producer<Message>,
-    shared: Arc<Shared>,
+    signals: Arc<Signals>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl GlThread {
     /// `open` runs on the new thread.
-    pub(crate) fn start(open: impl FnOnce() -> Result<Gpu> + Send + 'static) -> Result<Self> {
+    pub(super) fn start(open: impl FnOnce() -> Result<Executor> + Send + 'static) -> Result<Self> {
         let (producer, consumer) = RingBuffer::new(CAPACITY);
-        let (shared, opened, busy) = (Arc::<Shared>::default(), Reply::new(), Busy::new()?);
-        let (theirs, outcome) = (shared.clone(), opened.clone());
-        let thread = thread::spawn("gl", STACK_BYTES, move || {
-            let gpu = catching(open).inspect(|gpu| {
-                exit::watch(&gpu.info().renderer);
+        let (signals, (replier, mut opened), busy) = (Arc::<Signals>::default(), Reply::new(), Busy::new()?);
+        let theirs = signals.clone();
+        let thread = thread::spawn("gl", DRIVER_STACK_BYTES, move || {
+            let executor = catching(open).inspect(|executor| {
+                exit::watch(&executor.gl.caps.info.renderer);
                 exit::drain_at_exit(&theirs);
             });
             drop(busy);
-            outcome.give(gpu.as_ref().map(drop).map_err(Clone::clone));
-            if let Ok(mut gpu) = gpu {
-                serve(&mut gpu, consumer, &theirs);
-                exit::drop_unless_exiting(gpu);
+            replier.give(executor.as_ref().map(drop).map_err(Clone::clone));
+            if let Ok(mut executor) = executor {
+                serve(&mut executor, consumer, &theirs);
+                exit::drop_unless_exiting(executor);
             }
             theirs.drains_done.store(u64::MAX, Ordering::Release);
             theirs.progress.notify();
         })?;
-        let this = Self { producer, shared, thread: Some(thread) };
-        opened.take().map(|()| this)
+        let this = Self { producer, signals, thread: Some(thread) };
+        opened.outcome().map(|()| this)
     }
 
     /// The thread may not notice the message before [`Self::wake`].
-    pub(crate) fn push(&mut self, message: Message) {
+    pub(super) fn push(&mut self, message: Message) {
         if self.producer.is_full() {
             self.wake();
-            self.shared.progress.sleep(|| self.producer.slots() >= CAPACITY / 2);
+            self.signals.progress.sleep(|| self.producer.slots() >= CAPACITY / 2);
         }
         assert!(self.producer.push(message).is_ok(), "the ring has room");
     }
 
-    pub(crate) fn wake(&self) {
-        exit::drain_when_thread_ends(&self.shared);
-        self.shared.work.notify();
+    pub(super) fn wake(&self) {
+        exit::drain_when_thread_ends(&self.signals);
+        self.signals.work.notify();
     }
 }
 
@@ -89,49 +89,49 @@ impl Drop for GlThread {
         if process::check_open().is_err() {
             return exit::keep_to_the_end(thread);
         }
-        self.shared.is_closing.store(true, Ordering::SeqCst);
-        self.shared.work.notify();
+        self.signals.is_closing.store(true, Ordering::SeqCst);
+        self.signals.work.notify();
         drop(thread.map(JoinHandle::join));
     }
 }
 
-fn serve(gpu: &mut Gpu, mut messages: Consumer<Message>, shared: &Shared) {
+fn serve(executor: &mut Executor, mut messages: Consumer<Message>, signals: &Signals) {
     let mut drained = 0;
     loop {
-        let is_closing = shared.is_closing.load(Ordering::SeqCst);
-        let drains = shared.drains_asked.load(Ordering::SeqCst);
+        let is_closing = signals.is_closing.load(Ordering::SeqCst);
+        let drains = signals.drains_asked.load(Ordering::SeqCst);
         for left in (0..messages.slots()).rev() {
-            messages.pop().expect("the message was counted").deliver(gpu);
-            gpu.async_transfers.poll();
+            messages.pop().expect("the message was counted").deliver(executor);
+            executor.poll_transfers();
             if left % (CAPACITY / 4) == 0 {
-                shared.progress.notify();
+                signals.progress.notify();
             }
         }
         if drains > drained || is_closing {
-            gpu.settle();
+            executor.settle();
             drained = drains;
-            shared.drains_done.store(drained, Ordering::Release);
-            shared.progress.notify();
+            signals.drains_done.store(drained, Ordering::Release);
+            signals.progress.notify();
         }
         if is_closing {
             return;
         }
         let has_work = || {
             !messages.is_empty()
-                || shared.is_closing.load(Ordering::SeqCst)
-                || shared.drains_asked.load(Ordering::SeqCst) > drained
+                || signals.is_closing.load(Ordering::SeqCst)
+                || signals.drains_asked.load(Ordering::SeqCst) > drained
         };
         // The thread cannot sleep on a fence and on the ring at once.
         let polling = Polling::start();
-        while !has_work() && gpu.tend_transfers() {
+        while !has_work() && executor.tend_transfers() {
             polling.pause();
         }
         if !Signal::spin(has_work) {
             if process::check_open().is_ok() {
-                gpu.flush();
+                executor.flush();
             }
-            shared.work.sleep(has_work);
-            gpu.start_small_batches();
+            signals.work.sleep(has_work);
+            executor.expect_idle_device();
         }
     }
 }

@@ -5,7 +5,6 @@
 //! is no help: NVIDIA still does half of the work on the caller's thread, and crashes if several contexts use it at once.
 
 use std::cell::OnceCell;
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Instant;
@@ -18,9 +17,8 @@ use crate::gl::platform::egl::Config;
 use crate::gl::program::Binary;
 use crate::os::exit::{self, Busy};
 use crate::os::thread;
-use crate::runtime::executable::Executable;
-use crate::runtime::queue::reply::Reply;
-use crate::runtime::queue::thread::STACK_BYTES;
+use crate::runtime::launcher::{DRIVER_STACK_BYTES, Executable};
+use crate::runtime::reply::{Replier, Reply};
 
 /// About how long making the thread's context stalls the others.
 const START_SECONDS: f64 = 0.03;
@@ -32,10 +30,10 @@ pub(super) struct Built {
     pub(super) seconds: f64,
 }
 
-pub(super) type Compiling = Arc<Reply<Built>>;
-type Order = (Shader, Compiling, Busy);
+pub(super) type Compiling = Reply<Result<Built>>;
+type Order = (Shader, Replier<Result<Built>>, Busy);
 
-pub(crate) struct Background {
+pub(super) struct Background {
     config: Config,
     /// Started for the first shader.
     worker: OnceCell<Result<(Sender<Order>, JoinHandle<()>)>>,
@@ -43,7 +41,7 @@ pub(crate) struct Background {
 
 impl Background {
     /// `None` where it would not help. llvmpipe compiles only at the first launch.
-    pub(crate) fn new(gl: &Gl) -> Option<Self> {
+    pub(super) fn new(gl: &Gl) -> Option<Self> {
         let config = Config::of(gl).filter(|_| gl.caps.info.is_gpu && gl.caps.program_binaries)?;
         Some(Self { config, worker: OnceCell::new() })
     }
@@ -55,18 +53,19 @@ impl Background {
     pub(super) fn compile(&self, shader: Shader) -> Result<Compiling> {
         let start = || {
             let ((orders, queue), config) = (channel(), self.config.clone());
-            Ok((orders, thread::spawn("link", STACK_BYTES, move || serve(&config, queue))?))
+            Ok((orders, thread::spawn("link", DRIVER_STACK_BYTES, move || serve(&config, queue))?))
         };
-        let ((orders, _), reply) = (self.worker.get_or_init(start).as_ref().map_err(Clone::clone)?, Reply::new());
-        orders.send((shader, reply.clone(), Busy::new()?)).map_err(|_| error!(Internal, "the linking thread ended"))?;
+        let ((orders, _), (replier, reply)) =
+            (self.worker.get_or_init(start).as_ref().map_err(Clone::clone)?, Reply::new());
+        orders.send((shader, replier, Busy::new()?)).map_err(|_| error!(Internal, "the linking thread ended"))?;
         Ok(reply)
     }
 }
 
 fn serve(config: &Config, orders: Receiver<Order>) {
     let gl = OnceCell::new();
-    for (shader, reply, _busy) in orders {
-        reply.give(catching(|| {
+    for (shader, replier, _busy) in orders {
+        replier.give(catching(|| {
             let gl = gl.get_or_init(|| config.new_context()).as_ref().map_err(Clone::clone)?;
             let start = Instant::now();
             let binary = Executable::compile(gl, &shader)?.binary();

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::Subject;
+use super::subject::Subject;
 use crate::compiler::target::Known;
 use crate::compiler::{Kernel, Variant, Work};
 use crate::extent::Extent;

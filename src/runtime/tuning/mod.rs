@@ -3,64 +3,18 @@
 //! A kernel starts on its plain variant, which is quick to compile. Calls of about one size form a [`Site`]. A site
 //! moves to its *static choice* as soon as that pays, and then tries the other [`candidates`] with a small share of the
 //! time that its calls have used. A variant is adopted only after a [`trial`], and the outcome is kept on disk.
+//! The [`policy`] decides, and the rest does.
 
 mod background;
 mod candidates;
 mod policy;
 mod site;
+mod subject;
 mod trial;
+mod tuner;
 
-use std::sync::Arc;
-
-pub(crate) use self::background::Background;
-pub(crate) use self::candidates::{PLAIN, every_variant};
-pub(crate) use self::site::Site;
-use super::call::Call;
-use super::executable::Executable;
-use super::workshop::Workshop;
-use crate::cache::Key;
-use crate::compiler::interface::FIRST_INPUT;
-use crate::compiler::target::{Known, Linkage, Request, Target};
-use crate::compiler::{Kernel, Variant};
-
-/// A smaller box is over before any variant could matter.
-const MIN_CELLS: usize = 1024;
-
-/// What is being tuned.
-#[derive(Clone)]
-pub(crate) struct Subject {
-    pub(crate) kernel: Arc<Kernel>,
-    pub(crate) target: Target,
-    pub(crate) linkage: Linkage,
-    /// The kernel's key in the cache.
-    pub(crate) key: Key,
-}
-
-impl Subject {
-    pub(crate) fn new(kernel: &Arc<Kernel>, key: Key, linkage: Linkage, workshop: &Workshop) -> Self {
-        Self { kernel: kernel.clone(), target: workshop.target.clone(), linkage, key }
-    }
-
-    pub(crate) fn request<'a>(&'a self, variant: Variant, known: &'a Known) -> Request<'a> {
-        Request { target: &self.target, linkage: self.linkage, variant, known, is_probe: false }
-    }
-}
-
-/// A trial runs a kernel again, and a tile may run a cell twice. So neither may have any effect but its outputs.
-pub(crate) fn is_tunable(kernel: &Kernel, plain: &Executable) -> bool {
-    plain.shader.variant.group.is_some() && !kernel.interface.has_side_effects() && !kernel.is_checked
-}
-
-pub(crate) fn applies(kernel: &Kernel, plain: &Executable, call: &Call) -> bool {
-    call.rect.cells() >= MIN_CELLS && !call.outputs.is_empty() && is_tunable(kernel, plain)
-}
-
-/// What a variant may assume about this call: the parameter words that are steady.
-pub(crate) fn known(call: &Call, is_steady: impl Fn(usize) -> bool) -> Known {
-    let words = call
-        .parameters
-        .iter()
-        .enumerate()
-        .map(|(word, &value)| (word >= FIRST_INPUT && is_steady(word)).then_some(value));
-    Known { words: words.collect(), gatherable: call.gatherable(), output_components: Some(call.output_components()) }
-}
+pub(super) use self::candidates::{PLAIN, every_variant};
+pub(super) use self::site::Site;
+pub(super) use self::subject::{Subject, applies, is_tunable, known};
+pub(super) use self::trial::Racetrack;
+pub(super) use self::tuner::Tuner;

@@ -6,12 +6,14 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::background::{Background, Built, Compiling};
+use super::candidates;
 use super::policy::agenda::Agenda;
 use super::policy::budget::{Budget, Venue};
 use super::policy::race::{Race, Verdict};
 use super::policy::steady::Steadiness;
+use super::subject::{Subject, known};
 use super::trial::Trial;
-use super::{Subject, candidates, known};
+use super::tuner::Tuner;
 use crate::cache::Key;
 use crate::compiler::{Shader, Variant};
 use crate::error::Result;
@@ -19,10 +21,7 @@ use crate::extent::Extent;
 use crate::gl::fence::Fence;
 use crate::gl::program::Binary;
 use crate::os::thread::Task;
-use crate::runtime::call::Call;
-use crate::runtime::executable::Executable;
-use crate::runtime::faults::{self, Record};
-use crate::runtime::workshop::Workshop;
+use crate::runtime::launcher::{Call, Executable, Launcher, Record};
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 pub(crate) struct SiteKey {
@@ -68,22 +67,22 @@ impl Site {
         SiteKey { scale, gatherable: call.gatherable(), output_components: call.output_components() }
     }
 
-    fn cache_key(key: SiteKey, subject: &Subject, workshop: &Workshop) -> Key {
-        Key::of(&(subject.key, subject.linkage, key, workshop.settings.tune))
+    fn cache_key(key: SiteKey, subject: &Subject, tuner: &Tuner) -> Key {
+        Key::of(&(subject.key, subject.linkage, key, tuner.searches))
     }
 
-    pub(crate) fn new(key: SiteKey, subject: &Subject, call: &Call, workshop: &Workshop) -> Self {
-        let saved = workshop.cache.load::<Saved>(Self::cache_key(key, subject, workshop));
+    pub(crate) fn new(key: SiteKey, subject: &Subject, call: &Call, tuner: &Tuner) -> Self {
+        let saved = tuner.cache.load::<Saved>(Self::cache_key(key, subject, tuner));
         let holds =
             |shader: &Shader| shader.assumed.iter().all(|&(word, value)| call.parameters[word as usize] == value);
         let saved = saved.filter(|saved| saved.best.as_ref().is_none_or(|(shader, _)| holds(shader)));
         let (best, untried) = saved.map(|saved| (saved.best, saved.untried)).unzip();
-        let best = best.flatten().and_then(|(shader, binary)| Executable::link(&workshop.gl, shader, binary).ok());
+        let best = best.flatten().and_then(|(shader, binary)| Executable::link(&tuner.gl, shader, binary).ok());
         Self {
             key,
             best,
             stage: None,
-            agenda: Agenda::new(untried, workshop.settings.tune),
+            agenda: Agenda::new(untried, tuner.searches),
             budget: Budget::default(),
             steadiness: Steadiness::new(&call.parameters),
             last_step: None,
@@ -101,18 +100,19 @@ impl Site {
         subject: &Subject,
         plain: &Rc<Executable>,
         call: &Call,
-        workshop: &mut Workshop,
+        launcher: &Launcher,
+        tuner: &Tuner,
     ) -> Result<(Rc<Executable>, Option<Record>)> {
         self.watch_parameters(call);
         let running = self.best.as_ref().filter(|best| best.serves(call)).unwrap_or(plain).clone();
         let is_timed = self.budget.begin_call() && !self.is_settled();
         let start = is_timed.then(|| {
-            workshop.gl.wait_idle();
+            tuner.gl.wait_idle();
             Instant::now()
         });
-        let fault = faults::launch(&running, call, workshop)?;
+        let fault = launcher.launch(&running, call)?;
         let measured = start.map(|start| {
-            workshop.gl.wait_idle();
+            tuner.gl.wait_idle();
             start.elapsed().as_secs_f64()
         });
         self.budget.end_call(measured, running.shader.instructions);
@@ -122,8 +122,8 @@ impl Site {
         }
         if !self.is_settled() && self.budget.take_step() {
             // A caller can queue minutes of work in a moment. Staying one step ahead of the device lets a winner take over.
-            self.last_step.replace(Fence::new(&workshop.gl)).inspect(Fence::wait);
-            while !self.is_settled() && self.step(subject, &running, call, workshop) {}
+            self.last_step.replace(Fence::new(&tuner.gl)).inspect(Fence::wait);
+            while !self.is_settled() && self.step(subject, &running, call, tuner) {}
         }
         Ok((running, fault))
     }
@@ -150,16 +150,16 @@ impl Site {
     }
 
     /// Moves the challenger on by one stage. Returns whether to go on at once.
-    fn step(&mut self, subject: &Subject, running: &Executable, call: &Call, workshop: &mut Workshop) -> bool {
-        let (is_gpu, is_static) = (workshop.gl.caps.info.is_gpu, self.agenda.is_static());
+    fn step(&mut self, subject: &Subject, running: &Executable, call: &Call, tuner: &Tuner) -> bool {
+        let (is_gpu, is_static) = (tuner.gl.caps.info.is_gpu, self.agenda.is_static());
         let trial_seconds = self.race(call, is_gpu).expected_seconds();
-        let venue = workshop.background.as_ref().map_or(Venue::GlThread, Background::venue);
+        let venue = tuner.background.as_ref().map_or(Venue::GlThread, Background::venue);
         let is_worth_compiling = |shader: &Shader| {
             self.budget.affords(self.budget.price_of_compile(shader.instructions, venue, trial_seconds), is_static)
         };
         // With no spare core, our own threads hold the calls up as much as waiting for them does.
         let is_done = |is_done: bool| is_done || !is_gpu;
-        let is_ready = match &self.stage {
+        let is_ready = match &mut self.stage {
             None => is_worth_compiling(&running.shader),
             Some(Stage::Listing(task)) => is_done(task.is_done()),
             Some(Stage::Generating(task)) => is_done(task.is_done()),
@@ -172,14 +172,14 @@ impl Site {
         }
         let is_trial = matches!(self.stage, Some(Stage::Linked(_)));
         if is_trial {
-            workshop.gl.wait_idle();
+            tuner.gl.wait_idle();
         }
         let start = Instant::now();
-        match self.advance(subject, running, call, workshop) {
+        match self.advance(subject, running, call, tuner) {
             Ok(Some(stage)) => self.stage = Some(stage),
             Ok(None) if !is_trial => {}
             // A challenger that cannot be built or run is simply out.
-            _ => self.dismiss_challenger(is_trial, subject, workshop),
+            _ => self.dismiss_challenger(is_trial, subject, tuner),
         }
         self.budget.spend(start.elapsed().as_secs_f64(), is_static);
         !is_trial
@@ -190,13 +190,13 @@ impl Site {
         subject: &Subject,
         running: &Executable,
         call: &Call,
-        workshop: &mut Workshop,
+        tuner: &Tuner,
     ) -> Result<Option<Stage>> {
         let kernel = &subject.kernel;
         Ok(Some(match self.stage.take() {
             None => {
                 let (subject, known) = (subject.clone(), known(call, |word| self.steadiness.is_steady(word)));
-                let (size, is_gpu) = (call.rect.size(), workshop.gl.caps.info.is_gpu);
+                let (size, is_gpu) = (call.rect.size(), tuner.gl.caps.info.is_gpu);
                 match self.agenda.challenger() {
                     None => {
                         Stage::Listing(Task::start(move || Ok(candidates::for_call(&subject, &known, size, is_gpu)))?)
@@ -213,27 +213,28 @@ impl Site {
             Some(Stage::Generating(task)) => {
                 let shader = task.finish()?;
                 if !self.agenda.admit(&shader.glsl, &running.shader.glsl) {
-                    self.dismiss_challenger(false, subject, workshop);
+                    self.dismiss_challenger(false, subject, tuner);
                     return Ok(None);
                 }
                 Stage::Generated(shader)
             }
-            Some(Stage::Generated(shader)) => match &workshop.background {
+            Some(Stage::Generated(shader)) => match &tuner.background {
                 Some(background) => Stage::Compiling(background.compile(shader)?),
-                None => Stage::Linked(Executable::link(&workshop.gl, shader, None)?),
+                None => Stage::Linked(Executable::link(&tuner.gl, shader, None)?),
             },
-            Some(Stage::Compiling(reply)) => {
-                let Built { shader, binary, seconds } = reply.take()?;
+            Some(Stage::Compiling(mut reply)) => {
+                let Built { shader, binary, seconds } = reply.outcome()?;
                 self.budget.spend(self.budget.stall_seconds(seconds), self.agenda.is_static());
-                Stage::Linked(Executable::link(&workshop.gl, shader, binary)?)
+                Stage::Linked(Executable::link(&tuner.gl, shader, binary)?)
             }
             Some(Stage::Linked(challenger)) => {
                 if self.steadiness.has_broken(&challenger.shader.assumed) {
                     // It was made for a constant that has changed since. It gets another turn.
                     self.agenda.repeat(challenger.shader.variant);
                 } else if challenger.serves(call) {
-                    let race = self.race(call, workshop.gl.caps.info.is_gpu);
-                    let verdict = Trial { kernel, rivals: [running, &challenger], call, workshop }.run(race)?;
+                    let race = self.race(call, tuner.gl.caps.info.is_gpu);
+                    let verdict =
+                        Trial { kernel, rivals: [running, &challenger], call, track: &tuner.racetrack }.run(race)?;
                     self.history += &format!("tried: {}: {verdict}\n", challenger.shader.variant);
                     if let Verdict::Adopted(share) = verdict {
                         self.budget.speed_up(share);
@@ -245,12 +246,10 @@ impl Site {
         }))
     }
 
-    fn dismiss_challenger(&mut self, had_trial: bool, subject: &Subject, workshop: &Workshop) {
-        if self.agenda.dismiss(had_trial) && workshop.cache.is_enabled() {
+    fn dismiss_challenger(&mut self, had_trial: bool, subject: &Subject, tuner: &Tuner) {
+        if self.agenda.dismiss(had_trial) && tuner.cache.is_enabled() {
             let best = self.best.as_ref().map(|best| (best.shader.clone(), best.program.binary()));
-            workshop
-                .cache
-                .store(Self::cache_key(self.key, subject, workshop), &Saved { best, untried: self.agenda.left() });
+            tuner.cache.store(Self::cache_key(self.key, subject, tuner), &Saved { best, untried: self.agenda.left() });
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Races a challenger against the variant in use, into scratch textures, and checks that they agree.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -9,14 +10,14 @@ use crate::compiler::Kernel;
 use crate::compiler::interface::{INPUT_WORDS, Interface};
 use crate::error::Result;
 use crate::extent::{Extent, Point};
+use crate::gl::context::Gl;
 use crate::gl::texture::Texture;
 use crate::rect::Rect;
-use crate::runtime::call::Call;
-use crate::runtime::executable::Executable;
+use crate::runtime::kernels::{self, Kernels};
+use crate::runtime::launcher::{Call, Executable, Launcher};
 use crate::runtime::plan::scratch_shift;
-use crate::runtime::transfer::Region;
-use crate::runtime::workshop::Workshop;
-use crate::runtime::{faults, kernels};
+use crate::runtime::pool::Pool;
+use crate::runtime::transfer::{Region, Transfers};
 
 /// The size of the box that is computed from random data. It is odd, and holds any tile.
 const RANDOM_SIZE: Extent = Extent::new(259, 67);
@@ -24,12 +25,21 @@ const RANDOM_SIZE: Extent = Extent::new(259, 67);
 /// The ranges of random floats. The last is mixed with zeros, infinities and NaNs.
 const FLOAT_SCALES: [[f32; 2]; 5] = [[0.0, 1.0], [-100.0, 100.0], [-1e-37, 1e-37], [-1e38, 1e38], [-1.0, 1.0]];
 
+/// Where trials run: it launches the rivals, lends them textures, and fills and compares those.
+pub(crate) struct Racetrack {
+    pub(crate) gl: Rc<Gl>,
+    pub(crate) launcher: Rc<Launcher>,
+    pub(crate) pool: Rc<Pool>,
+    pub(crate) kernels: Rc<Kernels>,
+    pub(crate) transfers: Rc<RefCell<Transfers>>,
+}
+
 pub(super) struct Trial<'a> {
     pub(super) kernel: &'a Kernel,
     /// The variant in use, and the challenger.
     pub(super) rivals: [&'a Executable; 2],
     pub(super) call: &'a Call,
-    pub(super) workshop: &'a mut Workshop,
+    pub(super) track: &'a Racetrack,
 }
 
 /// A size near `wanted` and within `real`, whose sides are powers of two where those of `real` are.
@@ -41,17 +51,17 @@ fn alike(wanted: Extent, real: Extent) -> Extent {
 }
 
 impl Trial<'_> {
-    pub(super) fn run(mut self, race: Race) -> Result<Verdict> {
+    pub(super) fn run(&self, race: Race) -> Result<Verdict> {
         let part = race.sample();
         let rect =
             if self.rivals.iter().all(|rival| rival.shader.variant.fits(part.size())) { part } else { self.call.rect };
-        let verdict = self.with_scratch(Call { rect, ..self.call.clone() }, |trial, calls| {
+        let verdict = self.with_scratch(Call { rect, ..self.call.clone() }, |calls| {
             // The first launch may still have to compile.
-            if !trial.launch(1, &calls[1])? {
+            if !self.launch(1, &calls[1])? {
                 return Ok(Verdict::Differs);
             }
-            Ok(match race.judge(rect, |rival, repeats| trial.time(rival, &calls[rival], repeats))? {
-                Verdict::Adopted(_) if !trial.agree(calls)? => Verdict::Differs,
+            Ok(match race.judge(rect, |rival, repeats| self.time(rival, &calls[rival], repeats))? {
+                Verdict::Adopted(_) if !self.agree(calls)? => Verdict::Differs,
                 verdict => verdict,
             })
         })?;
@@ -65,41 +75,46 @@ impl Trial<'_> {
     }
 
     /// Runs `body` with two copies of the call, each with outputs of its own.
-    fn with_scratch<T>(&mut self, call: Call, body: impl FnOnce(&mut Self, &[Call; 2]) -> Result<T>) -> Result<T> {
+    fn with_scratch<T>(&self, call: Call, body: impl FnOnce(&[Call; 2]) -> Result<T>) -> Result<T> {
         let mut calls = [call.clone(), call];
         for call in &mut calls {
             call.shift = scratch_shift(call.rect);
             let extent = call.stored_extent();
             for output in &mut call.outputs {
-                *output = self.workshop.pool.take(output.cell, alike(extent, output.size))?;
+                *output = self.track.pool.take(output.cell, alike(extent, output.size))?;
                 // What an earlier trial left must not stand in for a cell that this one fails to store.
-                self.workshop.clear(output)?;
+                kernels::clear(&self.track.kernels, output)?;
             }
             call.describe(&self.kernel.interface);
         }
-        let outcome = body(self, &calls);
-        calls.into_iter().flat_map(|call| call.outputs).for_each(|texture| self.workshop.pool.give_back(texture));
+        let outcome = body(&calls);
+        calls.into_iter().flat_map(|call| call.outputs).for_each(|texture| self.track.pool.give_back(texture));
         outcome
     }
 
     /// Returns whether it ran with no fault.
-    fn launch(&mut self, rival: usize, call: &Call) -> Result<bool> {
-        Ok(faults::launch(self.rivals[rival], call, self.workshop)?.is_none())
+    fn launch(&self, rival: usize, call: &Call) -> Result<bool> {
+        Ok(self.track.launcher.launch(self.rivals[rival], call)?.is_none())
     }
 
-    fn time(&mut self, rival: usize, call: &Call, repeats: u32) -> Result<f64> {
-        self.workshop.gl.wait_idle();
+    fn time(&self, rival: usize, call: &Call, repeats: u32) -> Result<f64> {
+        self.track.gl.wait_idle();
         let start = Instant::now();
         for _ in 0..repeats {
             self.launch(rival, call)?;
         }
-        self.workshop.gl.wait_idle();
+        self.track.gl.wait_idle();
         Ok(start.elapsed().as_secs_f64())
     }
 
-    fn agree(&mut self, [first, second]: &[Call; 2]) -> Result<bool> {
+    fn agree(&self, [first, second]: &[Call; 2]) -> Result<bool> {
         for (a, b) in first.outputs.iter().zip(&second.outputs) {
-            if !kernels::are_equal([a, b], first.stored_rect(), self.workshop)? {
+            if !kernels::are_equal(
+                &self.track.kernels,
+                &mut self.track.transfers.borrow_mut(),
+                [a, b],
+                first.stored_rect(),
+            )? {
                 return Ok(false);
             }
         }
@@ -107,7 +122,7 @@ impl Trial<'_> {
     }
 
     /// The real call's data may be too smooth to show a difference: all zeros, say.
-    fn agree_on_random_data(&mut self) -> Result<bool> {
+    fn agree_on_random_data(&self) -> Result<bool> {
         let size = self.call.rect.size().zip(RANDOM_SIZE, u32::min);
         // A loop may end only for the coordinates and sizes of the real call.
         let (traits, origin) = (&self.kernel.traits, self.call.rect.origin());
@@ -122,13 +137,13 @@ impl Trial<'_> {
                 .iter()
                 .flat_map(|rival| &rival.shader.assumed)
                 .any(|assumed| words.contains(&(assumed.0 as usize)));
-            *input = random_like(input, origin, keeps_sizes || is_assumed, &mut random, self.workshop)?;
+            *input = random_like(input, origin, keeps_sizes || is_assumed, &mut random, self.track)?;
         }
         let inputs = call.inputs.clone();
-        let agree = self.with_scratch(call, |trial, calls| {
-            Ok(trial.launch(0, &calls[0])? && trial.launch(1, &calls[1])? && trial.agree(calls)?)
+        let agree = self.with_scratch(call, |calls| {
+            Ok(self.launch(0, &calls[0])? && self.launch(1, &calls[1])? && self.agree(calls)?)
         });
-        inputs.into_iter().for_each(|texture| self.workshop.pool.give_back(texture));
+        inputs.into_iter().for_each(|texture| self.track.pool.give_back(texture));
         agree
     }
 }
@@ -139,12 +154,12 @@ fn random_like(
     origin: Point,
     keeps_size: bool,
     random: &mut fastrand::Rng,
-    workshop: &mut Workshop,
+    track: &Racetrack,
 ) -> Result<Rc<Texture>> {
     let size = alike(RANDOM_SIZE, real.size);
     let filled = Rect::sized(size).at(origin).moved_into(real.size);
-    let texture = workshop.pool.take(real.cell, if keeps_size { real.size } else { filled.size() })?;
-    workshop.clear(&texture)?;
+    let texture = track.pool.take(real.cell, if keeps_size { real.size } else { filled.size() })?;
+    kernels::clear(&track.kernels, &texture)?;
     // Small integers reach both sides of comparisons, which wide ones seldom do.
     let row_words = size.width as usize * real.cell.components();
     let word = |index: usize| match real.cell.scalar() {
@@ -152,7 +167,7 @@ fn random_like(
         _ => random.u32(..) >> [31, 31, 28, 0][random.usize(..4)],
     };
     let words: Vec<u32> = (0..filled.cells() * real.cell.components()).map(word).collect();
-    workshop.transfers.upload(Region::Cells(&texture, filled), bytemuck::cast_slice(&words))?;
+    track.transfers.borrow_mut().upload(Region::Cells(&texture, filled), bytemuck::cast_slice(&words))?;
     Ok(texture)
 }
 

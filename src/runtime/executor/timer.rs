@@ -3,12 +3,11 @@
 use std::rc::Rc;
 use std::time::Instant;
 
-use super::gpu::Gpu;
 use crate::error::{Result, error};
 use crate::gl::context::Gl;
 use crate::gl::query::Timestamp;
 
-pub(crate) enum Moment {
+enum Moment {
     /// On a GPU's own clock, when it gets there.
     Timestamp(Timestamp),
     /// On the host's clock, once the device is idle.
@@ -34,18 +33,20 @@ impl Moment {
     }
 }
 
-impl Gpu {
-    pub(crate) fn start_timer(&mut self) {
-        self.timer = Some(Moment::now(&self.workshop.gl));
+#[derive(Default)]
+pub(super) struct Timer(Option<Moment>);
+
+impl Timer {
+    pub(super) fn start(&mut self, gl: &Rc<Gl>) {
+        self.0 = Some(Moment::now(gl));
     }
 
-    pub(crate) fn stop_timer(&mut self) -> Result<f64> {
-        let start = self.timer.take().ok_or_else(|| error!(Argument, "the timer was not started"))?;
-        let end = Moment::now(&self.workshop.gl);
+    /// The seconds since the start, or `None` if the device could not measure them.
+    pub(super) fn stop(&mut self, gl: &Rc<Gl>) -> Result<Option<f64>> {
+        let start = self.0.take().ok_or_else(|| error!(Argument, "the timer was not started"))?;
+        let end = Moment::now(gl);
         // A driver may sleep long when it waits for a query.
-        self.workshop.gl.wait_idle();
-        let seconds = start.seconds_until(&end);
-        self.audit()?;
-        seconds.ok_or_else(|| error!(Memory, "the device is out of memory for a timer"))
+        gl.wait_idle();
+        Ok(start.seconds_until(&end))
     }
 }

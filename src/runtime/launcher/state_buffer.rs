@@ -1,29 +1,31 @@
 //! The state buffer: one fault record, and then a word for each counter.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use crate::compiler::RECORD_WORDS;
-use crate::error::{Result, error};
+use crate::error::Result;
 use crate::gl::buffer::{Buffer, BufferImage};
 use crate::gl::context::Gl;
 
 /// The smallest image buffer that OpenGL 4.2 allows has this many words.
 const WORDS: u32 = 1 << 16;
 
-pub(crate) struct State {
+pub(crate) struct StateBuffer {
     buffer: Rc<Buffer>,
     /// The buffer as an image, on a device with no storage buffers.
     image: Option<BufferImage>,
-    free: Vec<u32>,
-    unused: std::ops::Range<u32>,
 }
 
-impl State {
+impl StateBuffer {
+    /// The places that counters may have.
+    pub(crate) const COUNTER_PLACES: Range<u32> = RECORD_WORDS as u32..WORDS;
+
     pub(crate) fn new(gl: &Rc<Gl>) -> Result<Self> {
         let buffer = Rc::new(Buffer::new(gl, 4 * WORDS as usize)?);
         buffer.write(0, &[0; 4 * RECORD_WORDS]);
         let image = (!gl.caps.compute).then(|| BufferImage::new(&buffer)).transpose()?;
-        Ok(Self { buffer, image, free: Vec::new(), unused: RECORD_WORDS as u32..WORDS })
+        Ok(Self { buffer, image })
     }
 
     /// Call before a launch that uses it.
@@ -32,17 +34,6 @@ impl State {
             None => self.buffer.bind_as_storage(0, true),
             Some(image) => image.bind(0),
         }
-    }
-
-    pub(crate) fn allocate(&mut self) -> Result<u32> {
-        self.free
-            .pop()
-            .or_else(|| self.unused.next())
-            .ok_or_else(|| error!(Limit, "a context has at most {} counters", WORDS - RECORD_WORDS as u32))
-    }
-
-    pub(crate) fn release(&mut self, place: u32) {
-        self.free.push(place);
     }
 
     pub(crate) fn write(&self, place: u32, value: u32) {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::call::Call;
 use super::pace::Paces;
-use super::workshop::Workshop;
+use super::state_buffer::StateBuffer;
 use crate::cell::CellType;
 
 use crate::compiler::{Shader, sampler_name};
@@ -16,6 +16,10 @@ use crate::gl::framebuffer::Framebuffer;
 use crate::gl::program::{Binary, Location, Program, Stage};
 use crate::gl::texture::Texture;
 use crate::os::exit;
+use crate::runtime::pool::Pool;
+
+/// For a thread that links. Drivers compile on the calling thread, and recurse as deeply as the shader nests.
+pub(crate) const DRIVER_STACK_BYTES: usize = 64 << 20;
 
 pub(crate) struct Executable {
     pub(crate) program: Program,
@@ -26,7 +30,7 @@ pub(crate) struct Executable {
     uploaded: RefCell<Vec<u32>>,
     uses_state: bool,
     has_run: Cell<bool>,
-    pub(crate) paces: RefCell<Paces>,
+    pub(super) paces: RefCell<Paces>,
 }
 
 impl Executable {
@@ -64,7 +68,7 @@ impl Executable {
             && self.shader.gathered & !call.gatherable() == 0
     }
 
-    pub(crate) fn launch(&self, call: &Call, workshop: &mut Workshop) -> Result<()> {
+    pub(super) fn launch(&self, call: &Call, gl: &Gl, state: Option<&StateBuffer>, pool: &Pool) -> Result<()> {
         self.program.begin_launch();
         self.upload(&call.parameters);
         for (unit, texture) in (0..).zip(&call.inputs) {
@@ -79,11 +83,11 @@ impl Executable {
         for (binding, (buffer, is_written)) in (1..).zip(&call.buffers) {
             buffer.bind_as_storage(binding, *is_written);
         }
-        if let Some(state) = workshop.state.as_ref().filter(|_| self.uses_state) {
+        if let Some(state) = state.filter(|_| self.uses_state) {
             state.bind();
         }
         if stage(&self.shader) == Stage::Fragment {
-            self.draw(call, workshop)?;
+            self.draw(call, gl, pool)?;
         } else {
             self.dispatch(call);
         }
@@ -101,21 +105,20 @@ impl Executable {
         self.program.dispatch(call.rect.size().zip(Extent::new(columns, rows), u32::div_ceil));
     }
 
-    fn draw(&self, call: &Call, workshop: &mut Workshop) -> Result<()> {
+    fn draw(&self, call: &Call, gl: &Gl, pool: &Pool) -> Result<()> {
         // The rasteriser needs a framebuffer even when nothing is stored.
         let is_unused = call.outputs.is_empty() && !call.is_for_window;
-        let unused =
-            is_unused.then(|| workshop.pool.take_scratch(CellType::FLOAT, call.stored_extent())).transpose()?;
+        let unused = is_unused.then(|| pool.take_scratch(CellType::FLOAT, call.stored_extent())).transpose()?;
         let _several = match unused.as_ref().map_or(&call.outputs[..], std::slice::from_ref) {
             [] => {
-                Framebuffer::bind_window(&workshop.gl);
+                Framebuffer::bind_window(gl);
                 Ok(None)
             }
             [only] => only.bind_as_framebuffer().map(|()| None),
             several => Texture::bind_all_as_framebuffer(several).map(Some),
         }?;
         self.program.draw(call.stored_rect());
-        unused.into_iter().for_each(|texture| workshop.pool.give_back(texture));
+        unused.into_iter().for_each(|texture| pool.give_back(texture));
         Ok(())
     }
 

@@ -14,26 +14,26 @@ const MAX_GROWTH: f64 = 8.0;
 const MAX_PACES: usize = 64;
 
 /// The cells that fit in a band.
-pub(crate) struct Pace(usize);
+pub(super) struct Pace(usize);
 
 impl Pace {
     /// The next band, unless all the `rest` is to go at once. What is left after a band must hold a tile too.
-    pub(crate) fn band(&self, rest: Rect, tile_rows: u32) -> Option<Rect> {
+    pub(super) fn band(&self, rest: Rect, tile_rows: u32) -> Option<Rect> {
         let rows = ((self.0 / rest.width as usize).min(1 << 16) as u32).max(1).next_multiple_of(tile_rows);
         (rest.height >= rows + tile_rows).then_some(Rect { height: rows, ..rest })
     }
 
-    pub(crate) fn learn(&mut self, band: Rect, seconds: f64) {
+    pub(super) fn learn(&mut self, band: Rect, seconds: f64) {
         self.0 = (band.cells() as f64 * (BAND_SECONDS / seconds).min(MAX_GROWTH)) as usize;
     }
 }
 
 /// A shader's pace for some values of the constants that steer its loops. The latest is first.
 #[derive(Default)]
-pub(crate) struct Paces(Vec<(Vec<u32>, Pace)>);
+pub(super) struct Paces(Vec<(Vec<u32>, Pace)>);
 
 impl Paces {
-    pub(crate) fn of(&mut self, constants: impl Iterator<Item = u32> + Clone) -> &mut Pace {
+    pub(super) fn of(&mut self, constants: impl Iterator<Item = u32> + Clone) -> &mut Pace {
         let paces = &mut self.0;
         match paces.iter().position(|(known, _)| constants.clone().eq(known.iter().copied())) {
             Some(place) => paces[..=place].rotate_right(1),

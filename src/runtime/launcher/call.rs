@@ -1,4 +1,4 @@
-//! Everything that one launch works on.
+//! The textures, buffers and parameter words that a shader is launched with.
 
 use std::rc::Rc;
 

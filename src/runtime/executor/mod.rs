@@ -1,0 +1,200 @@
+//! Builds the runtime's parts on a GL context, hands each command to one of them, and keeps the driver fed.
+
+mod async_arrays;
+mod checkpoint;
+mod command;
+mod submission;
+mod timer;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use self::async_arrays::AsyncArrays;
+use self::checkpoint::Checkpoint;
+pub(crate) use self::command::{Command, QUEUED_BYTES};
+use self::submission::Submissions;
+use self::timer::Timer;
+use super::kernels::Kernels;
+use super::launcher::{Launcher, StateBuffer};
+use super::plan::Launch;
+use super::pool::Pool;
+use super::programs::{self, Linker, Prober, Programs};
+use super::store::Store;
+use super::transfer::{AsyncTransfers, Download, HostBytes, Transfers, Upload};
+use super::tuning::{Racetrack, Tuner};
+use crate::cache::Cache;
+use crate::error::{Result, caught, error};
+use crate::gl::context::Gl;
+use crate::gl::probe;
+use crate::gl::triangle::Triangle;
+use crate::id::ArrayId;
+use crate::rect::Rect;
+use crate::settings::Settings;
+
+/// A launch of this many cells is started at once. Smaller ones wait to be sent together.
+const PROMPT_CELLS: usize = 1 << 21;
+
+pub(crate) struct Executor {
+    async_arrays: AsyncArrays,
+    pub(crate) store: Store,
+    pub(crate) programs: Programs,
+    timer: Timer,
+    checkpoint: Checkpoint,
+    submissions: Submissions,
+    /// What the window shows.
+    last_output: Option<ArrayId>,
+    /// It stays bound for every draw.
+    pub(super) triangle: Triangle,
+    pub(crate) gl: Rc<Gl>,
+}
+
+impl Executor {
+    pub(super) fn new(gl: Rc<Gl>, settings: &Settings) -> Result<Self> {
+        let (triangle, uses_compute) = (Triangle::new(&gl)?, programs::uses_compute(&gl, settings));
+        let linker = Linker::new(&gl, gl.caps.target(&gl.quirks, probe::cuts_loops(&gl)?), Cache::new(settings.cache));
+        let (pool, transfers) = (Rc::new(Pool::new(&gl)), Rc::new(RefCell::new(Transfers::new(&gl, settings))));
+        let state = gl.caps.info.has_counters.then(|| StateBuffer::new(&gl).map(Rc::new)).transpose()?;
+        let launcher = Rc::new(Launcher::new(&gl, &pool, state.clone(), settings.watchdog));
+        let kernels = Rc::new(Kernels::new(&gl, &pool, &launcher, uses_compute, settings.staging));
+        let store = Store::new(&gl, &pool, &kernels, &transfers, state);
+        let racetrack = Racetrack {
+            gl: gl.clone(),
+            launcher: launcher.clone(),
+            pool: pool.clone(),
+            kernels: kernels.clone(),
+            transfers: transfers.clone(),
+        };
+        let (tuner, prober) = (Tuner::new(&gl, racetrack, settings), Prober { pool, transfers: transfers.clone() });
+        Ok(Self {
+            async_arrays: AsyncArrays {
+                transfers: AsyncTransfers::new(&gl, settings, uses_compute),
+                blocking: transfers,
+                kernels,
+            },
+            store,
+            programs: Programs::new(linker, tuner, launcher, prober, settings),
+            timer: Timer::default(),
+            checkpoint: Checkpoint::first(),
+            submissions: Submissions::new(),
+            last_output: None,
+            triangle,
+            gl,
+        })
+    }
+
+    pub(super) fn execute(&mut self, command: Command) {
+        if self.submissions.count() {
+            self.gl.submit();
+        }
+        self.surviving(|this| this.dispatch(command));
+    }
+
+    pub(super) fn surviving(&mut self, work: impl FnOnce(&mut Self)) {
+        caught(|| work(self)).unwrap_or_else(|panic| self.store.lose(panic));
+    }
+
+    /// Nobody waits for a command. The store keeps each failure with what it spoiled.
+    fn dispatch(&mut self, command: Command) {
+        let Store { arrays, buffers, counters, .. } = &mut self.store;
+        match command {
+            Command::CreateArray { array, cell, size } => _ = arrays.create(array, cell, size),
+            Command::Put { array, rect, bytes } => _ = arrays.put(array, rect, &bytes),
+            Command::Clear(array) => _ = arrays.clear(array),
+            Command::Copy { dst, at, src, rect } => _ = arrays.copy(dst, at, src, rect),
+            Command::Reduce { dst, at, src, operation, rect } => _ = arrays.reduce(dst, at, src, operation, rect),
+            Command::Scan { dst, src, operation } => _ = arrays.scan(dst, src, operation),
+            Command::FreeArray(array) => arrays.free(array),
+            Command::FreeBuffer(buffer) => buffers.free(buffer),
+            Command::SetCounter(counter, value) => counters.set(counter, value),
+            Command::FreeCounter(counter) => counters.free(counter),
+            Command::Amend(program, change) => self.programs.draft(program).apply(change),
+            Command::Launch { program, rect, extent } => {
+                let launch = self.programs.draft(program).launch(rect, extent);
+                self.run(&launch);
+            }
+            Command::FreeProgram(program) => self.programs.free(program),
+            Command::StartTimer => self.timer.start(&self.gl),
+            Command::Flush => self.flush(),
+        }
+    }
+
+    fn run(&mut self, launch: &Launch) {
+        self.programs.run(launch, &mut self.store);
+        self.last_output = launch.dst().or(self.last_output);
+        if launch.rect.cells() >= PROMPT_CELLS {
+            self.flush();
+        }
+    }
+
+    /// Starts the work that the driver is holding back.
+    pub(super) fn flush(&mut self) {
+        if self.submissions.take() {
+            self.gl.submit();
+        }
+    }
+
+    /// For when the device may run out of work.
+    pub(super) fn expect_idle_device(&mut self) {
+        self.submissions.expect_idle_device();
+    }
+
+    /// Ends a batch, and returns the time of the one before.
+    pub(super) fn pass_checkpoint(&mut self) -> f64 {
+        self.checkpoint.pass(&self.gl, || self.async_arrays.transfers.poll())
+    }
+
+    /// Leaves the driver with nothing to do.
+    pub(super) fn settle(&mut self) {
+        self.async_arrays.finish(&mut self.store);
+        self.gl.wait_idle();
+        self.submissions.take();
+    }
+
+    pub(crate) fn finish(&mut self) -> Result<()> {
+        self.settle();
+        self.store.audit()
+    }
+
+    pub(crate) fn stop_timer(&mut self) -> Result<f64> {
+        let seconds = self.timer.stop(&self.gl)?;
+        self.store.audit()?;
+        seconds.ok_or_else(|| error!(Memory, "the device is out of memory for a timer"))
+    }
+
+    /// Shows the last output in the window.
+    pub(crate) fn show(&mut self) -> Result<()> {
+        self.last_output.map_or(Ok(()), |array| self.store.show(array))
+    }
+
+    pub(crate) fn put_async(&mut self, array: ArrayId, rect: Rect, ticket: Box<dyn Upload>) {
+        self.async_arrays.put(&mut self.store, array, rect, ticket);
+    }
+
+    pub(crate) fn get_async(&mut self, array: ArrayId, rect: Rect, ticket: Box<dyn Download>) {
+        self.async_arrays.get(&mut self.store, array, rect, ticket);
+    }
+
+    /// Call before any work that is not an asynchronous transfer.
+    pub(super) fn release_held_transfer(&mut self) {
+        self.async_arrays.release_held(&mut self.store);
+    }
+
+    /// Ends the oldest transfer if the device is done with it.
+    pub(super) fn poll_transfers(&mut self) {
+        self.async_arrays.transfers.poll();
+    }
+
+    /// For when no message is waiting. Returns whether any transfer is left.
+    pub(super) fn tend_transfers(&mut self) -> bool {
+        self.async_arrays.tend(&mut self.store)
+    }
+
+    pub(crate) fn allocate_host_memory(&mut self, length: usize) -> Result<HostBytes> {
+        self.async_arrays.blocking.borrow_mut().allocate(length)
+    }
+
+    pub(crate) fn free_host_memory(&mut self, address: usize) -> Result<()> {
+        self.async_arrays.finish(&mut self.store);
+        self.async_arrays.blocking.borrow_mut().free(address)
+    }
+}

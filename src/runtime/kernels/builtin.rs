@@ -1,0 +1,65 @@
+//! The list of the library's kernels, and the shape that each has on a device.
+
+use crate::cell::Operation;
+use crate::compiler::Variant;
+
+const SCAN: Variant = Variant::compute([32, 4], [8, 1]);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Builtin {
+    Reduce(Operation),
+    Sum64,
+    SegmentTotals(Operation),
+    Scan(Operation),
+    Copy,
+    Clear,
+    Compare,
+    Duplex,
+    Show,
+}
+
+impl Builtin {
+    pub(super) fn operation(self) -> Option<Operation> {
+        match self {
+            Self::Reduce(operation) | Self::SegmentTotals(operation) | Self::Scan(operation) => Some(operation),
+            Self::Sum64 => Some(Operation::Sum),
+            _ => None,
+        }
+    }
+
+    /// Whether a float must come through it exactly. GLSL may flush a subnormal or change a NaN, even in a mere move.
+    pub(super) fn needs_bits(self) -> bool {
+        !matches!(self, Self::Clear | Self::Show) && (self == Self::Sum64 || self.operation() != Some(Operation::Sum))
+    }
+}
+
+/// What the kernels' shapes depend on.
+#[derive(Clone, Copy)]
+pub(super) struct Hardware {
+    pub(super) uses_compute: bool,
+    pub(super) computes_on_gpu: bool,
+}
+
+impl Hardware {
+    pub(super) fn variant(self, builtin: Builtin) -> Variant {
+        use Builtin::*;
+        match builtin {
+            Reduce(_) | Sum64 if self.uses_compute => Variant::compute([32, 8], [1, 1]),
+            SegmentTotals(_) | Scan(_) if self.uses_compute => SCAN,
+            Copy | Clear => Variant::compute([16, 16], [2, 1]),
+            Compare => Variant::compute([32, 8], [1, 1]),
+            Duplex => Variant::compute([256, 1], [1, 1]),
+            Reduce(_) | Sum64 | SegmentTotals(_) | Scan(_) | Show => Variant::FRAGMENT,
+        }
+    }
+
+    /// The rows that an invocation of a reduction fetches at once. A GPU hides its memory's latency behind them.
+    pub(super) fn rows_at_once(self) -> u32 {
+        if self.computes_on_gpu { 8 } else { 4 }
+    }
+
+    /// The cells of a scan's segment. A fragment shader has no shared memory, so each cell adds up its own part of one.
+    pub(super) fn segment(self) -> u32 {
+        if self.uses_compute { SCAN.tile().0 } else { 8 }
+    }
+}

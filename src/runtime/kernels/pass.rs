@@ -1,0 +1,119 @@
+//! Launches one of the library's kernels, and links it first if it is new.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::builtin::{Builtin, Hardware};
+use super::source::Source;
+use crate::cell::{CellType, Scalar};
+use crate::error::Result;
+use crate::extent::Point;
+use crate::gl::buffer::Buffer;
+use crate::gl::context::Gl;
+use crate::gl::texture::Texture;
+use crate::rect::Rect;
+use crate::runtime::launcher::{Call, Executable, Launcher};
+use crate::runtime::pool::Pool;
+
+const WINDOW: CellType = CellType::of(Scalar::Float, 4);
+
+/// The library's kernels on one device.
+pub(crate) struct Kernels {
+    pub(super) gl: Rc<Gl>,
+    pub(super) hardware: Hardware,
+    /// Whether large copies and clears are left to a kernel.
+    pub(super) copies_by_kernel: bool,
+    pub(super) pool: Rc<Pool>,
+    /// Where the work groups of a reduction meet.
+    pub(super) tile_totals: RefCell<Option<Rc<Buffer>>>,
+    launcher: Rc<Launcher>,
+    linked: RefCell<FxHashMap<Source, Rc<Executable>>>,
+}
+
+impl Kernels {
+    pub(crate) fn new(
+        gl: &Rc<Gl>,
+        pool: &Rc<Pool>,
+        launcher: &Rc<Launcher>,
+        uses_compute: bool,
+        is_staging: bool,
+    ) -> Self {
+        let is_gpu = gl.caps.info.is_gpu;
+        Self {
+            gl: gl.clone(),
+            hardware: Hardware { uses_compute, computes_on_gpu: uses_compute && is_gpu },
+            copies_by_kernel: uses_compute && (is_gpu || is_staging),
+            pool: pool.clone(),
+            tile_totals: RefCell::default(),
+            launcher: launcher.clone(),
+            linked: RefCell::default(),
+        }
+    }
+
+    fn executable(&self, source: Source) -> Result<Rc<Executable>> {
+        if let Some(linked) = self.linked.borrow().get(&source) {
+            return Ok(linked.clone());
+        }
+        let linked = Executable::link(&self.gl, source.shader(&self.gl, self.hardware), None)?;
+        self.linked.borrow_mut().insert(source, linked.clone());
+        Ok(linked)
+    }
+}
+
+/// One launch of a built-in kernel.
+pub(super) struct Pass<'a> {
+    pub(super) builtin: Builtin,
+    pub(super) inputs: &'a [&'a Rc<Texture>],
+    /// `None` draws to the window.
+    pub(super) output: Option<&'a Rc<Texture>>,
+    /// The cells that are drawn, or that the work groups' tiles cover.
+    pub(super) rect: Rect,
+    /// The uniform `box`.
+    pub(super) source: Rect,
+    pub(super) extra: [u32; 4],
+}
+
+impl Pass<'_> {
+    pub(super) fn run(self, kernels: &Kernels) -> Result<()> {
+        self.run_with(Vec::new(), [0, 0], kernels)
+    }
+
+    /// The buffers are bound from 1 on. Each comes with whether the kernel writes it, and the element to start at.
+    pub(super) fn run_with(self, buffers: Vec<(Rc<Buffer>, bool)>, starts: [u32; 2], kernels: &Kernels) -> Result<()> {
+        let Self { builtin, inputs, output, rect, source, extra } = self;
+        let scalar = inputs.first().copied().or(output).expect("a pass has a texture").cell.scalar();
+        // A kernel may name its second input and not need it. It still must not be the output.
+        let textures = || inputs.iter().cycle().take(2).copied().chain(output);
+        let as_bits = || textures().map(Texture::as_bits).collect::<Option<Vec<_>>>();
+        let mut inputs = (builtin.needs_bits() && kernels.hardware.uses_compute)
+            .then(as_bits)
+            .flatten()
+            .unwrap_or_else(|| textures().cloned().collect());
+        let outputs: Vec<_> = output.and_then(|_| inputs.pop()).into_iter().collect();
+        let [input, output_cell] =
+            [inputs.first().unwrap_or_else(|| &outputs[0]).cell, outputs.first().map_or(WINDOW, |output| output.cell)]
+                .map(|cell| if builtin == Builtin::Duplex { cell.stored() } else { cell });
+        let key = Source { builtin, scalar, input, output: output_cell };
+        let executable = kernels.executable(key)?;
+        let identity = builtin.operation().map_or(0, |operation| operation.identity(key.identity_scalar(&kernels.gl)));
+        let call = Call {
+            inputs,
+            outputs,
+            buffers,
+            parameters: [
+                [source.x, source.y, source.width, source.height],
+                extra,
+                [identity; 4],
+                [starts[0], starts[1], 0, 0],
+            ]
+            .concat(),
+            rect,
+            height: 0,
+            shift: Point::ORIGIN,
+            is_for_window: output.is_none(),
+        };
+        kernels.launcher.launch(&executable, &call).map(drop)
+    }
+}

@@ -1,0 +1,222 @@
+//! Arrays on the device: the texture of each, and the work that writes them.
+
+use std::cell::RefCell;
+use std::num::NonZeroU32;
+use std::rc::Rc;
+
+use super::table::Table;
+use crate::cell::{CellType, Operation};
+use crate::error::{Result, bail, ensure, error};
+use crate::extent::{Extent, Point};
+use crate::gl::context::Gl;
+use crate::gl::texture::Texture;
+use crate::id::ArrayId;
+use crate::rect::Rect;
+use crate::runtime::kernels::{self, Kernels};
+use crate::runtime::plan::{Delivery, Launch, OutputPlan, Resource};
+use crate::runtime::pool::Pool;
+use crate::runtime::transfer::{Region, Transfers};
+
+pub(super) struct Array {
+    cell: CellType,
+    size: Extent,
+    /// `None` while there is no memory for it.
+    texture: Option<Rc<Texture>>,
+    /// Whether it is all zeros that the texture does not hold yet. Most arrays are overwritten before they are read.
+    is_blank: bool,
+    /// Whether the application has the texture's name. Then it is never swapped for another, or reused.
+    is_shared: bool,
+}
+
+pub(crate) struct Arrays {
+    pub(super) table: Table<ArrayId, Array>,
+    pool: Rc<Pool>,
+    kernels: Rc<Kernels>,
+    transfers: Rc<RefCell<Transfers>>,
+}
+
+impl Arrays {
+    pub(super) fn new(pool: &Rc<Pool>, kernels: &Rc<Kernels>, transfers: &Rc<RefCell<Transfers>>) -> Self {
+        Self { table: Table::new(), pool: pool.clone(), kernels: kernels.clone(), transfers: transfers.clone() }
+    }
+
+    /// The array exists even if this fails. Its texture is then allocated when it is first used.
+    pub(crate) fn create(&mut self, id: ArrayId, cell: CellType, size: Extent) -> Result<()> {
+        let texture = self.pool.take(cell, size);
+        self.table.insert(id, Array { cell, size, texture: texture.clone().ok(), is_blank: true, is_shared: false });
+        texture.map(drop)
+    }
+
+    pub(crate) fn free(&mut self, id: ArrayId) {
+        if let Some(Array { texture: Some(texture), is_shared: false, .. }) = self.table.remove(id) {
+            self.pool.recycle(texture);
+        }
+    }
+
+    /// The texture, with the array's cells in it if they are to be `kept`.
+    fn texture(&mut self, id: ArrayId, kept: bool) -> Result<Rc<Texture>> {
+        let array = self.table.get_mut(id);
+        let texture = match &mut array.texture {
+            Some(texture) => texture,
+            missing => missing.insert(self.pool.take(array.cell, array.size)?),
+        };
+        if array.is_blank && kept {
+            kernels::clear(&self.kernels, texture)?;
+        }
+        array.is_blank = false;
+        Ok(texture.clone())
+    }
+
+    /// The texture of an array that is to be read.
+    pub(crate) fn source(&mut self, id: ArrayId) -> Result<Rc<Texture>> {
+        self.table.trusted(id)?;
+        self.texture(id, true)
+    }
+
+    /// Runs `write` on the texture of `dst`, and records how that went.
+    pub(crate) fn writing<T>(
+        &mut self,
+        dst: ArrayId,
+        rect: Rect,
+        write: impl FnOnce(&mut Self, &Rc<Texture>) -> Result<T>,
+    ) -> Result<T> {
+        let is_whole = rect.size() == self.table.get(dst).size;
+        let outcome = self.texture(dst, !is_whole).and_then(|texture| write(self, &texture));
+        self.table.wrote(dst, is_whole, &outcome);
+        outcome
+    }
+
+    /// The texture that a launch stores one of its outputs to, at `stored`.
+    pub(crate) fn target(
+        &mut self,
+        id: ArrayId,
+        launch: &Launch,
+        plan: &OutputPlan<'_>,
+        stored: Rect,
+    ) -> Result<Rc<Texture>> {
+        let texture = self.texture(id, !launch.replaces(Resource::Array(id)))?;
+        let scratch = match plan.delivery(id, self.table.get(id).is_shared) {
+            Delivery::Direct => return Ok(texture),
+            _ if plan.is_whole => self.pool.take(texture.cell, texture.size)?,
+            _ => self.pool.take_scratch(texture.cell, stored.reach())?,
+        };
+        if launch.discards {
+            kernels::copy(&self.kernels, &scratch, stored.origin(), &texture, launch.rect)?;
+        }
+        Ok(scratch)
+    }
+
+    /// Brings what the launch stored to its [`target`](Self::target) into the array, at `at`.
+    pub(crate) fn deliver(
+        &mut self,
+        id: ArrayId,
+        plan: &OutputPlan<'_>,
+        target: Rc<Texture>,
+        stored: Rect,
+        at: Point,
+    ) -> Result<()> {
+        self.take_cells(id, plan.delivery(id, self.table.get(id).is_shared), target, stored, at)
+    }
+
+    fn take_cells(
+        &mut self,
+        id: ArrayId,
+        delivery: Delivery,
+        mut scratch: Rc<Texture>,
+        from: Rect,
+        at: Point,
+    ) -> Result<()> {
+        let texture = self.table.get_mut(id).texture.as_mut().expect("it was allocated for the write");
+        match delivery {
+            Delivery::Direct => return Ok(()),
+            Delivery::Swap => std::mem::swap(texture, &mut scratch),
+            Delivery::CopyBack => kernels::copy(&self.kernels, texture, at, &scratch, from)?,
+        }
+        self.pool.give_back(scratch);
+        Ok(())
+    }
+
+    pub(crate) fn clear(&mut self, id: ArrayId) -> Result<()> {
+        self.writing(id, Rect::sized(self.table.get(id).size), |this, texture| {
+            let array = this.table.get_mut(id);
+            array.is_blank = !array.is_shared;
+            if array.is_shared { kernels::clear(&this.kernels, texture) } else { Ok(()) }
+        })
+    }
+
+    pub(crate) fn put(&mut self, id: ArrayId, rect: Rect, cells: &[u8]) -> Result<()> {
+        self.writing(id, rect, |this, texture| this.transfers.borrow_mut().upload(Region::Cells(texture, rect), cells))
+    }
+
+    pub(crate) fn copy(&mut self, dst: ArrayId, at: Point, src: ArrayId, rect: Rect) -> Result<()> {
+        let source = self.source(src);
+        self.writing(dst, rect, |this, texture| {
+            let source = source?;
+            if src != dst {
+                return kernels::copy(&this.kernels, texture, at, &source, rect);
+            }
+            // GL leaves a copy between overlapping boxes undefined.
+            let scratch = this.pool.take_scratch(source.cell, rect.size())?;
+            kernels::copy(&this.kernels, &scratch, Point::ORIGIN, &source, rect)?;
+            this.take_cells(dst, Delivery::CopyBack, scratch, rect.at(Point::ORIGIN), at)
+        })
+    }
+
+    pub(crate) fn reduce(
+        &mut self,
+        dst: ArrayId,
+        at: Point,
+        src: ArrayId,
+        operation: Operation,
+        rect: Rect,
+    ) -> Result<()> {
+        let source = self.source(src);
+        self.writing(dst, Rect::CELL, |this, texture| {
+            kernels::reduce(&this.kernels, operation, source?, rect, texture, at)
+        })
+    }
+
+    pub(crate) fn scan(&mut self, dst: ArrayId, src: ArrayId, operation: Operation) -> Result<()> {
+        let (source, rect) = (self.source(src), Rect::sized(self.table.get(src).size));
+        self.writing(dst, rect, |this, texture| {
+            let source = source?;
+            if src != dst {
+                return kernels::scan(&this.kernels, operation, &source, texture, rect.size());
+            }
+            let scratch = this.pool.take(source.cell, source.size)?;
+            kernels::scan(&this.kernels, operation, &source, &scratch, rect.size())?;
+            let delivery = Delivery::of_scratch(true, this.table.get(dst).is_shared);
+            this.take_cells(dst, delivery, scratch, rect, Point::ORIGIN)
+        })
+    }
+
+    /// Gives the application the name of an array's texture.
+    pub(crate) fn share(&mut self, id: ArrayId) -> Result<NonZeroU32> {
+        let texture = self.source(id)?;
+        self.table.get_mut(id).is_shared = true;
+        Ok(texture.name())
+    }
+
+    /// Makes an array of the application's texture.
+    pub(crate) fn wrap(&mut self, id: ArrayId, gl: &Rc<Gl>, name: NonZeroU32) -> Result<(CellType, Extent)> {
+        if self.table.values().flat_map(|array| &array.texture).any(|texture| texture.name() == name) {
+            bail!(Argument, "the texture {name} is an array of this context already");
+        }
+        let texture = Rc::new(Texture::wrap(gl, name)?);
+        let (cell, size) = (texture.cell, texture.size);
+        ensure!(size.longest_side() <= gl.caps.info.max_size, Limit, "the texture is larger than array_max_size");
+        self.table.insert(id, Array { cell, size, texture: Some(texture), is_blank: false, is_shared: true });
+        Ok((cell, size))
+    }
+
+    /// Lets go of each shared texture that is no longer usable, and spoils its array.
+    pub(crate) fn check_shared(&mut self, mut is_usable: impl FnMut(&Rc<Texture>) -> bool) {
+        self.table.check_each(|array| {
+            if array.is_shared && array.texture.take_if(|texture| !is_usable(texture)).is_some() {
+                array.is_shared = false;
+                return Err(error!(Handle, "the application deleted or resized the array's texture"));
+            }
+            Ok(())
+        });
+    }
+}
