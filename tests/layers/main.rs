@@ -22,7 +22,7 @@ const MAX_ENTRIES: usize = 15;
 const MAX_CYCLE: usize = 2;
 
 /// Folders whose faults are printed, and do not fail yet.
-const PENDING: &[&str] = &["capi", "compiler", "context", "runtime"];
+const PENDING: &[&str] = &["compiler"];
 
 fn src() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("src")
