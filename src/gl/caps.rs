@@ -181,7 +181,7 @@ impl Caps {
             samples_faster: quirks.samples_faster,
             compiles_slowly: quirks.is_software,
             inverts_comparisons: quirks.inverts_comparisons,
-            divides_roughly: !quirks.is_software,
+            divides_roughly: quirks.divides_roughly,
             commutes_exactly: quirks.commutes_exactly,
             has_robust_buffers: self.robust_buffers,
             max_nesting: quirks.max_nesting,

@@ -166,11 +166,11 @@ impl Program {
         }
     }
 
-    /// Binds it for a launch. Its uniforms, textures and buffers come next, and then [`Self::dispatch`] or [`Self::draw`].
+    /// Binds it for a launch. Uniforms, textures and buffers come next, and then a dispatch or a draw.
     pub(crate) fn begin_launch(&self) {
         let is_drawing = self.stage == Stage::Fragment;
-        // llvmpipe draws in the background, and waits for that only when a compute shader's bindings change.
-        if std::mem::replace(&mut self.gl.bound.borrow_mut().was_drawing, is_drawing) && !is_drawing {
+        let was_drawing = std::mem::replace(&mut self.gl.bound.borrow_mut().was_drawing, is_drawing);
+        if was_drawing && !is_drawing && self.gl.quirks.dispatches_overtake_draws {
             self.gl.barrier(Barrier::Everything);
         }
         self.bind();

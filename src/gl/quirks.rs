@@ -2,6 +2,9 @@
 //!
 //! This is the only place that reads a driver's name. A name may add caution, or choose between routes that are both
 //! right. It allows a shortcut only if it is that of a chip on which the shortcut was tested.
+//!
+//! A new quirk is a field here, with its reason and the drivers that have it, and a branch where it matters.
+//! One that the compiler must know reaches it through [`Caps::target`](super::caps::Caps::target).
 
 /// Mesa's and Windows' renderers that run on the CPU. A layer such as zink or virgl names the one beneath it.
 const SOFTWARE_RENDERERS: &[&str] = &["llvmpipe", "softpipe", "swrast", "swiftshader", "basic render driver"];
@@ -21,10 +24,18 @@ pub(crate) struct Quirks {
     pub(crate) uploads_overtake: bool,
     /// r600's compiler crashes on some compute shaders that have several cells and local arrays.
     pub(crate) avoids_compute: bool,
-    /// Mesa's GLSL optimiser does, in `opt_algebraic`. NVIDIA's keeps comparisons as they are, and would run a short
-    /// loop 60% slower with `precise` conditions.
+    /// Mesa's GLSL optimiser turns `!(a < b)` into `a >= b`, in `opt_algebraic`. NVIDIA's keeps comparisons as they
+    /// are, and would run a short loop 60% slower with `precise` conditions.
     pub(crate) inverts_comparisons: bool,
+    /// llvmpipe draws in the background, and waits for that only when a compute shader's bindings change. Any layer may
+    /// hide it, and the barrier costs little, so every driver is taken to.
+    pub(crate) dispatches_overtake_draws: bool,
+    /// A GPU's float division need not be rounded correctly.
+    pub(crate) divides_roughly: bool,
 
+    /// For speed: NVIDIA allocates a texture at its first use, and moves the cells through the host when a framebuffer
+    /// first takes it, as a download makes it do. That takes 40 times as long as the download. Other GPUs may too.
+    pub(crate) allocates_lazily: bool,
     /// For speed: see [`Target::samples_faster`](crate::compiler::target::Target::samples_faster).
     pub(crate) samples_faster: bool,
     /// For speed: NVIDIA starts an upload only when the download before it is over, and the other way round.
@@ -64,6 +75,9 @@ impl Quirks {
             // r600 gives only a chip's name and the version of the radeon kernel driver.
             avoids_compute: names("(drm 2."),
             inverts_comparisons: !is_nvidia,
+            dispatches_overtake_draws: true,
+            divides_roughly: !is_software,
+            allocates_lazily: !is_software,
             samples_faster: names("llvmpipe"),
             transfers_take_turns: is_nvidia,
             fetch_barrier_orders_stores: is_tested,
@@ -81,4 +95,26 @@ fn may_have_display() -> bool {
     };
     let entries = |folder: &str| std::fs::read_dir(folder).into_iter().flatten().flatten();
     entries("/sys/class/drm").any(is_connected) || entries("/tmp/.X11-unix").next().is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_layer_has_the_quirks_of_the_renderer_beneath_it() {
+        let zink = Quirks::of("Mesa", "zink Vulkan 1.3(llvmpipe (LLVM 15.0.6, 256 bits))", false);
+        assert!(zink.is_software && zink.uploads_overtake && zink.max_nesting == 76);
+    }
+
+    #[test]
+    fn only_a_tested_chip_on_its_own_driver_gets_shortcuts() {
+        let drivers = [
+            ("NVIDIA Corporation", "NVIDIA H100 80GB HBM3/PCIe/SSE2"),
+            ("NVIDIA Corporation", "NVIDIA GH1000/PCIe/SSE2"),
+            ("Mesa", "zink Vulkan 1.3(NVIDIA H100 80GB HBM3)"),
+        ];
+        let has_shortcut = |(vendor, renderer)| Quirks::of(vendor, renderer, false).fetch_barrier_orders_stores;
+        assert_eq!(drivers.map(has_shortcut), [true, false, false]);
+    }
 }

@@ -55,9 +55,7 @@ impl Texture {
             Ok(texture)
         };
         let texture = gl.checked(|| format!("an array of {size} {cell} cells"), allocate)?;
-        // NVIDIA allocates at the first use, and moves the cells through the host when a framebuffer first takes the
-        // texture, as a download makes it do. That takes 40 times as long as the download.
-        if gl.caps.info.is_gpu {
+        if gl.quirks.allocates_lazily {
             texture.bind_as_framebuffer()?;
         }
         Ok(texture)

@@ -12,7 +12,7 @@ use petgraph::graphmap::DiGraphMap;
 
 use crate::imports::Uses;
 
-/// From the top. Each uses only those after it, and the plain types in the rest of `src`. The command is a crate of its own.
+/// From the top. Each uses only those after it, and the rest of `src`. The command is a crate of its own.
 const LAYERS: [&str; 6] = ["capi", "context", "runtime", "gl", "compiler", "os"];
 /// These work with no device, though `gl` lies below them.
 const FREE_OF_GL: [&str; 2] = ["runtime/plan", "runtime/tuning/policy"];

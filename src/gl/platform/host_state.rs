@@ -37,6 +37,12 @@ fn name(value: i32) -> Option<NonZeroU32> {
     NonZeroU32::new(value as u32)
 }
 
+/// A texture that the application had bound may be one that we then delete.
+fn live(gl: &Gl, texture: i32) -> Option<glow::Texture> {
+    // SAFETY: a plain call.
+    name(texture).map(glow::NativeTexture).filter(|&texture| unsafe { gl.is_texture(texture) })
+}
+
 impl Visit {
     pub(crate) fn begin(gl: &Rc<Gl>, reach: Reach) -> Self {
         *gl.bound.borrow_mut() = Bound::default();
@@ -45,7 +51,9 @@ impl Visit {
         let mut visit = Self { gl: gl.clone(), undo: Vec::with_capacity(32) };
         // SAFETY: each name is used only in a version and profile that has it, and each query has room for its answer.
         unsafe {
-            visit.save_bindings(reach);
+            visit.save_bindings();
+            visit.save_textures(reach);
+            visit.save_images_and_storage(reach);
             visit.reset_transfers();
             visit.reset_drawing(reach);
         }
@@ -66,10 +74,9 @@ impl Visit {
 
     /// # Safety
     /// As for any GL call.
-    unsafe fn save_bindings(&mut self, reach: Reach) {
+    unsafe fn save_bindings(&mut self) {
         let (gl, version) = (self.gl.clone(), self.gl.caps.info.version);
-        // SAFETY: by the contract above. An object that the application has bound may be one that we then delete, or one
-        // that lived only while it was bound, so textures and programs are checked before they are bound again.
+        // SAFETY: by the contract above. A program may have lived only while it was bound, so it is checked.
         unsafe {
             let get = |what: u32| gl.get_parameter_i32(what);
             if version >= (4, 0) {
@@ -108,9 +115,16 @@ impl Visit {
                     self.later(move |gl| gl.bind_buffer(target, buffer));
                 }
             }
-            let live = |gl: &Gl, texture: i32| {
-                name(texture).map(glow::NativeTexture).filter(|&texture| gl.is_texture(texture))
-            };
+        }
+    }
+
+    /// # Safety
+    /// As for any GL call.
+    unsafe fn save_textures(&mut self, reach: Reach) {
+        let (gl, version) = (self.gl.clone(), self.gl.caps.info.version);
+        // SAFETY: by the contract above.
+        unsafe {
+            let get = |what: u32| gl.get_parameter_i32(what);
             for unit in (0..reach.units).chain([gl.caps.info.max_inputs]) {
                 gl.active_texture(glow::TEXTURE0 + unit);
                 let texture = get(glow::TEXTURE_BINDING_2D);
@@ -126,6 +140,15 @@ impl Visit {
                     });
                 }
             }
+        }
+    }
+
+    /// # Safety
+    /// As for any GL call.
+    unsafe fn save_images_and_storage(&mut self, reach: Reach) {
+        let (gl, version) = (self.gl.clone(), self.gl.caps.info.version);
+        // SAFETY: by the contract above.
+        unsafe {
             for unit in (0..reach.outputs).filter(|_| version >= (4, 2)) {
                 let [texture, level, layered, layer, access, format] = [
                     glow::IMAGE_BINDING_NAME,

@@ -95,7 +95,7 @@ impl Staging {
         let repack = Repack::new(region.cell(), Direction::Upload).streaming();
         Copies::run(cells.len(), |copies| {
             for (band, cells) in bands.zip(cells.chunks(length)) {
-                // SAFETY: the GPU gets the slot only when its copy is done, and fewer bands are copied than there are slots.
+                // SAFETY: the GPU gets the slot only when its copy is done, and there are more slots than copies.
                 let slot = unsafe { self.lend(region, &band) };
                 copies.start(band, repack, slot, cells);
                 copies.finish_down_to(COPYING_BANDS - 1, |band| self.submit(region, band, Direction::Upload))?;
