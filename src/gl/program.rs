@@ -48,8 +48,9 @@ impl Program {
         let version = gl.caps.glsl;
         let vertex =
             format!("#version {version}\nin vec2 corner;\nvoid main() {{ gl_Position = vec4(corner, 0.0, 1.0); }}\n");
+        let decoyed = (stage == Stage::Compute && gl.quirks.confuses_uniforms).then(|| with_decoy_uniforms(glsl));
         let stages: &[_] = if stage == Stage::Compute {
-            &[(glow::COMPUTE_SHADER, glsl)]
+            &[(glow::COMPUTE_SHADER, decoyed.as_deref().unwrap_or(glsl))]
         } else {
             &[(glow::VERTEX_SHADER, &vertex), (glow::FRAGMENT_SHADER, glsl)]
         };
@@ -202,4 +203,19 @@ impl Drop for Program {
             self.shaders.iter().for_each(|&shader| self.gl.delete_shader(shader));
         }
     }
+}
+
+/// Starts a compute shader with a branch on four uniforms that stay 0. A driver that builds in the values of the first
+/// four then has only one build. The barrier is never reached, and keeps the optimiser from removing the branch.
+fn with_decoy_uniforms(glsl: &str) -> String {
+    glsl.replace("void main()", "void real_main()")
+        + "
+uniform ivec4 decoy;
+void main()
+{
+    if ((decoy.x | decoy.y | decoy.z | decoy.w) != 0)
+        barrier();
+    real_main();
+}
+"
 }

@@ -22,6 +22,10 @@ pub(crate) struct Quirks {
     /// zink can take a texture for idle while commands on it are still queued, and then uploads ahead of them. Barriers
     /// and flushes do not prevent it. See `can_unsync` in Mesa's `tc_texture_subdata`.
     pub(crate) uploads_overtake: bool,
+    /// zink builds a compute shader anew for each set of values of the first four uniforms that steer its branches,
+    /// by default only on a CPU. After a change of program it can then run the build for other values, since Mesa's
+    /// `zink_bind_cs_state` forgets which one is current.
+    pub(crate) confuses_uniforms: bool,
     /// r600's compiler crashes on some compute shaders that have several cells and local arrays.
     pub(crate) avoids_compute: bool,
     /// Mesa's GLSL optimiser turns `!(a < b)` into `a >= b`, in `opt_algebraic`. NVIDIA's keeps comparisons as they
@@ -72,6 +76,7 @@ impl Quirks {
                 _ => usize::MAX,
             },
             uploads_overtake: names("zink"),
+            confuses_uniforms: names("zink"),
             // r600 gives only a chip's name and the version of the radeon kernel driver.
             avoids_compute: names("(drm 2."),
             inverts_comparisons: !is_nvidia,

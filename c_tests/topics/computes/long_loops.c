@@ -61,10 +61,25 @@ static void loops_that_end_by_returning(void)
 		300, 90000, 10000);
 }
 
+/* A driver may build a shader for each value of a loop's bound, and must then find the right build again. */
+static void programs_that_take_turns_follow_their_bounds(void)
+{
+	gpcogl_prog_id_t once = compile(SHADER("", TIMES("i", "n") "turn(); o = state;"));
+	gpcogl_prog_id_t twice = compile(SHADER("", TIMES("i", "n") "{ turn(); turn(); } o = state;"));
+	int n, again;
+
+	for (n = 1; n <= 3; n++)
+		for (again = 0; again < 2; again++) {
+			expect_exact_or_limit(once, n, n);
+			expect_exact_or_limit(twice, n, 2 * n);
+		}
+}
+
 const test_t tests[] = {
 	TEST(one_loop_of_70000),
 	TEST(two_loops_of_40000),
 	TEST(nested_loops_of_300_by_300),
 	TEST(loops_that_end_by_returning),
+	TEST(programs_that_take_turns_follow_their_bounds),
 	END_OF_TESTS
 };
