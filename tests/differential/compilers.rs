@@ -1,7 +1,7 @@
 //! Has the library build its shaders on a driver that compiles and executes nothing. `make drivers` supplies those.
 //!
-//! The library adopts the context, so it writes the shaders and picks the variants for that very driver. Two of its GL
-//! functions are ours: one answers the start-up draw, and the other sees each link, also one that has a fallback.
+//! The library adopts the context, so it writes the shaders and picks the variants for that very driver. Three of its
+//! GL functions are ours: they answer the start-up draw, pass each fence, and see each link, also one with a fallback.
 
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_void};
@@ -34,6 +34,12 @@ unsafe extern "system" fn read_pixels(_: i32, _: i32, _: i32, _: i32, _: u32, _:
     }
 }
 
+/// radeonsi polls a word that the GPU writes, so with no GPU a fence would never pass.
+unsafe extern "system" fn get_sync(_: *const c_void, _: u32, _: i32, _: *mut i32, status: *mut i32) {
+    // SAFETY: the library asks only for the status, which is one value.
+    unsafe { status.write(glow::SIGNALED as i32) }
+}
+
 unsafe extern "system" fn link_program(name: NonZeroU32) {
     let program = glow::NativeProgram(name);
     LINKS.set(LINKS.get() + 1);
@@ -49,6 +55,7 @@ unsafe extern "system" fn link_program(name: NonZeroU32) {
 fn adopt(fragment_only: bool) -> Context {
     let find = |name: &CStr| match name.to_bytes() {
         b"glReadPixels" => read_pixels as *const c_void,
+        b"glGetSynciv" => get_sync as *const c_void,
         b"glLinkProgram" => link_program as *const c_void,
         _ => DRIVER.with(|driver| driver.function(name)),
     };
