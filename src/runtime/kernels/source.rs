@@ -92,7 +92,6 @@ impl Source {
         let mut defines = match builtin {
             Reduce(_) | Sum64 => vec![
                 format!("ROWS {}", hardware.rows_at_once()),
-                flag("ON_GPU", hardware.computes_on_gpu),
                 flag("READER_FENCES", !gl.quirks.coherent_needs_no_fence),
             ],
             SegmentTotals(_) | Scan(_) => {
@@ -113,6 +112,7 @@ impl Source {
         if let Some(operation) = builtin.operation() {
             defines.extend([
                 format!("OPERATION(a, b) {}", ["(a + b)", "min(a, b)", "max(a, b)"][operation as usize]),
+                flag("ON_GPU", hardware.computes_on_gpu),
                 flag("IS_WIDE", builtin == Sum64),
                 flag("IS_FLOAT", scalar == Scalar::Float),
                 flag("IS_RANKED", self.is_ranked(gl)),

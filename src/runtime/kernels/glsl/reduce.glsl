@@ -38,8 +38,7 @@ shared bool is_last;
 TERM sixteen_parts(uint first, uint stride)
 {
     TERM total = parts[first];
-    // The z is 0. It keeps a CPU's compiler from unrolling the loop, which takes it seconds.
-    for (uint i = 1u; i < 16u + (ON_GPU == 1 ? 0u : gl_WorkGroupID.z); i++)
+    for (uint i = 1u; i < uint(TURNS(16)); i++)
         total = combine(total, parts[first + i * stride]);
     return total;
 }

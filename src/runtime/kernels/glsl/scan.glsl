@@ -31,7 +31,7 @@ void main()
     parts[row][lane] = total;
     barrier();
     if (lane == 0 && first.y < box.w) {
-        for (int i = 1; i < LANES; i++)
+        for (int i = 1; i < TURNS(LANES); i++)
             total = combine(total, parts[row][i]);
         WRITE(place_of(segment), total);
     }
@@ -46,7 +46,7 @@ void main()
     parts[row][lane] = total;
     barrier();
     TERM earlier = IDENTITY;
-    for (int i = 0; i < LANES - 1; i++) {
+    for (int i = 0; i < TURNS(LANES - 1); i++) {
         TERM part = parts[row][i];
         earlier = combine(earlier, i < lane ? part : IDENTITY);
     }
