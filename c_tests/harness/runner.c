@@ -1,13 +1,13 @@
 /* main() for every topic: `TOPIC [PATTERN]` runs the tests whose names match, and prints a line
    for each. This process never calls the library, so each child meets it fresh.
-   LEFT_OUT_TESTS is a pattern of tests not to run. */
+   LEFT_OUT_TESTS is a pattern of tests not to run, and TEST_SECONDS is the time that each may take. */
 #include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "harness.h"
 
-enum { SECONDS_ALLOWED = 120, STDERR_SHOWN = 1500 };
+enum { USUAL_SECONDS = 120, STDERR_SHOWN = 1500 };
 
 gpcogl_t *ctx;
 static const test_t *current;
@@ -38,6 +38,7 @@ int is_software(void)
 
 int passes_in_child(void (*body)(void))
 {
+	const char *seconds = getenv("TEST_SECONDS");
 	int status;
 	pid_t child;
 
@@ -47,7 +48,7 @@ int passes_in_child(void (*body)(void))
 	if (child == 0) {
 		dup2(fileno(test_stdout), STDOUT_FILENO);
 		dup2(fileno(test_stderr), STDERR_FILENO);
-		alarm(SECONDS_ALLOWED);
+		alarm(seconds ? atoi(seconds) : USUAL_SECONDS);
 		body();
 		exit(0);
 	}
