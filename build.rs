@@ -15,7 +15,7 @@ fn main() {
         .compile("gpcogl_varargs");
     cc::Build::new()
         .cpp(true)
-        .file("src/compiler/exceptions.cpp")
+        .file("src/compiler/spirv/exceptions.cpp")
         .warnings_into_errors(true)
         .compile("gpcogl_exceptions");
     // Our threads and exit handlers outlive any dlclose.

@@ -3,7 +3,7 @@
 scratch=$(mktemp -d) || exit
 trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
 trap 'exit 130' INT TERM
-export XDG_CACHE_HOME="$scratch/cache"
+export XDG_CACHE_HOME="$scratch/cache" GPCOGL_VERIFY=1
 mkdir "$XDG_CACHE_HOME"
 passed=0
 failed=0

@@ -4,10 +4,11 @@ use rspirv::dr::Operand;
 use serde::Serialize;
 
 use super::front::{self, Client, Compiled, Unit};
+use super::kernel::{Kernel, Request};
 use super::options::Options;
-use super::spirv::{size, tools};
-use super::target::{Known, Linkage, Request, StateAccess, Target};
-use super::{Kernel, TargetEnv, Variant};
+use super::schedule::Variant;
+use super::spirv::{TargetEnv, size, tools};
+use super::target::{Known, Linkage, StateAccess, Target};
 use crate::error::{Result, ensure};
 
 #[derive(Serialize)]
@@ -56,6 +57,10 @@ impl Job {
 
     pub(crate) fn kernel(&self) -> Result<Kernel> {
         Kernel::new(self.module(Client { may_be_newer: true, ..self.client() })?.module, &self.options)
+    }
+
+    pub(crate) fn ir(&self) -> Result<String> {
+        self.kernel()?.print()
     }
 
     /// Whether it could run on a device with OpenGL 4.5.

@@ -1,43 +1,42 @@
-//! The compiler. It uses no OpenGL.
+//! The compiler. It uses no OpenGL. Each part uses only those below it here.
 //!
-//! [`front`] turns GLSL into SPIR-V. [`Kernel::new`] reflects that, and is what a
-//! program keeps. For each [`Variant`], [`Kernel::generate`] then builds the [`tree`], runs the [`passes`], spreads the
-//! code over an invocation's [`cells`] and writes [`glsl`] for the driver.
+//! | part | job |
+//! | --- | --- |
+//! | [`export`] | writes the user's shader out for other tools |
+//! | [`job`] | a shader with its options: every way in starts here |
+//! | [`kernel`] | what a program keeps, and the steps from it to a driver's GLSL |
+//! | [`codegen`] | turns abstract reads, stores and barriers into OpenGL's, and writes GLSL |
+//! | [`schedule`] | spreads the code of one cell over invocations and work groups |
+//! | [`lower`] | a flat list of passes over the code of one cell |
+//! | [`analysis`] | facts, counted loops, footprints and traits |
+//! | [`front`] | from GLSL to SPIR-V |
+//! | [`reflect`] | what a shader takes and gives |
+//! | [`ir`] | the tree that all passes share |
+//! | [`spirv`] | modules, their types, and the C++ tools |
 
-mod cells;
-mod effort;
-mod emit;
-mod environment;
-mod exceptions;
+mod analysis;
+mod codegen;
+mod export;
 mod front;
-mod generate;
-mod glsl;
-pub(crate) mod interface;
+mod ir;
 mod job;
 mod kernel;
 pub(crate) mod limits;
+mod lower;
 mod options;
-mod passes;
 mod reflect;
-mod required;
-mod resources;
+mod schedule;
 mod spirv;
-mod steering;
 pub(crate) mod target;
-mod traits;
-mod tree;
-mod variant;
 
-pub use environment::TargetEnv;
+pub(crate) use codegen::{output_name, sampler_name};
 pub(crate) use front::{Source, Unit};
-pub(crate) use generate::{Shader, Work};
 pub(crate) use job::{Input, Job};
-pub(crate) use kernel::Kernel;
+pub(crate) use kernel::{Kernel, Request, Shader, Work};
+pub(crate) use lower::{Fault, RECORD_WORDS};
 pub use options::Options;
-pub(crate) use passes::faults::{Fault, RECORD_WORDS};
-pub(crate) use passes::globals::sampler_name;
-pub(crate) use passes::shell::output_name;
-pub use resources::{Resource, ResourceKind};
-pub(crate) use spirv::Number;
-pub(crate) use spirv::tools as spirv_tools;
-pub use variant::Variant;
+pub(crate) use reflect::interface;
+pub use reflect::resources::{Resource, ResourceKind};
+pub use schedule::Variant;
+pub use spirv::TargetEnv;
+pub(crate) use spirv::{Number, tools as spirv_tools};

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use clap::{Args, FromArgMatches};
 use serde::Serialize;
 
-use super::TargetEnv;
 use super::front::lexer::{self, Kind};
+use super::spirv::TargetEnv;
 use crate::error::{Result, bail, ensure, error};
 
 /// The options of a [`Builder`](crate::Builder). They display as a string that parses to the same.

@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-use super::Variant;
-use super::interface::Interface;
+use super::reflect::interface::Interface;
 use crate::cell::Edge;
 
 /// How shaders reach the context's buffer of counters and fault records.
@@ -93,15 +92,4 @@ pub(crate) struct Known {
     pub(crate) gatherable: u32,
     /// The most components that any output's array has.
     pub(crate) output_components: Option<usize>,
-}
-
-/// One shader to generate.
-#[derive(Clone, Copy)]
-pub(crate) struct Request<'a> {
-    pub(crate) target: &'a Target,
-    pub(crate) linkage: Linkage,
-    pub(crate) variant: Variant,
-    pub(crate) known: &'a Known,
-    /// For a device with no state buffer: discard each sound cell, and give each faulty one its record as output.
-    pub(crate) is_probe: bool,
 }

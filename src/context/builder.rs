@@ -114,7 +114,12 @@ impl Builder {
         self.run(Job::resources)
     }
 
-    /// The same, as a JSON list of objects.
+    /// What the shader computes for one cell, in the compiler's own notation. That is for people, and may change.
+    pub fn emit_ir(&self) -> Result<String> {
+        self.run(Job::ir)
+    }
+
+    /// The resources, as a JSON list of objects.
     pub fn emit_resources_json(&self) -> Result<String> {
         Ok(serde_json::to_string_pretty(&self.resources()?).expect("resources are plain data") + "\n")
     }

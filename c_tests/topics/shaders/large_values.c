@@ -52,6 +52,44 @@ static void structs_and_nested_arrays_are_copied_whole(void)
 		CHECK(words[i] == 2 * N + i && words[N + i] == N + i && words[2 * N + i] == (i == 53 ? -1 : i));
 }
 
+static void bools_are_converted_to_and_from_a_buffer(void)
+{
+	const int32_t *words = after(HEAD
+		"layout(std430, binding = 0) buffer B { bool a[N], b[N], few[20], rest[N - 20]; };\n"
+		"void main() { bool many[N] = a, some[20] = few; many[X + 1] = false; some[X] = false; b = many; few = some; }");
+	int i;
+
+	for (i = 0; i < N; i++)
+		CHECK(words[N + i] == (i > 1) && words[2 * N + i] == (i < 20 ? i > 0 : 2 * N + i));
+}
+
+/* With a copy for each call, llvmpipe 22 would run out of loop turns. */
+static void an_argument_that_is_only_read_is_not_copied(void)
+{
+	EXPECT_CELLS(result_of("#version 330\n"
+		"struct Row { int v[200]; int n; };\n"
+		"out int o;\n"
+		"int get(Row r, int i) { return r.v[i]; }\n"
+		"int twice(Row r, int i) { return get(r, i) + get(r, i); }\n"
+		"void main() {\n"
+		"	Row r;\n"
+		"	for (int i = 0; i < 200; i++) r.v[i] = i + int(gl_FragCoord.x);\n"
+		"	o = 0;\n"
+		"	for (int i = 0; i < 100; i++) for (int j = 0; j < 100; j++) o += twice(r, j);\n"
+		"}\n", GPCOGL_CT_1_INT32, NULL), 200 * (4950 + 100 * x));
+}
+
+static void an_argument_keeps_its_value_while_the_function_changes_the_original(void)
+{
+	EXPECT_CELLS(result_of("#version 330\n"
+		"out int o;\n"
+		"int w[200];\n"
+		"int inner(int v[200]) { int sum = 0; for (int i = 1; i < 200; i++) { sum += v[i]; w[(i + 1) % 200] = 0; } return sum; }\n"
+		"int outer(int v[200]) { return inner(v); }\n"
+		"void main() { for (int i = 0; i < 200; i++) w[i] = int(gl_FragCoord.x); o = outer(w) + w[5]; }\n",
+		GPCOGL_CT_1_INT32, NULL), 199 * x);
+}
+
 static void each_cell_has_its_own_large_array(void)
 {
 	EXPECT_CELLS(result_of("#version 330\n"
@@ -78,6 +116,9 @@ const test_t tests[] = {
 	BUFFER_TEST(arrays_of_a_buffer_are_copied_in_order),
 	BUFFER_TEST(a_copy_keeps_its_value_while_the_original_changes),
 	BUFFER_TEST(structs_and_nested_arrays_are_copied_whole),
+	BUFFER_TEST(bools_are_converted_to_and_from_a_buffer),
+	TEST(an_argument_that_is_only_read_is_not_copied),
+	TEST(an_argument_keeps_its_value_while_the_function_changes_the_original),
 	TEST(each_cell_has_its_own_large_array),
 	TEST(code_that_a_driver_would_take_minutes_over_is_refused),
 	END_OF_TESTS

@@ -45,6 +45,9 @@ enum Command {
         /// gpu, cpu, an index, a DRM path or part of a name [default: as the library chooses]
         #[arg(long)]
         device: Option<String>,
+        /// Show what one cell computes and reads, in the compiler's notation. This needs no device
+        #[arg(long, conflicts_with = "device")]
+        ir: bool,
         #[command(flatten)]
         shader: Shader,
     },
@@ -124,7 +127,8 @@ fn run(command: Command) -> Result<Vec<u8>> {
         Command::Compile { emit, output, shader } => compile(shader, emit, output)?,
         Command::Reflect { json: true, shader } => shader.builder()?.emit_resources_json()?.into(),
         Command::Reflect { json: false, shader } => table::resources(&shader.builder()?.resources()?).into(),
-        Command::Explain { device, shader } => {
+        Command::Explain { ir: true, shader, .. } => shader.builder()?.emit_ir()?.into(),
+        Command::Explain { device, shader, .. } => {
             let (builder, settings) = (shader.builder()?, Settings::from_env());
             let context = Context::new(Settings { device: device.or(settings.device.clone()), ..settings })?;
             context.info().warnings.iter().for_each(|warning| eprintln!("gpcogl: {warning}"));

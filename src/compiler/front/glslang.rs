@@ -10,8 +10,9 @@ use glslang_sys as sys;
 
 use super::built_in_limits;
 use crate::compiler::limits::PARAMETER_WORDS;
+use crate::compiler::reflect::resources;
 use crate::compiler::spirv::Module;
-use crate::compiler::{exceptions, resources};
+use crate::compiler::spirv::exceptions;
 use crate::error::Result;
 
 /// Whose rules the SPIR-V follows.

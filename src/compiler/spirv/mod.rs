@@ -1,5 +1,8 @@
 //! SPIR-V modules: reading, extending and checking them.
 
+mod environment;
+pub(crate) mod exceptions;
+mod link;
 mod module;
 mod native;
 mod origin;
@@ -7,5 +10,6 @@ pub(crate) mod size;
 pub(crate) mod tools;
 mod types;
 
+pub use environment::TargetEnv;
 pub(crate) use module::{Id, Module, id_of, ids_of, instruction, literal_of};
 pub(crate) use types::{Number, Type};

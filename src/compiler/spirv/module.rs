@@ -92,6 +92,10 @@ impl Module {
         id
     }
 
+    pub(crate) fn set_type(&mut self, value: Id, ty: Id) {
+        self.types.insert(value, ty);
+    }
+
     pub(crate) fn type_of(&self, value: Id) -> Id {
         self.types[&value]
     }
@@ -111,6 +115,18 @@ impl Module {
 
     pub(crate) fn name(&self, id: Id, member: Option<u32>) -> Option<&str> {
         self.names.get(&(id, member)).map(String::as_str)
+    }
+
+    pub(crate) fn forget_names(&mut self) {
+        self.raw.debug_names.clear();
+        self.names.clear();
+    }
+
+    /// Adds a variable that has this name in generated GLSL.
+    pub(crate) fn add_named_variable(&mut self, name: &str, class: StorageClass, pointee: Id) -> Id {
+        let variable = self.add_variable(class, pointee);
+        self.set_name(variable, None, name);
+        variable
     }
 
     pub(crate) fn set_name(&mut self, id: Id, member: Option<u32>, name: &str) {

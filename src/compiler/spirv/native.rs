@@ -10,7 +10,7 @@ use spirv_tools_sys::diagnostics::{self, Diagnostic, MessageCallback, MessageLev
 use spirv_tools_sys::opt::{self, Optimizer, OptimizerOptions, Passes};
 use spirv_tools_sys::shared::{self, Binary, SpirvResult, TargetEnv, ToolContext};
 
-use crate::compiler::exceptions::catching;
+use super::exceptions::catching;
 use crate::error::Result;
 
 unsafe extern "C-unwind" {

@@ -5,9 +5,9 @@ use rspirv::spirv::{Decoration, MAGIC_NUMBER, Op, StorageClass};
 use spirv_tools::TargetEnv as Env;
 use spirv_tools::opt::Passes;
 
+use super::TargetEnv;
 use super::native::{self, Recipe};
 use super::{Id, Module, id_of, size};
-use crate::compiler::TargetEnv;
 use crate::compiler::limits::SOURCE_BYTES;
 use crate::error::{Result, ensure, error};
 

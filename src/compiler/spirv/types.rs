@@ -35,6 +35,10 @@ impl Number {
         }
     }
 
+    pub(crate) fn is_float(self) -> bool {
+        matches!(self, Self::Float | Self::Wide { float: true, .. })
+    }
+
     pub(crate) fn bytes(self) -> u32 {
         if let Self::Wide { bits, .. } = self { bits / 8 } else { 4 }
     }
@@ -194,6 +198,10 @@ impl Module {
         let Type::Array { element, length } = self.describe(ty) else { return (ty, 1) };
         let (inner, count) = self.without_arrays(element);
         (inner, count.saturating_mul(length.unwrap_or(0)))
+    }
+
+    pub(crate) fn is_pointer(&self, value: Id) -> bool {
+        self.global(self.type_of(value)).is_some_and(|ty| ty.class.opcode == Op::TypePointer)
     }
 
     /// The storage class and the type of what a pointer points to.

@@ -51,7 +51,7 @@ pub(super) fn reduce_with(
     at: Point,
 ) -> Result<()> {
     let (group, mut is_scratch) =
-        (kernels.hardware.variant(builtin).group.map_or(Extent::CELL, |[x, y]| Extent::new(x, y)), false);
+        (kernels.hardware.variant(builtin).group().map_or(Extent::CELL, |[x, y]| Extent::new(x, y)), false);
     loop {
         let terms = terms(rect.size(), group, kernels.hardware);
         let tiles = rect.size().zip(terms.zip(group, u32::mul), u32::div_ceil);

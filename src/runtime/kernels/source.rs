@@ -44,12 +44,12 @@ impl Source {
         };
         let mut defines = self.cell_defines(gl);
         defines.extend(self.kernel_defines(gl, hardware));
-        defines.push(format!("COMPUTE {}", u8::from(variant.group.is_some())));
+        defines.push(format!("COMPUTE {}", u8::from(variant.group().is_some())));
 
         let version = gl.caps.glsl;
         let mut glsl = format!("#version {version}\n");
         glsl.extend((version < 330).then_some("#extension GL_ARB_shader_bit_encoding : enable\n"));
-        glsl.extend(variant.group.map(|[x, y]| format!("layout(local_size_x = {x}, local_size_y = {y}) in;\n")));
+        glsl.extend(variant.group().map(|[x, y]| format!("layout(local_size_x = {x}, local_size_y = {y}) in;\n")));
         glsl.extend(defines.iter().map(|define| format!("#define {define}\n")));
         glsl.push_str(include_str!("glsl/common.glsl"));
         glsl.extend(self.builtin.operation().map(|_| include_str!("glsl/operation.glsl")));

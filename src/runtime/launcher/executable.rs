@@ -141,5 +141,5 @@ impl Executable {
 }
 
 fn stage(shader: &Shader) -> Stage {
-    if shader.variant.group.is_some() { Stage::Compute } else { Stage::Fragment }
+    if shader.variant.group().is_some() { Stage::Compute } else { Stage::Fragment }
 }

@@ -8,11 +8,11 @@ pub(super) fn explain(program: &Program, gl: &Gl, is_fragment_forced: bool, sear
     let Program { kernel, linkages, latest: Run { executable, stand_in, is_settled }, .. } = program;
     let (Shader { variant, glsl, .. }, caps) = (&executable.shader, &gl.caps);
     let why = match &kernel.traits.needs_rasteriser {
-            _ if variant.group.is_some() && kernel.interface.has_side_effects() => {
+            _ if variant.group().is_some() && kernel.interface.has_side_effects() => {
                 "it takes no derivatives, so it needs no rasteriser. It writes a buffer or counter, so it is never run twice to be tuned"
                     .into()
             }
-            _ if variant.group.is_some() => "it takes no derivatives, so it needs no rasteriser".into(),
+            _ if variant.group().is_some() => "it takes no derivatives, so it needs no rasteriser".into(),
             _ if is_fragment_forced => "the fragment path is forced (GPCOGL_PATH=fragment)".into(),
             _ if gl.quirks.avoids_compute => "this driver's compiler crashes on some compute shaders".into(),
             _ if !caps.compute => {
@@ -26,7 +26,7 @@ pub(super) fn explain(program: &Program, gl: &Gl, is_fragment_forced: bool, sear
         (true, true) => "settled",
         (true, false) => "open",
     };
-    let path = if variant.group.is_some() { "compute" } else { "fragment" };
+    let path = if variant.group().is_some() { "compute" } else { "fragment" };
     let history = linkages.latest().sites.first().map_or("", |site| &site.history);
     let stand_in = stand_in.as_ref().map_or(String::new(), |limit| format!("stands in: {limit}\n"));
     format!("path: {path}\nwhy: {why}\nvariant: {variant}\n{stand_in}tuning: {tuning}\n{history}\n{glsl}")

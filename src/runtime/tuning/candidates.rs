@@ -106,7 +106,7 @@ fn variants(kind: Kind, is_gpu: bool) -> Vec<Variant> {
 }
 
 fn is_allowed(kernel: &Kernel, variant: &Variant) -> bool {
-    !(variant.relay && kernel.traits.discards)
+    !(variant.is_relayed() && kernel.traits.discards)
 }
 
 /// Every variant that [`for_call`] can return for this kernel, and on any device a relayed one, so that it is tested.
@@ -129,16 +129,16 @@ pub(crate) fn every_variant(kernel: &Kernel, is_gpu: bool) -> Vec<Variant> {
 /// The candidates for a box of this size. The first is the static choice. Must run on a compiler thread.
 pub(super) fn for_call(subject: &Subject, known: &Known, size: Extent, is_gpu: bool) -> Vec<Variant> {
     let (kind, unroll) = classify(subject, known);
-    let invocations = |variant: &Variant| size.cells() / (variant.cells[0] * variant.cells[1]) as usize;
+    let invocations = |variant: &Variant| size.cells() / (variant.cells()[0] * variant.cells()[1]) as usize;
     let mut candidates: Vec<Variant> = variants(kind, is_gpu).iter().map(|variant| variant.unrolled(unroll)).collect();
     candidates.retain(|variant| is_allowed(&subject.kernel, variant) && variant.fits(size));
     if is_gpu {
         candidates.retain(|variant| variant.has_one_cell() || invocations(variant) >= MIN_INVOCATIONS);
         // Two columns of cells are of use only where reads can be gathered.
-        candidates.retain(|variant| !variant.relay || variant.cells[0] == 1 || known.gatherable != 0);
+        candidates.retain(|variant| !variant.is_relayed() || variant.cells()[0] == 1 || known.gatherable != 0);
         // Those that are busy enough keep their order. The others follow, the busiest first. At a relay's barrier whole
         // groups wait, so it takes twice as many.
-        let load = |variant: &Variant| invocations(variant) >> u32::from(variant.relay);
+        let load = |variant: &Variant| invocations(variant) >> u32::from(variant.is_relayed());
         candidates.sort_by_key(|variant| Reverse(load(variant).min(BUSY_INVOCATIONS)));
     }
     if size.height < PLAIN.tile().1 {

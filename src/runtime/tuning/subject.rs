@@ -29,7 +29,7 @@ impl Subject {
 
 /// A trial runs a kernel again, and a tile may run a cell twice. So neither may have any effect but its outputs.
 pub(crate) fn is_tunable(kernel: &Kernel, plain: &Executable) -> bool {
-    plain.shader.variant.group.is_some() && !kernel.interface.has_side_effects() && !kernel.is_checked
+    plain.shader.variant.group().is_some() && !kernel.interface.has_side_effects() && !kernel.is_checked
 }
 
 pub(crate) fn applies(kernel: &Kernel, plain: &Executable, call: &Call) -> bool {

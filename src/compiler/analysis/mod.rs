@@ -1,0 +1,12 @@
+//! What can be found out about a tree. Nothing here changes it.
+
+pub(crate) mod effort;
+pub(crate) mod facts;
+mod footprints;
+mod loops;
+mod steering;
+mod traits;
+
+pub(crate) use self::footprints::{Footprint, footprints};
+pub(crate) use self::loops::counted_loops;
+pub(crate) use self::traits::Traits;

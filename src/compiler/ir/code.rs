@@ -1,0 +1,255 @@
+//! Writing statements.
+
+use rspirv::spirv::{GlslStd450Op, Op};
+
+use super::tree::{Block, Inst, Kind, Parameter, Slot, Stmt};
+use crate::cell::Scalar;
+use crate::compiler::spirv::{Id, Module, Number};
+use crate::error::Result;
+
+/// Something that instructions can be appended to.
+pub(crate) trait Emit {
+    fn module(&mut self) -> &mut Module;
+
+    /// Appends an instruction, and returns its value.
+    fn push(&mut self, inst: Inst) -> Id;
+
+    fn op(&mut self, kind: impl Into<Kind>, ty: Id, args: &[Id]) -> Id {
+        self.push(Inst::new(kind, ty, args))
+    }
+
+    /// An operation whose result has the type of its first argument.
+    fn like(&mut self, kind: impl Into<Kind>, args: &[Id]) -> Id {
+        let ty = self.module().type_of(args[0]);
+        self.op(kind, ty, args)
+    }
+
+    /// An operation whose result is one scalar.
+    fn scalar(&mut self, kind: impl Into<Kind>, number: Number, args: &[Id]) -> Id {
+        let ty = self.module().number_type(number, 1);
+        self.op(kind, ty, args)
+    }
+
+    /// `value` combined with an `int` constant.
+    fn with_int(&mut self, op: Op, value: Id, constant: i32) -> Id {
+        let constant = self.module().int(constant);
+        self.like(op, &[value, constant])
+    }
+
+    /// `value` compared with an `int` constant.
+    fn compare(&mut self, op: Op, value: Id, constant: i32) -> Id {
+        let constant = self.module().int(constant);
+        self.scalar(op, Number::Bool, &[value, constant])
+    }
+
+    /// Any integer as an `int`.
+    fn signed(&mut self, value: Id) -> Id {
+        let (int, ty) = (self.module().number_type(Number::Int, 1), self.module().type_of(value));
+        match self.module().shape(ty) {
+            Some((Number::Int, ..)) => value,
+            Some((Number::Uint, ..)) => self.op(Op::Bitcast, int, &[value]),
+            _ => self.op(Op::SConvert, int, &[value]),
+        }
+    }
+
+    fn clamp(&mut self, value: Id, low: i32, high: Id) -> Id {
+        let low = self.module().int(low);
+        self.like(GlslStd450Op::SClamp, &[value, low, high])
+    }
+
+    fn select(&mut self, condition: Id, then: Id, otherwise: Id) -> Id {
+        let ty = self.module().type_of(then);
+        self.op(Op::Select, ty, &[condition, then, otherwise])
+    }
+
+    fn extract(&mut self, composite: Id, index: u32) -> Id {
+        let ty = self.module().type_of(composite);
+        let ty = self.module().part_type(ty, index);
+        self.push(Inst::new(Op::CompositeExtract, ty, &[composite]).with_literals(&[index]))
+    }
+
+    /// The first `N` components of a vector.
+    fn split<const N: usize>(&mut self, vector: Id) -> [Id; N] {
+        std::array::from_fn(|index| self.extract(vector, index as u32))
+    }
+
+    /// The components of a vector or the columns of a matrix. A scalar is its own one part.
+    fn parts(&mut self, value: Id) -> Vec<Id> {
+        let module = self.module();
+        match module.length(module.type_of(value)) {
+            Some(length) => (0..length).map(|index| self.extract(value, index)).collect(),
+            None => vec![value],
+        }
+    }
+
+    /// A vector of scalars of one type.
+    fn vector(&mut self, components: &[Id]) -> Id {
+        let module = self.module();
+        let (number, ..) = module.shape(module.type_of(components[0])).expect("components are scalars");
+        let ty = module.number_type(number, components.len() as u32);
+        self.op(Op::CompositeConstruct, ty, components)
+    }
+
+    /// `value`, in every component if `ty` is a vector and it is not.
+    fn splat(&mut self, value: Id, ty: Id) -> Id {
+        match self.module().length(ty).filter(|_| self.module().type_of(value) != ty) {
+            Some(length) => self.op(Op::CompositeConstruct, ty, &vec![value; length as usize]),
+            None => value,
+        }
+    }
+
+    /// A comparison or test of scalars or vectors, component by component.
+    fn test(&mut self, op: Op, args: &[Id]) -> Id {
+        let module = self.module();
+        let ty = module.number_type(Number::Bool, module.length(module.type_of(args[0])).unwrap_or(1));
+        self.op(op, ty, args)
+    }
+
+    /// The pointer to one part of what `pointer` points to.
+    fn part(&mut self, pointer: Id, index: Id) -> Id {
+        let module = self.module();
+        let (class, whole) = module.pointee(pointer);
+        let ty = module.pointer_type(class, module.part_type(whole, module.constant_bits(index).unwrap_or(0)));
+        self.op(Op::AccessChain, ty, &[pointer, index])
+    }
+
+    fn member(&mut self, pointer: Id, index: u32) -> Id {
+        let index = self.module().int(index as i32);
+        self.part(pointer, index)
+    }
+
+    fn load(&mut self, pointer: Id) -> Id {
+        let (_, ty) = self.module().pointee(pointer);
+        self.op(Op::Load, ty, &[pointer])
+    }
+
+    fn parameter(&mut self, parameter: Parameter) -> Id {
+        let number = if matches!(parameter, Parameter::Reciprocal { .. }) { Number::Float } else { Number::Int };
+        self.scalar(Kind::Parameter(parameter), number, &[])
+    }
+
+    /// An input's width and height.
+    fn size_of(&mut self, input: usize) -> [Id; 2] {
+        [0, 1].map(|axis| self.parameter(Parameter::Size { input, axis }))
+    }
+
+    /// What each component reads as in an array that lacks it.
+    fn missing_components(&mut self, scalar: Scalar) -> [Id; 4] {
+        [0, 0, 0, scalar.one()].map(|bits| self.module().constant(scalar, bits))
+    }
+}
+
+/// Appends statements to a block, as they are.
+pub(crate) struct Code<'m> {
+    pub(crate) module: &'m mut Module,
+    pub(crate) block: Block,
+}
+
+impl Emit for Code<'_> {
+    fn module(&mut self) -> &mut Module {
+        self.module
+    }
+
+    fn push(&mut self, inst: Inst) -> Id {
+        let id = if inst.ty == 0 { 0 } else { self.module.fresh_value(inst.ty) };
+        self.block.push(Stmt::Let(id, inst));
+        id
+    }
+}
+
+impl<'m> Code<'m> {
+    pub(crate) fn new(module: &'m mut Module) -> Self {
+        Self { module, block: Block::new() }
+    }
+
+    /// A new slot that holds `value`.
+    pub(crate) fn slot(&mut self, value: Id) -> Slot {
+        let slot = self.module.fresh_value(self.module.type_of(value));
+        self.set(slot, value);
+        slot
+    }
+
+    pub(crate) fn get(&mut self, slot: Slot) -> Id {
+        let id = self.module.fresh_value(self.module.type_of(slot));
+        self.block.push(Stmt::Get(id, slot));
+        id
+    }
+
+    pub(crate) fn set(&mut self, slot: Slot, value: Id) {
+        self.block.push(Stmt::Set(slot, value));
+    }
+
+    /// The block that `write` writes, kept apart from the current one.
+    pub(crate) fn nested(&mut self, write: impl FnOnce(&mut Code<'_>)) -> Block {
+        let mut inner = Code::new(self.module);
+        write(&mut inner);
+        inner.block
+    }
+
+    pub(crate) fn when(&mut self, condition: Id, write: impl FnOnce(&mut Code<'_>)) {
+        let then = self.nested(write);
+        self.block.push(Stmt::If(condition, then, Block::new()));
+    }
+
+    /// A loop that ends after a turn whose result is true.
+    pub(crate) fn repeat_until(&mut self, turn: impl FnOnce(&mut Code<'_>) -> Id) {
+        let body = self.nested(|code| {
+            let is_done = turn(code);
+            code.when(is_done, |code| code.block.push(Stmt::Break));
+        });
+        self.block.push(Stmt::Loop(body));
+    }
+
+    /// Defines `id` as another name for `value`.
+    pub(crate) fn alias(&mut self, id: Id, value: Id) {
+        let ty = self.module.type_of(value);
+        self.module.set_type(id, ty);
+        self.block.push(Stmt::Let(id, Inst::new(Op::CopyObject, ty, &[value])));
+    }
+
+    /// Appends the branches and loops of `block`, and has `write` write what stands for each other statement.
+    pub(crate) fn replace(
+        &mut self,
+        block: Block,
+        write: &mut impl FnMut(&mut Code<'_>, Stmt) -> Result<()>,
+    ) -> Result<()> {
+        for stmt in block {
+            let mut inner = |block: Block| {
+                let mut code = Code::new(self.module);
+                code.replace(block, write).map(|()| code.block)
+            };
+            match stmt {
+                Stmt::If(condition, then, otherwise) => {
+                    let stmt = Stmt::If(condition, inner(then)?, inner(otherwise)?);
+                    self.block.push(stmt);
+                }
+                Stmt::Loop(body) => {
+                    let stmt = Stmt::Loop(inner(body)?);
+                    self.block.push(stmt);
+                }
+                other => write(self, other)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Appends `block`, calling `change` before each instruction. It may write code, and change the instruction or
+    /// return a value that stands for it.
+    pub(crate) fn rewrite(
+        &mut self,
+        block: Block,
+        change: &mut impl FnMut(&mut Code<'_>, &mut Inst) -> Result<Option<Id>>,
+    ) -> Result<()> {
+        self.replace(block, &mut |code, stmt| {
+            match stmt {
+                Stmt::Let(id, mut inst) => match change(code, &mut inst)? {
+                    Some(_) if id == 0 => {}
+                    Some(value) => code.alias(id, value),
+                    None => code.block.push(Stmt::Let(id, inst)),
+                },
+                other => code.block.push(other),
+            }
+            Ok(())
+        })
+    }
+}

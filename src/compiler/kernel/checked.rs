@@ -1,0 +1,88 @@
+//! A fragment shader that has been checked and reflected. It belongs to no device.
+
+use rspirv::spirv::{ExecutionMode, ExecutionModel, Op};
+use serde::{Deserialize, Serialize};
+
+use crate::compiler::analysis::Traits;
+use crate::compiler::interface::{Interface, Position};
+use crate::compiler::ir;
+use crate::compiler::limits::VARIABLE_WORDS;
+use crate::compiler::options::Options;
+use crate::compiler::reflect::{self, required, resources, stage};
+use crate::compiler::schedule::Feed;
+use crate::compiler::spirv::{Id, Module, id_of, size, tools};
+use crate::error::{Result, ensure};
+
+const ID_BOUND_WORD: usize = 3;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Kernel {
+    /// The user's module, with private variables in place of the stage's.
+    pub(super) spirv: Vec<u32>,
+    /// One, unless kernels were joined.
+    pub(super) stages: Vec<Stage>,
+    pub(crate) interface: Interface,
+    pub(crate) traits: Traits,
+    /// Whether a read outside an array or buffer is a fault.
+    pub(crate) is_checked: bool,
+}
+
+/// One of the user's shaders.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Stage {
+    /// Its function in the module.
+    pub(super) entry: Id,
+    pub(super) position: Position,
+    pub(super) feeds: Vec<Feed>,
+}
+
+impl Kernel {
+    /// Takes a valid module. Must run on a compiler thread.
+    pub(crate) fn new(mut module: Module, options: &Options) -> Result<Self> {
+        let fragment = ExecutionModel::Fragment.into();
+        module.raw.entry_points.retain(|entry| entry.operands[0] == fragment);
+        module.raw.entry_points.truncate(1);
+        let entry = module.raw.entry_points.first().map(|entry| entry.operands[1].clone());
+        ensure!(entry.is_some(), Unsupported, "the module has no fragment shader");
+        module.raw.execution_modes.retain(|mode| mode.operands.first() == entry.as_ref());
+        size::check(&module)?;
+
+        let resources = resources::list(&module);
+        let mut interface = reflect::declared(&module, &resources)?;
+        let position = Position {
+            flips_rows: module.flips_rows(),
+            has_integer_centers: module.has_mode(ExecutionMode::PixelCenterInteger),
+        };
+        stage::privatize(&mut module, &resources)?;
+        let mut spirv = module.assemble();
+        let (level, bound) = (options.level.unwrap_or(1), spirv[ID_BOUND_WORD]);
+        if level == 2 || module.raw.types_global_values.iter().any(|global| is_specializable(global.class.opcode)) {
+            spirv = tools::simplify(&spirv, level)?;
+            // The interface still names the variables that were removed, so no later pass may reuse their ids.
+            spirv[ID_BOUND_WORD] = spirv[ID_BOUND_WORD].max(bound);
+        }
+
+        let mut module = Module::parse(&spirv)?;
+        let entry = id_of(&module.raw.entry_points[0].operands[1]);
+        let (block, body) = ir::build(&mut module, entry)?;
+        reflect::mark_uses(&mut interface, resources, &module, (&block, &body))?;
+        required::mark(&mut interface, &module, &block);
+        let traits = Traits::of(&block, &body, &module, &interface);
+        ensure!(
+            traits.variable_words <= VARIABLE_WORDS,
+            Limit,
+            "the shader's arrays are too large: they have more than {VARIABLE_WORDS} components"
+        );
+        Ok(Self {
+            spirv,
+            stages: vec![Stage { entry, position, feeds: Vec::new() }],
+            interface,
+            traits,
+            is_checked: options.checked,
+        })
+    }
+}
+
+fn is_specializable(op: Op) -> bool {
+    (Op::SpecConstantTrue as u32..=Op::SpecConstantOp as u32).contains(&(op as u32))
+}

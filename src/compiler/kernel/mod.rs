@@ -1,0 +1,13 @@
+//! What a program keeps, and the steps from it to a driver's GLSL.
+
+mod checked;
+mod generate;
+mod joined;
+mod routine;
+mod shader;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use self::checked::Kernel;
+pub(crate) use self::generate::{Request, Work};
+pub(crate) use self::shader::Shader;

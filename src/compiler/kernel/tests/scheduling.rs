@@ -1,0 +1,64 @@
+//! Schedules, and the instructions that are chosen for them.
+
+use super::fixture::case;
+use crate::compiler::Variant;
+
+const CROSS: &str = "o = A(-1, 0) + A(1, 0) + A(0, -1) + A(0, 1) + A(0, 0);";
+const ONE_CELL: Variant = Variant::compute([8, 8], [1, 1]);
+const BLOCK: Variant = Variant::compute([8, 8], [2, 4]).packed();
+
+#[test]
+fn only_a_lone_cell_asks_whether_it_is_in_the_box() {
+    case("o = k;").scheduled(ONE_CELL).has([("if", 1), ("SMin", 0), ("Write", 1)]);
+    case("o = k;").scheduled(BLOCK).has([("if", 0), ("SMin", 2), ("Write", 8)]);
+}
+
+#[test]
+fn neighbouring_cells_share_their_reads() {
+    case(CROSS).scheduled(BLOCK).has([("Texel", 4 * 6 - 4), ("Image", 0)]);
+    case(CROSS).scheduled(Variant::compute([8, 8], [2, 4])).has([("Texel", 2 * (3 * 6 - 4))]);
+}
+
+#[test]
+fn cells_share_a_loop_until_it_is_unrolled_for_a_constant() {
+    let sum = case("for (int i = 0; i < n; i++) o += A(0, i);").with(|case| {
+        case.known.words = vec![Some(3); case.kernel.interface.parameters.len()];
+    });
+    sum.scheduled(BLOCK).has([("loop", 1), ("Texel", 8)]);
+    sum.scheduled(BLOCK.unrolled(true)).has([("loop", 0), ("Texel", 2 * 6)]);
+}
+
+#[test]
+fn a_relay_has_one_barrier_and_none_where_cells_may_be_discarded() {
+    case(CROSS).scheduled(BLOCK.relayed()).has([("Barrier", 1), ("ControlBarrier", 0), ("Store", 8), ("Write", 8)]);
+    case("if (A(0, 0) > k) discard; o = k;").scheduled(BLOCK.relayed()).has([("Barrier", 0)]);
+}
+
+#[test]
+fn a_read_is_fetched_sampled_or_gathered() {
+    case(CROSS).selected(BLOCK).has([("ImageFetch", 20), ("Texel", 0)]);
+    let sampling = case(CROSS).with(|case| case.target.samples_faster = true);
+    sampling.selected(BLOCK).has([("ImageSampleExplicitLod", 20), ("SClamp", 0)]);
+    case(CROSS).selected(BLOCK.gathering()).has([("ImageGather", 0)]);
+    case(CROSS)
+        .with(|case| case.known.gatherable = 1)
+        .selected(BLOCK.gathering())
+        .has([("ImageGather", 6), ("ImageFetch", 0)]);
+}
+
+#[test]
+fn stores_and_discards_suit_the_path() {
+    let code = "if (n > 0) discard; o = k;";
+    case(code).selected(ONE_CELL).has([("ImageWrite", 1), ("Kill", 0)]);
+    case(code).selected(Variant::FRAGMENT).has([("Store @output0", 1), ("Kill", 1)]);
+}
+
+#[test]
+fn each_parameter_is_loaded_once() {
+    case(CROSS).selected(BLOCK).has([
+        ("Load @bounds", 1),
+        ("Load @frame", 1),
+        ("Load @input0_extent", 1),
+        ("Hidden", 0),
+    ]);
+}

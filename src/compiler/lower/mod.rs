@@ -1,0 +1,39 @@
+//! The passes over the code of one cell. None depends on how cells are scheduled.
+//!
+//! [`position`] and [`reads`] replace the fragment stage's own instructions by abstract ones. Once the result has been
+//! simplified, and joined with other kernels' if need be, [`PASSES`] make it a whole shader.
+
+mod context;
+mod counters;
+mod division;
+mod edges;
+mod faults;
+mod float_atomics;
+mod indices;
+mod periodic;
+pub(crate) mod position;
+pub(crate) mod reads;
+mod same_bits;
+mod state;
+mod stores;
+
+pub(crate) use self::context::{Lowering, Reporting};
+pub(crate) use self::faults::{Fault, RECORD_WORDS};
+use super::ir::{Block, Code};
+use crate::error::Result;
+
+pub(crate) type Pass = fn(Block, &mut Code<'_>, &Lowering<'_>) -> Result<()>;
+
+/// In order. Each does nothing where the kernel or the device does not need it.
+pub(crate) const PASSES: [(&str, Pass); 10] = [
+    ("edges", edges::lower),
+    ("indices", indices::confine),
+    ("float atomics", float_atomics::lower),
+    ("counters", counters::lower),
+    ("division", division::lower),
+    ("formulas", same_bits::formulas::spell_out),
+    ("stores", stores::append),
+    ("fma", same_bits::fma::fuse),
+    ("nans", same_bits::nans::unify),
+    ("hiding", same_bits::hiding::hide),
+];

@@ -1,0 +1,180 @@
+//! Turns every texture function into abstract reads of whole cells at integer coordinates.
+
+use rspirv::spirv::{Dim, ImageOperands, Op};
+
+use super::periodic;
+use crate::cell::Edge;
+use crate::compiler::interface::Interface;
+use crate::compiler::ir::{Block, Code, Definitions, Emit, Inst, Kind};
+use crate::compiler::reflect::inputs_at;
+use crate::compiler::spirv::{Id, Number, Type};
+use crate::compiler::target::Linkage;
+use crate::error::{Result, bail};
+
+/// The optional operands of a texture function that matter to an array, which has one level.
+#[derive(Default)]
+struct Extras {
+    level: Option<Id>,
+    offset: Option<Id>,
+    /// An offset for each cell of a gather.
+    offsets: Option<Id>,
+}
+
+impl Extras {
+    fn of(inst: &Inst) -> Self {
+        let mask = ImageOperands::from_bits_truncate(inst.literals.first().copied().unwrap_or(0));
+        let mut args = inst.args.iter().copied().skip(if inst.is(Op::ImageGather) { 3 } else { 2 });
+        let mut extras = Self::default();
+        for operand in mask.iter() {
+            let value = args.nth(usize::from(operand == ImageOperands::GRAD));
+            match operand {
+                ImageOperands::LOD => extras.level = value,
+                ImageOperands::CONST_OFFSET | ImageOperands::OFFSET => extras.offset = value,
+                ImageOperands::CONST_OFFSETS => extras.offsets = value,
+                _ => {}
+            }
+        }
+        extras
+    }
+}
+
+pub(crate) fn lower(block: Block, code: &mut Code<'_>, interface: &Interface, linkage: Linkage) -> Result<()> {
+    let definitions = Definitions::of_references(&block, code.module);
+    code.rewrite(block, &mut |code, inst| {
+        let Some(dim) = image_dim(code, inst) else { return Ok(None) };
+        let (variable, indices) = definitions.trace(inst.args[0]);
+        // An array of samplers may have a run-time index. Then each is read, and one result is kept.
+        let mut result = None;
+        for input in inputs_at(interface, code.module, variable, &indices) {
+            let (declared, mut is_meant) = (&interface.inputs[input], code.module.bool(true));
+            for (&index, &step) in indices.iter().zip(&declared.path) {
+                let index = code.signed(index);
+                let is_equal = code.compare(Op::IEqual, index, step as i32);
+                is_meant = code.like(Op::LogicalAnd, &[is_meant, is_equal]);
+            }
+            let (edge, ty) = (
+                declared.unit.map_or(Edge::Default, |unit| linkage.edge(unit)),
+                code.module.number_type(declared.scalar, 4),
+            );
+            let value = Read { input, ty, edge, is_rectangle: dim == Dim::DimRect, is_meant }.lower(code, inst)?;
+            result = Some(result.map_or(value, |earlier| code.select(is_meant, value, earlier)));
+        }
+        Ok(result)
+    })
+}
+
+/// The dimension of the image that `inst` reads or asks about, if it does.
+fn image_dim(code: &Code<'_>, inst: &Inst) -> Option<Dim> {
+    let first = *inst.args.first().filter(|_| !inst.is(Op::Image) && !inst.is(Op::CopyObject))?;
+    let mut ty = code.module.type_of(first);
+    loop {
+        match code.module.describe(ty) {
+            Type::SampledImage(image) => ty = image,
+            Type::Image { dim, .. } => return Some(dim),
+            _ => return None,
+        }
+    }
+}
+
+/// One texture function on one input.
+struct Read {
+    input: usize,
+    /// The type of its texels.
+    ty: Id,
+    /// The array's own rule.
+    edge: Edge,
+    is_rectangle: bool,
+    /// Whether this is the input that the function was given.
+    is_meant: Id,
+}
+
+impl Read {
+    fn lower(&self, code: &mut Code<'_>, inst: &Inst) -> Result<Id> {
+        let (Kind::Core(op), extras) = (inst.kind, Extras::of(inst)) else {
+            bail!(Unsupported, "unknown image function")
+        };
+        Ok(match op {
+            Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod => {
+                let point = code.split(inst.args[1]);
+                let cell = self.cell_at(code, point, 0.0, extras.offset);
+                self.read(code, cell, Edge::Clamp, None)
+            }
+            Op::ImageSampleProjImplicitLod | Op::ImageSampleProjExplicitLod => {
+                let [x, y, divisor] = code.split(inst.args[1]);
+                let point = [x, y].map(|coordinate| code.like(Op::FDiv, &[coordinate, divisor]));
+                let cell = self.cell_at(code, point, 0.0, extras.offset);
+                self.read(code, cell, Edge::Clamp, None)
+            }
+            Op::ImageFetch => {
+                let cell = code.split(inst.args[1]).map(|coordinate| code.signed(coordinate));
+                let cell = shifted(code, cell, extras.offset);
+                self.read(code, cell, Edge::Zero, extras.level)
+            }
+            Op::ImageGather => self.gather(code, inst, &extras),
+            Op::ImageQuerySize | Op::ImageQuerySizeLod => {
+                let size = code.size_of(self.input);
+                let size = code.vector(&size);
+                code.op(
+                    if code.module.type_of(size) == inst.ty { Op::CopyObject } else { Op::Bitcast },
+                    inst.ty,
+                    &[size],
+                )
+            }
+            Op::ImageQueryLevels => code.module.int(1),
+            Op::ImageQueryLod => code.op(Kind::LevelOfDetail(self.input), inst.ty, &[inst.args[1]]),
+            other => bail!(Unsupported, "Op{other:?} cannot be used on an array"),
+        })
+    }
+
+    /// The cell that holds `point` once it is moved back by `back` cells, plus the offset.
+    fn cell_at(&self, code: &mut Code<'_>, point: [Id; 2], back: f32, offset: Option<Id>) -> [Id; 2] {
+        let size = code.size_of(self.input);
+        let cell = [0, 1].map(|axis| {
+            let mut coordinate = point[axis];
+            if !self.is_rectangle {
+                let size = code.scalar(Op::ConvertSToF, Number::Float, &[size[axis]]);
+                coordinate = code.like(Op::FMul, &[coordinate, size]);
+            }
+            if back != 0.0 {
+                let back = code.module.float(back);
+                coordinate = code.like(Op::FSub, &[coordinate, back]);
+            }
+            match periodic::period(code, size[axis], self.edge) {
+                Some(period) => periodic::cell_of(code, coordinate, period),
+                None => code.scalar(Kind::CellOf { repeats: false }, Number::Int, &[coordinate]),
+            }
+        });
+        shifted(code, cell, offset)
+    }
+
+    fn gather(&self, code: &mut Code<'_>, inst: &Inst, extras: &Extras) -> Id {
+        let point = code.split(inst.args[1]);
+        let corner = self.cell_at(code, point, 0.5, extras.offset);
+        let component = code.module.constant_bits(inst.args[2]).unwrap_or(0);
+        let values = [(0, [0, 1]), (1, [1, 1]), (2, [1, 0]), (3, [0, 0])].map(|(index, step)| {
+            let cell = match extras.offsets {
+                Some(offsets) => {
+                    let offset = code.extract(offsets, index);
+                    shifted(code, corner, Some(offset))
+                }
+                None => [0, 1].map(|axis| code.with_int(Op::IAdd, corner[axis], step[axis])),
+            };
+            let texel = self.read(code, cell, Edge::Clamp, None);
+            code.extract(texel, component)
+        });
+        code.vector(&values)
+    }
+
+    /// Reads one cell. `usual` is the edge rule of the function, for an array that has none of its own.
+    fn read(&self, code: &mut Code<'_>, cell: [Id; 2], usual: Edge, level: Option<Id>) -> Id {
+        let (may_stray, level) = (self.edge != Edge::Default, level.unwrap_or_else(|| code.module.int(0)));
+        let kind = Kind::Read { input: self.input, edge: if may_stray { self.edge } else { usual }, may_stray };
+        code.op(kind, self.ty, &[cell[0], cell[1], level, self.is_meant])
+    }
+}
+
+fn shifted(code: &mut Code<'_>, cell: [Id; 2], offset: Option<Id>) -> [Id; 2] {
+    let Some(offset) = offset else { return cell };
+    let offset = code.split::<2>(offset);
+    [0, 1].map(|axis| code.like(Op::IAdd, &[cell[axis], offset[axis]]))
+}

@@ -1,0 +1,13 @@
+//! What a shader takes and gives: what it [declares](declared), before any pass has run, and what it [uses](used).
+
+mod declared;
+pub(crate) mod interface;
+mod joined;
+pub(crate) mod required;
+pub(crate) mod resources;
+pub(crate) mod stage;
+mod used;
+
+pub(crate) use self::declared::{declared, glsl_member_name, glsl_name};
+pub(crate) use self::joined::joined;
+pub(crate) use self::used::{inputs_at, mark_uses};

@@ -1,0 +1,84 @@
+//! How a kernel's cells are laid over the device. It changes no result.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Schedule {
+    /// A fragment for each cell.
+    Rasterised,
+    /// A work group for each tile of cells.
+    Tiled(Tiling),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Tiling {
+    /// The invocations of a work group.
+    pub(crate) group: [u32; 2],
+    /// The cells of one invocation. Its rows are always neighbours.
+    pub(crate) cells: [u32; 2],
+    pub(crate) columns: Columns,
+    pub(crate) reads: Reads,
+    pub(crate) loops: Loops,
+}
+
+/// Where an invocation's columns lie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Columns {
+    /// A group's width apart.
+    Spread,
+    /// Side by side.
+    Packed,
+    /// Side by side, but the results pass through shared memory, so that neighbouring invocations store them.
+    Relayed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Reads {
+    Fetched,
+    /// Neighbouring reads of a one-component input are made four at a time.
+    Gathered,
+}
+
+/// What becomes of the loops that a call's constants bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Loops {
+    Kept,
+    /// For the values that the constants have now.
+    Unrolled,
+}
+
+impl Tiling {
+    pub(crate) fn tile(self) -> [u32; 2] {
+        [0, 1].map(|axis| self.group[axis] * self.cells[axis])
+    }
+}
+
+impl Schedule {
+    pub(crate) const fn tiling(self) -> Option<Tiling> {
+        if let Self::Tiled(tiling) = self { Some(tiling) } else { None }
+    }
+
+    pub(crate) fn reads(self) -> Reads {
+        self.tiling().map_or(Reads::Fetched, |tiling| tiling.reads)
+    }
+
+    /// How far each of an invocation's cells lies from its first.
+    pub(crate) fn offsets(self) -> Vec<[i32; 2]> {
+        let Some(Tiling { group, cells, columns, .. }) = self.tiling() else { return vec![[0, 0]] };
+        let stride = if columns == Columns::Spread { group[0] } else { 1 };
+        (0..cells[1]).flat_map(|y| (0..cells[0]).map(move |x| [(x * stride) as i32, y as i32])).collect()
+    }
+}
+
+impl fmt::Display for Schedule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(Tiling { group, cells, columns, reads, loops }) = self.tiling() else {
+            return f.write_str("fragment");
+        };
+        let columns = ["", ", packed", ", packed, relayed"][columns as usize];
+        let (reads, loops) = (["", ", gathered"][reads as usize], ["", ", unrolled"][loops as usize]);
+        write!(f, "{}x{} group, {}x{} cells{columns}{reads}{loops}", group[0], group[1], cells[0], cells[1])
+    }
+}

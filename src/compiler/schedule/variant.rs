@@ -1,0 +1,79 @@
+//! A schedule, as the API and the tuner see it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::shape::{Columns, Loops, Reads, Schedule, Tiling};
+use crate::extent::Extent;
+
+/// One way to run a kernel. All variants of a kernel compute the same bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Variant(pub(in crate::compiler) Schedule);
+
+impl Variant {
+    pub(crate) const FRAGMENT: Self = Self(Schedule::Rasterised);
+
+    pub(crate) const fn compute(group: [u32; 2], cells: [u32; 2]) -> Self {
+        Self(Schedule::Tiled(Tiling {
+            group,
+            cells,
+            columns: Columns::Spread,
+            reads: Reads::Fetched,
+            loops: Loops::Kept,
+        }))
+    }
+
+    pub(crate) const fn packed(self) -> Self {
+        Self(Schedule::Tiled(Tiling { columns: Columns::Packed, ..self.tiling() }))
+    }
+
+    pub(crate) const fn relayed(self) -> Self {
+        Self(Schedule::Tiled(Tiling { columns: Columns::Relayed, ..self.tiling() }))
+    }
+
+    pub(crate) const fn gathering(self) -> Self {
+        Self(Schedule::Tiled(Tiling { reads: Reads::Gathered, ..self.tiling() }))
+    }
+
+    pub(crate) const fn unrolled(self, unroll: bool) -> Self {
+        Self(Schedule::Tiled(Tiling { loops: if unroll { Loops::Unrolled } else { Loops::Kept }, ..self.tiling() }))
+    }
+
+    const fn tiling(self) -> Tiling {
+        self.0.tiling().expect("it is a compute shader")
+    }
+
+    /// The columns and rows that one work group covers. With several cells per invocation, no box may be smaller.
+    pub fn tile(&self) -> (u32, u32) {
+        self.0.tiling().map_or([1, 1], Tiling::tile).into()
+    }
+
+    /// The size of a work group, or `None` on the fragment path.
+    pub(crate) fn group(&self) -> Option<[u32; 2]> {
+        self.0.tiling().map(|tiling| tiling.group)
+    }
+
+    /// The columns and rows that one invocation computes.
+    pub(crate) fn cells(&self) -> [u32; 2] {
+        self.0.tiling().map_or([1, 1], |tiling| tiling.cells)
+    }
+
+    pub(crate) fn is_relayed(&self) -> bool {
+        self.0.tiling().is_some_and(|tiling| tiling.columns == Columns::Relayed)
+    }
+
+    pub(crate) fn has_one_cell(&self) -> bool {
+        self.cells() == [1, 1]
+    }
+
+    pub(crate) fn fits(&self, Extent { width, height }: Extent) -> bool {
+        self.has_one_cell() || (self.tile().0 <= width && self.tile().1 <= height)
+    }
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
