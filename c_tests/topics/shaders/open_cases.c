@@ -59,6 +59,9 @@ static void a_division_by_zero_is_stored(void)
 		HEAD "out float o; void main() { o = gl_FragCoord.x / 0.0; }",
 		HEAD "out float o; void main() { float one = 1.0; o = gl_FragCoord.x / (one - 1.0); }",
 		HEAD "out float o; void main() { o = (gl_FragCoord.xyx / vec3(gl_FragCoord.y, 2.0, 0.0)).z; }",
+		HEAD "out float o; const float k = 0.0; void main() { o = gl_FragCoord.x / (k * gl_FragCoord.y); }",
+		HEAD "out float o; void main() { o = gl_FragCoord.x / (0.0 / gl_FragCoord.y); }",
+		HEAD "out float o; void main() { o = gl_FragCoord.x / mix(0.0, 0.0, gl_FragCoord.y); }",
 		HEAD "out float o; void main() { for (int i = 3; i >= 0; i--) o = gl_FragCoord.x / float(i); }"
 	};
 	int i;

@@ -27,11 +27,13 @@ struct Weights {
     /// These two do not depend on the components.
     read: usize,
     branch: usize,
+    /// For each word of a local variable that stays in memory.
+    variable: usize,
 }
 
-const ON_A_GPU: Weights = Weights { arithmetic: 1, function: 2, memory: 16, read: 4, branch: 8 };
+const ON_A_GPU: Weights = Weights { arithmetic: 1, function: 2, memory: 16, read: 4, branch: 8, variable: 0 };
 /// llvmpipe writes out a polynomial for each function, and a loop over the lanes for each access.
-const ON_A_CPU: Weights = Weights { arithmetic: 2, function: 36, memory: 54, read: 10, branch: 8 };
+const ON_A_CPU: Weights = Weights { arithmetic: 2, function: 36, memory: 54, read: 10, branch: 8, variable: 1 };
 
 pub(crate) fn check(block: &[Stmt], module: &Module, target: &Target, has_one_cell: bool) -> Result<()> {
     let steps = steps(block, module, if target.compiles_slowly { &ON_A_CPU } else { &ON_A_GPU });
@@ -66,6 +68,9 @@ fn steps(block: &[Stmt], module: &Module, weights: &Weights) -> usize {
         steps += match stmt {
             Stmt::If(..) | Stmt::Loop(_) => weights.branch,
             Stmt::Let(_, inst) if inst.reads_input() => weights.read,
+            Stmt::Let(id, inst) if inst.is(Op::Variable) => {
+                weights.variable * module.scalar_count(module.pointee(*id).1) as usize
+            }
             Stmt::Let(_, inst) if inst.is(Op::Load) || inst.is(Op::Store) || inst.is_atomic() => {
                 let words = module.scalar_count(module.pointee(inst.args[0]).1) as usize;
                 words * if is_in_memory(inst.args[0]) { weights.memory } else { 1 }

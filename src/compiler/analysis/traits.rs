@@ -23,6 +23,8 @@ pub(crate) struct Traits {
     pub(crate) loops_follow_data: bool,
     /// Whether they can decide if a loop is entered, which other data might do where the loop has no end.
     pub(crate) data_guards_a_loop: bool,
+    /// Whether a buffer's contents can decide either.
+    pub(crate) buffers_steer_a_loop: bool,
     /// The parameter words that can decide whether a loop is entered or when it ends, and so how long a cell takes.
     pub(crate) loop_constants: Vec<Range<usize>>,
     pub(crate) reads_sizes: bool,
@@ -62,6 +64,7 @@ impl Traits {
             has_loop,
             loops_follow_data: steering.data_ends_a_loop(),
             data_guards_a_loop: steering.data_guards_a_loop(),
+            buffers_steer_a_loop: interface.buffers.iter().any(|buffer| steering.steers(buffer.variable)),
             loop_constants: sizes.chain(constants.map(|constant| constant.uniform.words())).collect(),
             reads_sizes,
             is_precise,

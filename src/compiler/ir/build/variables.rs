@@ -42,7 +42,7 @@ pub(super) fn promote(block: Block, module: &mut Module) -> Result<Block> {
         let slot = if code.module.global(variable).is_some() { code.slot(first) } else { code.module.fresh_value(ty) };
         slots.insert(variable, slot);
     }
-    let block = declare_locals(block, &slots, code.module);
+    let block = declare_locals(block, &slots, &definitions, code.module);
     code.rewrite(block, &mut |code, inst| {
         let (variable, indices) = match inst.is(Op::Load) || inst.is(Op::Store) {
             true => definitions.trace(inst.args[0]),
@@ -73,17 +73,19 @@ pub(super) fn promote(block: Block, module: &mut Module) -> Result<Block> {
     Ok(code.block)
 }
 
-/// Replaces the declaration of each promoted local by a `Set` of its slot.
-fn declare_locals(block: Block, slots: &FxHashMap<Id, Slot>, module: &mut Module) -> Block {
-    let declare = |stmt| match stmt {
-        Stmt::Let(id, _) if let Some(&slot) = slots.get(&id) => Stmt::Set(slot, module.zero(module.type_of(slot))),
-        Stmt::If(condition, then, otherwise) => {
-            Stmt::If(condition, declare_locals(then, slots, module), declare_locals(otherwise, slots, module))
-        }
-        Stmt::Loop(body) => Stmt::Loop(declare_locals(body, slots, module)),
-        other => other,
+/// Replaces the declaration of each promoted local by a `Set` of its slot, and drops the pointers into it.
+fn declare_locals(block: Block, slots: &FxHashMap<Id, Slot>, definitions: &Definitions, module: &mut Module) -> Block {
+    let declare = |stmt| {
+        let mut within = |block| declare_locals(block, slots, definitions, module);
+        Some(match stmt {
+            Stmt::If(condition, then, otherwise) => Stmt::If(condition, within(then), within(otherwise)),
+            Stmt::Loop(body) => Stmt::Loop(within(body)),
+            Stmt::Let(id, _) if let Some(&slot) = slots.get(&id) => Stmt::Set(slot, module.zero(module.type_of(slot))),
+            Stmt::Let(id, inst) if inst.is_access_chain() && slots.contains_key(&definitions.trace(id).0) => return None,
+            other => other,
+        })
     };
-    block.into_iter().map(declare).collect()
+    block.into_iter().filter_map(declare).collect()
 }
 
 /// Declares the variables that stay in memory at the start, and fills them. A driver may drop a store of a value that

@@ -7,7 +7,7 @@ fn loops_that_count_are_known_with_their_values() {
     let loops = [
         ("for (int i = -200; i <= 200; i++)", "counts by 1 within -200..=200"),
         ("for (int i = 900; 3 < i; i -= 4)", "counts by -4 within 4..=900"),
-        ("for (int i = 0; i != 600 && o < k; i += 2)", "counts by 2 within 0..=598"),
+        ("for (int i = 0; i != 600 && k > 0.0; i += 2)", "counts by 2 within 0..=598"),
         ("for (uint i = 5u; !(i >= 500u); i++)", "counts by 1 within 5..=499"),
         ("for (int i = 0; i < n; i++)", "counts by 1, between bounds that a call sets"),
         ("for (int i = 0; i != 601; i += 2)", "counts by 2, between bounds that a call sets"),

@@ -18,8 +18,8 @@ fn edges_are_spelled_out_by_the_arrays_rule() {
 
 #[test]
 fn only_an_unknown_coordinate_pays_for_wrapping_from_afar() {
-    case("o = A(1, 0);").with_edge(Edge::Mirror).after("edges").has([("if", 0)]);
-    case("o = A(k, 0);").with_edge(Edge::Mirror).after("edges").has([("if", 1)]);
+    case("o = A(1, 0);").with_edge(Edge::Mirror).after("edges").has([("if %", 0)]);
+    case("o = A(k, 0);").with_edge(Edge::Mirror).after("edges").has([("if %", 1)]);
 }
 
 #[test]
@@ -98,5 +98,6 @@ fn a_literal_is_hidden_only_where_a_variant_could_show_it() {
         .after("hiding")
         .has([("Hidden", 0)]);
     case("o = k * (n > 0 ? 2.0 : k);").after("hiding").has([("Hidden 2.0", 1)]);
-    case("o = k / 0.0;").after("hiding").has([("FDiv %1, %2", 1), ("%2: float = Hidden 0.0", 1)]);
+    case("o = k / 0.0;").after("hiding").has([("Hidden 0.0", 1)]);
+    case("o = k * 0.0;").after("hiding").has([("Hidden 0.0", 1)]);
 }

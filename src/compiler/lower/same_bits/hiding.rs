@@ -4,7 +4,7 @@
 //! slot, a `?:` or an array depends on what was unrolled or decided, so a literal is hidden before it enters one.
 //! Integers are exact, and are hidden only where they become floats or where some of their values are undefined.
 
-use rspirv::spirv::{Op, StorageClass};
+use rspirv::spirv::{GlslStd450Op as Glsl, Op, StorageClass};
 use rustc_hash::FxHashMap;
 
 use super::{holds_floats, is_constant_where, map_floats, map_parts};
@@ -103,17 +103,23 @@ impl Literals {
         use Op::*;
         let is_local =
             |pointer: Id| matches!(code.module.pointee(pointer).0, StorageClass::Function | StorageClass::Private);
-        let is_safe_divisor = |divisor: Id| is_constant_where(code.module, divisor, &|bits| bits << 1 != 0);
+        let is_nonzero = |module: &Module, value: Id| is_constant_where(module, value, &|bits| bits << 1 != 0);
         match inst.kind {
             Kind::Core(Store) if !is_local(inst.args[0]) => {}
             Kind::Core(Store | Select | VectorExtractDynamic | VectorInsertDynamic) => {
                 inst.args.iter_mut().for_each(|arg| *arg = self.hidden(code, *arg));
             }
-            // For a divisor that it sees to be zero, llvmpipe stores nothing at all.
-            Kind::Core(FDiv | FMod | FRem) if !is_safe_divisor(inst.args[1]) => {
-                inst.args[1] = self.hidden(code, inst.args[1])
+            // llvmpipe makes a product with a zero that it sees zero, and stores nothing at all after dividing by one.
+            Kind::Core(FMul | FDiv | FMod | FRem) | Kind::Glsl(Glsl::Fma) => {
+                for factor in &mut inst.args[..2] {
+                    if !is_nonzero(code.module, *factor) {
+                        *factor = self.hidden(code, *factor);
+                    }
+                }
             }
-            Kind::Core(UDiv | UMod) if !is_safe_divisor(inst.args[1]) => inst.args[1] = hide_all(code, inst.args[1]),
+            Kind::Core(UDiv | UMod) if !is_nonzero(code.module, inst.args[1]) => {
+                inst.args[1] = hide_all(code, inst.args[1]);
+            }
             Kind::Core(ShiftLeftLogical | ShiftRightLogical | ShiftRightArithmetic)
                 if !code.module.is_constant(inst.args[1]) =>
             {
