@@ -168,7 +168,7 @@ fn check_output(ledger: &Ledger, Output { name, cell, .. }: &Output, array: Arra
 
 /// What a launch asks of the device, with the program's constants and ports as they are now.
 fn work_of(ledger: &Ledger, program: ProgramId) -> Work {
-    let ProgramRecord { kernel, parameters, ports, .. } = &ledger.programs[&program];
+    let ProgramRecord { kernel, parameters, ports, loop_changes, .. } = &ledger.programs[&program];
     let (traits, mut loops) = (&kernel.traits, FxHasher::default());
     if traits.has_loop {
         let words = traits.loop_constants.iter().flat_map(|words| &parameters[words.clone()]);
@@ -183,7 +183,9 @@ fn work_of(ledger: &Ledger, program: ProgramId) -> Work {
             }
         }
     }
-    let is_erratic = traits.loops_follow_data || traits.data_guards_a_loop;
+    // A small change of a constant can pass a threshold, or widen a range many times.
+    let follows_memory = traits.loops_follow_data || traits.data_guards_a_loop || traits.buffers_steer_a_loop;
+    let is_erratic = follows_memory || *loop_changes > 1;
     Work::Launch { program, loops: loops.finish(), is_erratic }
 }
 

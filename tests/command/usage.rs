@@ -57,6 +57,19 @@ fn explain_shows_the_path_and_the_glsl() {
 }
 
 #[test]
+fn explain_shows_the_tree_with_each_inputs_footprint() {
+    let folder = Folder::new();
+    let reads = "texture(a, gl_FragCoord.xy - vec2(2, 0)).x + texture(a, gl_FragCoord.xy + 1.0).x";
+    folder.write(
+        "pair.frag",
+        format!("#version 140\nuniform sampler2DRect a; out float o; void main() {{ o = {reads}; }}"),
+    );
+    let tree = folder.gpcogl("explain --ir pair.frag").succeeds();
+    assert_eq!(tree.matches("= Read a").count(), 2, "{tree}");
+    assert_has(&tree, "columns -2 to +1, rows +0 to +1");
+}
+
+#[test]
 fn only_devices_and_explain_need_opengl() {
     let folder = Folder::new();
     // The loader finds these empty files first, and gives up.

@@ -21,9 +21,6 @@ const GL_CRATES: [&str; 2] = ["glow", "glutin"];
 const MAX_ENTRIES: usize = 15;
 const MAX_CYCLE: usize = 2;
 
-/// Folders whose faults are printed, and do not fail yet.
-const PENDING: &[&str] = &["compiler"];
-
 fn src() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("src")
 }
@@ -38,11 +35,8 @@ fn folders(folder: PathBuf) -> Vec<(PathBuf, usize)> {
     inner.flat_map(|entry| folders(folder.join(entry.file_name()))).chain([(folder.clone(), entries.len())]).collect()
 }
 
-/// Each fault starts with its path.
 fn assert_none(faults: impl IntoIterator<Item = String>) {
-    let (pending, faults): (Vec<_>, Vec<_>) =
-        faults.into_iter().partition(|fault| PENDING.iter().any(|folder| fault.starts_with(folder)));
-    pending.iter().for_each(|fault| println!("pending: {fault}"));
+    let faults = Vec::from_iter(faults);
     assert!(faults.is_empty(), "\n{}\n", faults.join("\n"));
 }
 

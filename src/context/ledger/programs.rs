@@ -16,6 +16,8 @@ pub(crate) struct ProgramRecord {
     /// The requirements of constants that no call has met yet.
     pub(crate) unset: BTreeSet<usize>,
     pub(crate) requires_constants: bool,
+    /// How many launches have changed a constant that steers a loop, the first included.
+    pub(crate) loop_changes: u8,
 }
 
 impl ProgramRecord {
@@ -26,6 +28,7 @@ impl ProgramRecord {
             ports: Vec::new(),
             unset: kernel.interface.constants.iter().filter_map(|constant| constant.requirement).collect(),
             requires_constants: kernel.is_checked,
+            loop_changes: 0,
             kernel,
         }
     }

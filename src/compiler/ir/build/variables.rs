@@ -81,7 +81,9 @@ fn declare_locals(block: Block, slots: &FxHashMap<Id, Slot>, definitions: &Defin
             Stmt::If(condition, then, otherwise) => Stmt::If(condition, within(then), within(otherwise)),
             Stmt::Loop(body) => Stmt::Loop(within(body)),
             Stmt::Let(id, _) if let Some(&slot) = slots.get(&id) => Stmt::Set(slot, module.zero(module.type_of(slot))),
-            Stmt::Let(id, inst) if inst.is_access_chain() && slots.contains_key(&definitions.trace(id).0) => return None,
+            Stmt::Let(id, inst) if inst.is_access_chain() && slots.contains_key(&definitions.trace(id).0) => {
+                return None;
+            }
             other => other,
         })
     };

@@ -12,7 +12,7 @@ fn loops_that_count_are_known_with_their_values() {
         ("for (int i = 0; i < n; i++)", "counts by 1, between bounds that a call sets"),
         ("for (int i = 0; i != 601; i += 2)", "counts by 2, between bounds that a call sets"),
         ("for (int i = 1; i < n; i *= 2)", "does not count"),
-        ("for (int i = 0; i < int(o); i++)", "does not count"),
+        ("for (int i = 0; i < int(o + k); i++)", "does not count"),
     ];
     for (header, remark) in loops {
         case(&format!("{header} o += A(i, 0);")).routine().has([(&format!("loop {{  // {remark}\n"), 1)]);
