@@ -119,12 +119,15 @@ impl ComputeCall {
 
     /// Queues the call that was checked last.
     pub(super) fn send(&self, ledger: &mut Ledger, queue: &mut Queue, program: ProgramId, rect: Rect, extent: Extent) {
-        let ProgramRecord { parameters, ports, unset, .. } = ledger.program_mut(program).expect("the id was checked");
+        let ProgramRecord { kernel, parameters, ports, unset, varies_its_loops, .. } =
+            ledger.program_mut(program).expect("the id was checked");
         self.met.iter().for_each(|first| _ = unset.remove(first));
         for &(offset, length, words) in &self.constants {
             let (known, given) = (&mut parameters[offset as usize..][..length.into()], &words[..length.into()]);
             if known != given {
                 known.copy_from_slice(given);
+                let steers = kernel.traits.loop_constants.iter().any(|words| words.contains(&(offset as usize)));
+                *varies_its_loops |= steers && !ports.is_empty();
                 queue.push(Command::Amend(program, Change::Constant { offset, length, words }));
             }
         }
@@ -168,7 +171,7 @@ fn check_output(ledger: &Ledger, Output { name, cell, .. }: &Output, array: Arra
 
 /// What a launch asks of the device, with the program's constants and ports as they are now.
 fn work_of(ledger: &Ledger, program: ProgramId) -> Work {
-    let ProgramRecord { kernel, parameters, ports, loop_changes, .. } = &ledger.programs[&program];
+    let ProgramRecord { kernel, parameters, ports, varies_its_loops, .. } = &ledger.programs[&program];
     let (traits, mut loops) = (&kernel.traits, FxHasher::default());
     if traits.has_loop {
         let words = traits.loop_constants.iter().flat_map(|words| &parameters[words.clone()]);
@@ -185,7 +188,7 @@ fn work_of(ledger: &Ledger, program: ProgramId) -> Work {
     }
     // A small change of a constant can pass a threshold, or widen a range many times.
     let follows_memory = traits.loops_follow_data || traits.data_guards_a_loop || traits.buffers_steer_a_loop;
-    let is_erratic = follows_memory || *loop_changes > 1;
+    let is_erratic = follows_memory || *varies_its_loops;
     Work::Launch { program, loops: loops.finish(), is_erratic }
 }
 

@@ -16,8 +16,8 @@ pub(crate) struct ProgramRecord {
     /// The requirements of constants that no call has met yet.
     pub(crate) unset: BTreeSet<usize>,
     pub(crate) requires_constants: bool,
-    /// How many launches have changed a constant that steers a loop, the first included.
-    pub(crate) loop_changes: u8,
+    /// Whether a constant that steers a loop has ever differed between two launches.
+    pub(crate) varies_its_loops: bool,
 }
 
 impl ProgramRecord {
@@ -28,7 +28,7 @@ impl ProgramRecord {
             ports: Vec::new(),
             unset: kernel.interface.constants.iter().filter_map(|constant| constant.requirement).collect(),
             requires_constants: kernel.is_checked,
-            loop_changes: 0,
+            varies_its_loops: false,
             kernel,
         }
     }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::recipe::Compiled;
 use crate::cache::{Cache, Key};
-use crate::compiler::target::{Known, Linkage, Request, Target};
+use crate::compiler::Request;
+use crate::compiler::target::{Known, Linkage, Target};
 use crate::compiler::{Kernel, Variant};
 use crate::error::{Error, ErrorKind, Result};
 use crate::gl::context::Gl;

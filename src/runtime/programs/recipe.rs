@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::compiler::target::{Known, Linkage, Request, Target};
+use crate::compiler::Request;
+use crate::compiler::target::{Known, Linkage, Target};
 use crate::compiler::{Kernel, Shader, Variant};
 use crate::error::Result;
 use crate::gl::program::Binary;

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use crate::cache::Key;
+use crate::compiler::Request;
 use crate::compiler::interface::FIRST_INPUT;
-use crate::compiler::target::{Known, Linkage, Request, Target};
+use crate::compiler::target::{Known, Linkage, Target};
 use crate::compiler::{Kernel, Variant};
 use crate::runtime::launcher::{Call, Executable};
 
