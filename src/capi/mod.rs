@@ -12,7 +12,6 @@ mod builder;
 mod compute;
 mod contexts;
 mod errors;
-mod lent;
 mod programs;
 mod reductions;
 mod registry;

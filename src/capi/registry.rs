@@ -8,8 +8,8 @@ use std::sync::{Arc, LazyLock};
 use parking_lot::{Mutex, RwLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::arguments::Lent;
 use super::errors::{GPCOGL_LOG_WARNING, guard, log};
-use super::lent::Lent;
 use super::types::{GLuint, gpcogl_t};
 use crate::context::{Context, Transfer};
 use crate::error::{Result, error};

@@ -2,9 +2,9 @@
 
 use std::ffi::{c_int, c_void};
 
+use super::arguments::Lent;
 use super::arguments::{not_null, rect};
 use super::arrays::box_bytes;
-use super::lent::Lent;
 use super::registry::{Handle, status, with_context};
 use super::types::*;
 use crate::context::Transfer;
