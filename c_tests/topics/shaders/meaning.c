@@ -132,6 +132,7 @@ static void macros_are_those_of_a_driver(void)
 		{1, DESKTOP(150 compatibility, HOLDS("GL_compatibility_profile"), "o = HELD")},
 		{0, DESKTOP(450, HOLDS("defined(GL_NV_gpu_shader5) || defined(GL_KHR_shader_subgroup_basic)"), "o = HELD")},
 		{1, ES(HOLDS("GL_ES && __VERSION__ == 300 && !defined(GL_ARB_texture_rectangle)"), "o = HELD")},
+		{1, DESKTOP(130, "#define N 0x4u\n" HOLDS("N > 3u"), "o = HELD * int(-N >> 31)")},
 		{740, DESKTOP(330, "#line 40 7", "o = 100 * __FILE__ + __LINE__")},
 		{1, DESKTOP(130, "#if 0\nit's 09 0x 1e 1.0hf \xC3\xA9\na 24\" screen\n#version 999\n#endif", "o = 1")}
 	};
@@ -175,6 +176,20 @@ static void constants_keep_their_bits_at_the_edges(void)
 		{INT_MAX, DESKTOP(130, "", "o = int(2147483647.0)")},
 		{INT_MIN, DESKTOP(130, "", "o = int(-1e30)")},
 		{INT_MAX, DESKTOP(130, "", "o = int(uint(4294967295.0) >> 1)")}
+	};
+
+	expect_each(cases, COUNT(cases));
+}
+
+#define WITH_INT64(globals, body) DESKTOP(430, "#extension GL_ARB_gpu_shader_int64 : require\n" globals, body)
+
+static void constants_of_64_bits_are_exact(void)
+{
+	static const case_t cases[] = {
+		{0, WITH_INT64("const int64_t B = 1l << 40;", "o = int(float(B + 1) - float(B))")},
+		{3, WITH_INT64("const uint64_t ALL = ~0ul;", "o = int(ALL / 0x5555555555555555ul) * int(ALL == ALL && ALL > 0)")},
+		{-5, WITH_INT64("const i64vec2 V = i64vec2(-5, 1e15lf);", "o = int(V.x * (V.y + 1) % 1000)")},
+		{7, WITH_INT64("", "int a[int(2l)], b[2]; a[one] = 7; b = a; o = b[1]")}
 	};
 
 	expect_each(cases, COUNT(cases));
@@ -260,6 +275,7 @@ const test_t tests[] = {
 	TEST(statements_that_drivers_take_run),
 	TEST(limits_are_lengths_like_any_other),
 	TEST(constants_keep_their_bits_at_the_edges),
+	BUFFER_TEST(constants_of_64_bits_are_exact),
 	TEST(declarations_that_drivers_take_run),
 	TEST(large_values_compare_whole),
 	TEST(literals_without_a_suffix_are_floats),

@@ -90,6 +90,17 @@ impl Extensions {
         self.is_on("GL_EXT_shader_integer_mix") || self.is_on("GL_ARB_ES3_1_compatibility")
     }
 
+    /// Whether there are integers of 64 bits.
+    pub(super) fn has_longs(&self) -> bool {
+        [
+            "GL_ARB_gpu_shader_int64",
+            "GL_EXT_shader_explicit_arithmetic_types",
+            "GL_EXT_shader_explicit_arithmetic_types_int64",
+        ]
+        .iter()
+        .any(|name| self.is_on(name))
+    }
+
     pub(super) fn lines_for_glslang(&self) -> String {
         let is_foreign = |name: &str| VENDOR_FLOAT_ATOMICS.contains(&name) || ABSORBED.iter().any(|it| it.0 == name);
         let mut known: Vec<_> = self.given.iter().filter(|(name, _)| !is_foreign(name)).cloned().collect();

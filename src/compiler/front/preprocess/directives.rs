@@ -36,6 +36,8 @@ pub(super) fn prepare(
             continue;
         }
         let is_evaluated = matches!(directive.as_deref(), Some(["if" | "elif" | "line" | "include" | "extension", ..]));
+        let may_be_condition =
+            matches!(directive.as_deref(), Some(["if" | "elif" | "define", rest @ ..]) if !rest.contains(&"#"));
         for token in line.0 {
             match (token.kind, token.text) {
                 (Kind::Newline, _) => out.push('\n'),
@@ -46,6 +48,7 @@ pub(super) fn prepare(
                 (_, text) if text.contains('\0') => {
                     return Err(source.error_at(number, "a NUL byte, so this is no GLSL text"));
                 }
+                _ if may_be_condition && let Some(signed) = masking::mask_unsigned(token) => out += &signed,
                 _ => out += &masking::mask(token, version, is_evaluated),
             }
         }

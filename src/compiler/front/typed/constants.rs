@@ -5,13 +5,13 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::nans;
-use super::types::Shape;
+use super::types::{LONG, Shape, Type, ULONG, is_long};
 use crate::compiler::spirv::Number;
 
-/// Column by column. An `f64` holds every value of each of GLSL's scalar types.
+/// Column by column. An `f64` holds every value of each of GLSL's own scalar types, and the bits of a 64-bit integer.
 pub(super) type Components = SmallVec<[f64; 4]>;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub(super) enum Value {
     Basic(Components),
     /// Of an array or a struct.
@@ -21,6 +21,13 @@ pub(super) enum Value {
 impl Value {
     pub(super) fn scalar(x: f64) -> Self {
         Self::Basic(Components::from_elem(x, 1))
+    }
+
+    pub(super) fn equals(&self, other: &Self, ty: &Type<'_>) -> bool {
+        match (self, other) {
+            (Self::Parts(a), Self::Parts(b)) => (0..a.len()).all(|part| a[part].equals(&b[part], &ty.part(part))),
+            _ => ty.shape().is_some_and(|shape| are_equal(shape.number, self.components(), other.components())),
+        }
     }
 
     /// An array or a struct has none of its own.
@@ -42,6 +49,10 @@ impl Constant<'_> {
         self.components[index % self.components.len()]
     }
 
+    pub(super) fn integer(self, index: usize) -> i128 {
+        integer(self.shape.number, self.at(index))
+    }
+
     pub(super) fn cell(self, column: usize, row: usize) -> f64 {
         self.components[column * self.shape.rows + row]
     }
@@ -59,6 +70,8 @@ fn spelled_scalar(number: Number, x: f64) -> String {
         Number::Bool => (x != 0.0).to_string(),
         Number::Int => x.to_string(),
         Number::Uint => format!("{x}u"),
+        LONG => format!("{}l", integer(number, x)),
+        ULONG => format!("{}ul", integer(number, x)),
         // For GLSL ES, glslang takes literals near the ends of the range for zero or infinity.
         Number::Float if x == 0.0 || (1e-30..1e30).contains(&x.abs()) => format!("{x:e}"),
         Number::Float => format!("uintBitsToFloat({}u)", nans::bits_of(x)),
@@ -68,7 +81,7 @@ fn spelled_scalar(number: Number, x: f64) -> String {
     if text.starts_with('-') { format!("({text})") } else { text }
 }
 
-/// The type and value of a well-formed literal of a core type.
+/// The type and value of a well-formed literal.
 pub(crate) fn literal(text: &str) -> Option<(Number, f64)> {
     let hexadecimal = text.strip_prefix("0x").or(text.strip_prefix("0X"));
     if hexadecimal.is_none() && text.contains(['.', 'e', 'E']) {
@@ -79,13 +92,34 @@ pub(crate) fn literal(text: &str) -> Option<(Number, f64)> {
     }
     let radix = hexadecimal.map_or(if text.starts_with('0') { 8 } else { 10 }, |_| 16);
     let digits = hexadecimal.unwrap_or(text);
+    for (suffix, number) in [("ul", ULONG), ("UL", ULONG), ("l", LONG), ("L", LONG)] {
+        if let Some(digits) = digits.strip_suffix(suffix) {
+            return Some((number, f64::from_bits(u64::from_str_radix(digits, radix).ok()?)));
+        }
+    }
     let (number, digits) = digits.strip_suffix(['u', 'U']).map_or((Number::Int, digits), |rest| (Number::Uint, rest));
     Some((number, wrapped(number, u32::from_str_radix(digits, radix).ok()?.into())))
 }
 
-/// The low 32 bits, as an integer of this type.
+/// The low bits, as an integer of this type.
 pub(super) fn wrapped(number: Number, bits: i64) -> f64 {
-    if number == Number::Int { (bits as i32).into() } else { (bits as u32).into() }
+    match number {
+        Number::Int => (bits as i32).into(),
+        LONG | ULONG => f64::from_bits(bits as u64),
+        _ => (bits as u32).into(),
+    }
+}
+
+fn integer(number: Number, x: f64) -> i128 {
+    match number {
+        LONG => (x.to_bits() as i64).into(),
+        ULONG => x.to_bits().into(),
+        _ => x as i128,
+    }
+}
+
+fn are_equal(number: Number, a: &[f64], b: &[f64]) -> bool {
+    a.iter().zip(b).all(|(a, b)| if is_long(number) { a.to_bits() == b.to_bits() } else { a == b })
 }
 
 /// How the type rounds an exact result.
@@ -100,10 +134,16 @@ pub(super) fn converted(number: Number, x: f64) -> f64 {
 
 /// What a constructor makes of a component. A float that is too large for an integer gives the largest, as on a GPU.
 fn cast(from: Shape, to: Number, x: f64) -> f64 {
+    let whole = integer(from.number, x);
     match to {
         Number::Int if from.is_real() => (x as i32).into(),
         Number::Uint if from.is_real() && x > 0.0 => (x as u32).into(),
-        _ => converted(to, x),
+        LONG if from.is_real() => wrapped(to, x as i64),
+        ULONG if from.is_real() && x > 0.0 => f64::from_bits(x as u64),
+        Number::Int | Number::Uint | LONG | ULONG => wrapped(to, whole as i64),
+        _ if from.is_real() => converted(to, x),
+        Number::Float => (whole as f32).into(),
+        _ => converted(to, whole as f64),
     }
 }
 
@@ -141,8 +181,9 @@ pub(super) fn construct(shape: Shape, arguments: &[Constant<'_>]) -> Option<Comp
 pub(super) fn unary(operator: &str, Constant { shape, components }: Constant<'_>) -> Option<Components> {
     let apply = |&x: &f64| match operator {
         "+" if shape.number != Number::Bool => Some(x),
-        "-" if shape.number != Number::Bool => Some(converted(shape.number, -x)),
-        "~" if shape.is_integer() => Some(wrapped(shape.number, !(x as i64))),
+        "-" if shape.is_real() => Some(-x),
+        "-" if shape.is_integer() => Some(wrapped(shape.number, -integer(shape.number, x) as i64)),
+        "~" if shape.is_integer() => Some(wrapped(shape.number, !integer(shape.number, x) as i64)),
         "!" if shape == Shape::vector(Number::Bool, 1) => Some(1.0 - x),
         _ => None,
     };
@@ -177,36 +218,52 @@ pub(super) fn binary(operator: &str, a: Constant<'_>, b: Constant<'_>, result: S
     // A vector on the left is one row.
     let rows = if a.shape.is_matrix() { a.shape.rows } else { 1 };
     let component = |index: usize| match operator {
-        "==" | "!=" => ((a.components == b.components) == (operator == "==")).into(),
+        "==" | "!=" => (are_equal(number, a.components, b.components) == (operator == "==")).into(),
         "*" if is_linear(a.shape, b.shape) => {
             let pair = |k| (a.at(k * rows + index % rows), b.cell(index / rows, k));
             sum_of_products(number, (0..b.shape.rows).map(pair))
         }
-        _ => scalar_operation(operator, a.shape, a.at(index), b.at(index)),
+        _ if a.shape.is_real() => real_operation(operator, number, a.at(index), b.at(index)),
+        _ => integer_operation(operator, number, a.integer(index), b.integer(index)),
     };
     (0..result.components()).map(component).collect()
 }
 
-fn scalar_operation(operator: &str, shape: Shape, a: f64, b: f64) -> f64 {
-    let (i, j) = (a as i64, b as i64);
-    let (integer, real) = (|bits| wrapped(shape.number, bits), |x| converted(shape.number, x));
-    match operator {
-        "<" => (a < b).into(),
-        ">" => (a > b).into(),
-        "<=" => (a <= b).into(),
-        ">=" => (a >= b).into(),
-        "+" => real(a + b),
-        "-" => real(a - b),
-        "*" if shape.is_real() => real(a * b),
-        "/" if shape.is_real() => real(a / b),
-        "*" => integer(i.wrapping_mul(j)),
-        // GLSL leaves a division by zero open, and a shift by 32 or more.
-        "/" => integer(i.checked_div(j).unwrap_or(0)),
-        "%" => integer(i.checked_rem(j).unwrap_or(0)),
-        "<<" => integer(i << (j & 31)),
-        ">>" => integer(i >> (j & 31)),
-        "&" | "&&" => integer(i & j),
-        "|" | "||" => integer(i | j),
-        _ => integer(i ^ j),
-    }
+fn ordered<T: PartialOrd>(operator: &str, a: T, b: T) -> f64 {
+    f64::from(match operator {
+        "<" => a < b,
+        ">" => a > b,
+        "<=" => a <= b,
+        _ => a >= b,
+    })
+}
+
+fn real_operation(operator: &str, number: Number, a: f64, b: f64) -> f64 {
+    let exact = match operator {
+        "+" => a + b,
+        "-" => a - b,
+        "*" => a * b,
+        "/" => a / b,
+        _ => ordered(operator, a, b),
+    };
+    converted(number, exact)
+}
+
+fn integer_operation(operator: &str, number: Number, a: i128, b: i128) -> f64 {
+    let longest_shift = 8 * i128::from(number.bytes()) - 1;
+    let exact = match operator {
+        "+" => a + b,
+        "-" => a - b,
+        "*" => a.wrapping_mul(b),
+        // GLSL leaves a division by zero open, and a shift by the type's width or more.
+        "/" => a.checked_div(b).unwrap_or(0),
+        "%" => a.checked_rem(b).unwrap_or(0),
+        "<<" => a << (b & longest_shift),
+        ">>" => a >> (b & longest_shift),
+        "&" | "&&" => a & b,
+        "|" | "||" => a | b,
+        "^" | "^^" => a ^ b,
+        _ => return ordered(operator, a, b),
+    };
+    wrapped(number, exact as i64)
 }

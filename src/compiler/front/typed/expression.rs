@@ -20,6 +20,6 @@ impl Expression<'_> {
     /// Its value as a subscript or a length.
     pub(super) fn index(&self) -> Option<usize> {
         let constant = self.constant().filter(|constant| constant.shape.is_scalar() && constant.shape.is_integer())?;
-        usize::try_from(constant.at(0) as i64).ok()
+        usize::try_from(constant.integer(0)).ok()
     }
 }

@@ -28,3 +28,4 @@ pub(super) use self::constants::literal;
 pub(super) use self::findings::{Declaration, Findings};
 pub(super) use self::reader::rewrite;
 pub(super) use self::rules::Rules;
+pub(super) use self::types::is_long;

@@ -1,14 +1,16 @@
 //! What a version of GLSL and its extensions make of a call or a conversion.
 
 use super::overloads::{self, Signature};
-use super::types::{Conversions, Type};
+use super::types::{Conversions, Type, is_long};
 use crate::compiler::front::extensions::Extensions;
+use crate::compiler::spirv::Number;
 
 pub(crate) struct Rules {
     /// The desktop version whose functions and conversions the shader knows.
     level: u32,
     pub(super) is_es: bool,
     has_integer_mix: bool,
+    has_longs: bool,
     /// All that glslang makes, which may be more than the shader's version has.
     pub(super) conversions: Conversions,
 }
@@ -21,8 +23,14 @@ impl Rules {
             level: level.max(extensions.level()),
             is_es,
             has_integer_mix: extensions.has_integer_mix(),
+            has_longs: extensions.has_longs(),
             conversions: if converts { Conversions::All } else { Conversions::None },
         }
+    }
+
+    /// Whether the shader has literals and constructors of this type.
+    pub(super) fn has(&self, number: Number) -> bool {
+        if is_long(number) { self.has_longs } else { !(self.is_es && number == Number::DOUBLE) }
     }
 
     /// What the shader's own version makes of a call comes first. A call that means nothing there may use newer GLSL.

@@ -8,6 +8,13 @@ use rustc_hash::FxHashMap;
 
 use crate::compiler::spirv::Number;
 
+pub(super) const LONG: Number = Number::Wide { float: false, signed: true, bits: 64 };
+pub(super) const ULONG: Number = Number::Wide { float: false, signed: false, bits: 64 };
+
+pub(crate) fn is_long(number: Number) -> bool {
+    matches!(number, LONG | ULONG)
+}
+
 /// A scalar, vector or matrix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Shape {
@@ -24,7 +31,7 @@ impl Shape {
     pub(super) fn named(name: &str) -> Option<Self> {
         static SHAPES: LazyLock<FxHashMap<String, Shape>> = LazyLock::new(|| {
             let mut shapes = FxHashMap::default();
-            for number in [Number::Bool, Number::Int, Number::Uint, Number::Float, Number::DOUBLE] {
+            for number in [Number::Bool, Number::Int, Number::Uint, Number::Float, Number::DOUBLE, LONG, ULONG] {
                 for (rows, columns) in (1..=4).flat_map(|rows| (1..=4).map(move |columns| (rows, columns))) {
                     let shape = Shape { number, rows, columns };
                     if columns == 1 || (rows > 1 && shape.is_real()) {
@@ -59,7 +66,7 @@ impl Shape {
     }
 
     pub(super) fn is_integer(self) -> bool {
-        matches!(self.number, Number::Int | Number::Uint)
+        matches!(self.number, Number::Int | Number::Uint | LONG | ULONG)
     }
 }
 
@@ -230,7 +237,7 @@ pub(super) enum Conversions {
     #[default]
     None,
     ToFloat,
-    /// Also from `int` to `uint`, and to `double`.
+    /// Also from `int` to `uint`, and to the types of 64 bits.
     All,
 }
 
@@ -243,6 +250,8 @@ impl Conversions {
             (Number::Int | Number::Uint, Number::Float) => (2, Self::ToFloat),
             (Number::Int, Number::Uint) => (3, Self::All),
             (Number::Int | Number::Uint, Number::DOUBLE) => (4, Self::All),
+            (Number::Int | Number::Uint, LONG) => (5, Self::All),
+            (Number::Int | Number::Uint | LONG, ULONG) | (LONG | ULONG, Number::DOUBLE) => (6, Self::All),
             _ => return None,
         };
         (needed <= self).then_some(cost)

@@ -5,7 +5,7 @@ use super::cursor::Read;
 use crate::compiler::front::names::NAME_PREFIX;
 use crate::compiler::front::typed::expression::Expression;
 use crate::compiler::front::typed::overloads::{Parameter, Signature};
-use crate::compiler::front::typed::types::Type;
+use crate::compiler::front::typed::types::{Type, is_long};
 use crate::compiler::front::typed::{builtins, constants, folding, mismatches};
 use crate::error::ensure;
 
@@ -51,7 +51,10 @@ impl<'a> Reader<'a> {
 
     pub(super) fn call(&mut self) -> Read<Expression<'a>> {
         let (start, name, arguments) = (self.cursor.at, self.cursor.word()?, self.arguments()?);
-        let types: Vec<_> = arguments.iter().map(|argument| argument.ty.clone()).collect();
+        // The forms that take integers of 64 bits are not listed here, so glslang binds such a call.
+        let listed =
+            |ty: &Type<'a>| if ty.shape().is_some_and(|it| is_long(it.number)) { Type::Unknown } else { ty.clone() };
+        let types: Vec<_> = arguments.iter().map(|argument| listed(&argument.ty)).collect();
         let forms = self.scopes.forms(name).clone();
         let Some(form) = self.rules.choose(name, &forms, &types) else {
             if forms.iter().any(|form| form.since.is_none() && form.may_take(&types)) {

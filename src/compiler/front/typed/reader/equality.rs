@@ -26,7 +26,7 @@ impl<'a> Reader<'a> {
             }
         }
         let values = a.value.zip(b.value).filter(|_| a.ty == b.ty);
-        let value = values.map(|(a, b)| Components::from_elem(((a == b) == (operator == "==")).into(), 1));
+        let value = values.map(|(x, y)| Components::from_elem((x.equals(&y, &a.ty) == (operator == "==")).into(), 1));
         Ok(self.computed(a.span.start..self.cursor.at, Shape::vector(Number::Bool, 1), value))
     }
 

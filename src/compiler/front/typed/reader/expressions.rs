@@ -9,7 +9,7 @@ use crate::compiler::front::names::NAME_PREFIX;
 use crate::compiler::front::typed::builtins;
 use crate::compiler::front::typed::constants::{self, Components, Constant, Value};
 use crate::compiler::front::typed::expression::Expression;
-use crate::compiler::front::typed::types::{Shape, Type};
+use crate::compiler::front::typed::types::{Shape, Type, is_long};
 use crate::compiler::spirv::Number;
 
 /// The binary operators, from the loosest to the tightest.
@@ -225,7 +225,7 @@ impl<'a> Reader<'a> {
             return Err(Stop::Syntax);
         }
         self.cursor.at += 1;
-        Ok(match constants::literal(token).filter(|&(number, _)| !(self.rules.is_es && number == Number::DOUBLE)) {
+        Ok(match constants::literal(token).filter(|&(number, _)| self.rules.has(number)) {
             Some((number, x)) => self.computed(start..self.cursor.at, Shape::vector(number, 1), Some([x][..].into())),
             None => self.variable_value(start, Type::Unknown),
         })
@@ -235,7 +235,7 @@ impl<'a> Reader<'a> {
         let (start, name) = (self.cursor.at, self.cursor.peek());
         let is_type = self.scopes.symbol(name).map(|symbol| symbol.is_type).unwrap_or_else(|| {
             // Only a type can stand before brackets and a parenthesis.
-            Shape::named(name).is_some()
+            Shape::named(name).is_some_and(|shape| !is_long(shape.number) || self.rules.has(shape.number))
                 || (self.cursor.ahead(1) == "[" && self.cursor.ahead(self.cursor.past_brackets(1)) == "(")
         });
         if is_type {
