@@ -219,6 +219,8 @@ static void large_values_compare_whole(void)
 	static const case_t cases[] = {
 		{1, DESKTOP(130, "ivec4 a[80], b[80];", FILL("a[i] = b[i] = ivec4(i)") "o = int(a == b)")},
 		{1, DESKTOP(130, "ivec4 a[80];", "ivec4 b[80]; " FILL("a[i] = b[i] = ivec4(i)") "b[79].w += one; o = int(a != b)")},
+		{10, DESKTOP(130, "struct S { ivec4 v[80]; }; uniform S s[2]; ivec4 a[80];", FILL("a[i] = ivec4(i / 79)")
+			"o = 10 * int(s[one].v == s[0u].v) + int(s[one].v == a)")},
 		{10, DESKTOP(130, "struct S { ivec4 v[80]; int length; };", "S a; " FILL("a.v[i] = ivec4(i)")
 			"a.length = 0; S b = a; o = 10 * int((a) == b); b.length = one; o += int(a == b)")}
 	};

@@ -10,8 +10,8 @@ use crate::compiler::spirv::Number;
 
 /// How a function gets at one side of a comparison.
 pub(super) enum Side {
-    /// A global variable or a member of one, by its text. It needs no copy.
-    InPlace(String),
+    /// A global variable or a part of one, which needs no copy: its text, cut at each subscript.
+    InPlace(Vec<String>),
     /// With the name of the type that its arrays hold.
     Parameter(String),
 }
@@ -30,13 +30,17 @@ impl Comparisons {
         let (element, lengths) = ty.split_lengths();
         let precision = if element.shape().is_some_and(|shape| shape.number != Number::Bool) { "highp" } else { "" };
         let mut parameters = Vec::new();
+        let mut parameter = |ty: &str, lengths: &str| {
+            let name = format!("gpcogl_given{}", parameters.len());
+            parameters.push(format!("{ty} {name}{lengths}"));
+            name
+        };
         let [a, b] = sides.map(|side| match side {
-            Side::InPlace(text) => text,
-            Side::Parameter(element) => {
-                let name = format!("gpcogl_side{}", parameters.len());
-                parameters.push(format!("{precision} {element} {name}{lengths}"));
-                name
+            Side::InPlace(pieces) => {
+                let subscripted = |whole, rest| format!("{whole}[{}]{rest}", parameter("highp int", ""));
+                pieces.into_iter().reduce(subscripted).unwrap_or_default()
             }
+            Side::Parameter(element) => parameter(&format!("{precision} {element}"), &lengths),
         });
         let (parameters, body) = (parameters.join(", "), statements(ty, &a, &b, 0));
         let (text, next) =

@@ -1,7 +1,9 @@
 //! `==` and `!=` of arrays and structs.
 
+use std::ops::Range;
+
 use super::Reader;
-use super::cursor::{Read, is_word};
+use super::cursor::Read;
 use super::scopes::Symbol;
 use crate::compiler::front::names::{NAME_PREFIX, member_name};
 use crate::compiler::front::typed::builtins;
@@ -10,6 +12,9 @@ use crate::compiler::front::typed::constants::Components;
 use crate::compiler::front::typed::expression::Expression;
 use crate::compiler::front::typed::types::{Shape, Type};
 use crate::compiler::spirv::Number;
+
+/// Tokens that stay to be passed, and the constructor that they need.
+type Argument = (Range<usize>, &'static str);
 
 impl<'a> Reader<'a> {
     pub(super) fn compare_wholes(
@@ -36,38 +41,52 @@ impl<'a> Reader<'a> {
         if a.ty != b.ty || a.ty.is_opaque() || self.last_specializable.is_some() {
             return None;
         }
-        let has_no_effects = [a, b].iter().all(|operand| self.path(operand).is_some());
-        let sides = [self.side(a, has_no_effects)?, self.side(b, has_no_effects)?];
-        let is_passed = sides.each_ref().map(|side| matches!(side, Side::Parameter(_)));
-        let function = self.comparisons.function(&a.ty, sides)?;
-        for (operand, _) in [a, b].into_iter().zip(is_passed).filter(|(_, is_passed)| !is_passed) {
-            operand.span.clone().for_each(|at| self.edits.replace(at, ""));
+        let [(left, mut arguments), (right, more)] = [self.side(a)?, self.side(b)?];
+        let function = self.comparisons.function(&a.ty, [left, right])?;
+        arguments.extend(more);
+        let mut end = a.span.start;
+        for (place, (argument, constructor)) in arguments.into_iter().enumerate() {
+            (end..argument.start).for_each(|at| self.edits.replace(at, ""));
+            end = argument.end;
+            self.edits.surround(argument, format!("{}{constructor}((", if place > 0 { "," } else { "" }), "))");
         }
-        self.edits.replace(a.span.end, if is_passed == [true; 2] { "," } else { "" });
+        (end..b.span.end).for_each(|at| self.edits.replace(at, ""));
         let not = if operator == "==" { "" } else { "!" };
         self.edits.surround(a.span.start..b.span.end, format!(" {not}{function}("), ")");
         Some(())
     }
 
-    /// The names in an expression that is a variable, or a member of one.
-    fn path(&self, operand: &Expression<'a>) -> Option<Vec<&'a str>> {
-        let names = self.cursor.tokens[operand.span.clone()].iter().filter(|&&token| token != ".");
-        names.map(|&token| is_word(token).then_some(token)).collect()
+    fn side(&self, operand: &Expression<'a>) -> Option<(Side, Vec<Argument>)> {
+        self.in_place(operand.span.clone()).or_else(|| {
+            let element = match operand.ty.split_lengths().0 {
+                Type::Basic(shape) => shape.to_string(),
+                ty @ Type::Struct(declared) => {
+                    self.earlier_global(declared.name).filter(|(_, symbol)| symbol.is_type && symbol.ty == *ty)?.0
+                }
+                _ => return None,
+            };
+            Some((Side::Parameter(element), vec![(operand.span.clone(), "")]))
+        })
     }
 
-    fn side(&self, operand: &Expression<'a>, may_stay: bool) -> Option<Side> {
-        if let Some([variable, members @ ..]) = self.path(operand).as_deref().filter(|_| may_stay)
-            && let Some((variable, _)) = self.earlier_global(variable)
-        {
-            return Some(Side::InPlace(members.iter().fold(variable, |path, name| path + "." + member_name(name))));
-        }
-        Some(Side::Parameter(match operand.ty.split_lengths().0 {
-            Type::Basic(shape) => shape.to_string(),
-            ty @ Type::Struct(declared) => {
-                self.earlier_global(declared.name).filter(|(_, symbol)| symbol.is_type && symbol.ty == *ty)?.0
+    /// For a global variable or a part of one. Only its subscripts are passed.
+    fn in_place(&self, span: Range<usize>) -> Option<(Side, Vec<Argument>)> {
+        let tokens = self.cursor.tokens;
+        let (variable, _) = self.earlier_global(tokens[span.start]).filter(|(_, symbol)| !symbol.is_type)?;
+        let (mut pieces, mut subscripts, mut at) = (vec![variable], Vec::new(), span.start + 1);
+        while at < span.end {
+            if tokens[at] == "[" {
+                let close = self.cursor.closing(at);
+                subscripts.push((at + 1..close, "int"));
+                pieces.push(String::new());
+                at = close + 1;
+            } else {
+                (tokens[at] == ".").then_some(())?;
+                pieces.last_mut()?.extend([".", member_name(tokens[at + 1])]);
+                at += 2;
             }
-            _ => return None,
-        }))
+        }
+        Some((Side::InPlace(pieces), subscripts))
     }
 
     /// What a function in front of the present declaration knows by this name, and how glslang spells it.
