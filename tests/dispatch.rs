@@ -148,6 +148,33 @@ fn a_steady_call_allocates_nothing() {
     assert_eq!(ALLOCATIONS.get(), before);
 }
 
+/// A cell to upload. The GL thread is the last to look at it, and so leaves its own count here.
+struct Witness(Cell<usize>);
+
+impl AsRef<[u8]> for Witness {
+    fn as_ref(&self) -> &[u8] {
+        self.0.set(ALLOCATIONS.get());
+        &[0; 4]
+    }
+}
+
+#[test]
+fn a_steady_call_allocates_nothing_on_the_gl_thread() {
+    let sum = BoxSum::new(Settings::default());
+    let count_after = |calls: i32| {
+        for index in 0..calls {
+            let (dst, src) = [(sum.output, sum.input), (sum.input, sum.output)][index as usize % 2];
+            let arguments = [("a", src.into()), ("radius", (index % 3).into())];
+            sum.context.compute(sum.program, Some(dst), Rect::new(0, 0, 8, 8), arguments).unwrap();
+        }
+        let upload = sum.context.array_put_async(sum.input, Witness(Cell::new(0)), Rect::new(0, 0, 1, 1));
+        upload.unwrap().wait().unwrap().0.get()
+    };
+    let [warm, idle, busy] = [10, 0, 1000].map(count_after);
+    assert!(warm > 0);
+    assert_eq!(busy - idle, idle - warm);
+}
+
 /// Collatz's loop has no end from 0, and a box or a mask keeps the call away from that. A driver that cuts loops
 /// short would report a difference. Any other would hang.
 #[test]

@@ -1,7 +1,7 @@
 //! An upload and a download at once.
 //!
 //! The bus carries both directions together, but NVIDIA's GL runs its own transfers one after the other. A kernel that
-//! reads and writes the pinned memory itkernels does both in two thirds of their time.
+//! reads and writes the pinned memory itself does both in two thirds of their time.
 
 use super::builtin::Builtin;
 use super::pass::{Kernels, Pass};

@@ -12,7 +12,7 @@ const PAGE_WORDS: usize = 256;
 
 type Page = Rc<Vec<u32>>;
 
-/// All of a program's parameter words. Those that are the library's own stay zero here.
+/// All of a program's parameter words. Those that are the library's own are filled in when it runs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Constants {
     /// The sum of a hash of each word, so that neither hashing nor telling two apart reads them all.

@@ -73,7 +73,9 @@ impl<Id: Eq + Hash, T> Table<Id, T> {
     /// Spoils each for which `check` fails.
     pub(super) fn check_each(&mut self, mut check: impl FnMut(&mut T) -> Result<()>) {
         for entry in self.entries.values_mut() {
-            entry.failure = check(&mut entry.value).err().or(entry.failure.take());
+            if let Err(failure) = check(&mut entry.value) {
+                entry.failure = Some(failure);
+            }
         }
     }
 
