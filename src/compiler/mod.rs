@@ -29,10 +29,11 @@ mod schedule;
 mod spirv;
 pub(crate) mod target;
 
+pub(crate) use analysis::Work;
 pub(crate) use codegen::{output_name, sampler_name};
 pub(crate) use front::{Source, Unit};
 pub(crate) use job::{Input, Job};
-pub(crate) use kernel::{Kernel, Request, Shader, Work};
+pub(crate) use kernel::{Kernel, Request, Shader};
 pub(crate) use lower::{Fault, RECORD_WORDS};
 pub use options::Options;
 pub(crate) use reflect::interface;

@@ -1,10 +1,8 @@
 //! Waiting for another thread: a short spin, then sleep.
 
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering, fence};
+use std::sync::{Condvar, LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
-
-use parking_lot::{Condvar, Mutex};
 
 /// About what it costs to sleep and be woken. A tiny compute and its download fit in it.
 const SPIN: Duration = Duration::from_micros(50);
@@ -28,6 +26,7 @@ impl Polling {
     }
 }
 
+/// Its lock is the standard library's, which does not allocate when a thread first sleeps.
 #[derive(Default)]
 pub(crate) struct Signal {
     sleepers: AtomicUsize,
@@ -53,11 +52,11 @@ impl Signal {
     }
 
     pub(crate) fn sleep(&self, mut is_ready: impl FnMut() -> bool) {
-        let mut guard = self.lock.lock();
+        let mut guard = self.lock.lock().unwrap_or_else(PoisonError::into_inner);
         self.sleepers.fetch_add(1, Ordering::SeqCst);
         fence(Ordering::SeqCst);
         while !is_ready() {
-            self.changed.wait(&mut guard);
+            guard = self.changed.wait(guard).unwrap_or_else(PoisonError::into_inner);
         }
         self.sleepers.fetch_sub(1, Ordering::SeqCst);
     }

@@ -84,6 +84,22 @@ static void a_variable_that_was_never_set_is_zero(void)
 		EXPECT_CELLS(over_freed_cells(shaders[i]), 0);
 }
 
+static void a_stray_index_in_an_unrolled_loop_is_clamped(void)
+{
+	static const char *const shaders[] = {
+		HEAD "uniform float w[3] = float[](1, 2, 4); uniform int n = 3; out float o;\n"
+		"void main() { o = 4.0; for (int i = 0; i <= 3; i++) if (i < n) o += w[i]; }",
+		HEAD "uniform float w[3] = float[](1, 2, 4); out float o; void main() { for (int i = 0; i < 4; i++) o += w[i]; }",
+		HEAD "uniform vec3 v = vec3(2, 3, 4); out float o; void main() { for (int i = 0; i < 4; i++) o += v[i - 1]; }",
+		HEAD "out float o; void main() { vec3 v = vec3(1, 2, 4); for (int i = 0; i < 4; i++) o += v[i]; }",
+		HEAD "out float o; void main() { float w[2]; for (int i = 0; i < 3; i++) w[i] = 9 + i; o = w[X | 1]; }"
+	};
+	int i;
+
+	for (i = 0; i < COUNT(shaders); i++)
+		EXPECT_CELLS(result_of(shaders[i], GPCOGL_CT_1_FLOAT32, NULL), 11);
+}
+
 static void whole_multiples_divide_exactly(void)
 {
 	gpcogl_array_id_t result = blank(GPCOGL_CT_4_FLOAT32, W, H);
@@ -248,6 +264,7 @@ const test_t tests[] = {
 	TEST(the_lowest_integer_over_minus_one_wraps),
 	TEST(a_division_by_zero_is_stored),
 	TEST(a_variable_that_was_never_set_is_zero),
+	TEST(a_stray_index_in_an_unrolled_loop_is_clamped),
 	TEST(whole_multiples_divide_exactly),
 	TEST(small_whole_powers_take_a_negative_base),
 	TEST(unpacked_bytes_have_full_precision),

@@ -1,4 +1,4 @@
-//! Refuses code that a driver would take minutes to compile.
+//! Refuses code that a driver cannot take, or would take minutes to compile.
 //!
 //! A driver's time grows about with the square of a shader's size. It cannot be interrupted, so it is estimated. The
 //! weights and limits are set so that the largest shader takes under two minutes, on llvmpipe 22 and on an H100's host.
@@ -12,8 +12,9 @@ use crate::compiler::target::Target;
 use crate::error::{Result, ensure};
 
 const MAX_STEPS: usize = 100_000;
-/// A variant with several cells is not worth a longer wait than this gives.
+/// A variant with several cells is not worth a longer wait than these give.
 const MAX_TUNED_STEPS: usize = 30_000;
+const MAX_TUNED_INSTRUCTIONS: usize = 12_000;
 /// Where all loops count down one limit, LLVM's time grows with nearly the fourth power of their number.
 const MAX_OPEN_LOOPS: usize = 72;
 
@@ -35,25 +36,31 @@ const ON_A_GPU: Weights = Weights { arithmetic: 1, function: 2, memory: 16, read
 /// llvmpipe writes out a polynomial for each function, and a loop over the lanes for each access.
 const ON_A_CPU: Weights = Weights { arithmetic: 2, function: 36, memory: 54, read: 10, branch: 8, variable: 1 };
 
-pub(crate) fn check(block: &[Stmt], module: &Module, target: &Target, has_one_cell: bool) -> Result<()> {
+/// Returns the number of instructions.
+pub(crate) fn check(block: &[Stmt], module: &Module, target: &Target, has_one_cell: bool) -> Result<usize> {
+    let (depth, limit, mut instructions) = (ir::depth(block), target.max_nesting, 0);
+    ensure!(depth <= limit, Limit, "branches and loops are nested {depth} deep, and this device runs only {limit}");
+    ir::walk(block, &mut |stmt| instructions += usize::from(matches!(stmt, Stmt::Let(..))));
     let steps = steps(block, module, if target.compiles_slowly { &ON_A_CPU } else { &ON_A_GPU });
-    ensure!(has_one_cell || steps <= MAX_TUNED_STEPS, Limit, "the variant has too many instructions");
+    let loops = if target.cuts_loops { counted_loops(block, module) } else { Vec::new() };
+    let loops = loops.iter().filter(|counted| counted.as_ref().is_none_or(|counted| counted.values.is_none())).count();
+
+    let is_worth_tuning =
+        instructions <= MAX_TUNED_INSTRUCTIONS && steps <= MAX_TUNED_STEPS && loops <= MAX_OPEN_LOOPS / 3;
+    ensure!(has_one_cell || is_worth_tuning, Limit, "the variant has too many instructions");
     ensure!(
         steps <= MAX_STEPS,
         Limit,
         "the driver would take minutes to compile the shader: with every call inlined it has {steps} steps, and at \
          most {MAX_STEPS} are allowed. Put code that repeats into a loop"
     );
-    let loops = if target.cuts_loops { counted_loops(block, module) } else { Vec::new() };
-    let loops = loops.iter().filter(|counted| counted.as_ref().is_none_or(|counted| counted.values.is_none())).count();
-    ensure!(has_one_cell || loops <= MAX_OPEN_LOOPS / 3, Limit, "the variant has too many instructions");
     ensure!(
         loops <= MAX_OPEN_LOOPS,
         Limit,
         "the driver would take minutes to compile the shader: with every call inlined it has {loops} loops of no fixed \
          length, and at most {MAX_OPEN_LOOPS} are allowed"
     );
-    Ok(())
+    Ok(instructions)
 }
 
 fn steps(block: &[Stmt], module: &Module, weights: &Weights) -> usize {
@@ -85,7 +92,7 @@ fn steps(block: &[Stmt], module: &Module, weights: &Weights) -> usize {
 fn weight(inst: &Inst, weights: &Weights) -> usize {
     match inst.kind {
         Kind::Core(Op::CompositeConstruct | Op::CompositeExtract | Op::CompositeInsert | Op::Bitcast) => 0,
-        Kind::Core(Op::UDiv | Op::UMod) => weights.function,
+        Kind::Core(Op::UDiv | Op::UMod | Op::SDiv | Op::SRem) => weights.function,
         Kind::Glsl(op) if (Glsl::Sin as u32..=Glsl::Log2 as u32).contains(&(op as u32)) => weights.function,
         _ => weights.arithmetic,
     }

@@ -6,7 +6,9 @@ mod footprints;
 mod loops;
 mod steering;
 mod traits;
+mod work;
 
 pub(crate) use self::footprints::{Footprint, footprints};
 pub(crate) use self::loops::counted_loops;
 pub(crate) use self::traits::Traits;
+pub(crate) use self::work::Work;

@@ -9,7 +9,8 @@ use crate::compiler::spirv::Module;
 use crate::error::{Result, error};
 
 /// The tests outside this crate use the released library, and ask for it by a variable.
-static VERIFIES: LazyLock<bool> = LazyLock::new(|| cfg!(test) || std::env::var_os("GPCOGL_VERIFY").is_some());
+static VERIFIES: LazyLock<bool> =
+    LazyLock::new(|| cfg!(test) || std::env::var_os("GPCOGL_VERIFY").is_some_and(|value| value == "1"));
 
 /// Replaces `block` by what `pass` writes for it. In tests, that is then verified.
 pub(crate) fn run_pass(

@@ -3,21 +3,17 @@
 use super::checked::Kernel;
 use super::routine::Routine;
 use super::shader::Shader;
-use crate::compiler::analysis::effort;
+use crate::compiler::analysis::{Work, effort};
 use crate::compiler::codegen::Selected;
-use crate::compiler::ir::{self, Block, Code, Stmt};
+use crate::compiler::ir::{self, Block, Code};
 use crate::compiler::lower::{Lowering, PASSES, Pass, Reporting};
 use crate::compiler::schedule::{self, Givens, Variant};
 use crate::compiler::spirv::Module;
 use crate::compiler::target::{Known, Linkage, Target};
 use crate::error::{Result, ensure};
 
-/// A variant with several cells and more instructions than this takes a driver too long to compile.
-const MAX_TUNED_INSTRUCTIONS: usize = 12_000;
 /// Each cell has its own copy of every array.
 const MAX_TUNED_VARIABLE_WORDS: u32 = 1 << 14;
-/// What a loop that stays a loop is taken to turn, when work is estimated.
-const TYPICAL_TURNS: f32 = 64.0;
 
 /// One shader to generate.
 #[derive(Clone, Copy)]
@@ -28,15 +24,6 @@ pub(crate) struct Request<'a> {
     pub(crate) known: &'a Known,
     /// For a device with no state buffer: discard each sound cell, and give each faulty one its record as output.
     pub(crate) is_probe: bool,
-}
-
-/// The estimated work for one cell.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Work {
-    pub(crate) reads: f32,
-    /// The part of `reads` that is made inside loops.
-    pub(crate) looped_reads: f32,
-    pub(crate) instructions: f32,
 }
 
 /// The code of one invocation.
@@ -59,8 +46,8 @@ impl Kernel {
         );
         let Scheduled { block, module, assumed, reporting } = self.scheduled(request)?;
         let selected = Selected::new((block, module), interface, target, variant.0, known.gatherable)?;
-        let (instructions, has_loop, gathered) =
-            (check_size(&selected, request)?, ir::has_loop(&selected.block), selected.gathered);
+        let instructions = effort::check(&selected.block, &selected.module, target, variant.has_one_cell())?;
+        let (has_loop, gathered) = (ir::has_loop(&selected.block), selected.gathered);
         let (glsl, uniforms) = selected.write(target, self.traits.has_float_atomics)?;
         Ok(Shader {
             variant,
@@ -80,9 +67,8 @@ impl Kernel {
 
     /// Must run on a compiler thread.
     pub(crate) fn estimate(&self, request: &Request<'_>) -> Result<Work> {
-        let (mut work, [columns, rows]) = (Work::default(), request.variant.cells());
-        add_work(&self.scheduled(request)?.block, 1.0 / (columns * rows) as f32, false, &mut work);
-        Ok(work)
+        let [columns, rows] = request.variant.cells();
+        Ok(Work::of(&self.scheduled(request)?.block, columns * rows))
     }
 
     pub(super) fn scheduled(&self, request: &Request<'_>) -> Result<Scheduled> {
@@ -105,7 +91,7 @@ impl Kernel {
     }
 
     fn scheduled_with(&self, request: &Request<'_>, reporting: Reporting) -> Result<Scheduled> {
-        let Routine { mut module, mut block, body } = self.lowered(request, reporting, &PASSES)?;
+        let Routine { mut module, mut block, body } = self.lowered(request, reporting, PASSES)?;
         let (&Request { target, known, variant: Variant(schedule), .. }, mut assumed) = (request, Vec::new());
         let givens = Givens { interface: &self.interface, tables: &body.tables, known };
         ir::run_pass("seat", &mut block, &mut module, |block, code| {
@@ -134,38 +120,5 @@ impl Kernel {
             ir::run_pass(name, &mut block, &mut module, |block, code| pass(block, code, &lowering))?;
         }
         Ok(Routine { module, block, body })
-    }
-}
-
-/// Refuses what the driver cannot take, and counts the instructions.
-fn check_size(
-    Selected { block, module, .. }: &Selected,
-    Request { target, variant, .. }: &Request<'_>,
-) -> Result<usize> {
-    let (depth, limit, mut instructions) = (ir::depth(block), target.max_nesting, 0);
-    ensure!(depth <= limit, Limit, "branches and loops are nested {depth} deep, and this device runs only {limit}");
-    ir::walk(block, &mut |stmt| instructions += usize::from(matches!(stmt, Stmt::Let(..))));
-    ensure!(
-        variant.has_one_cell() || instructions <= MAX_TUNED_INSTRUCTIONS,
-        Limit,
-        "the variant has too many instructions"
-    );
-    effort::check(block, module, target, variant.has_one_cell()).map(|()| instructions)
-}
-
-fn add_work(block: &[Stmt], weight: f32, is_looped: bool, work: &mut Work) {
-    for stmt in block {
-        match stmt {
-            Stmt::Let(_, inst) if inst.reads_input() => {
-                work.reads += weight;
-                work.looped_reads += if is_looped { weight } else { 0.0 };
-            }
-            Stmt::Let(..) => work.instructions += weight,
-            Stmt::If(_, then, otherwise) => {
-                [then, otherwise].iter().for_each(|arm| add_work(arm, weight, is_looped, work))
-            }
-            Stmt::Loop(body) => add_work(body, (weight * TYPICAL_TURNS).min(1e12), true, work),
-            _ => {}
-        }
     }
 }

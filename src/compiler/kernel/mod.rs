@@ -9,5 +9,5 @@ mod shader;
 mod tests;
 
 pub(crate) use self::checked::Kernel;
-pub(crate) use self::generate::{Request, Work};
+pub(crate) use self::generate::Request;
 pub(crate) use self::shader::Shader;

@@ -48,7 +48,9 @@ fn confine_chain(
     let check = lowering.checks().zip(lowering.interface.buffers.iter().position(|buffer| buffer.variable == variable));
     let ((_, mut ty), mut is_inside_buffer) = (code.module.pointee(chain.args[0]), None);
     for index in &mut chain.args[1..] {
-        let (constant, length) = (code.module.constant_bits(*index), code.module.length(ty));
+        let length = code.module.length(ty);
+        // Unrolling can turn a stray index into a literal, which a driver would refuse even where it is never reached.
+        let constant = code.module.constant_bits(*index).filter(|&index| length.is_none_or(|length| index < length));
         let is_open = matches!(code.module.describe(ty), Type::Array { length: None, .. }) && !path.is_empty();
         if is_open || (length.is_some() && constant.is_none()) {
             let count = match length {

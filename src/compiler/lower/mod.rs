@@ -25,7 +25,7 @@ use crate::error::Result;
 pub(crate) type Pass = fn(Block, &mut Code<'_>, &Lowering<'_>) -> Result<()>;
 
 /// In order. Each does nothing where the kernel or the device does not need it.
-pub(crate) const PASSES: [(&str, Pass); 10] = [
+pub(crate) const PASSES: &[(&str, Pass)] = &[
     ("edges", edges::lower),
     ("indices", indices::confine),
     ("float atomics", float_atomics::lower),

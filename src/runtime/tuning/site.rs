@@ -76,11 +76,15 @@ impl Site {
         let holds =
             |shader: &Shader| shader.assumed.iter().all(|&(word, value)| call.parameters[word as usize] == value);
         let saved = saved.filter(|saved| saved.best.as_ref().is_none_or(|(shader, _)| holds(shader)));
-        let (best, untried) = saved.map(|saved| (saved.best, saved.untried)).unzip();
-        let best = best.flatten().and_then(|(shader, binary)| Executable::link(&tuner.gl, shader, binary).ok());
+        // If the winner no longer links, the search starts afresh.
+        let linked = saved.and_then(|Saved { best, untried }| {
+            let best = best.map(|(shader, binary)| Executable::link(&tuner.gl, shader, binary));
+            Some((best.transpose().ok()?, untried))
+        });
+        let (best, untried) = linked.unzip();
         Self {
             key,
-            best,
+            best: best.flatten(),
             stage: None,
             agenda: Agenda::new(untried, tuner.searches),
             budget: Budget::default(),
@@ -170,6 +174,16 @@ impl Site {
         if !is_ready {
             return false;
         }
+        if let Some(Stage::Linked(challenger)) = &self.stage {
+            if self.steadiness.has_broken(&challenger.shader.assumed) {
+                // It was made for a constant that has changed since, and is made again.
+                self.stage = None;
+            } else if !challenger.serves(call) {
+                self.stage = None;
+                self.dismiss_challenger(false, subject, tuner);
+                return true;
+            }
+        }
         let is_trial = matches!(self.stage, Some(Stage::Linked(_)));
         if is_trial {
             tuner.gl.wait_idle();
@@ -228,18 +242,13 @@ impl Site {
                 Stage::Linked(Executable::link(&tuner.gl, shader, binary)?)
             }
             Some(Stage::Linked(challenger)) => {
-                if self.steadiness.has_broken(&challenger.shader.assumed) {
-                    // It was made for a constant that has changed since. It gets another turn.
-                    self.agenda.repeat(challenger.shader.variant);
-                } else if challenger.serves(call) {
-                    let race = self.race(call, tuner.gl.caps.info.is_gpu);
-                    let verdict =
-                        Trial { kernel, rivals: [running, &challenger], call, track: &tuner.racetrack }.run(race)?;
-                    self.history += &format!("tried: {}: {verdict}\n", challenger.shader.variant);
-                    if let Verdict::Adopted(share) = verdict {
-                        self.budget.speed_up(share);
-                        self.best = Some(challenger);
-                    }
+                let race = self.race(call, tuner.gl.caps.info.is_gpu);
+                let verdict =
+                    Trial { kernel, rivals: [running, &challenger], call, track: &tuner.racetrack }.run(race)?;
+                self.history += &format!("tried: {}: {verdict}\n", challenger.shader.variant);
+                if let Verdict::Adopted(share) = verdict {
+                    self.budget.speed_up(share);
+                    self.best = Some(challenger);
                 }
                 return Ok(None);
             }

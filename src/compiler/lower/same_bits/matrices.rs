@@ -7,9 +7,11 @@ use super::map_parts;
 use crate::compiler::ir::{Code, Emit, Inst};
 use crate::compiler::spirv::Id;
 
+type Product = fn(&mut Code<'_>, Id, Id) -> Id;
+
 pub(super) fn product(code: &mut Code<'_>, op: Op, inst: &Inst) -> Option<Id> {
     let &[left, right] = &inst.args[..] else { return None };
-    let (split, part): (Id, fn(&mut Code<'_>, Id, Id) -> Id) = match op {
+    let (split, part): (Id, Product) = match op {
         Op::MatrixTimesVector => return Some(transformed(code, left, right)),
         Op::MatrixTimesScalar => return map_parts(code, left, |code, _, column| scaled(code, column, right)),
         Op::VectorTimesMatrix => (right, dot),

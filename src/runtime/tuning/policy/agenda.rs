@@ -52,11 +52,6 @@ impl Agenda {
         is_new
     }
 
-    /// Gives the challenger another turn after this one.
-    pub(crate) fn repeat(&mut self, challenger: Variant) {
-        self.untried.iter_mut().for_each(|untried| untried.push_front(challenger));
-    }
-
     /// Ends the challenger's turn. Returns whether that is progress enough to be saved.
     pub(crate) fn dismiss(&mut self, had_trial: bool) -> bool {
         let untried = self.untried.get_or_insert_default();
@@ -70,6 +65,7 @@ impl Agenda {
 
     pub(crate) fn restart(&mut self) {
         (self.untried, self.is_static) = (None, true);
+        self.seen.clear();
     }
 
     pub(crate) fn give_up(&mut self) {
@@ -112,11 +108,8 @@ mod tests {
     }
 
     #[test]
-    fn a_variant_may_get_another_turn_but_a_shader_does_not() {
+    fn a_shader_gets_one_turn() {
         let mut agenda = listed(true);
-        agenda.repeat(candidates()[0]);
-        agenda.dismiss(true);
-        assert_eq!(agenda.left(), candidates());
         assert_eq!(["a", "b", "a", "plain"].map(|glsl| agenda.admit(glsl, "plain")), [true, true, false, false]);
     }
 }
