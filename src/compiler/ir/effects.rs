@@ -37,7 +37,12 @@ impl Effect {
             Kind::Glsl(Glsl::Modf | Glsl::Frexp) => Some(Self::Write),
             Kind::Write { .. } | Kind::Discard | Kind::Barrier => Some(Self::Write),
             Kind::LevelOfDetail(_) => Some(Self::Neighbours),
-            Kind::Glsl(_) | Kind::Cell(_) | Kind::CellOf { .. } | Kind::Parameter(_) | Kind::Hidden => Some(Self::None),
+            Kind::Glsl(_)
+            | Kind::Cell(_)
+            | Kind::SharedColumn
+            | Kind::CellOf { .. }
+            | Kind::Parameter(_)
+            | Kind::Hidden => Some(Self::None),
             Kind::Read { .. } | Kind::Texel { .. } => Some(Self::None),
         }
     }

@@ -29,6 +29,8 @@ pub(crate) enum Kind {
     Glsl(GlslStd450Op),
     /// The cell's coordinate on this axis. Once it is scheduled, it takes that of the invocation's first cell.
     Cell(usize),
+    /// A column that differs between invocations, and that all the cells of one share.
+    SharedColumn,
     /// The cell that a float coordinate lies in: `floor`, as an `int` that saturates at [`Kind::FAR`]. Unless the array
     /// `repeats`, any cell will do that is outside it on the same side.
     CellOf {

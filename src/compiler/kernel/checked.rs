@@ -64,7 +64,10 @@ impl Kernel {
 
         let mut module = Module::parse(&spirv)?;
         let entry = id_of(&module.raw.entry_points[0].operands[1]);
-        let (block, body) = ir::build(&mut module, entry)?;
+        let (block, body) = match ir::build(&mut module, entry) {
+            Ok(built) => built,
+            Err(error) => return reflect::check_mentions(&resources, &Module::parse(&spirv)?).and(Err(error)),
+        };
         reflect::mark_uses(&mut interface, resources, &module, (&block, &body))?;
         required::mark(&mut interface, &module, &block);
         let traits = Traits::of(&block, &body, &module, &interface);

@@ -6,7 +6,7 @@
 use rspirv::spirv::Op;
 
 use super::state::StateBuffer;
-use crate::compiler::ir::{Code, Emit, Parameter, Slot};
+use crate::compiler::ir::{Code, Emit, Kind, Parameter, Slot};
 use crate::compiler::spirv::{Id, Number};
 
 /// The record's words: the code, two details, the cell's x and y, and the complement of the lowest `y << 16 | x`.
@@ -68,8 +68,9 @@ impl Faults {
 
     /// A driver that cuts loops allows an invocation so many turns in all. After that, every loop silently runs once.
     /// So this runs a loop of two turns, whose bound the driver cannot see, and checks that it ran both.
-    pub(super) fn check_loops(&self, code: &mut Code<'_>, column: Id) {
+    pub(super) fn check_loops(&self, code: &mut Code<'_>) {
         // zink compiles a shader again with the values of the uniforms that bound its loops. No column has 17 bits.
+        let column = code.scalar(Kind::SharedColumn, Number::Int, &[]);
         let varying_zero = code.with_int(Op::ShiftRightLogical, column, 16);
         let uniform_zero = code.parameter(Parameter::Zero);
         let hidden_zero = code.like(Op::IAdd, &[uniform_zero, varying_zero]);

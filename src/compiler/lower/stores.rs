@@ -23,7 +23,7 @@ pub(super) fn append(block: Block, code: &mut Code<'_>, lowering: &Lowering<'_>)
             check_outputs(code, lowering, faults, skip);
         }
         if lowering.reporting.checks_loops {
-            faults.check_loops(code, cell[0]);
+            faults.check_loops(code);
         }
         let [fault, first, second] = faults.get(code);
         let has_fault = code.compare(Op::INotEqual, fault, 0);

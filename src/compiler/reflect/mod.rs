@@ -10,4 +10,4 @@ mod used;
 
 pub(crate) use self::declared::{declared, glsl_member_name, glsl_name};
 pub(crate) use self::joined::joined;
-pub(crate) use self::used::{inputs_at, mark_uses};
+pub(crate) use self::used::{check_mentions, inputs_at, mark_uses};

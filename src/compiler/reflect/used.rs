@@ -23,6 +23,25 @@ pub(crate) fn inputs_at(interface: &Interface, module: &Module, variable: Id, in
     (0..interface.inputs.len()).filter(|&index| may_be(&interface.inputs[index])).collect()
 }
 
+fn check_bindable(Resource { kind, name, .. }: &Resource) -> Result<()> {
+    use ResourceKind::*;
+    match kind {
+        StageOutput | BuiltinInput | BuiltinOutput => Ok(()),
+        SampledImage | PlainUniform | UniformBuffer | PushConstantBuffer | StorageBuffer | AtomicCounter => Ok(()),
+        _ => bail!(Unsupported, "the shader uses the {kind} '{name}', which no call can bind"),
+    }
+}
+
+/// For code that cannot become a tree: refuses a resource that it mentions and no call can bind, as the likely cause.
+pub(crate) fn check_mentions(resources: &[(Id, Resource)], module: &Module) -> Result<()> {
+    let code = module.raw.functions.iter().flat_map(|function| function.all_inst_iter());
+    let ids: FxHashSet<Id> = code.flat_map(|inst| &inst.operands).filter_map(|operand| operand.id_ref_any()).collect();
+    resources
+        .iter()
+        .filter(|(variable, _)| ids.contains(variable))
+        .try_for_each(|(_, resource)| check_bindable(resource))
+}
+
 /// Records what the code uses, and refuses what it uses but no call can bind.
 pub(crate) fn mark_uses(
     interface: &mut Interface,
@@ -70,16 +89,9 @@ pub(crate) fn mark_uses(
 
     for (variable, mut resource) in resources {
         use ResourceKind::*;
-        let Resource { kind, name, .. } = &resource;
-        match kind {
-            StageOutput | BuiltinInput | BuiltinOutput => {}
-            SampledImage | PlainUniform | UniformBuffer | PushConstantBuffer | StorageBuffer | AtomicCounter => {
-                resource.is_used = used.contains(&variable);
-            }
-            _ if used.contains(&variable) => {
-                bail!(Unsupported, "the shader uses the {kind} '{name}', which no call can bind")
-            }
-            _ => resource.is_used = false,
+        if !matches!(resource.kind, StageOutput | BuiltinInput | BuiltinOutput) {
+            resource.is_used = used.contains(&variable);
+            resource.is_used.then(|| check_bindable(&resource)).transpose()?;
         }
         interface.resources.push(resource);
     }

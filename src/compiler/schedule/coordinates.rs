@@ -102,6 +102,9 @@ impl Values<'_> {
             Some(cell)
         });
         known.unwrap_or_else(|| {
+            if self.is_preliminary {
+                return self.write_int(Kind::CellOf { repeats }, &[coordinate]);
+            }
             let [low, high] = [-Kind::FAR, Kind::FAR].map(|limit| self.module.float(limit as f32));
             let near = self.like(Glsl::FClamp, &[coordinate, low, high]);
             let whole = self.like(Glsl::Floor, &[near]);

@@ -16,7 +16,11 @@ pub(crate) fn seat(block: Block, code: &mut Code<'_>, schedule: Schedule, compon
     let mut inner = Code::new(code.module);
     inner.rewrite(block, &mut |_, inst| {
         inst.args.extend(cell.into_iter().filter(|_| matches!(inst.kind, Kind::Write { .. })));
-        Ok(if let Kind::Cell(axis) = inst.kind { Some(cell[axis]) } else { None })
+        Ok(match inst.kind {
+            Kind::Cell(axis) => Some(cell[axis]),
+            Kind::SharedColumn => Some(first[0]),
+            _ => None,
+        })
     })?;
     let inner = inner.block;
     match seat {

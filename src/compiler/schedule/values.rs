@@ -29,6 +29,8 @@ pub(super) struct Values<'a> {
     pub(super) knowledge: Knowledge,
     /// Whether a read can take over the user's own clamp to the array at no cost.
     pub(super) clamps_freely: bool,
+    /// Whether a later walk follows, which may know more about the coordinates.
+    pub(super) is_preliminary: bool,
     /// The first parameter word of each uniform variable.
     offsets: FxHashMap<Id, u32>,
     buffers_change: bool,
@@ -75,7 +77,7 @@ impl<'a> Values<'a> {
         let (offsets, buffers_change) =
             (givens.interface.constant_variables().collect(), givens.interface.has_side_effects());
         let (out, written, knowledge) = Default::default();
-        Self { module, givens, out, written, knowledge, clamps_freely, offsets, buffers_change }
+        Self { module, givens, out, written, knowledge, clamps_freely, is_preliminary: false, offsets, buffers_change }
     }
 
     /// Appends the instruction as it is, unless its value is in scope already.

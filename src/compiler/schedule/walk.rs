@@ -14,7 +14,9 @@ const MAX_EFFORT: usize = 3_000_000;
 /// are read after it.
 pub(crate) fn simplify(mut block: Block, code: &mut Code<'_>, results: &[Slot], givens: Givens<'_>) -> Result<()> {
     ir::remove_dead_code(&mut block, results.iter().copied());
-    let mut walk = Walk::new(Values::new(code.module, givens, false), Schedule::Rasterised, Unrolling::Literal);
+    let mut values = Values::new(code.module, givens, false);
+    values.is_preliminary = true;
+    let mut walk = Walk::new(values, Schedule::Rasterised, Unrolling::Literal);
     walk.finish(&block)?;
     for (&slot, value) in results.iter().zip(walk.cells.snapshot(results)) {
         let value = or_zero(value, slot, walk.values.module);

@@ -83,7 +83,8 @@ impl Executor {
     }
 
     pub(super) fn execute(&mut self, command: Command) {
-        if self.submissions.count() {
+        // An amendment gives the driver nothing to start.
+        if !matches!(command, Command::Amend(..)) && self.submissions.count() {
             self.gl.submit();
         }
         self.surviving(|this| this.dispatch(command));

@@ -169,6 +169,7 @@ impl Graph<'_> {
         let operand = |index: usize| id_of(&last.operands[index]);
         match (last.class.opcode, merge) {
             (Op::Branch, _) => Ok(self.edge(at, operand(0), out)),
+            (Op::BranchConditional, None) if operand(1) == operand(2) => Ok(self.edge(at, operand(1), out)),
             (Op::BranchConditional, None) => {
                 // At least one target leaves a construct. The code goes on with the other.
                 let (mut then, mut otherwise) = (Vec::new(), Vec::new());
@@ -179,7 +180,10 @@ impl Graph<'_> {
                 out.push(Node::If(self.defined(operand(0)), then, otherwise));
                 Ok(next[1].or(next[0]))
             }
-            (Op::BranchConditional, Some(merge)) if let Some(is_true) = self.module.constant_bits(operand(0)) => {
+            (Op::BranchConditional, Some(merge))
+                if let Some(is_true) =
+                    self.module.constant_bits(operand(0)).or((operand(1) == operand(2)).then_some(1)) =>
+            {
                 // What only the other arm reads does not count as read.
                 let (scope, taken) = (self.module.fresh_id(), operand(if is_true != 0 { 1 } else { 2 }));
                 out.push(Node::Scope(scope, self.with_exit(merge, Exit::Leave(scope), |graph| graph.arm(at, taken))?));

@@ -62,3 +62,8 @@ fn each_parameter_is_loaded_once() {
         ("Hidden", 0),
     ]);
 }
+
+#[test]
+fn a_coordinate_stays_abstract_until_the_sizes_may_be_known() {
+    case("o = texture(a, XY / textureSize(a) * k).x;").routine().has([("CellOf", 2), ("Floor", 0)]);
+}
