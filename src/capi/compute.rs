@@ -87,10 +87,10 @@ impl Lists {
                 let cell = cell.ok_or_else(|| {
                     error!(Argument, "the type of {name:?} is not a GPCOGL_C_* tag. A copy of a tag's text is no tag")
                 })?;
-                let mut words = [0u32; 4];
                 let value = arguments::bytes(value, cell.bytes(), "")
                     .map_err(|_| error!(Argument, "the value of {name:?} is NULL"))?;
-                bytemuck::bytes_of_mut(&mut words)[..value.len()].copy_from_slice(value);
+                let (given, _) = value.as_chunks();
+                let words = std::array::from_fn(|index| given.get(index).map_or(0, |&word| u32::from_ne_bytes(word)));
                 arguments.push((name, Value(Given::Constant(cell, words))));
             }
         }

@@ -83,12 +83,12 @@ pub type gpcogl_cell_type_t = gpcogl_cell_type_e;
 pub type CellTypeCode = c_int;
 
 pub(super) fn cell_type(code: CellTypeCode) -> Result<CellType> {
-    let cell = usize::try_from(code).ok().and_then(|place| CellType::all().nth(place));
+    let cell = usize::try_from(code).ok().and_then(|place| CellType::nth(place));
     cell.ok_or_else(|| error!(Argument, "{code} is not a cell type"))
 }
 
 pub(super) fn cell_type_code(cell: CellType) -> CellTypeCode {
-    CellType::all().take_while(|&earlier| earlier != cell).count() as CellTypeCode
+    cell.place() as CellTypeCode
 }
 
 const _: () = assert!(gpcogl_cell_type_e::GPCOGL_CT_max as usize == 4 * Format::ALL.len(), "each format has C names");

@@ -9,6 +9,9 @@ static int is_tag(const char *text)
 		GPCOGL_C_1F, GPCOGL_C_2F, GPCOGL_C_3F, GPCOGL_C_4F, GPCOGL_C_1U, GPCOGL_C_2U,
 		GPCOGL_C_3U, GPCOGL_C_4U, GPCOGL_C_1I, GPCOGL_C_2I, GPCOGL_C_3I, GPCOGL_C_4I,
 	};
+	/* Every tag starts with a digit, and no name does. */
+	if (*text < '1' || *text > '4')
+		return 0;
 	for (size_t i = 0; i < sizeof tags / sizeof *tags; i++)
 		if (text == tags[i])
 			return 1;

@@ -61,10 +61,10 @@ pub(crate) struct Row {
 impl Format {
     pub(crate) const ALL: &[Self] = Self::VARIANTS;
 
-    pub(crate) const fn row(self) -> Row {
+    pub(crate) const fn row(self) -> &'static Row {
         use glow::*;
         match self {
-            Self::Float => Row {
+            Self::Float => &Row {
                 scalar: Scalar::Float,
                 one: const { &1f32.to_ne_bytes() },
                 bits: Self::Int,
@@ -72,7 +72,7 @@ impl Format {
                 suffix: "32F",
                 host_type: FLOAT,
             },
-            Self::Int => Row {
+            Self::Int => &Row {
                 scalar: Scalar::Int,
                 one: const { &1i32.to_ne_bytes() },
                 bits: Self::Int,
@@ -80,7 +80,7 @@ impl Format {
                 suffix: "32I",
                 host_type: INT,
             },
-            Self::Uint => Row {
+            Self::Uint => &Row {
                 scalar: Scalar::Uint,
                 one: const { &1u32.to_ne_bytes() },
                 bits: Self::Uint,

@@ -41,6 +41,15 @@ impl CellType {
         Format::ALL.iter().flat_map(|&format| (1..=4).map(move |components| Self::with_format(format, components)))
     }
 
+    /// The one at this place in that order.
+    pub(crate) fn nth(place: usize) -> Option<Self> {
+        Format::ALL.get(place / 4).map(|&format| Self::with_format(format, (place % 4) as u8 + 1))
+    }
+
+    pub(crate) fn place(self) -> usize {
+        4 * self.format as usize + self.components() - 1
+    }
+
     pub(crate) fn format(self) -> Format {
         self.format
     }

@@ -52,7 +52,7 @@ impl Context {
 
     /// An array's cell type, width and height.
     pub fn array_shape(&self, array: ArrayId) -> Result<(CellType, u32, u32)> {
-        self.lock()?.ledger.array(array).map(|ArrayShape { cell, size, .. }| (cell, size.width, size.height))
+        self.lock()?.ledger.array(array).map(|&ArrayShape { cell, size, .. }| (cell, size.width, size.height))
     }
 
     /// Writes a box of an array. `cells` holds exactly that box.
@@ -104,7 +104,7 @@ impl Context {
     /// Sets what shaders read outside this array, through `texture` and `texelFetch` alike.
     pub fn array_set_edge(&self, array: ArrayId, edge: Edge) -> Result<()> {
         let ledger = &mut self.lock()?.ledger;
-        let shape = ledger.array(array)?;
+        let shape = *ledger.array(array)?;
         ledger.arrays.insert(array, ArrayShape { edge, ..shape });
         Ok(())
     }

@@ -1,15 +1,15 @@
 //! Checks a compute call, and queues how its launch differs from the program's last one. It allocates nothing.
 
 use std::hash::Hasher;
+use std::mem::replace;
 
 use rustc_hash::FxHasher;
 
 use super::ledger::Ledger;
 use super::ledger::arguments::{Given, Named, Value, constant_words, never_set, wrong_kind};
-use super::ledger::arrays::{ArrayShape, check_size};
+use super::ledger::arrays::check_size;
 use super::ledger::programs::ProgramRecord;
-use crate::compiler::interface::{Interface, Output};
-use crate::compiler::limits::INPUTS_AND_OUTPUTS;
+use crate::compiler::interface::{Input, Interface, Output};
 use crate::error::{Result, bail, ensure, error};
 use crate::extent::Extent;
 use crate::gl::DeviceInfo;
@@ -18,18 +18,30 @@ use crate::rect::Rect;
 use crate::runtime::plan::{Change, Port};
 use crate::runtime::{Command, Queue, Work};
 
-/// What a call gives. A context keeps one, so that its lists are allocated once.
-#[derive(Default)]
+/// What a call gives, with its names resolved. A context keeps one, so that its lists are allocated once.
+#[derive(Clone)]
 pub(super) struct ComputeCall {
+    program: ProgramId,
+    /// With its zeros resolved.
+    rect: Rect,
+    /// That of the outputs.
+    extent: Extent,
     /// Each constant's first word, its length and its value.
     constants: Vec<(u32, u8, [u32; 4])>,
-    /// The program's open requirements that these meet.
+    /// The program's open requirements that these meet, in order.
     met: Vec<usize>,
-    ports: Vec<Port>,
+    /// Each has a place for all that the shader declares.
+    inputs: Vec<Option<ArrayId>>,
+    outputs: Vec<Option<ArrayId>>,
 }
 
 impl ComputeCall {
-    /// Returns the box with its zeros resolved, and the extent of the outputs.
+    pub(super) fn new() -> Self {
+        let (constants, met, inputs, outputs) = Default::default();
+        Self { program: ProgramId(0), rect: Rect::CELL, extent: Extent::CELL, constants, met, inputs, outputs }
+    }
+
+    /// Becomes this call, and checks what no later call can change.
     pub(super) fn check(
         &mut self,
         ledger: &Ledger,
@@ -38,56 +50,62 @@ impl ComputeCall {
         dst: Option<ArrayId>,
         rect: Rect,
         arguments: &[(&str, Value)],
-    ) -> Result<(Rect, Extent)> {
+    ) -> Result<()> {
+        self.program = program;
         let program = ledger.program(program)?;
         let interface = &program.kernel.interface;
-        let size = match dst {
+        self.extent = match dst {
             Some(dst) => ledger.array(dst)?.size,
             None => size_without_dst(info, interface, rect)?,
         };
-        let rect = rect.within(size)?;
+        self.rect = rect.within(self.extent)?;
 
-        let (mut inputs, mut outputs) = ([None; INPUTS_AND_OUTPUTS], [None; INPUTS_AND_OUTPUTS]);
-        outputs[0] = dst;
-        self.constants.clear();
-        self.met.clear();
-        for &(name, Value(given)) in arguments {
-            match (program.names.find(name, interface)?, given) {
-                ((Named::Input(index), _), Given::Array(array)) => {
+        let Self { constants, met, inputs, outputs, .. } = self;
+        constants.clear();
+        met.clear();
+        inputs.clear();
+        inputs.resize(interface.inputs.len(), None);
+        outputs.clear();
+        outputs.extend((0..interface.outputs.len()).map(|index| dst.filter(|_| index == 0)));
+        for &(name, Value(ref given)) in arguments {
+            // By reference, since copies of these small enums stall the processor for longer than the search takes.
+            let named = match program.names.declared(name) {
+                Some(named) => named,
+                None => &program.names.find(name, interface)?,
+            };
+            match (named, given) {
+                (&Named::Input(index), &Given::Array(array)) => {
                     let input = &interface.inputs[index];
-                    let ArrayShape { cell, edge, .. } =
-                        ledger.array(array).map_err(|cause| error!(Handle, "input '{name}': {cause}"))?;
+                    let cell = ledger.array(array).map_err(|cause| error!(Handle, "input '{name}': {cause}"))?.cell;
                     ensure!(
                         cell.scalar() == input.scalar,
                         Binding,
                         "'{name}' was given an array of {cell}, but the shader declares a sampler of {}",
                         input.scalar
                     );
-                    input.unit.into_iter().for_each(|unit| inputs[unit as usize] = Some(Port::Input(array, edge)));
+                    inputs[index] = Some(array);
                 }
-                ((Named::Output(0), _), Given::Array(_)) => {
+                (Named::Output(0), Given::Array(_)) => {
                     bail!(Binding, "'{name}' is the first output, which goes to dst and is not passed by name")
                 }
-                ((Named::Output(index), _), Given::Array(array)) => outputs[index] = Some(array),
-                ((Named::Constant { index, offset }, depth), Given::Constant(cell, words)) => {
+                (&Named::Output(index), &Given::Array(array)) => outputs[index] = Some(array),
+                (&Named::Constant { index, offset, depth }, &Given::Constant(cell, words)) => {
                     let constant = &interface.constants[index];
                     let words = constant_words(constant, depth, name, cell, words)?;
-                    self.met.extend(constant.requirement.filter(|first| program.unset.contains(first)));
-                    self.constants.push((offset, cell.components() as u8, words));
+                    met.extend(constant.requirement.filter(|first| program.unset.contains(first)));
+                    constants.push((offset, cell.components() as u8, words));
                 }
-                ((named, _), _) => return Err(wrong_kind(name, named, interface)),
+                (&named, _) => return Err(wrong_kind(name, named, interface)),
             }
         }
+        met.sort_unstable();
 
-        self.ports.clear();
-        for (unit, (_, input)) in interface.used_inputs().enumerate() {
-            let missing =
-                || error!(Binding, "the shader reads the input '{}', but the call does not give it", input.name);
-            self.ports.push(inputs[unit].ok_or_else(missing)?);
+        if let Some((_, Input { name, .. })) = interface.used_inputs().find(|&(index, _)| inputs[index].is_none()) {
+            bail!(Binding, "the shader reads the input '{name}', but the call does not give it");
         }
         for (index, output) in interface.outputs.iter().enumerate() {
             if let Some(array) = outputs[index] {
-                check_output(ledger, output, array, size)?;
+                check_output(ledger, output, array, self.extent)?;
                 ensure!(
                     !outputs[..index].contains(&Some(array)),
                     Binding,
@@ -95,50 +113,67 @@ impl ComputeCall {
                     output.name
                 );
             }
-            self.ports.push(Port::Output(outputs[index].filter(|_| output.is_written)));
         }
-        let (bound, limit) = (outputs[..interface.outputs.len()].iter().flatten().count(), info.max_outputs);
+        let (bound, limit) = (outputs.iter().flatten().count(), info.max_outputs);
         ensure!(bound <= limit as usize, Limit, "the call has {bound} outputs, and this device writes {limit}");
+        Ok(())
+    }
+
+    /// Checks the rest, and finds the launch's ports by the edges and bindings as they are now.
+    pub(super) fn connect(&self, ledger: &Ledger, ports: &mut Vec<Port>) -> Result<()> {
+        let program = ledger.program(self.program)?;
+        let interface = &program.kernel.interface;
+        ports.clear();
+        for (input, &array) in interface.inputs.iter().zip(&self.inputs) {
+            let Some(array) = array else { continue };
+            let edge = ledger.array(array)?.edge;
+            if input.unit.is_some() {
+                ports.push(Port::Input(array, edge));
+            }
+        }
+        for (output, &array) in interface.outputs.iter().zip(&self.outputs) {
+            array.map(|array| ledger.array(array)).transpose()?;
+            ports.push(Port::Output(array.filter(|_| output.is_written)));
+        }
         for binding in interface.used_buffers() {
-            self.ports.push(Port::Buffer { buffer: ledger.buffers.resolve(binding)?, is_written: binding.is_written });
+            ports.push(Port::Buffer { buffer: ledger.buffers.resolve(binding)?, is_written: binding.is_written });
         }
         for (_, binding) in interface.used_counters() {
-            self.ports
-                .push(Port::Counter { counter: ledger.counters.resolve(binding)?, is_written: binding.is_written });
+            ports.push(Port::Counter { counter: ledger.counters.resolve(binding)?, is_written: binding.is_written });
         }
         if program.requires_constants && !program.unset.is_empty() {
-            self.met.sort_unstable();
             let mut unset =
                 program.unset.iter().copied().filter(|first| self.met.binary_search(first).is_err()).peekable();
             if unset.peek().is_some() {
                 return Err(never_set(unset, interface));
             }
         }
-        Ok((rect, size))
+        Ok(())
     }
 
-    /// Queues the call that was checked last.
-    pub(super) fn send(&self, ledger: &mut Ledger, queue: &mut Queue, program: ProgramId, rect: Rect, extent: Extent) {
-        let ProgramRecord { kernel, parameters, ports, unset, varies_its_loops, .. } =
-            ledger.program_mut(program).expect("the id was checked");
-        self.met.iter().for_each(|first| _ = unset.remove(first));
+    /// Queues it, with the ports that were just found.
+    pub(super) fn push(&self, ledger: &mut Ledger, queue: &mut Queue, ports: &[Port]) {
+        let Self { program, rect, extent, .. } = *self;
+        let record = ledger.program_mut(program).expect("the id was checked");
+        self.met.iter().for_each(|first| _ = record.unset.remove(first));
         for &(offset, length, words) in &self.constants {
-            let (known, given) = (&mut parameters[offset as usize..][..length.into()], &words[..length.into()]);
-            if known != given {
-                known.copy_from_slice(given);
-                let steers = kernel.traits.loop_constants.iter().any(|words| words.contains(&(offset as usize)));
-                *varies_its_loops |= steers && !ports.is_empty();
+            let known = record.parameters[offset as usize..][..length.into()].iter_mut();
+            if known.zip(words).fold(false, |differs, (known, word)| differs | (replace(known, word) != word)) {
+                let steers = record.kernel.traits.loop_constants.iter().any(|words| words.contains(&(offset as usize)));
+                record.varies_its_loops |= steers && !record.ports.is_empty();
                 queue.push(Command::Amend(program, Change::Constant { offset, length, words }));
             }
         }
-        for (place, &port) in self.ports.iter().enumerate() {
-            if ports.get(place) != Some(&port) {
-                queue.push(Command::Amend(program, Change::Port(place, port)));
+        for (place, &port) in ports.iter().enumerate() {
+            match record.ports.get_mut(place) {
+                Some(known) if *known == port => continue,
+                Some(known) => *known = port,
+                None => record.ports.push(port),
             }
+            queue.push(Command::Amend(program, Change::Port(place, port)));
         }
-        ports.clone_from(&self.ports);
         queue.expect(work_of(ledger, program), rect.cells());
-        queue.send(Command::Launch { program, rect, extent });
+        queue.push(Command::Launch { program, rect, extent });
     }
 }
 

@@ -6,18 +6,21 @@ use super::compute_call::ComputeCall;
 use super::ledger::Ledger;
 use crate::error::Result;
 use crate::os::process;
+use crate::runtime::plan::Port;
 use crate::runtime::{Executor, Queue};
 
 /// The queue to a device, and the ledger of what will be on that device once the queue has run.
 pub(super) struct Connection {
     pub(super) queue: Queue,
     pub(super) ledger: Ledger,
+    /// Room for the call that is being made.
     pub(super) compute_call: ComputeCall,
+    pub(super) ports: Vec<Port>,
 }
 
 impl Connection {
     pub(super) fn new(queue: Queue) -> Self {
-        Self { queue, ledger: Ledger::new(), compute_call: ComputeCall::default() }
+        Self { queue, ledger: Ledger::new(), compute_call: ComputeCall::new(), ports: Vec::new() }
     }
 
     pub(super) fn lock(this: &Mutex<Self>) -> Result<MutexGuard<'_, Self>> {

@@ -125,14 +125,14 @@ impl Context {
 
     /// Queues the command that `check` returns.
     pub(super) fn send(&self, check: impl FnOnce(&mut Ledger, &mut Queue) -> Result<Command>) -> Result<()> {
-        self.enqueue(|Connection { ledger, queue, .. }| check(ledger, queue).map(|command| queue.send(command)))
+        self.enqueue(|Connection { ledger, queue, .. }| check(ledger, queue).map(|command| queue.push(command)))
     }
 
-    /// Lets `body` send work. If that puts it far ahead of the device, it waits while other threads go on calling.
+    /// Sends the work that `body` queues. If that puts it far ahead of the device, it waits while other threads go on calling.
     pub(super) fn enqueue(&self, body: impl FnOnce(&mut Connection) -> Result<()>) -> Result<()> {
         let mut connection = self.lock()?;
         body(&mut connection)?;
-        let lead = connection.queue.lead();
+        let lead = connection.queue.send();
         drop(connection);
         lead.wait();
         Ok(())

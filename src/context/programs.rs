@@ -80,9 +80,10 @@ impl Context {
         arguments: &[(&str, Value)],
     ) -> Result<()> {
         let dst = if dst.is_some() { dst } else { self.window_array(program)? };
-        self.enqueue(|Connection { ledger, queue, compute_call }| {
-            let (rect, extent) = compute_call.check(ledger, &self.info, program, dst, rect, arguments)?;
-            compute_call.send(ledger, queue, program, rect, extent);
+        self.enqueue(|Connection { ledger, queue, compute_call, ports }| {
+            compute_call.check(ledger, &self.info, program, dst, rect, arguments)?;
+            compute_call.connect(ledger, ports)?;
+            compute_call.push(ledger, queue, ports);
             Ok(())
         })
     }

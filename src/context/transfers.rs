@@ -73,7 +73,7 @@ impl Context {
         self.enqueue(|Connection { ledger, queue, .. }| {
             let rect = ledger.array(array)?.host_rect(rect, bytes)?;
             queue.expect(work, bytes);
-            queue.post_transfer(move |executor| match executor {
+            queue.push_transfer(move |executor| match executor {
                 Ok(executor) => start(executor, array, rect, promise),
                 Err(error) => promise.end(Err(error)),
             });

@@ -1,6 +1,6 @@
 //! Waiting for another thread: a short spin, then sleep.
 
-use std::sync::atomic::{AtomicUsize, Ordering, fence};
+use std::sync::atomic::{AtomicBool, Ordering, fence};
 use std::sync::{Condvar, LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -29,7 +29,8 @@ impl Polling {
 /// Its lock is the standard library's, which does not allocate when a thread first sleeps.
 #[derive(Default)]
 pub(crate) struct Signal {
-    sleepers: AtomicUsize,
+    /// Whoever clears it wakes the sleepers. Waking takes long, and later calls need not ask for it again.
+    has_sleepers: AtomicBool,
     lock: Mutex<()>,
     changed: Condvar,
 }
@@ -53,12 +54,14 @@ impl Signal {
 
     pub(crate) fn sleep(&self, mut is_ready: impl FnMut() -> bool) {
         let mut guard = self.lock.lock().unwrap_or_else(PoisonError::into_inner);
-        self.sleepers.fetch_add(1, Ordering::SeqCst);
-        fence(Ordering::SeqCst);
         while !is_ready() {
+            self.has_sleepers.store(true, Ordering::SeqCst);
+            fence(Ordering::SeqCst);
+            if is_ready() {
+                return;
+            }
             guard = self.changed.wait(guard).unwrap_or_else(PoisonError::into_inner);
         }
-        self.sleepers.fetch_sub(1, Ordering::SeqCst);
     }
 
     pub(crate) fn wait(&self, is_ready: impl FnMut() -> bool) {
@@ -74,7 +77,7 @@ impl Signal {
     /// Call after making a waiter's condition true.
     pub(crate) fn notify(&self) {
         fence(Ordering::SeqCst);
-        if self.sleepers.load(Ordering::Relaxed) > 0 {
+        if self.has_sleepers.load(Ordering::Relaxed) && self.has_sleepers.swap(false, Ordering::SeqCst) {
             drop(self.lock.lock());
             self.changed.notify_all();
         }

@@ -56,6 +56,8 @@ pub(crate) enum Named {
     Constant {
         index: usize,
         offset: u32,
+        /// The number of subscripts beyond a declared name.
+        depth: u32,
     },
 }
 
@@ -66,8 +68,9 @@ impl Names {
         let inputs = interface.inputs.iter().enumerate().map(|(index, input)| (&input.name, Named::Input(index)));
         let outputs = interface.outputs.iter().enumerate().map(|(index, output)| (&output.name, Named::Output(index)));
         let constants = interface.constants.iter().enumerate();
-        let constants = constants
-            .map(|(index, constant)| (&constant.name, Named::Constant { index, offset: constant.uniform.offset }));
+        let constants = constants.map(|(index, constant)| {
+            (&constant.name, Named::Constant { index, offset: constant.uniform.offset, depth: 0 })
+        });
         // As in GL, an array's name alone stands for its first element.
         let spellings =
             |name: &'_ String| [Some(name.as_str()), name.strip_suffix("[0]")].map(|name| name.map(Box::from));
@@ -80,15 +83,20 @@ impl Names {
         )
     }
 
-    /// What `name` stands for, and how many subscripts it has beyond a declared name.
-    pub(crate) fn find(&self, name: &str, interface: &Interface) -> Result<(Named, u32)> {
-        let declared = self.0.get(name).map(|&named| (named, 0));
+    #[inline]
+    pub(crate) fn declared(&self, name: &str) -> Option<&Named> {
+        self.0.get(name)
+    }
+
+    /// What `name` stands for, which may be a part of a declared one.
+    pub(crate) fn find(&self, name: &str, interface: &Interface) -> Result<Named> {
+        let declared = self.declared(name).copied();
         declared.or_else(|| self.part(name, interface, 2)).ok_or_else(|| unknown_name(name, interface))
     }
 
     pub(crate) fn type_of(&self, name: &str, interface: &Interface) -> Result<String> {
         Ok(match self.find(name, interface)? {
-            (Named::Constant { index, .. }, depth) => {
+            Named::Constant { index, depth, .. } => {
                 let Constant { uniform, is_array, .. } = &interface.constants[index];
                 let glsl = |columns| uniform.number.glsl_name(uniform.rows, columns);
                 match depth + u32::from(!is_array) {
@@ -97,7 +105,7 @@ impl Names {
                     _ => glsl(1),
                 }
             }
-            (Named::Output(0), _) => {
+            Named::Output(0) => {
                 bail!(
                     Binding,
                     "{} is the first output, which goes to the call's target and is not passed by name",
@@ -109,12 +117,11 @@ impl Names {
     }
 
     /// An element of an array of constants, a column of a matrix, or a column of an element.
-    fn part(&self, name: &str, interface: &Interface, subscripts_left: u32) -> Option<(Named, u32)> {
+    fn part(&self, name: &str, interface: &Interface, subscripts_left: u32) -> Option<Named> {
         let (whole, subscript) = name.strip_suffix(']')?.rsplit_once('[').filter(|_| subscripts_left > 0)?;
         let subscript: u32 = subscript.parse().ok().filter(|_| !subscript.starts_with('+'))?;
-        let declared = self.0.get(whole).map(|&named| (named, 0));
-        let (Named::Constant { index, offset }, depth) =
-            declared.or_else(|| self.part(whole, interface, subscripts_left - 1))?
+        let Named::Constant { index, offset, depth } =
+            self.declared(whole).copied().or_else(|| self.part(whole, interface, subscripts_left - 1))?
         else {
             return None;
         };
@@ -124,7 +131,7 @@ impl Names {
             1 if uniform.columns > 1 => (uniform.columns, uniform.rows),
             _ => return None,
         };
-        (subscript < count).then(|| (Named::Constant { index, offset: offset + subscript * stride }, depth + 1))
+        (subscript < count).then(|| Named::Constant { index, offset: offset + subscript * stride, depth: depth + 1 })
     }
 }
 
@@ -161,6 +168,7 @@ fn quoted(name: &str) -> String {
 }
 
 /// The words that a value puts into a constant, or into the part of it that `depth` subscripts name.
+#[inline]
 pub(crate) fn constant_words(
     constant: &Constant,
     depth: u32,
@@ -172,13 +180,13 @@ pub(crate) fn constant_words(
     let is_whole_matrix = uniform.columns > 1 && depth <= u32::from(constant.is_array);
     let fits = cell.components() == uniform.rows as usize
         && (uniform.number == Number::Bool || uniform.number == cell.scalar().into());
-    let hint = if is_whole_matrix { ". Set each column by its subscript" } else { "" };
     ensure!(
         fits && !is_whole_matrix,
         Binding,
-        "{} was given a {cell}, but the shader declares {}{hint}",
+        "{} was given a {cell}, but the shader declares {}{}",
         quoted(name),
-        declaration(constant)
+        declaration(constant),
+        if is_whole_matrix { ". Set each column by its subscript" } else { "" }
     );
     let is_true = |word: u32| if cell.scalar() == Scalar::Float { f32::from_bits(word) != 0.0 } else { word != 0 };
     Ok(if uniform.number == Number::Bool { words.map(|word| is_true(word).into()) } else { words })

@@ -26,6 +26,7 @@ impl Ledger {
         Self { arrays, programs, buffers: Bindings::new("buffer"), counters: Bindings::new("counter") }
     }
 
+    #[inline]
     pub(super) fn program(&self, id: ProgramId) -> Result<&ProgramRecord> {
         self.programs.get(&id).ok_or_else(unknown_program)
     }
@@ -36,7 +37,7 @@ impl Ledger {
 
     /// The shapes of two arrays that must have the same cell type.
     pub(super) fn same_cells(&self, dst: ArrayId, src: ArrayId) -> Result<(ArrayShape, ArrayShape)> {
-        let (to, from) = (self.array(dst)?, self.array(src)?);
+        let (to, from) = (*self.array(dst)?, *self.array(src)?);
         ensure!(
             to.cell == from.cell,
             Argument,
@@ -47,14 +48,21 @@ impl Ledger {
         Ok((to, from))
     }
 
-    pub(super) fn array(&self, id: ArrayId) -> Result<ArrayShape> {
-        self.arrays.get(&id).copied().ok_or_else(|| match id.0 {
-            0 => error!(Handle, "the array is gpcogl_no_array"),
-            _ => error!(Handle, "the array was freed, or belongs to another context"),
-        })
+    #[inline]
+    pub(super) fn array(&self, id: ArrayId) -> Result<&ArrayShape> {
+        self.arrays.get(&id).ok_or_else(|| unknown_array(id))
     }
 }
 
+#[cold]
+fn unknown_array(id: ArrayId) -> Error {
+    match id.0 {
+        0 => error!(Handle, "the array is gpcogl_no_array"),
+        _ => error!(Handle, "the array was freed, or belongs to another context"),
+    }
+}
+
+#[cold]
 fn unknown_program() -> Error {
     error!(Handle, "the program was freed, did not compile, or belongs to another context")
 }

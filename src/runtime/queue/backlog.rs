@@ -42,10 +42,17 @@ pub(crate) enum Work {
 /// Work of about one size. A small amount costs more for each unit than a large one.
 type Sort = (Work, u32);
 
+#[derive(Default)]
+struct Account {
+    seconds_a_unit: Option<f64>,
+    /// Those in the batch that is being filled.
+    open_units: f64,
+}
+
 pub(crate) struct Backlog {
-    seconds_a_unit: FxHashMap<Sort, f64>,
-    /// The units in the batch that is being filled, and what they are expected to take.
-    open: FxHashMap<Sort, f64>,
+    accounts: FxHashMap<Sort, Account>,
+    /// The sorts in the batch that is being filled, and what it is expected to take.
+    open: Vec<Sort>,
     open_seconds: f64,
     /// The units in batches whose time is not known yet, with each batch's number.
     untimed: VecDeque<(u64, Sort, f64)>,
@@ -55,17 +62,29 @@ pub(crate) struct Backlog {
 
 impl Backlog {
     pub(crate) fn new() -> Self {
-        let table = || FxHashMap::with_capacity_and_hasher(USUAL_SORTS, Default::default());
-        let untimed = VecDeque::with_capacity(4 * USUAL_SORTS);
-        Self { seconds_a_unit: table(), open: table(), open_seconds: 0.0, untimed, closed: 0, timed: 0 }
+        Self {
+            accounts: FxHashMap::with_capacity_and_hasher(USUAL_SORTS, Default::default()),
+            open: Vec::with_capacity(USUAL_SORTS),
+            open_seconds: 0.0,
+            untimed: VecDeque::with_capacity(4 * USUAL_SORTS),
+            closed: 0,
+            timed: 0,
+        }
     }
 
     pub(crate) fn add(&mut self, work: Work, units: usize) {
         let (sort, units) = ((work, units.max(1).ilog2()), units.max(1) as f64);
-        *self.open.entry(sort).or_default() += units;
-        let rate = match (self.seconds_a_unit.get(&sort), work) {
-            (Some(&rate), Work::Launch { is_erratic: true, .. }) => rate * ERRATIC_MARGIN,
-            (Some(&rate), _) => rate,
+        let account = match self.accounts.get_mut(&sort) {
+            Some(known) => known,
+            None => self.accounts.entry(sort).or_default(),
+        };
+        if account.open_units == 0.0 {
+            self.open.push(sort);
+        }
+        account.open_units += units;
+        let rate = match (account.seconds_a_unit, work) {
+            (Some(rate), Work::Launch { is_erratic: true, .. }) => rate * ERRATIC_MARGIN,
+            (Some(rate), _) => rate,
             (None, Work::Launch { .. }) => f64::INFINITY,
             (None, _) => FIRST_SECONDS_A_BYTE,
         };
@@ -76,7 +95,10 @@ impl Backlog {
     pub(crate) fn close_if_full(&mut self) -> Option<u64> {
         (self.open_seconds >= BATCH_SECONDS).then(|| {
             let number = self.closed;
-            self.untimed.extend(self.open.drain().map(|(sort, units)| (number, sort, units)));
+            for sort in self.open.drain(..) {
+                let units = std::mem::take(&mut self.accounts.entry(sort).or_default().open_units);
+                self.untimed.push_back((number, sort, units));
+            }
             (self.open_seconds, self.closed) = (0.0, number + 1);
             number
         })
@@ -89,11 +111,11 @@ impl Backlog {
 
     /// Takes the most that the next of the others can have taken.
     pub(crate) fn learn(&mut self, seconds: f64) {
-        if self.seconds_a_unit.len() > MAX_SORTS {
-            self.seconds_a_unit.clear();
+        if self.accounts.len() > MAX_SORTS {
+            self.accounts.retain(|_, account| account.open_units > 0.0);
         }
         while let Some((_, sort, units)) = self.untimed.pop_front_if(|(batch, ..)| *batch == self.timed) {
-            self.seconds_a_unit.insert(sort, seconds / units);
+            self.accounts.entry(sort).or_default().seconds_a_unit = Some(seconds / units);
         }
         self.timed += 1;
     }

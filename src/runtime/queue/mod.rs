@@ -22,9 +22,14 @@ use crate::gl::HostGl;
 use crate::gl::platform::{devices, window};
 use crate::settings::{Settings, WindowSettings};
 
+/// A call can have this many before anything is allocated.
+const USUAL_MESSAGES: usize = 64;
+
 /// Dropping it finishes the queued work and frees everything on the device.
 pub(crate) struct Queue {
     carrier: Carrier,
+    /// The messages of the call that is being made. They travel together.
+    outbox: Vec<Message>,
     backlog: Backlog,
     progress: Arc<Progress>,
 }
@@ -32,8 +37,7 @@ pub(crate) struct Queue {
 /// What takes messages to the executor.
 enum Carrier {
     Thread(GlThread),
-    /// With the messages of the call that is being made, which run in one visit.
-    Inline(Box<Adopted>, Vec<Message>),
+    Inline(Box<Adopted>),
 }
 
 impl Queue {
@@ -47,48 +51,37 @@ impl Queue {
     }
 
     pub(crate) fn adopt(gl: HostGl, settings: &Settings) -> Result<Self> {
-        Ok(Self::new(Carrier::Inline(Box::new(Adopted::new(gl, settings)?), Vec::new())))
+        Ok(Self::new(Carrier::Inline(Box::new(Adopted::new(gl, settings)?))))
     }
 
     fn new(carrier: Carrier) -> Self {
-        Self { carrier, backlog: Backlog::new(), progress: Progress::new() }
+        Self { carrier, outbox: Vec::with_capacity(USUAL_MESSAGES), backlog: Backlog::new(), progress: Progress::new() }
     }
 
     pub(crate) fn is_adopted(&self) -> bool {
-        matches!(self.carrier, Carrier::Inline(..))
+        matches!(self.carrier, Carrier::Inline(_))
     }
 
     /// Call before anything is pushed.
     pub(crate) fn check_caller(&self) -> Result<()> {
-        if let Carrier::Inline(adopted, _) = &self.carrier { adopted.check_caller() } else { Ok(()) }
+        if let Carrier::Inline(adopted) = &self.carrier { adopted.check_caller() } else { Ok(()) }
     }
 
-    /// Queues a command, which may wait for the next [`Self::send`].
+    /// Queues a command, which waits for [`Self::send`].
     pub(crate) fn push(&mut self, command: Command) {
-        self.push_message(Message::Command(command));
+        self.outbox.push(Message::Command(command));
     }
 
-    fn push_message(&mut self, message: Message) {
+    fn empty_outbox(&mut self) {
+        // After a panic, the rest are dropped with it.
+        let messages = self.outbox.drain(..);
         match &mut self.carrier {
-            Carrier::Thread(thread) => thread.push(message),
-            Carrier::Inline(_, messages) => messages.push(message),
-        }
-    }
-
-    fn send_message(&mut self, message: Message) {
-        self.push_message(message);
-        match &mut self.carrier {
-            Carrier::Thread(thread) => thread.wake(),
-            Carrier::Inline(adopted, messages) => {
-                // If the visit panics, they are dropped with it.
-                let messages = messages.drain(..);
-                adopted.visit(|executor| messages.for_each(|message| message.deliver(executor)));
+            _ if messages.len() == 0 => {}
+            Carrier::Thread(thread) => thread.send(messages),
+            Carrier::Inline(adopted) => {
+                adopted.visit(|executor| messages.for_each(|message| message.deliver(executor)))
             }
         }
-    }
-
-    pub(crate) fn send(&mut self, command: Command) {
-        self.send_message(Message::Command(command));
     }
 
     /// Counts the work of a call that does not wait for it.
@@ -99,17 +92,19 @@ impl Queue {
         self.backlog.add(work, units);
     }
 
-    /// Ends such a call, once its messages are sent.
-    pub(crate) fn lead(&mut self) -> Lead {
-        Lead(self.backlog.close_if_full().map(|earlier| {
-            self.send_message(Message::Checkpoint(self.progress.clone()));
-            (self.progress.clone(), earlier)
-        }))
+    /// Ends such a call, and sends what it has queued.
+    pub(crate) fn send(&mut self) -> Lead {
+        let earlier = self.backlog.close_if_full();
+        if earlier.is_some() {
+            self.outbox.push(Message::Checkpoint(self.progress.clone()));
+        }
+        self.empty_outbox();
+        Lead(earlier.map(|earlier| (self.progress.clone(), earlier)))
     }
 
     /// Runs `errand` on the device after all that is queued, or gives it the reason why that cannot be.
-    pub(crate) fn post_transfer(&mut self, errand: impl FnOnce(Result<&mut Executor>) + Send + 'static) {
-        self.send_message(Message::Transfer(Box::new(errand)));
+    pub(crate) fn push_transfer(&mut self, errand: impl FnOnce(Result<&mut Executor>) + Send + 'static) {
+        self.outbox.push(Message::Transfer(Box::new(errand)));
     }
 
     /// Runs `body` on the device, after all that is queued. The caller can unlock the queue before it waits.
@@ -117,6 +112,9 @@ impl Queue {
         &mut self,
         body: impl FnOnce(&mut Executor) -> Result<T> + Send + 'a,
     ) -> Pending<'a, T> {
-        Pending::start(body, |errand| self.send_message(Message::Awaited(errand)))
+        Pending::start(body, |errand| {
+            self.outbox.push(Message::Awaited(errand));
+            self.empty_outbox();
+        })
     }
 }

@@ -68,18 +68,16 @@ impl GlThread {
         opened.outcome().map(|()| this)
     }
 
-    /// The thread may not notice the message before [`Self::wake`].
-    pub(super) fn push(&mut self, message: Message) {
-        if self.producer.is_full() {
-            self.wake();
-            self.signals.progress.sleep(|| self.producer.slots() >= CAPACITY / 2);
-        }
-        assert!(self.producer.push(message).is_ok(), "the ring has room");
-    }
-
-    pub(super) fn wake(&self) {
+    /// Puts as many on the ring at once as fit, since each time costs a trip between the two threads' caches.
+    pub(super) fn send(&mut self, mut messages: impl ExactSizeIterator<Item = Message>) {
         exit::drain_when_thread_ends(&self.signals);
-        self.signals.work.notify();
+        while messages.len() > 0 {
+            match self.producer.write_chunk_uninit(messages.len().min(CAPACITY / 2)) {
+                Ok(room) => _ = room.fill_from_iter(&mut messages),
+                Err(_) => self.signals.progress.sleep(|| self.producer.slots() >= CAPACITY / 2),
+            }
+            self.signals.work.notify();
+        }
     }
 }
 
