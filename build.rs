@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 fn main() {
     // Nothing in Rust calls the variadic functions, so the linker must be told to keep and export them.
     cc::Build::new()
-        .file("src/capi/varargs.c")
+        .file("src/capi/compute/varargs.c")
         .include("include")
         .warnings_into_errors(true)
         .link_lib_modifier("+whole-archive")

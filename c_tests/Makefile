@@ -52,7 +52,8 @@ $(BUILD)/harness $(BUILD)/topics $(BUILD)/callers:
 $(BUILD)/harness/%.o: harness/%.c $(wildcard harness/*.h) $(HEADERS) | $(BUILD)/harness
 	$(c89) -D_GNU_SOURCE -c $< -o $@
 
-OWN_GL_TOPICS := $(addprefix $(BUILD)/topics/,backlog host_gl adoption adopted_state drivers late_failures long_loops)
+OWN_GL_TOPICS := $(addprefix $(BUILD)/topics/,backlog host_gl adoption adopted_state drivers late_failures long_loops \
+	recordings)
 $(OWN_GL_TOPICS): $(BUILD)/harness/own_gl.o
 $(OWN_GL_TOPICS): LDLIBS += -lEGL
 $(BUILD)/topics/adopted_state: $(BUILD)/harness/gl_snapshot.o

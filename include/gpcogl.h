@@ -142,6 +142,26 @@ typedef struct gpcogl_builder_s gpcogl_builder_t;
 
 typedef GLuint gpcogl_prog_id_t;
 
+/** The arguments of gpcogl_acompute_box, for gpcogl_compute_call. */
+struct gpcogl_call_s {
+  const char *const *src_name;
+  const gpcogl_array_id_t *src_aid;
+  const char *const *const_type;
+  const char *const *const_name;
+  const void *const *const_val;
+  gpcogl_prog_id_t pid;
+  gpcogl_array_id_t dst;
+  GLint x0;
+  GLint y0;
+  GLsizei w;
+  GLsizei h;
+};
+
+typedef struct gpcogl_call_s gpcogl_call_t;
+
+/** Names calls that were recorded. 0 is none. */
+typedef GLuint gpcogl_recording_t;
+
 /** A device that a context can be made on. */
 struct gpcogl_device_s {
   char name[256];
@@ -420,6 +440,32 @@ int gpcogl_acompute_box(gpcogl_t *ctx,
                         const char **const_type,
                         const char **const_name,
                         const void **const_val);
+
+/** Like gpcogl_acompute_box, for bindings to languages in which each argument of a C call costs time. */
+int gpcogl_compute_call(gpcogl_t *ctx, const gpcogl_call_t *call);
+
+/**
+ * Until gpcogl_record_end, this thread's calls are checked and kept, not run. Other threads' calls run as usual.
+ *
+ * Those that move data to or from the host, or make a buffer or a counter, are refused. Compiling, freeing and
+ * asking about an object take effect at once. A new array is made at once, and each replay makes it as new again.
+ */
+int gpcogl_record(gpcogl_t *ctx);
+
+/** Ends this thread's recording. Returns 0 on failure. */
+gpcogl_recording_t gpcogl_record_end(gpcogl_t *ctx);
+
+/** As if the recorded calls were made that often. If any would be refused, as for a freed array, none is made. */
+int gpcogl_replay(gpcogl_t *ctx, gpcogl_recording_t recording, int times);
+
+/**
+ * A gpcogl_replay that can be stopped. It makes the next few calls, and counts them in *made, which starts as 0.
+ * Returns 1 while more are left, then 0, or -1 on failure.
+ */
+int gpcogl_replay_part(gpcogl_t *ctx, gpcogl_recording_t recording, int64_t times, uint64_t *made);
+
+/** Frees a recording. Others in which it was replayed still work. */
+int gpcogl_recording_free(gpcogl_t *ctx, gpcogl_recording_t recording);
 
 /** Optional. `-display NAME` in argv names the X display of later windows. `argc` may also be passed as `&argc`. */
 int gpcogl_gli_init(int argc, char **argv);

@@ -23,10 +23,20 @@ pub struct BufferId(pub(crate) u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CounterId(pub(crate) u32);
 
+/// Recorded calls of a [`Context`](crate::Context).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RecordingId(pub(crate) u32);
+
 /// A number that this process has not used before. It is never 0.
 pub(crate) fn serial() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(1);
     NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+/// A serial that stands for the calling thread. Unlike a `ThreadId`, it can be had in a thread's last destructors.
+pub(crate) fn of_this_thread() -> u64 {
+    thread_local!(static NUMBER: u64 = serial());
+    NUMBER.with(|&number| number)
 }
 
 /// A 32-bit id above every binding. These come round again after four billion, so those still in use are skipped.

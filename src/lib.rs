@@ -44,6 +44,6 @@ pub use compiler::{Options, Resource, ResourceKind, TargetEnv, Variant};
 pub use context::{Builder, Context, HostMemory, Transfer, Value, validate};
 pub use error::{Error, ErrorKind, Result};
 pub use gl::{Device, DeviceInfo, HostGl, devices};
-pub use id::{ArrayId, BufferId, CounterId, ProgramId};
+pub use id::{ArrayId, BufferId, CounterId, ProgramId, RecordingId};
 pub use rect::Rect;
 pub use settings::{Settings, WindowSettings};

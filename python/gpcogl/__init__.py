@@ -19,6 +19,7 @@ from ._errors import (
 )
 from ._kernel import Kernel, Resource
 from ._library import ffi, from_c, lib
+from ._recordings import Recording
 from ._tickets import Ticket
 
 __version__ = from_c(lib.gpcogl_version())
@@ -42,6 +43,7 @@ __all__ = [
     "Kernel",
     "LimitError",
     "OutOfMemoryError",
+    "Recording",
     "Resource",
     "Ticket",
     "Timer",

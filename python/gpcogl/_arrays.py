@@ -1,7 +1,8 @@
 """Arrays on the device, and boxes of them."""
 
+import struct
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
@@ -16,6 +17,9 @@ from ._tickets import Start, Ticket
 
 Op: TypeAlias = Literal["sum", "min", "max"]
 Edge: TypeAlias = Literal["default", "clamp", "zero", "wrap", "mirror"]
+
+# The fields of a gpcogl_call_t from `dst` on: an array's id, and a box.
+PLACE = struct.Struct("=2I4i")
 
 
 def _op_code(op: Op) -> int:
@@ -33,6 +37,11 @@ class Box:
         self._rect = (columns.start, rows.start, columns.length, rows.length)
         # To the library a size of 0 reaches to the edge, so an empty box must never get there.
         self._is_empty = 0 in self.shape
+
+    @cached_property
+    def _place(self) -> bytes:
+        """As a kernel's target. It is empty if the box is."""
+        return b"" if self._is_empty else PLACE.pack(*self._id.private_, *self._rect)
 
     def __repr__(self) -> str:
         return f"<gpcogl.{type(self).__name__} {self.shape} {self.dtype}>"
@@ -106,6 +115,7 @@ class Box:
         check(
             lib.gpcogl_array_reduce_to(self._session.pointer, cell._id, x, y, *self._reduction(op))
         )
+        self._session.hold(self, cell)
 
     def _reduction(self, op: Op) -> tuple[CData, ...]:
         if self._is_empty:
@@ -149,6 +159,7 @@ class Box:
         if not self._is_empty:
             context = self._session.pointer
             check(lib.gpcogl_array_copy_box(context, self._id, x, y, source._id, *source._rect))
+            self._session.hold(self, source)
 
 
 class Array(Box, Owned):
@@ -160,6 +171,7 @@ class Array(Box, Owned):
         # Boxes hold the owner and not the array, so that there is no cycle to delay freeing.
         owner = Owned(session, id, lib.gpcogl_array_free)
         self.id, self._finalizer = id, owner._finalizer
+        self._packed_id = struct.pack("=2I", *id.private_)
         dtype, cell = describe_cell(check(lib.gpcogl_array_get_type(session.pointer, id)))
         if shape is None:
             size = ffi.new("GLint[2]")
@@ -174,17 +186,20 @@ class Array(Box, Owned):
     def clear(self) -> None:
         """Sets every cell to zero."""
         check(lib.gpcogl_array_clear(self._session.pointer, self.id))
+        self._session.hold(self)
 
     def set_edge(self, edge: Edge) -> None:
         """Sets what later calls read outside this array."""
         code = enum_value("GPCOGL_EDGE_", edge, get_args(Edge))
         check(lib.gpcogl_array_set_edge(self._session.pointer, self.id, code))
+        self._session.hold(self)
 
     def scan(self, out: "Array", op: Op = "sum") -> None:
         """Writes the inclusive scan of all cells, row after row, to `out`, which may be `self`."""
         if not isinstance(out, Array):
             raise TypeError(not_an_array("out", out))
         check(lib.gpcogl_array_scan(self._session.pointer, out.id, self.id, _op_code(op)))
+        self._session.hold(self, out)
 
     def texture(self) -> int:
         """In an adopted context, its GL_TEXTURE_2D. It is good until the array is next written."""

@@ -6,10 +6,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from ._cells import DType, HostArray, Shape, nearest_dtype, packed
 from ._errors import check, made
 from ._library import ffi, lib, to_c_int
-from ._lifetime import Finalizer, Owned, Session
-
-# What is on a binding stays alive, since a shader may use it when nothing in Python does.
-Bound = dict[int, Finalizer]
+from ._lifetime import Bound, Owned, Session
 
 
 def buffer_contents(data: ArrayLike, dtype: DTypeLike | None) -> HostArray:
@@ -54,7 +51,8 @@ class Buffer(Owned):
         """Puts it on a further binding."""
         binding = to_c_int(binding, "a binding")
         check(lib.gpcogl_buffer_bind(self._session.pointer, self.id, binding))
-        self._bound[binding] = self._finalizer
+        self._session.bind(self._bound, {binding: self._finalizer})
+        self._session.hold(self)
 
     def _range(self, memory: HostArray, start: int) -> tuple[object, int, int]:
         return (
@@ -82,3 +80,4 @@ class Counter(Owned):
     @value.setter
     def value(self, value: int) -> None:
         check(lib.gpcogl_actr_set(self._session.pointer, self.id, to_c_int(value, "a counter")))
+        self._session.hold(self)

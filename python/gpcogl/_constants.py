@@ -1,17 +1,14 @@
 """A constant's GLSL type, and how a Python value becomes its words."""
 
+import math
 import re
-import struct
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ._library import CData, ffi, lib
-
-Setter = Callable[[Any], object]
+from ._library import CData, lib
 
 _GLSL_TYPE = re.compile(r"([a-z]+(?:([2-4])(?:x([2-4]))?)?)(?:\[(\d+)\])?")
 _TAG_LETTERS = {"f": "F", "v": "F", "m": "F", "i": "I", "u": "U", "b": "U"}
@@ -70,21 +67,33 @@ class ConstantType:
             names = [f"{whole}[{index}]" for whole in names for index in range(size)]
         return names
 
-    def setter(self, words: CData) -> Setter:
-        """A function that checks a value and writes its pieces, one after another, to `words`."""
-        code = _STRUCT_CODES[_TAG_LETTERS[self.glsl[0]]]
-        # struct refuses a wrong count, a fraction for an integer, and a number out of range.
-        pack = partial(struct.Struct(f"={len(words)}{code}").pack_into, ffi.buffer(words), 0)
+    @property
+    def layout(self) -> str:
+        """Its words, for `struct`. That refuses a fraction for an integer, and a number out of range."""
+        return f"{math.prod(self.shape)}{_STRUCT_CODES[_TAG_LETTERS[self.glsl[0]]]}"
+
+    @property
+    def is_scalar(self) -> bool:
+        """Whether `struct` takes its value as it is."""
+        return not self.shape and self.glsl != "bool"
+
+    def spreader(self) -> Callable[[Any], Sequence[Any]]:
+        """For any other, a function that checks a value's shape and gives its numbers, piece by piece."""
         shape, is_bool = self.shape, self.glsl[0] == "b"
         shapes = (shape, shape[1:]) if self.length == 1 else (shape,)
 
-        def set_from_numpy(value: Any) -> None:
+        def spread_by_numpy(value: Any) -> Sequence[Any]:
             numbers = np.asarray(value)
             if numbers.shape not in shapes or numbers.dtype.kind not in "biuf":
                 raise TypeError
             numbers = numbers.swapaxes(-1, -2) if self.columns else numbers
-            pack(*(numbers != 0 if is_bool else numbers).ravel().tolist())
+            return (numbers != 0 if is_bool else numbers).ravel().tolist()  # type: ignore[no-any-return]
 
-        if is_bool or len(shape) > 1 or self.length == 1:
-            return set_from_numpy
-        return (lambda value: pack(*value)) if shape else pack
+        def spread_sequence(value: Any) -> Sequence[Any]:
+            numbers = tuple(value)
+            if len(numbers) != shape[0]:
+                raise TypeError
+            return numbers
+
+        is_plain = len(shape) == 1 and not is_bool and self.length != 1
+        return spread_sequence if is_plain else spread_by_numpy

@@ -2,19 +2,20 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from ._arrays import Array
-from ._bindings import Bound, Buffer, Counter, buffer_contents
+from ._bindings import Buffer, Counter, buffer_contents
 from ._cells import HostArray, cell_type, checked_shape, nearest_dtype, packed, sizes_of
 from ._errors import ArgumentError, call_void, check, made
 from ._kernel import Kernel
 from ._library import CData, ffi, from_c, lib, relaying_warnings, to_c, to_c_int
-from ._lifetime import Closable, Session
+from ._lifetime import Bound, Closable, Session
+from ._recordings import Recording, record
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,9 @@ class Context(Closable):
     def zeros(self, shape: Sequence[int], dtype: DTypeLike = np.float32) -> Array:
         sizes = checked_shape(shape)
         id = lib.gpcogl_array_create(self.pointer, cell_type(dtype, sizes), sizes[1], sizes[0])
-        return Array(self._session, id, sizes)
+        array = Array(self._session, id, sizes)
+        self._session.hold(array)
+        return array
 
     def array(self, data: ArrayLike, dtype: DTypeLike | None = None) -> Array:
         """Uploads host data. It is cast to `dtype` if that is given, and else only without loss."""
@@ -146,6 +149,10 @@ class Context(Closable):
     def counter(self, binding: int, value: int = 0) -> Counter:
         """Makes an atomic counter, and puts it on a binding."""
         return Counter(self._session, self._counters, binding, value)
+
+    def record(self) -> AbstractContextManager[Recording]:
+        """Checks and keeps this thread's calls in a `with` block, and does not run them."""
+        return record(self._session, self._buffers)
 
     def flush(self) -> None:
         """Starts all queued work. With a window, it shows the last output."""

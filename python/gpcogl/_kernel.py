@@ -1,22 +1,21 @@
 """Compiled shaders."""
 
-import struct
 from dataclasses import dataclass
 from typing import NoReturn, TypeAlias
 
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, Box, not_an_array
-from ._call import Call
+from ._arrays import PLACE, Array, Box, not_an_array
+from ._call import REFUSALS, Call
 from ._cells import sizes_of
 from ._errors import ArgumentError, BindingError, check, last_error, made
-from ._library import NO_ARRAY, CData, ffi, from_c, lib, to_c
+from ._library import ffi, from_c, lib, to_c
 from ._lifetime import Owned, Session
 
 Target: TypeAlias = Box | tuple[int, int] | None
 
 _CACHED_CALLS = 64
-_compute, _compute_box = lib.gpcogl_acompute, lib.gpcogl_acompute_box
+_compute = lib.gpcogl_compute_call
 
 
 @dataclass(frozen=True)
@@ -57,22 +56,21 @@ class Kernel(Owned):
         names = tuple(arguments)
         # While it is out of the cache, no other thread can fill the same lists.
         call = self._calls.pop(names, None) or self._new_call(names)
-        setters, index = call.setters, 0
+        place, session = (
+            target._place if isinstance(target, Box) else _place_of(target),
+            self._session,
+        )
         try:
-            for value in arguments.values():
-                setters[index](value)
-                index += 1
-        except (AttributeError, OverflowError, TypeError, ValueError, struct.error):
-            raise call.refusal(names[index], value) from None
-        if type(target) is Array:
-            status = _compute(self._session.pointer, self.id, target.id, *call.lists)
-        elif box := _box_of(target):
-            status = _compute_box(self._session.pointer, self.id, *box, *call.lists)
-        else:
-            return
-        if status < 0:
+            call.fill(place, arguments.values())
+        except REFUSALS:
+            raise call.refusal(arguments) from None
+        if place and _compute(session.pointer, call.pointer) < 0:
             raise last_error()
         self._calls[names] = call
+        if session.recorders:
+            session.hold(
+                self, target, *(value for value in arguments.values() if isinstance(value, Array))
+            )
 
     def explain(self) -> str:
         """How the latest call ran and why, and the GLSL that the driver got."""
@@ -88,7 +86,7 @@ class Kernel(Owned):
     def _new_call(self, names: tuple[str, ...]) -> Call:
         if len(self._calls) >= _CACHED_CALLS:
             self._calls.clear()
-        return Call(names, self._argument_type)
+        return Call(self.id, names, self._argument_type)
 
     def _argument_type(self, name: str) -> str:
         return from_c(
@@ -96,15 +94,13 @@ class Kernel(Owned):
         )
 
 
-def _box_of(target: Target) -> tuple[CData, ...] | None:
-    """The array and box of a compute call, or None if there is no cell to compute."""
-    if isinstance(target, Box):
-        return None if target._is_empty else (target._id, *target._rect)
+def _place_of(target: tuple[int, int] | None) -> bytes:
+    """That of a call with no array. It is empty if there is no cell to compute."""
     if target is None:
-        return (NO_ARRAY, 0, 0, 0, 0)
+        return bytes(PLACE.size)
     if not isinstance(target, tuple):
         raise TypeError(not_an_array("the target", target))
     if len(target) != 2:
         raise ArgumentError(f"a size is (h, w), not {target}")
     height, width = sizes_of(target)
-    return None if 0 in target else (NO_ARRAY, 0, 0, width, height)
+    return b"" if 0 in target else PLACE.pack(0, 0, 0, 0, width, height)

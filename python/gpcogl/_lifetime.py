@@ -81,6 +81,18 @@ class Finalizer:
         next(self._suspended)
 
 
+# What is on a binding stays alive, since a shader may use it when nothing in Python does.
+Bound = dict[int, Finalizer]
+
+
+class Holdings:
+    """What a recording keeps alive: the objects that its calls use, and what they put on bindings."""
+
+    def __init__(self) -> None:
+        self.used: dict[int, object] = {}
+        self.bound: Bound = {}
+
+
 class Session:
     """A C context and the objects in it. Calls pass `pointer`, which is refused after `close`."""
 
@@ -97,6 +109,8 @@ class Session:
         self._keys = itertools.count()
         self._releases: dict[int, Release] = {}
         self._postponed: list[Release] = []
+        # By the threads that are recording.
+        self.recorders: dict[int, Holdings] = {}
 
     @property
     def is_closed(self) -> bool:
@@ -108,6 +122,16 @@ class Session:
         key = next(self._keys)
         self._releases[key] = release
         return Finalizer(partial(self._release, key))
+
+    def hold(self, *used: object) -> None:
+        """If this thread is recording, the recording keeps these alive."""
+        if holdings := self.recorders.get(self._thread_id()):
+            holdings.used.update((id(one), one) for one in used)
+
+    def bind(self, bound: Bound, changes: Bound) -> None:
+        """Changes what is on bindings: now, or if this thread is recording, at each replay."""
+        holdings = self.recorders.get(self._thread_id())
+        (holdings.bound if holdings else bound).update(changes)
 
     def allocate_host(self, size: int) -> CData:
         """Memory that lasts as long as the result does, even past `close`. NULL on failure."""

@@ -50,6 +50,20 @@ except KeyboardInterrupt:
     assert run_script(SLOW + script) == "True True"
 
 
+@pytest.mark.parametrize("recorded", [1, 1000])
+def test_an_endless_replay_is_interrupted_with_little_queued(recorded: int) -> None:
+    script = f"""
+with ctx.record() as step:
+    for _ in range({recorded}): k(a, a=a, turns=turns)
+signal.setitimer(signal.ITIMER_REAL, 10 * seconds)
+try:
+    step(10**9)
+except KeyboardInterrupt:
+    print(0 < a.reduce("min") == a.reduce("max") < 200)
+"""
+    assert run_script(SLOW + script) == "True"
+
+
 def test_an_interrupt_is_not_lost_while_a_dropped_ticket_waits() -> None:
     script = """
 out = np.zeros(a.shape, np.float32)

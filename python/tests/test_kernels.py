@@ -74,6 +74,11 @@ def test_values_that_do_not_fit(ctx: Context, glsl: str, value: Any) -> None:
         evaluate(ctx, f"uniform {glsl} c;", "0", {"c": value})
 
 
+def test_a_long_value_does_not_make_up_for_a_short_one(ctx: Context) -> None:
+    with pytest.raises(gpcogl.BindingError, match=r"'c' \(vec2\)"):
+        evaluate(ctx, "uniform vec2 c, d;", "c, d", {"c": (1, 2, 3), "d": (4,)})
+
+
 def test_a_constant_must_be_set_once(ctx: Context) -> None:
     k, a = ctx.compile(SCALE), ctx.array([[3]], np.float32)
     with pytest.raises(gpcogl.BindingError, match="float gain"):

@@ -21,7 +21,8 @@ k, a = ctx.compile(support.SCALE), ctx.array(np.ones((512, 512), np.float32))
 k(a, a=a, gain=3)
 host = ctx.host_zeros(a.shape)
 held = [k, host, a.get_async(host), a.get_async(), ctx.counter(0), gpcogl.Builder()]
-held.append(held)
+with ctx.record() as step: k(a, a=a)
+held += [step, held]
 """
 
 

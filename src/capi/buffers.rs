@@ -123,7 +123,12 @@ pub unsafe extern "C" fn gpcogl_buffer_bind(ctx: *mut gpcogl_t, buffid: gpcogl_b
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gpcogl_actr_set(ctx: *mut gpcogl_t, binding: GLuint, value: GLuint) -> c_int {
     // SAFETY: the caller's pointer.
-    unsafe { status("gpcogl_actr_set", ctx, |context| context.counter_set(counter(context, binding)?, value)) }
+    unsafe {
+        status("gpcogl_actr_set", ctx, |context| match binding < BINDINGS {
+            true => context.counter_set_at(binding, value),
+            false => context.counter_set(CounterId(binding), value),
+        })
+    }
 }
 
 /// Like gpcogl_actr_get, with a failure value.

@@ -9,6 +9,7 @@ use bytemuck::Pod;
 use super::ledger::Ledger;
 use super::ledger::arrays::{ArrayShape, check_size};
 use super::open::Context;
+use super::steps::Step;
 use crate::cell::{CellType, Edge, Operation};
 use crate::error::{Result, ensure};
 use crate::extent::{Extent, Point};
@@ -27,6 +28,15 @@ impl Context {
 
     /// Makes an array of zeros.
     pub fn array_create(&self, cell: CellType, width: u32, height: u32) -> Result<ArrayId> {
+        let array = self.allocate(cell, width, height)?;
+        if self.lock()?.recordings.is_recording() {
+            let renewed = self.array_set_edge(array, Edge::Default).and_then(|()| self.array_clear(array));
+            renewed.inspect_err(|_| _ = self.array_free(array))?;
+        }
+        Ok(array)
+    }
+
+    pub(super) fn allocate(&self, cell: CellType, width: u32, height: u32) -> Result<ArrayId> {
         self.check_size(width, height)?;
         let (array, size) = (ArrayId(id::serial()), Extent::new(width, height));
         let shape = ArrayShape::new(cell, size);
@@ -46,7 +56,7 @@ impl Context {
 
     /// Makes an array from host data: row after row, row 0 first, tightly packed.
     pub fn array_init<T: Pod>(&self, cell: CellType, cells: &[T], width: u32, height: u32) -> Result<ArrayId> {
-        let array = self.array_create(cell, width, height)?;
+        let array = self.allocate(cell, width, height)?;
         self.array_put(array, cells, Rect::ALL).map(|()| array).inspect_err(|_| _ = self.array_free(array))
     }
 
@@ -60,13 +70,15 @@ impl Context {
         let bytes: &[u8] = bytemuck::cast_slice(cells);
         let check = |ledger: &Ledger| ledger.array(array)?.host_rect(rect, bytes.len());
         if bytes.len() <= QUEUED_BYTES {
-            return self.send(|ledger, queue| {
-                let rect = check(ledger)?;
-                queue.expect(Work::Upload, bytes.len());
-                Ok(Command::Put { array, rect, bytes: bytes.into() })
+            return self.enqueue(|connection| {
+                connection.check_not_recording("an upload")?;
+                let rect = check(&connection.ledger)?;
+                connection.queue.expect(Work::Upload, bytes.len());
+                connection.queue.push(Command::Put { array, rect, bytes: bytes.into() });
+                Ok(())
             });
         }
-        self.call(|ledger| {
+        self.call_in_order("an upload", |ledger| {
             check(ledger).map(|rect| move |executor: &mut Executor| executor.store.arrays.put(array, rect, bytes))
         })
     }
@@ -74,7 +86,7 @@ impl Context {
     /// Downloads a box of an array, once the work that it depends on is done. `cells` holds exactly that box.
     pub fn array_get<T: Pod>(&self, cells: &mut [T], array: ArrayId, rect: Rect) -> Result<()> {
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(cells);
-        self.call(|ledger| {
+        self.call_in_order("a download", |ledger| {
             ledger
                 .array(array)?
                 .host_rect(rect, bytes.len())
@@ -84,29 +96,26 @@ impl Context {
 
     /// Sets every cell to zero.
     pub fn array_clear(&self, array: ArrayId) -> Result<()> {
-        self.send(|ledger, queue| {
-            queue.expect(Work::Clear, ledger.array(array)?.bytes());
-            Ok(Command::Clear(array))
+        self.step(|ledger| {
+            let bytes = ledger.array(array)?.bytes();
+            Ok(Step::Job { command: Command::Clear(array), arrays: [array; 2], work: Work::Clear, bytes })
         })
     }
 
     /// Copies a box of `src` to `x`, `y` of `dst`, which has the same cell type. The two may be one array, and overlap.
     pub fn array_copy(&self, dst: ArrayId, x: u32, y: u32, src: ArrayId, rect: Rect) -> Result<()> {
-        self.send(|ledger, queue| {
+        self.step(|ledger| {
             let (to, from) = ledger.same_cells(dst, src)?;
             let rect = rect.within(from.size)?;
             rect.at(Point::new(x, y)).within(to.size)?;
-            queue.expect(Work::Copy, from.bytes_in(rect));
-            Ok(Command::Copy { dst, at: Point::new(x, y), src, rect })
+            let command = Command::Copy { dst, at: Point::new(x, y), src, rect };
+            Ok(Step::Job { command, arrays: [dst, src], work: Work::Copy, bytes: from.bytes_in(rect) })
         })
     }
 
     /// Sets what shaders read outside this array, through `texture` and `texelFetch` alike.
     pub fn array_set_edge(&self, array: ArrayId, edge: Edge) -> Result<()> {
-        let ledger = &mut self.lock()?.ledger;
-        let shape = *ledger.array(array)?;
-        ledger.arrays.insert(array, ArrayShape { edge, ..shape });
-        Ok(())
+        self.step(|_| Ok(Step::SetEdge(array, edge)))
     }
 
     /// Frees an array. Work that is already queued on it still runs.
@@ -120,7 +129,7 @@ impl Context {
     /// Combines a box of `src` into one cell in host memory.
     pub fn array_reduce<T: Pod>(&self, cell: &mut [T], src: ArrayId, operation: Operation, rect: Rect) -> Result<()> {
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(cell);
-        self.call(|ledger| {
+        self.call_in_order("a reduction to the host", |ledger| {
             let shape = ledger.array(src)?;
             let rect = shape.host_rect(Rect::CELL, bytes.len()).and(rect.within(shape.size))?;
             Ok(move |executor: &mut Executor| executor.store.read_reduced(src, operation, rect, bytes))
@@ -130,7 +139,7 @@ impl Context {
     /// Sums a box of `src` into 64 bits a component: an `i64` or `u64`, which is exact, or an `f64`.
     pub fn array_sum64<T: Pod>(&self, totals: &mut [T], src: ArrayId, rect: Rect) -> Result<()> {
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(totals);
-        self.call(|ledger| {
+        self.call_in_order("a reduction to the host", |ledger| {
             let shape = ledger.array(src)?;
             let (rect, needed, given) = (rect.within(shape.size)?, 2 * shape.cell.bytes(), bytes.len());
             ensure!(given == needed, Argument, "a 64-bit sum of {} is {needed} bytes, not {given}", shape.cell);
@@ -148,19 +157,19 @@ impl Context {
         operation: Operation,
         rect: Rect,
     ) -> Result<()> {
-        self.send(|ledger, queue| {
+        self.step(|ledger| {
             let (to, from) = ledger.same_cells(dst, src)?;
             Rect::CELL.at(Point::new(x, y)).within(to.size)?;
             let rect = rect.within(from.size)?;
-            queue.expect(Work::Reduce, from.bytes_in(rect));
-            Ok(Command::Reduce { dst, at: Point::new(x, y), src, operation, rect })
+            let command = Command::Reduce { dst, at: Point::new(x, y), src, operation, rect };
+            Ok(Step::Job { command, arrays: [dst, src], work: Work::Reduce, bytes: from.bytes_in(rect) })
         })
     }
 
     /// Writes to each cell of `dst` the combination of the cells of `src` up to it, in memory order.
     /// The two have the same cell type and size, and may be one array.
     pub fn array_scan(&self, dst: ArrayId, src: ArrayId, operation: Operation) -> Result<()> {
-        self.send(|ledger, queue| {
+        self.step(|ledger| {
             let (to, from) = ledger.same_cells(dst, src)?;
             ensure!(
                 to.size == from.size,
@@ -169,8 +178,8 @@ impl Context {
                 to.size,
                 from.size
             );
-            queue.expect(Work::Scan, from.bytes());
-            Ok(Command::Scan { dst, src, operation })
+            let command = Command::Scan { dst, src, operation };
+            Ok(Step::Job { command, arrays: [dst, src], work: Work::Scan, bytes: from.bytes() })
         })
     }
     /// The `GL_TEXTURE_2D` that holds an array. The array owns it. Three components are held as four, with alpha 1.

@@ -3,6 +3,7 @@
 use bytemuck::Pod;
 
 use super::open::Context;
+use super::steps::Step;
 use crate::compiler::limits::BINDINGS;
 use crate::error::{Result, ensure};
 use crate::id::{self, BufferId, CounterId};
@@ -27,7 +28,7 @@ impl Context {
     pub fn buffer_init<T: Pod>(&self, binding: u32, contents: &[T]) -> Result<BufferId> {
         let bytes: &[u8] = bytemuck::cast_slice(contents);
         self.check_buffer(binding, bytes.len())?;
-        let buffer = self.call(|ledger| {
+        let buffer = self.call_in_order("making a buffer", |ledger| {
             let buffer = BufferId(id::short(|id| ledger.buffers.contains(BufferId(id))));
             Ok(move |executor: &mut Executor| executor.store.buffers.create(buffer, bytes).map(|()| buffer))
         })?;
@@ -41,7 +42,7 @@ impl Context {
     /// Downloads part of a buffer, from a byte offset.
     pub fn buffer_get<T: Pod>(&self, buffer: BufferId, contents: &mut [T], offset: usize) -> Result<()> {
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(contents);
-        self.call(|ledger| {
+        self.call_in_order("a download", |ledger| {
             ledger
                 .buffers
                 .check_range(buffer, offset, bytes.len())
@@ -52,7 +53,7 @@ impl Context {
     /// Writes part of a buffer, from a byte offset.
     pub fn buffer_put<T: Pod>(&self, buffer: BufferId, contents: &[T], offset: usize) -> Result<()> {
         let bytes: &[u8] = bytemuck::cast_slice(contents);
-        self.call(|ledger| {
+        self.call_in_order("an upload", |ledger| {
             ledger
                 .buffers
                 .check_range(buffer, offset, bytes.len())
@@ -63,9 +64,7 @@ impl Context {
     /// Puts a buffer on a binding. It also stays on any others that it is on.
     pub fn buffer_bind(&self, buffer: BufferId, binding: u32) -> Result<()> {
         check_binding(binding)?;
-        let buffers = &mut self.lock()?.ledger.buffers;
-        buffers.add(buffer, buffers.size(buffer)?, binding);
-        Ok(())
+        self.step(|_| Ok(Step::Bind(buffer, binding)))
     }
 
     /// Frees a buffer, and empties the bindings that it is on.
@@ -77,7 +76,7 @@ impl Context {
     pub fn counter_init(&self, binding: u32, value: u32) -> Result<CounterId> {
         self.info.check_counters()?;
         check_binding(binding)?;
-        let counter = self.call(|ledger| {
+        let counter = self.call_in_order("making a counter", |ledger| {
             let counter = CounterId(id::short(|id| ledger.counters.contains(CounterId(id))));
             Ok(move |executor: &mut Executor| executor.store.counters.create(counter, value).map(|()| counter))
         })?;
@@ -91,14 +90,18 @@ impl Context {
 
     /// A counter's value, once the work that it depends on is done.
     pub fn counter_get(&self, counter: CounterId) -> Result<u32> {
-        self.call(|ledger| {
+        self.call_in_order("reading a counter", |ledger| {
             ledger.counters.size(counter).map(|_| move |executor: &mut Executor| executor.store.read_counter(counter))
         })
     }
 
     /// Sets a counter.
     pub fn counter_set(&self, counter: CounterId, value: u32) -> Result<()> {
-        self.send(|ledger, _| ledger.counters.size(counter).map(|_| Command::SetCounter(counter, value)))
+        self.step(|_| Ok(Step::SetCounter(counter, value)))
+    }
+
+    pub(crate) fn counter_set_at(&self, binding: u32, value: u32) -> Result<()> {
+        self.step(|_| Ok(Step::SetCounterAt(binding, value)))
     }
 
     /// Frees a counter, and empties its binding.

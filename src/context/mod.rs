@@ -3,7 +3,6 @@
 mod arrays;
 mod bindings;
 mod builder;
-mod compute_call;
 mod connection;
 mod host_memory;
 #[cfg(test)]
@@ -13,6 +12,8 @@ mod joined_kernels;
 mod ledger;
 mod open;
 mod programs;
+mod recordings;
+mod steps;
 mod ticket;
 mod transfers;
 

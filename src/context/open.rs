@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::connection::Connection;
 use super::ledger::Ledger;
+use super::steps::{Errand, Step};
 use crate::cache::Cache;
 use crate::cell::CellType;
 use crate::error::{Result, ensure};
@@ -90,22 +91,22 @@ impl Context {
 
     /// Starts all queued work, and does not wait for it. With a window, it shows the last output there, and waits.
     pub fn flush(&self) -> Result<()> {
-        if self.window.is_some() { self.call(|_| Ok(Executor::show)) } else { self.send(|_, _| Ok(Command::Flush)) }
+        self.step(|_| Ok(if self.window.is_some() { Step::Await(Executor::show) } else { Step::Plain(Command::Flush) }))
     }
 
     /// Waits for all queued work. Results never need this, but timings do.
     pub fn finish(&self) -> Result<()> {
-        self.call(|_| Ok(Executor::finish))
+        self.step(|_| Ok(Step::Await(Executor::finish)))
     }
 
     /// Starts the timer at this point in the queued work. It does not wait.
     pub fn timer_start(&self) -> Result<()> {
-        self.send(|_, _| Ok(Command::StartTimer))
+        self.step(|_| Ok(Step::Plain(Command::StartTimer)))
     }
 
     /// Waits for the work since [`timer_start`](Self::timer_start), and returns the time that it took on the device.
     pub fn timer_stop(&self) -> Result<Duration> {
-        self.call(|_| Ok(Executor::stop_timer)).map(Duration::from_secs_f64)
+        self.call_in_order("reading the timer", |_| Ok(Executor::stop_timer)).map(Duration::from_secs_f64)
     }
 
     /// The array that takes a program's output in place of a missing dst, if there is a window and an output.
@@ -115,7 +116,7 @@ impl Context {
             return Ok(None);
         };
         let mut arrays = arrays.lock();
-        let array = arrays.get(&cell).copied().map_or_else(|| self.array_create(cell, size.width, size.height), Ok)?;
+        let array = arrays.get(&cell).copied().map_or_else(|| self.allocate(cell, size.width, size.height), Ok)?;
         Ok(Some(*arrays.entry(cell).or_insert(array)))
     }
 
@@ -123,25 +124,48 @@ impl Context {
         Connection::lock(&self.connection)
     }
 
-    /// Queues the command that `check` returns.
+    /// Takes the step that `check` returns, or records it.
+    pub(super) fn step(&self, check: impl FnOnce(&Ledger) -> Result<Step>) -> Result<()> {
+        self.wait_for(self.enqueue(|connection| connection.step(check(&connection.ledger)?))?)
+    }
+
+    pub(super) fn wait_for(&self, errand: Option<Errand>) -> Result<()> {
+        errand.map_or(Ok(()), |errand| self.call(|_| Ok(errand)))
+    }
+
+    /// Queues the command that `check` returns, also if this thread is recording.
     pub(super) fn send(&self, check: impl FnOnce(&mut Ledger, &mut Queue) -> Result<Command>) -> Result<()> {
         self.enqueue(|Connection { ledger, queue, .. }| check(ledger, queue).map(|command| queue.push(command)))
     }
 
-    /// Sends the work that `body` queues. If that puts it far ahead of the device, it waits while other threads go on calling.
-    pub(super) fn enqueue(&self, body: impl FnOnce(&mut Connection) -> Result<()>) -> Result<()> {
+    /// Sends the work that `body` queues. If that puts it far ahead of the device, it waits while other threads go on.
+    pub(super) fn enqueue<T>(&self, body: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
         let mut connection = self.lock()?;
-        body(&mut connection)?;
-        let lead = connection.queue.send();
+        let (outcome, lead) = (body(&mut connection), connection.queue.send());
         drop(connection);
         lead.wait();
-        Ok(())
+        outcome
     }
 
+    /// Runs what `check` returns on the device and waits for it, also if this thread is recording.
     pub(super) fn call<T: Send, Body>(&self, check: impl FnOnce(&Ledger) -> Result<Body>) -> Result<T>
     where
         Body: FnOnce(&mut Executor) -> Result<T> + Send,
     {
-        Connection::call(&self.connection, check)
+        Connection::call(&self.connection, |connection| check(&connection.ledger))
+    }
+
+    /// The same for a call whose place among the others matters, so that a thread that is recording cannot make it.
+    pub(super) fn call_in_order<T: Send, Body>(
+        &self,
+        what: &str,
+        check: impl FnOnce(&Ledger) -> Result<Body>,
+    ) -> Result<T>
+    where
+        Body: FnOnce(&mut Executor) -> Result<T> + Send,
+    {
+        Connection::call(&self.connection, |connection| {
+            connection.check_not_recording(what).and_then(|()| check(&connection.ledger))
+        })
     }
 }

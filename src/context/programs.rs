@@ -9,6 +9,7 @@ use super::connection::Connection;
 use super::ledger::arguments::Value;
 use super::ledger::programs::ProgramRecord;
 use super::open::Context;
+use super::steps::{Rehearsal, Step};
 use crate::cache::Key;
 use crate::compiler::{Job, Kernel, Resource, Variant};
 use crate::error::{Result, ensure};
@@ -68,7 +69,8 @@ impl Context {
         arguments: impl IntoIterator<Item = (&'a str, Value)>,
     ) -> Result<()> {
         // The iterator is the caller's code, and may itself call this context.
-        let arguments: SmallVec<[_; 32]> = arguments.into_iter().collect();
+        let arguments: SmallVec<[_; 32]> =
+            arguments.into_iter().map(|(name, value)| (name.as_bytes(), value)).collect();
         self.compute_with(program, dst, rect, &arguments)
     }
 
@@ -77,12 +79,16 @@ impl Context {
         program: ProgramId,
         dst: Option<ArrayId>,
         rect: Rect,
-        arguments: &[(&str, Value)],
+        arguments: &[(&[u8], Value)],
     ) -> Result<()> {
         let dst = if dst.is_some() { dst } else { self.window_array(program)? };
-        self.enqueue(|Connection { ledger, queue, compute_call, ports }| {
+        self.enqueue(|Connection { ledger, queue, recordings, compute_call, ports }| {
             compute_call.check(ledger, &self.info, program, dst, rect, arguments)?;
-            compute_call.connect(ledger, ports)?;
+            if recordings.is_recording() {
+                let step = Step::Compute(compute_call.clone(), ledger.program(program)?.kernel.clone());
+                return recordings.keep(step, ledger, ports);
+            }
+            compute_call.connect(ledger, &Rehearsal::default(), ports)?;
             compute_call.push(ledger, queue, ports);
             Ok(())
         })

@@ -70,7 +70,9 @@ impl Context {
         start: fn(&mut Executor, ArrayId, Rect, Box<Promise<B>>),
     ) -> Result<Transfer<B>> {
         let (transfer, promise) = Transfer::new(cells, bytes);
-        self.enqueue(|Connection { ledger, queue, .. }| {
+        self.enqueue(|connection| {
+            connection.check_not_recording("a transfer")?;
+            let Connection { ledger, queue, .. } = connection;
             let rect = ledger.array(array)?.host_rect(rect, bytes)?;
             queue.expect(work, bytes);
             queue.push_transfer(move |executor| match executor {

@@ -61,7 +61,8 @@ pub(crate) enum Named {
     },
 }
 
-pub(crate) struct Names(FxHashMap<Box<str>, Named>);
+/// By their bytes, which spares every call from C a check for UTF-8.
+pub(crate) struct Names(FxHashMap<Box<[u8]>, Named>);
 
 impl Names {
     pub(crate) fn of(interface: &Interface) -> Self {
@@ -72,8 +73,9 @@ impl Names {
             (&constant.name, Named::Constant { index, offset: constant.uniform.offset, depth: 0 })
         });
         // As in GL, an array's name alone stands for its first element.
-        let spellings =
-            |name: &'_ String| [Some(name.as_str()), name.strip_suffix("[0]")].map(|name| name.map(Box::from));
+        let spellings = |name: &'_ String| {
+            [Some(name.as_str()), name.strip_suffix("[0]")].map(|name| name.map(str::as_bytes).map(Box::from))
+        };
         Self(
             inputs
                 .chain(outputs)
@@ -84,13 +86,13 @@ impl Names {
     }
 
     #[inline]
-    pub(crate) fn declared(&self, name: &str) -> Option<&Named> {
+    pub(crate) fn declared(&self, name: &[u8]) -> Option<&Named> {
         self.0.get(name)
     }
 
     /// What `name` stands for, which may be a part of a declared one.
     pub(crate) fn find(&self, name: &str, interface: &Interface) -> Result<Named> {
-        let declared = self.declared(name).copied();
+        let declared = self.declared(name.as_bytes()).copied();
         declared.or_else(|| self.part(name, interface, 2)).ok_or_else(|| unknown_name(name, interface))
     }
 
@@ -121,7 +123,7 @@ impl Names {
         let (whole, subscript) = name.strip_suffix(']')?.rsplit_once('[').filter(|_| subscripts_left > 0)?;
         let subscript: u32 = subscript.parse().ok().filter(|_| !subscript.starts_with('+'))?;
         let Named::Constant { index, offset, depth } =
-            self.declared(whole).copied().or_else(|| self.part(whole, interface, subscripts_left - 1))?
+            self.declared(whole.as_bytes()).copied().or_else(|| self.part(whole, interface, subscripts_left - 1))?
         else {
             return None;
         };
@@ -172,7 +174,7 @@ fn quoted(name: &str) -> String {
 pub(crate) fn constant_words(
     constant: &Constant,
     depth: u32,
-    name: &str,
+    name: &[u8],
     cell: CellType,
     words: [u32; 4],
 ) -> Result<[u32; 4]> {
@@ -184,7 +186,7 @@ pub(crate) fn constant_words(
         fits && !is_whole_matrix,
         Binding,
         "{} was given a {cell}, but the shader declares {}{}",
-        quoted(name),
+        quoted(&String::from_utf8_lossy(name)),
         declaration(constant),
         if is_whole_matrix { ". Set each column by its subscript" } else { "" }
     );

@@ -58,13 +58,13 @@ impl<Id: Copy + Eq + Hash> Bindings<Id> {
         Ok(())
     }
 
-    /// What is bound where a shader looks for it, if it is large enough.
-    pub(crate) fn resolve(&self, Binding { name, binding, bytes, .. }: &Binding) -> Result<Id> {
+    /// What is bound where a shader looks for it, if it is large enough. `instead` is about to be bound there.
+    pub(crate) fn resolve(&self, Binding { name, binding, bytes, .. }: &Binding, instead: Option<&Id>) -> Result<Id> {
         let noun = self.noun;
-        let id = *self.bound.get(binding).ok_or_else(|| {
+        let id = *instead.or(self.bound.get(binding)).ok_or_else(|| {
             error!(Binding, "the shader uses the {noun} '{name}', but binding {binding} has no {noun}")
         })?;
-        let size = self.bytes[&id];
+        let size = self.size(id)?;
         ensure!(
             size >= *bytes as usize,
             Binding,

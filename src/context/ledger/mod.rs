@@ -63,6 +63,6 @@ fn unknown_array(id: ArrayId) -> Error {
 }
 
 #[cold]
-fn unknown_program() -> Error {
+pub(super) fn unknown_program() -> Error {
     error!(Handle, "the program was freed, did not compile, or belongs to another context")
 }

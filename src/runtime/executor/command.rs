@@ -9,7 +9,7 @@ use crate::runtime::plan::Change;
 /// An upload of up to this many bytes is copied into its command. That bounds the bytes in the queue.
 pub(crate) const QUEUED_BYTES: usize = 16 << 10;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Command {
     CreateArray {
         array: ArrayId,

@@ -91,9 +91,13 @@ impl Backlog {
         self.open_seconds += units * rate;
     }
 
+    pub(crate) fn is_full(&self) -> bool {
+        self.open_seconds >= BATCH_SECONDS
+    }
+
     /// Closes the open batch if it is full, and returns the number of batches before it.
     pub(crate) fn close_if_full(&mut self) -> Option<u64> {
-        (self.open_seconds >= BATCH_SECONDS).then(|| {
+        self.is_full().then(|| {
             let number = self.closed;
             for sort in self.open.drain(..) {
                 let units = std::mem::take(&mut self.accounts.entry(sort).or_default().open_units);

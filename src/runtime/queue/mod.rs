@@ -92,6 +92,11 @@ impl Queue {
         self.backlog.add(work, units);
     }
 
+    /// Whether the work so far must be sent before any more is queued.
+    pub(crate) fn is_batch_full(&self) -> bool {
+        self.backlog.is_full()
+    }
+
     /// Ends such a call, and sends what it has queued.
     pub(crate) fn send(&mut self) -> Lead {
         let earlier = self.backlog.close_if_full();

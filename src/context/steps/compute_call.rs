@@ -5,11 +5,12 @@ use std::mem::replace;
 
 use rustc_hash::FxHasher;
 
-use super::ledger::Ledger;
-use super::ledger::arguments::{Given, Named, Value, constant_words, never_set, wrong_kind};
-use super::ledger::arrays::check_size;
-use super::ledger::programs::ProgramRecord;
+use super::rehearsal::Rehearsal;
 use crate::compiler::interface::{Input, Interface, Output};
+use crate::context::ledger::Ledger;
+use crate::context::ledger::arguments::{Given, Named, Value, constant_words, never_set, wrong_kind};
+use crate::context::ledger::arrays::check_size;
+use crate::context::ledger::programs::ProgramRecord;
 use crate::error::{Result, bail, ensure, error};
 use crate::extent::Extent;
 use crate::gl::DeviceInfo;
@@ -20,8 +21,8 @@ use crate::runtime::{Command, Queue, Work};
 
 /// What a call gives, with its names resolved. A context keeps one, so that its lists are allocated once.
 #[derive(Clone)]
-pub(super) struct ComputeCall {
-    program: ProgramId,
+pub(in crate::context) struct ComputeCall {
+    pub(super) program: ProgramId,
     /// With its zeros resolved.
     rect: Rect,
     /// That of the outputs.
@@ -29,27 +30,27 @@ pub(super) struct ComputeCall {
     /// Each constant's first word, its length and its value.
     constants: Vec<(u32, u8, [u32; 4])>,
     /// The program's open requirements that these meet, in order.
-    met: Vec<usize>,
+    pub(super) met: Vec<usize>,
     /// Each has a place for all that the shader declares.
     inputs: Vec<Option<ArrayId>>,
     outputs: Vec<Option<ArrayId>>,
 }
 
 impl ComputeCall {
-    pub(super) fn new() -> Self {
+    pub(in crate::context) fn new() -> Self {
         let (constants, met, inputs, outputs) = Default::default();
         Self { program: ProgramId(0), rect: Rect::CELL, extent: Extent::CELL, constants, met, inputs, outputs }
     }
 
     /// Becomes this call, and checks what no later call can change.
-    pub(super) fn check(
+    pub(in crate::context) fn check(
         &mut self,
         ledger: &Ledger,
         info: &DeviceInfo,
         program: ProgramId,
         dst: Option<ArrayId>,
         rect: Rect,
-        arguments: &[(&str, Value)],
+        arguments: &[(&[u8], Value)],
     ) -> Result<()> {
         self.program = program;
         let program = ledger.program(program)?;
@@ -68,25 +69,27 @@ impl ComputeCall {
         outputs.clear();
         outputs.extend((0..interface.outputs.len()).map(|index| dst.filter(|_| index == 0)));
         for &(name, Value(ref given)) in arguments {
+            let text = || String::from_utf8_lossy(name);
             // By reference, since copies of these small enums stall the processor for longer than the search takes.
             let named = match program.names.declared(name) {
                 Some(named) => named,
-                None => &program.names.find(name, interface)?,
+                None => &program.names.find(&text(), interface)?,
             };
             match (named, given) {
                 (&Named::Input(index), &Given::Array(array)) => {
                     let input = &interface.inputs[index];
-                    let cell = ledger.array(array).map_err(|cause| error!(Handle, "input '{name}': {cause}"))?.cell;
+                    let cell = ledger.array(array).map_err(|cause| error!(Handle, "input '{}': {cause}", text()))?.cell;
                     ensure!(
                         cell.scalar() == input.scalar,
                         Binding,
-                        "'{name}' was given an array of {cell}, but the shader declares a sampler of {}",
+                        "'{}' was given an array of {cell}, but the shader declares a sampler of {}",
+                        text(),
                         input.scalar
                     );
                     inputs[index] = Some(array);
                 }
                 (Named::Output(0), Given::Array(_)) => {
-                    bail!(Binding, "'{name}' is the first output, which goes to dst and is not passed by name")
+                    bail!(Binding, "'{}' is the first output, which goes to dst and is not passed by name", text())
                 }
                 (&Named::Output(index), &Given::Array(array)) => outputs[index] = Some(array),
                 (&Named::Constant { index, offset, depth }, &Given::Constant(cell, words)) => {
@@ -95,7 +98,7 @@ impl ComputeCall {
                     met.extend(constant.requirement.filter(|first| program.unset.contains(first)));
                     constants.push((offset, cell.components() as u8, words));
                 }
-                (&named, _) => return Err(wrong_kind(name, named, interface)),
+                (&named, _) => return Err(wrong_kind(&text(), named, interface)),
             }
         }
         met.sort_unstable();
@@ -120,7 +123,12 @@ impl ComputeCall {
     }
 
     /// Checks the rest, and finds the launch's ports by the edges and bindings as they are now.
-    pub(super) fn connect(&self, ledger: &Ledger, ports: &mut Vec<Port>) -> Result<()> {
+    pub(in crate::context) fn connect(
+        &self,
+        ledger: &Ledger,
+        earlier: &Rehearsal,
+        ports: &mut Vec<Port>,
+    ) -> Result<()> {
         let program = ledger.program(self.program)?;
         let interface = &program.kernel.interface;
         ports.clear();
@@ -136,14 +144,18 @@ impl ComputeCall {
             ports.push(Port::Output(array.filter(|_| output.is_written)));
         }
         for binding in interface.used_buffers() {
-            ports.push(Port::Buffer { buffer: ledger.buffers.resolve(binding)?, is_written: binding.is_written });
+            let buffer = ledger.buffers.resolve(binding, earlier.bound.get(&binding.binding))?;
+            ports.push(Port::Buffer { buffer, is_written: binding.is_written });
         }
         for (_, binding) in interface.used_counters() {
-            ports.push(Port::Counter { counter: ledger.counters.resolve(binding)?, is_written: binding.is_written });
+            ports.push(Port::Counter {
+                counter: ledger.counters.resolve(binding, None)?,
+                is_written: binding.is_written,
+            });
         }
         if program.requires_constants && !program.unset.is_empty() {
-            let mut unset =
-                program.unset.iter().copied().filter(|first| self.met.binary_search(first).is_err()).peekable();
+            let is_met = |first| self.met.binary_search(&first).is_ok() || earlier.met.contains(&(self.program, first));
+            let mut unset = program.unset.iter().copied().filter(|&first| !is_met(first)).peekable();
             if unset.peek().is_some() {
                 return Err(never_set(unset, interface));
             }
@@ -152,7 +164,7 @@ impl ComputeCall {
     }
 
     /// Queues it, with the ports that were just found.
-    pub(super) fn push(&self, ledger: &mut Ledger, queue: &mut Queue, ports: &[Port]) {
+    pub(in crate::context) fn push(&self, ledger: &mut Ledger, queue: &mut Queue, ports: &[Port]) {
         let Self { program, rect, extent, .. } = *self;
         let record = ledger.program_mut(program).expect("the id was checked");
         self.met.iter().for_each(|first| _ = record.unset.remove(first));

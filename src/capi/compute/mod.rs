@@ -1,6 +1,8 @@
-//! The compute calls, and the type tags of their constants.
+//! The compute calls, the type tags of their constants, and recordings of calls.
 
-use std::ffi::{c_char, c_int, c_void};
+mod recordings;
+
+use std::ffi::{CStr, c_char, c_int, c_void};
 
 use smallvec::SmallVec;
 
@@ -55,34 +57,44 @@ fn tag_type(tag: *const c_char) -> Option<CellType> {
     cell_type(tags.iter().position(|known| known.as_ptr() == tag)? as CellTypeCode).ok()
 }
 
-/// The lists of `gpcogl_acompute`.
-struct Lists {
-    src_name: *const *const c_char,
-    src_aid: *const gpcogl_array_id_t,
-    const_type: *const *const c_char,
-    const_name: *const *const c_char,
-    const_val: *const *const c_void,
+/// The arguments of gpcogl_acompute_box, for gpcogl_compute_call.
+#[repr(C)]
+pub struct gpcogl_call_s {
+    pub src_name: *const *const c_char,
+    pub src_aid: *const gpcogl_array_id_t,
+    pub const_type: *const *const c_char,
+    pub const_name: *const *const c_char,
+    pub const_val: *const *const c_void,
+    pub pid: gpcogl_prog_id_t,
+    pub dst: gpcogl_array_id_t,
+    pub x0: GLint,
+    pub y0: GLint,
+    pub w: GLsizei,
+    pub h: GLsizei,
 }
+pub type gpcogl_call_t = gpcogl_call_s;
 
-impl Lists {
+impl gpcogl_call_t {
     /// # Safety
     /// The lists are as the header describes them, and outlive `arguments`.
-    unsafe fn read(&self, arguments: &mut SmallVec<[(&str, Value); 32]>) -> Result<()> {
+    unsafe fn read(&self, arguments: &mut SmallVec<[(&[u8], Value); 32]>) -> Result<()> {
         // SAFETY: by the contract above. Each list is read only up to the NULL of the one that it runs beside.
         unsafe {
             let entries = |list: *const *const c_char| {
                 (0..).take_while(move |&index| !list.is_null() && !(*list.add(index)).is_null())
             };
-            // A name that is not UTF-8 matches nothing, and is refused like any other unknown one.
-            let name = |text| c_string(text, "a constant's name").map(|name| name.to_str().unwrap_or("\u{fffd}"));
             for index in entries(self.src_name) {
                 not_null(self.src_aid, "src_aid")?;
-                arguments.push((name(*self.src_name.add(index))?, ArrayId::from(*self.src_aid.add(index)).into()));
+                arguments.push((
+                    CStr::from_ptr(*self.src_name.add(index)).to_bytes(),
+                    ArrayId::from(*self.src_aid.add(index)).into(),
+                ));
             }
             for index in entries(self.const_type) {
                 not_null(self.const_name, "const_name")?;
                 not_null(self.const_val, "const_val")?;
-                let (name, value) = (name(*self.const_name.add(index))?, *self.const_val.add(index));
+                let (name, value) =
+                    (c_string(*self.const_name.add(index), "a constant's name")?, *self.const_val.add(index));
                 let cell = tag_type(*self.const_type.add(index));
                 let cell = cell.ok_or_else(|| {
                     error!(Argument, "the type of {name:?} is not a GPCOGL_C_* tag. A copy of a tag's text is no tag")
@@ -91,7 +103,7 @@ impl Lists {
                     .map_err(|_| error!(Argument, "the value of {name:?} is NULL"))?;
                 let (given, _) = value.as_chunks();
                 let words = std::array::from_fn(|index| given.get(index).map_or(0, |&word| u32::from_ne_bytes(word)));
-                arguments.push((name, Value(Given::Constant(cell, words))));
+                arguments.push((name.to_bytes(), Value(Given::Constant(cell, words))));
             }
         }
         Ok(())
@@ -134,13 +146,22 @@ pub unsafe extern "C" fn gpcogl_acompute_box(
     const_name: *mut *const c_char,
     const_val: *mut *const c_void,
 ) -> c_int {
-    let dst = Some(ArrayId::from(dst)).filter(|dst| dst.0 != 0);
+    let call = gpcogl_call_t { src_name, src_aid, const_type, const_name, const_val, pid, dst, x0, y0, w, h };
+    // SAFETY: the caller's pointers.
+    unsafe { gpcogl_compute_call(ctx, &call) }
+}
+
+/// Like gpcogl_acompute_box, for bindings to languages in which each argument of a C call costs time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_compute_call(ctx: *mut gpcogl_t, call: *const gpcogl_call_t) -> c_int {
     // SAFETY: the caller's pointers.
     unsafe {
         status("compute", ctx, |context| {
+            let call = call.as_ref().ok_or_else(|| error!(Argument, "call is NULL"))?;
+            let dst = Some(ArrayId::from(call.dst)).filter(|dst| dst.0 != 0);
             let mut arguments = SmallVec::new();
-            Lists { src_name, src_aid, const_type, const_name, const_val }.read(&mut arguments)?;
-            context.compute_with(ProgramId(pid), dst, rect(x0, y0, w, h)?, &arguments)
+            call.read(&mut arguments)?;
+            context.compute_with(ProgramId(call.pid), dst, rect(call.x0, call.y0, call.w, call.h)?, &arguments)
         })
     }
 }
