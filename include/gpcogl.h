@@ -110,6 +110,17 @@ enum gpcogl_op_e {
  */
 struct gpcogl_builder_s;
 
+/** How the host holds a cell. */
+struct gpcogl_cell_info_s {
+  int components;
+  /** The size of all of them. */
+  int bytes;
+  /** The type of one, as NumPy spells it, such as "float32". The text lives as long as the process. */
+  const char *host_type;
+};
+
+typedef struct gpcogl_cell_info_s gpcogl_cell_info_t;
+
 /** An array's id. It is passed by value, through the variadic calls too. */
 struct gpcogl_array_id_s {
   uint32_t private_[2];
@@ -244,6 +255,9 @@ extern const char GPCOGL_C_4I[3];
 
 /** The id of no array: all bits zero. */
 extern const gpcogl_array_id_t gpcogl_no_array;
+
+/** Describes a cell type. */
+int gpcogl_cell_info(gpcogl_cell_type_t ct, gpcogl_cell_info_t *info);
 
 /** Makes an array of sx by sy cells that hold zeros. Returns gpcogl_no_array on failure. */
 gpcogl_array_id_t gpcogl_array_create(gpcogl_t *ctx, gpcogl_cell_type_t ct, int sx, int sy);

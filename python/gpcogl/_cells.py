@@ -6,18 +6,27 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._errors import ArgumentError
-from ._library import lib, to_c_int
+from ._errors import ArgumentError, check
+from ._library import ffi, from_c, lib, to_c_int
 
 Shape: TypeAlias = tuple[int, ...]
 DType: TypeAlias = np.dtype[Any]
 HostArray: TypeAlias = NDArray[Any]
 
-_CELL_TYPES: dict[tuple[DType, int], int] = {
-    (np.dtype(name), components): getattr(lib, f"GPCOGL_CT_{components}_{name.upper()}")
-    for name in ("float32", "int32", "uint32")
-    for components in range(1, 5)
+
+def _host_cell(code: int) -> tuple[DType, int]:
+    info = ffi.new("gpcogl_cell_info_t *")
+    check(lib.gpcogl_cell_info(code, info))
+    return np.dtype(from_c(info.host_type)), info.components
+
+
+# The dtype and the components of each cell type.
+_HOST_CELLS: dict[int, tuple[DType, int]] = {
+    code: _host_cell(code)
+    for name, code in ffi.typeof("gpcogl_cell_type_t").relements.items()
+    if name != "GPCOGL_CT_max"
 }
+_CELL_TYPES = {cell: code for code, cell in sorted(_HOST_CELLS.items())}
 _DTYPE_OF_KIND = {"f": "float32", "i": "int32", "u": "uint32", "b": "uint32"}
 
 
@@ -37,13 +46,14 @@ def checked_shape(shape: Sequence[int]) -> Shape:
 def cell_type(dtype: DTypeLike, shape: Shape) -> int:
     key = (np.dtype(dtype), shape[2] if len(shape) == 3 else 1)
     if key not in _CELL_TYPES:
-        raise TypeError(f"cells hold np.float32, np.int32 or np.uint32, not {key[0]}")
+        *others, last = (f"np.{known}" for known, components in _CELL_TYPES if components == 1)
+        raise TypeError(f"cells hold {', '.join(others)} or {last}, not {key[0]}")
     return _CELL_TYPES[key]
 
 
 def describe_cell(code: int) -> tuple[DType, Shape]:
     """The dtype of a cell type, and the shape of one cell."""
-    dtype, components = next(key for key, value in _CELL_TYPES.items() if value == code)
+    dtype, components = _HOST_CELLS[code]
     return dtype, (components,) if components > 1 else ()
 
 

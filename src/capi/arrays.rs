@@ -2,7 +2,8 @@
 
 use std::ffi::{c_int, c_void};
 
-use super::arguments::{bytes, bytes_mut, not_negative, rect};
+use super::arguments::{bytes, bytes_mut, not_negative, not_null, rect};
+use super::errors::guard;
 use super::registry::{status, with_context};
 use super::types::*;
 use crate::cell::Edge;
@@ -34,6 +35,20 @@ unsafe fn put(context: &Context, dst: ArrayId, src: *const c_void, rect: Rect) -
 
 fn size(sx: c_int, sy: c_int) -> Result<(u32, u32)> {
     Ok((not_negative(sx, "the size sx")?, not_negative(sy, "the size sy")?))
+}
+
+/// Describes a cell type.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_cell_info(ct: CellTypeCode, info: *mut gpcogl_cell_info_t) -> c_int {
+    guard("gpcogl_cell_info", -1, || {
+        not_null(info, "info")?;
+        let cell = cell_type(ct)?;
+        let (components, bytes) = (cell.components() as c_int, cell.bytes() as c_int);
+        let host_type = cell.format().row().host_name.as_ptr();
+        // SAFETY: the caller's pointer, which is not null.
+        unsafe { info.write(gpcogl_cell_info_t { components, bytes, host_type }) };
+        Ok(0)
+    })
 }
 
 /// Makes an array of sx by sy cells that hold zeros. Returns gpcogl_no_array on failure.

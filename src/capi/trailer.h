@@ -49,46 +49,13 @@ static __inline__ __attribute__((unused)) int gpcogl_argc_(int is_pointer, size_
 	"#extension GL_EXT_gpu_shader4 : enable" GPCOGL_LINE_ "\n"
 
 /* The output cell. */
-#define GPCOGL_OUT_1_FLOAT32(name) GPCOGL_LINE_ "out float " #name ";\n"
-#define GPCOGL_OUT_2_FLOAT32(name) GPCOGL_LINE_ "out vec2 " #name ";\n"
-#define GPCOGL_OUT_3_FLOAT32(name) GPCOGL_LINE_ "out vec3 " #name ";\n"
-#define GPCOGL_OUT_4_FLOAT32(name) GPCOGL_LINE_ "out vec4 " #name ";\n"
-#define GPCOGL_OUT_1_INT32(name) GPCOGL_LINE_ "out int " #name ";\n"
-#define GPCOGL_OUT_2_INT32(name) GPCOGL_LINE_ "out ivec2 " #name ";\n"
-#define GPCOGL_OUT_3_INT32(name) GPCOGL_LINE_ "out ivec3 " #name ";\n"
-#define GPCOGL_OUT_4_INT32(name) GPCOGL_LINE_ "out ivec4 " #name ";\n"
-#define GPCOGL_OUT_1_UINT32(name) GPCOGL_LINE_ "out uint " #name ";\n"
-#define GPCOGL_OUT_2_UINT32(name) GPCOGL_LINE_ "out uvec2 " #name ";\n"
-#define GPCOGL_OUT_3_UINT32(name) GPCOGL_LINE_ "out uvec3 " #name ";\n"
-#define GPCOGL_OUT_4_UINT32(name) GPCOGL_LINE_ "out uvec4 " #name ";\n"
+#define GPCOGL_OUT_@CELL@(name) GPCOGL_LINE_ "out @TYPE@ " #name ";\n"
 
 /* An input array, as a rectangle sampler: its coordinates are in cells. */
-#define GPCOGL_IN_1_FLOAT32(name) GPCOGL_LINE_ "uniform sampler2DRect " #name ";\n"
-#define GPCOGL_IN_2_FLOAT32(name) GPCOGL_LINE_ "uniform sampler2DRect " #name ";\n"
-#define GPCOGL_IN_3_FLOAT32(name) GPCOGL_LINE_ "uniform sampler2DRect " #name ";\n"
-#define GPCOGL_IN_4_FLOAT32(name) GPCOGL_LINE_ "uniform sampler2DRect " #name ";\n"
-#define GPCOGL_IN_1_INT32(name) GPCOGL_LINE_ "uniform isampler2DRect " #name ";\n"
-#define GPCOGL_IN_2_INT32(name) GPCOGL_LINE_ "uniform isampler2DRect " #name ";\n"
-#define GPCOGL_IN_3_INT32(name) GPCOGL_LINE_ "uniform isampler2DRect " #name ";\n"
-#define GPCOGL_IN_4_INT32(name) GPCOGL_LINE_ "uniform isampler2DRect " #name ";\n"
-#define GPCOGL_IN_1_UINT32(name) GPCOGL_LINE_ "uniform usampler2DRect " #name ";\n"
-#define GPCOGL_IN_2_UINT32(name) GPCOGL_LINE_ "uniform usampler2DRect " #name ";\n"
-#define GPCOGL_IN_3_UINT32(name) GPCOGL_LINE_ "uniform usampler2DRect " #name ";\n"
-#define GPCOGL_IN_4_UINT32(name) GPCOGL_LINE_ "uniform usampler2DRect " #name ";\n"
+#define GPCOGL_IN_@CELL@(name) GPCOGL_LINE_ "uniform @PREFIX@sampler2DRect " #name ";\n"
 
 /* A constant. */
-#define GPCOGL_CONST_1_FLOAT32(name) GPCOGL_LINE_ "uniform float " #name ";\n"
-#define GPCOGL_CONST_2_FLOAT32(name) GPCOGL_LINE_ "uniform vec2 " #name ";\n"
-#define GPCOGL_CONST_3_FLOAT32(name) GPCOGL_LINE_ "uniform vec3 " #name ";\n"
-#define GPCOGL_CONST_4_FLOAT32(name) GPCOGL_LINE_ "uniform vec4 " #name ";\n"
-#define GPCOGL_CONST_1_INT32(name) GPCOGL_LINE_ "uniform int " #name ";\n"
-#define GPCOGL_CONST_2_INT32(name) GPCOGL_LINE_ "uniform ivec2 " #name ";\n"
-#define GPCOGL_CONST_3_INT32(name) GPCOGL_LINE_ "uniform ivec3 " #name ";\n"
-#define GPCOGL_CONST_4_INT32(name) GPCOGL_LINE_ "uniform ivec4 " #name ";\n"
-#define GPCOGL_CONST_1_UINT32(name) GPCOGL_LINE_ "uniform uint " #name ";\n"
-#define GPCOGL_CONST_2_UINT32(name) GPCOGL_LINE_ "uniform uvec2 " #name ";\n"
-#define GPCOGL_CONST_3_UINT32(name) GPCOGL_LINE_ "uniform uvec3 " #name ";\n"
-#define GPCOGL_CONST_4_UINT32(name) GPCOGL_LINE_ "uniform uvec4 " #name ";\n"
+#define GPCOGL_CONST_@CELL@(name) GPCOGL_LINE_ "uniform @TYPE@ " #name ";\n"
 
 /* A std430 buffer. The shader goes on with "{ members };". */
 #define GPCOGL_BUFFER(name, binding) \

@@ -93,6 +93,17 @@ pub(super) fn cell_type_code(cell: CellType) -> CellTypeCode {
 
 const _: () = assert!(gpcogl_cell_type_e::GPCOGL_CT_max as usize == 4 * Format::ALL.len(), "each format has C names");
 
+/// How the host holds a cell.
+#[repr(C)]
+pub struct gpcogl_cell_info_s {
+    pub components: c_int,
+    /// The size of all of them.
+    pub bytes: c_int,
+    /// The type of one, as NumPy spells it, such as "float32". The text lives as long as the process.
+    pub host_type: *const c_char,
+}
+pub type gpcogl_cell_info_t = gpcogl_cell_info_s;
+
 /// A device that a context can be made on.
 #[repr(C)]
 pub struct gpcogl_device_s {

@@ -1,6 +1,9 @@
 //! The table of cell formats: what a shader sees of a component, how the host packs it, and how a texture stores it.
 //!
 //! A new cell type is a [`Format`] with its row here, and its names in the C API's `gpcogl_cell_type_e`.
+//! The header's shader macros and Python's dtypes follow from those.
+
+use std::ffi::CStr;
 
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
@@ -36,9 +39,13 @@ impl Scalar {
 
 /// How an array keeps a cell's components. They are in the order of the C API's cell types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, VariantArray)]
-pub(crate) enum Format {
+#[non_exhaustive]
+pub enum Format {
+    /// `f32`
     Float,
+    /// `i32`
     Int,
+    /// `u32`
     Uint,
 }
 
@@ -46,6 +53,8 @@ pub(crate) enum Format {
 pub(crate) struct Row {
     /// What a shader reads and writes.
     pub(crate) scalar: Scalar,
+    /// The type of a component in host memory, as NumPy spells it.
+    pub(crate) host_name: &'static CStr,
     /// The number 1 as the host packs it, and so also the size of a component.
     pub(crate) one: &'static [u8],
     /// The integers of the same size, as which a texture is seen when every bit matters.
@@ -66,6 +75,7 @@ impl Format {
         match self {
             Self::Float => &Row {
                 scalar: Scalar::Float,
+                host_name: c"float32",
                 one: const { &1f32.to_ne_bytes() },
                 bits: Self::Int,
                 textures: [R32F, RG32F, RGBA32F],
@@ -74,6 +84,7 @@ impl Format {
             },
             Self::Int => &Row {
                 scalar: Scalar::Int,
+                host_name: c"int32",
                 one: const { &1i32.to_ne_bytes() },
                 bits: Self::Int,
                 textures: [R32I, RG32I, RGBA32I],
@@ -82,6 +93,7 @@ impl Format {
             },
             Self::Uint => &Row {
                 scalar: Scalar::Uint,
+                host_name: c"uint32",
                 one: const { &1u32.to_ne_bytes() },
                 bits: Self::Uint,
                 textures: [R32UI, RG32UI, RGBA32UI],

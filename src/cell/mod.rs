@@ -6,11 +6,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::format::Format;
-pub use self::format::Scalar;
+pub use self::format::{Format, Scalar};
 use crate::error::{Result, ensure};
 
-/// One to four components of one [`Scalar`] type. It displays as its GLSL name.
+/// One to four components of one [`Format`]. It displays as its GLSL name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct CellType {
     #[serde(rename = "scalar")]
@@ -24,8 +23,13 @@ impl CellType {
 
     /// A cell type, or an error if `components` is not 1 to 4.
     pub fn new(scalar: Scalar, components: u32) -> Result<Self> {
+        Self::from_format(scalar.format(), components)
+    }
+
+    /// The same for any format.
+    pub fn from_format(format: Format, components: u32) -> Result<Self> {
         ensure!((1..=4).contains(&components), Argument, "a cell has 1 to 4 components, not {components}");
-        Ok(Self::of(scalar, components as u8))
+        Ok(Self::with_format(format, components as u8))
     }
 
     pub(crate) const fn of(scalar: Scalar, components: u8) -> Self {
@@ -50,7 +54,8 @@ impl CellType {
         4 * self.format as usize + self.components() - 1
     }
 
-    pub(crate) fn format(self) -> Format {
+    /// How an array keeps each component.
+    pub fn format(self) -> Format {
         self.format
     }
 

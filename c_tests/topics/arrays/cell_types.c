@@ -34,6 +34,21 @@ static void arrays_keep_their_data_size_and_type(void)
 	}
 }
 
+static void each_type_says_how_the_host_holds_it(void)
+{
+	static const char *const host_types[] = {"float32", "int32", "uint32"};
+	gpcogl_cell_type_t type;
+	gpcogl_cell_info_t info;
+
+	FOR_EACH_TYPE(type) {
+		OK(gpcogl_cell_info(type, &info));
+		CHECK(info.components == components(type) && info.bytes == 4 * info.components);
+		CHECK(!strcmp(info.host_type, host_types[base_type(type)]));
+	}
+	FAILS(gpcogl_cell_info(GPCOGL_CT_max, &info), GPCOGL_E_ARGUMENT, "not a cell type");
+	FAILS(gpcogl_cell_info(GPCOGL_CT_1_INT32, NULL), GPCOGL_E_ARGUMENT, "NULL");
+}
+
 static void clear_writes_zeros(void)
 {
 	gpcogl_cell_type_t type;
@@ -122,6 +137,7 @@ static void missing_components_read_as_0_0_1(void)
 const test_t tests[] = {
 	TEST(new_arrays_hold_zeros),
 	TEST(arrays_keep_their_data_size_and_type),
+	TEST(each_type_says_how_the_host_holds_it),
 	TEST(clear_writes_zeros),
 	TEST(every_type_is_read_written_and_set_as_a_constant),
 	TEST(missing_components_read_as_0_0_1),
