@@ -121,6 +121,16 @@ static int whole_run(char **arguments) {
 	return 0;
 }
 
+static int steady_script(char **arguments) {
+	time_steady_script(library_open(1), arguments[1], arguments[2], atof(arguments[3]));
+	return 0;
+}
+
+static int whole_script(char **arguments) {
+	time_whole_script(library_open(1), arguments[1], arguments[2], positive(arguments[3]));
+	return 0;
+}
+
 static const struct {
 	const char *name, *usage;
 	int fewest_arguments;
@@ -134,6 +144,8 @@ static const struct {
 	{"calls", "RENDERER CONTENDER", 2, calls},
 	{"first-result", "RENDERER CONTENDER SIDE KERNEL...", 4, first_result},
 	{"whole-run", "RENDERER CONTENDER KERNEL SIDE PASSES", 5, whole_run},
+	{"steady-script", "RENDERER SCRIPT ROWS_FILE SETTLING_SECONDS", 4, steady_script},
+	{"whole-script", "RENDERER SCRIPT ROWS_FILE STEPS", 4, whole_script},
 };
 
 int main(int argc, char **argv) {

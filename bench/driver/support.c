@@ -99,7 +99,7 @@ FILE *record_file(const char *folder, int side, const char *name) {
 }
 
 void close_file(FILE *file) {
-	if (ferror(file) || fclose(file) != 0) die("cannot write the data for CuPy");
+	if (ferror(file) || fclose(file) != 0) die("cannot write a file for the suite");
 }
 
 void record_end(void) {

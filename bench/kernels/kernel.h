@@ -1,4 +1,4 @@
-/* What the benchmark knows about a kernel. To add one, copy a file here or in jobs/: the Makefile finds it. */
+/* What the benchmark knows about a kernel. To add one, copy a file here or in whole_jobs/: the Makefile finds it. */
 #ifndef KERNEL_H
 #define KERNEL_H
 

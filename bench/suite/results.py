@@ -20,6 +20,7 @@ Row = dict[str, Any]
 class Results:
     renderer: str
     version: str
+    sections: list[str] = field(default_factory=list)
     tables: dict[str, list[Row]] = field(default_factory=dict)
     failures: list[str] = field(default_factory=list)
 
@@ -61,8 +62,17 @@ class Results:
         path.write_text(json.dumps(asdict(self), indent=1) + "\n")
 
     @classmethod
-    def load(cls, path: Path) -> "Results":
-        return cls(**json.loads(path.read_text()))
+    def load(cls, *paths: Path) -> "Results":
+        """Merges runs on one kind of device. Where two have the same figure, the later counts."""
+        merged, *others = (cls(**json.loads(path.read_text())) for path in paths)
+        for other in others:
+            if other.renderer != merged.renderer:
+                raise SystemExit(f"{other.renderer} cannot be merged with {merged.renderer}")
+            merged.sections += other.sections
+            merged.failures += other.failures
+            for table, rows in other.tables.items():
+                merged.merge(table, rows)
+        return merged
 
 
 def ratio(row: Row, numerator: str, denominator: str) -> float | None:

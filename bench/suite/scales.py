@@ -12,6 +12,7 @@ class Scale:
     sides: tuple[int, ...]
     large_side: int  # the speed targets count kernels from this side up
     tuning_cap: float  # seconds, for a large side
+    shrink: int  # divides the sides of the jobs of several calls
     transfer_sizes: tuple[int, ...]
     poisson_sides: tuple[int, ...]
     primitive_sides: tuple[int, int]  # small and large
@@ -23,6 +24,8 @@ class Scale:
 
 
 SAMPLES = 5
+# The lengths of whole runs, as they would take unfused and with nothing to compile.
+SHORT_RUNS_MS, LONG_RUN_MS = (10, 30, 100, 300, 1000), 2000
 TARGET_TRANSFER = 256 * MIB
 TRANSFERS = (4 * KIB, 64 * KIB, MIB, 16 * MIB, TARGET_TRANSFER)
 # Drivers can take many seconds to repack more three-component cells than this.
@@ -31,6 +34,7 @@ GPU = Scale(
     sides=(64, 1000, 8190, 8192),
     large_side=8190,
     tuning_cap=4.0,
+    shrink=1,
     transfer_sizes=(*TRANSFERS, GIB),
     poisson_sides=(1024, 8192),
     primitive_sides=(16, 8192),
@@ -44,6 +48,7 @@ SOFTWARE = Scale(
     sides=(64, 1000, 2046, 2048),
     large_side=2046,
     tuning_cap=6.0,
+    shrink=8,
     transfer_sizes=TRANSFERS,
     poisson_sides=(512,),
     primitive_sides=(16, 1024),

@@ -52,7 +52,7 @@ pub fn all() -> Vec<String> {
     let cases = forms.enumerate().map(|(index, forms)| &forms[index % forms.len()]);
     let mut shaders: Vec<String> = cases.map(|case| case.version.heading(&case.text)).collect();
     shaders.extend(
-        ["bench/kernels", "bench/jobs"].into_iter().flat_map(texts_in).filter_map(|text| benchmark_shader(&text)),
+        ["bench/kernels", "bench/whole_jobs"].into_iter().flat_map(texts_in).filter_map(|text| benchmark_shader(&text)),
     );
     // These are few, so they are repeated until they come up in one case of five.
     shaders.extend(RESOURCES.into_iter().chain([options::SHADER]).cycle().take(shaders.len() / 4).map(String::from));

@@ -31,4 +31,9 @@ void time_first_result(Backend *backend, const Problem *problem);
 /* From the start of compiling, through `passes` passes and a download, until the back end is closed. */
 void time_whole_run(Backend *backend, const Problem *problem, long passes);
 
+/* Seconds per step of a script, once it has been played for `settling_seconds`. It closes the library. */
+void time_steady_script(Backend *library, const char *script_path, const char *rows_path, double settling_seconds);
+/* From the start of compiling, through `steps` steps, to the result. Then the seconds to close the library. */
+void time_whole_script(Backend *library, const char *script_path, const char *rows_path, long steps);
+
 #endif

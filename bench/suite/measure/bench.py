@@ -1,12 +1,13 @@
 """One run of the benchmark. A failure is noted, and the rest goes on."""
 
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from suite.measure.driver import call_driver
+from suite.measure.driver import UNCACHED, call_driver
 from suite.results import Results, Row
 from suite.rivals.rival import Rival
 
@@ -15,14 +16,26 @@ from suite.rivals.rival import Rival
 class Bench:
     binary: Path
     results: Results
-    groups: dict[str, str]  # of the kernels and jobs to run, by name
+    groups: dict[str, str]  # of the kernels and whole jobs to run, by name
     sides: list[int]
     tuning_cap: float
+    jobs: list[str]  # of several calls. If there are none, each section has its own
+    contenders: list[str]  # in those jobs
+    shrink: int
+    json: Path | None
     rivals: list[Rival] = field(default_factory=list)
+    start: float = field(default_factory=time.perf_counter)
+
+    def say(self, progress: str) -> None:
+        print(f"[{time.perf_counter() - self.start:4.0f} s] {progress}", file=sys.stderr)
+
+    def save(self) -> None:
+        if self.json:
+            self.results.save(self.json)
 
     def fail(self, what: str, how: object) -> None:
         self.results.failures.append(f"{what}: {how}")
-        print(f"failed: {what}: {how}", file=sys.stderr)
+        self.say(f"failed: {what}: {how}")
 
     @contextmanager
     def attempt(self, what: str) -> Iterator[None]:
@@ -40,7 +53,7 @@ class Bench:
             command,
             self.results.renderer,
             *arguments,
-            environment=environment or {"GPCOGL_CACHE": "0"},
+            environment=environment or UNCACHED,
             timeout=self.results.scale.timeout,
         )
         if failure:

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from suite.results import Row
 
+UNCACHED, UNFUSED = {"GPCOGL_CACHE": "0"}, {"GPCOGL_FUSE": "0"}
+
 
 def call_driver(
     binary: Path, *arguments: object, environment: dict[str, str] | None = None, timeout: float = 60

@@ -1,15 +1,15 @@
 """The sections of the benchmark, one function each."""
 
-import statistics
 import tempfile
-import time
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 
+from suite.measure.arrival import arrival
 from suite.measure.bench import Bench
-from suite.measure.driver import empty_caches
+from suite.measure.driver import UNCACHED, UNFUSED, empty_caches
+from suite.measure.jobs import jobs
+from suite.measure.sampling import keep_medians
 from suite.results import POISSON, Row
-from suite.scales import REPACKED_TRANSFERS, SAMPLES, TARGET_TRANSFER
+from suite.scales import REPACKED_TRANSFERS, TARGET_TRANSFER
 
 COMPILED_KERNELS = ("stencil5", "blur7x7", "matmul")
 COMPILED_SIDE = 256
@@ -32,7 +32,7 @@ def time_problems(bench: Bench, table: str, name: str, sides: list[int]) -> None
             for side in sides:
                 parts = [r for r in records if "part" in r and r["size"] == side]
                 with bench.attempt(f"{rival.title}'s {name} at side {side}"):
-                    timing = rival.time_problem(name, parts, is_job=table == "jobs")
+                    timing = rival.time_problem(name, parts, is_job=table == "whole-jobs")
                     bench.results.row(table, name, side).update(timing)
             rival.release_memory()
 
@@ -48,12 +48,12 @@ def kernels(bench: Bench) -> None:
             time_problems(bench, "kernels", name, bench.sides)
 
 
-def jobs(bench: Bench) -> None:
+def whole_jobs(bench: Bench) -> None:
     for name, group in bench.groups.items():
         if name == POISSON:
-            time_problems(bench, "jobs", name, list(bench.results.scale.poisson_sides))
+            time_problems(bench, "whole-jobs", name, list(bench.results.scale.poisson_sides))
         elif group == "job":
-            time_problems(bench, "jobs", name, [max(bench.sides)])
+            time_problems(bench, "whole-jobs", name, [max(bench.sides)])
 
 
 def transfers(bench: Bench) -> None:
@@ -72,7 +72,9 @@ def transfers(bench: Bench) -> None:
 
 def primitives(bench: Bench) -> None:
     scale = bench.results.scale
-    records = bench.driver("primitives", scale.frame_side, *scale.primitive_sides)
+    sides = (scale.frame_side, *scale.primitive_sides)
+    # Each case is one call, which must not be fused with its own repeats.
+    records = bench.driver("primitives", *sides, environment=UNCACHED | UNFUSED)
     bench.results.merge("primitives", records)
     for rival in bench.rivals:
         for side in scale.primitive_sides:
@@ -84,20 +86,8 @@ def primitives(bench: Bench) -> None:
 def calls(bench: Bench) -> None:
     for contender in ("baseline", "gpcogl"):
         bench.results.merge("calls", bench.driver("calls", contender))
-
-
-def keep_medians(bench: Bench, table: str, sample: Callable[[], Iterator[tuple[str, Row]]]) -> None:
-    """Each call of `sample` yields one record per contender and case."""
-    samples, start = defaultdict(list), time.perf_counter()
-    for taken in range(1, SAMPLES + 1):
-        for key, record in sample():
-            samples[record["name"], record["size"], key].append(record["seconds"])
-        expected_with_another = (time.perf_counter() - start) / taken * (taken + 1)
-        if expected_with_another > bench.results.scale.sampling_seconds:
-            break
-    for (name, size, key), seconds in samples.items():
-        row = bench.results.row(table, name, size)
-        row |= {key: statistics.median_low(seconds), "samples": len(seconds)}
+    for record in bench.driver("calls", "gpcogl", environment=UNCACHED | UNFUSED):
+        bench.results.row("calls", record["name"], record["size"])["unfused"] = record["gpcogl"]
 
 
 def compiling(bench: Bench) -> None:
@@ -109,7 +99,7 @@ def compiling(bench: Bench) -> None:
                     for record in bench.driver(*arguments, environment=environment):
                         yield f"{contender}_{state}", record
 
-    keep_medians(bench, "compile", sample)
+    keep_medians(bench, "compile", sample, bench.results.scale.sampling_seconds)
 
 
 def tuning(bench: Bench) -> None:
@@ -122,13 +112,15 @@ def tuning(bench: Bench) -> None:
                 for record in records:
                     yield contender, record | {"size": passes}
 
-    keep_medians(bench, "tuning", sample)
+    keep_medians(bench, "tuning", sample, bench.results.scale.sampling_seconds)
 
 
 SECTIONS: dict[str, Callable[[Bench], None]] = {
+    "jobs": jobs,
+    "arrival": arrival,
     "kernels": kernels,
     "transfers": transfers,
-    "jobs": jobs,
+    "whole-jobs": whole_jobs,
     "primitives": primitives,
     "calls": calls,
     "compile": compiling,

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from suite.primitives import CASES, compared
+from suite.report import targets
+from suite.report.jobs import arrival, jobs
 from suite.report.markdown import (
     MISSING,
     Column,
@@ -112,12 +114,12 @@ def transfers(results: Results) -> str:
     )
 
 
-def jobs(results: Results) -> str:
+def whole_jobs(results: Results) -> str:
     return section(
         "Whole jobs",
         "Milliseconds from ordinary host memory back to it, with programs and arrays made beforehand. "
         "`poisson` is 100 iterations of conjugate gradients: two passes and two sums each, in CuPy too.",
-        table(results.select("jobs"), (text("job", "name"), text("n", "n"), *CONTENDERS)),
+        table(results.select("whole-jobs"), (text("job", "name"), text("n", "n"), *CONTENDERS)),
     )
 
 
@@ -133,8 +135,8 @@ def primitives(results: Results) -> str:
     )
     return section(
         "Primitives",
-        "Microseconds per call on n by n floats, with GPCOGL_TUNE=0. A frame is an upload, a 5-point "
-        "stencil and a download; the asynchronous stream keeps three in flight.",
+        "Microseconds per call on n by n floats, neither tuned nor fused. A frame is an upload, a "
+        "5-point stencil and a download; the asynchronous stream keeps three in flight.",
         *(
             f"### n = {side}\n\n"
             + table((row for name in CASES for row in compared(results, name, size=side)), columns)
@@ -152,8 +154,10 @@ def calls(results: Results) -> str:
     columns: tuple[Column, ...] = (
         ("case", lambda row: cases[row["name"]]),
         duration("baseline", "baseline", 1e6),
+        duration("unfused", "unfused", 1e6),
         duration("gpcogl", "gpcogl", 1e6),
         versus("vs baseline", "baseline"),
+        versus("vs unfused", "unfused"),
     )
     return section(
         "Calls",
@@ -197,10 +201,24 @@ def tuning(results: Results) -> str:
     )
 
 
+def heading(results: Results) -> str:
+    return (
+        f"# gpcogl {results.version} on {results.renderer}\n\nMedians of 5 checked runs, or of as "
+        "few as 2 slow ones. `vs` says how many times as fast gpcogl is."
+    )
+
+
+def closing(results: Results) -> str:
+    failures = "\n".join(f"- {failure}" for failure in results.failures)
+    return (section("Failures", failures) + "\n\n" if failures else "") + targets.report(results)
+
+
 REPORTS: dict[str, Callable[[Results], str]] = {
+    "jobs": jobs,
+    "arrival": arrival,
     "kernels": kernels,
     "transfers": transfers,
-    "jobs": jobs,
+    "whole-jobs": whole_jobs,
     "primitives": primitives,
     "calls": calls,
     "compile": compiling,

@@ -2,15 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from suite.primitives import CASES, compared
+from suite.report.jobs import job_rows
 from suite.report.markdown import Column, byte_size, figure, section, table, text
 from suite.results import POISSON, Results, Row, complete, geometric_mean, ratio, speedup
 from suite.rivals import TITLES
-from suite.scales import MIB, TARGET_TRANSFER
+from suite.scales import LONG_RUN_MS, MIB, TARGET_TRANSFER
 
 LARGE_TRANSFER = 16 * MIB
-RIVALS = {"baseline": "the baseline", **TITLES}
+LARGE_JOB_SIDE = 4090
+NO_SLOWER = 0.95  # where the same code may run on both sides, and noise decides the rest
+RIVALS = {"baseline": "the baseline", "best": "the best rival", "unfused": "unfused", **TITLES}
 
 
 @dataclass(frozen=True)
@@ -57,12 +61,16 @@ def for_each(
     return Target(subject, bound, worst, case, is_ceiling, unit)
 
 
-def faster(subject: str, rival: str, bound: float, rows: list[Row]) -> Target:
-    return for_each(f"{subject}, against {RIVALS[rival]}", bound, rows, lambda r: speedup(r, rival))
+def faster(subject: str, rival: str, bound: float, rows: list[Row], ours: str = "gpcogl") -> Target:
+    return for_each(
+        f"{subject}, against {RIVALS[rival]}", bound, rows, lambda r: speedup(r, rival, ours)
+    )
 
 
-def faster_on_average(subject: str, rival: str, bound: float, rows: list[Row]) -> Target:
-    mean = geometric_mean(speedup(row, rival) for row in rows)
+def faster_on_average(
+    subject: str, rival: str, bound: float, rows: list[Row], ours: str = "gpcogl"
+) -> Target:
+    mean = geometric_mean(speedup(row, rival, ours) for row in rows)
     return Target(f"Geometric mean of {subject}, against {RIVALS[rival]}", bound, mean)
 
 
@@ -70,7 +78,26 @@ def kernel_groups(results: Results) -> list[str]:
     return sorted({"headline"} | {row["group"] for row in results.select("kernels")})
 
 
+def job_targets(results: Results) -> Iterator[Target]:
+    headline = job_rows(results, group="headline")
+    stepping = [row for row in headline if row["steps"] > 1 and row["size"] >= LARGE_JOB_SIDE]
+    for ours, way in (("gpcogl", "from C"), ("recorded", "recorded in Python")):
+        yield faster_on_average(f"headline jobs {way}", "best", 2, headline, ours)
+        yield faster(f"Every headline job {way}", "best", 0.9, headline, ours)
+        yield faster_on_average(f"large time-stepping jobs {way}", "best", 2.5, stepping, ours)
+    yield faster("Every further job", "best", 1, job_rows(results, group="further"))
+
+    long_run = results.select("arrival", name="heat", size=LONG_RUN_MS)
+    for subject, state, bound in (
+        ("A cold heat run of 2 s", "_closed", 2),
+        ("A cached heat run's first steps", "_cached", 1.5),
+    ):
+        measure = partial(speedup, rival=f"unfused{state}", ours=f"gpcogl{state}")
+        yield for_each(f"{subject}, against unfused", bound, long_run, measure)
+
+
 def hopper_targets(results: Results) -> Iterator[Target]:
+    yield from job_targets(results)
     for group in kernel_groups(results):
         rows = results.large_kernels(group=group)
         yield faster(f"Every large {group} kernel", "baseline", 10, rows)
@@ -90,10 +117,10 @@ def hopper_targets(results: Results) -> Iterator[Target]:
             rows,
             lambda row: speedup(row, "cupy_pinned", "gpcogl_pinned"),
         )
-    jobs = [row for row in results.select("jobs") if row["name"] != POISSON]
+    jobs = [row for row in results.select("whole-jobs") if row["name"] != POISSON]
     yield faster("Each whole job but the solver", "cupy", 2, jobs)
-    for side, bound in ((1024, 1.5), (8192, 1)):
-        rows = results.select("jobs", name=POISSON, size=side)
+    for side, bound in ((1024, 1.5), (8192, 1.6)):
+        rows = results.select("whole-jobs", name=POISSON, size=side)
         yield faster(f"The Poisson solver at side {side}", "cupy", bound, rows)
     yield from primitive_targets(results)
 
@@ -121,6 +148,8 @@ def primitive_targets(results: Results) -> Iterator[Target]:
 
 
 def llvmpipe_targets(results: Results) -> Iterator[Target]:
+    yield faster("Every job of several calls", "unfused", NO_SLOWER, results.select("jobs"))
+    yield faster("The pointwise job", "unfused", 2, results.select("jobs", name="pointwise"))
     for group in kernel_groups(results):
         large = results.large_kernels(group=group)
         small = [row for row in results.select("kernels", group=group) if row not in large]
@@ -149,6 +178,15 @@ def common_targets(results: Results) -> Iterator[Target]:
     yield faster("A chain of tiny computes", "baseline", 0.9, results.select("calls", name="chain"))
     round_trip = results.select("calls", name="round_trip")
     yield faster("A tiny compute and a one-cell read", "baseline", 0.5, round_trip)
+    yield faster("A tiny compute and a one-cell read", "unfused", NO_SLOWER, round_trip)
+    for until, state in (("its result", ""), ("its context is closed", "_closed")):
+        yield for_each(
+            f"A cold run's time until {until}, over its time unfused",
+            1.1,
+            results.select("arrival"),
+            partial(ratio, numerator=f"gpcogl{state}", denominator=f"unfused{state}"),
+            is_ceiling=True,
+        )
 
     compiled = [row for row in results.select("compile") if row["name"] != "context"]
     yield for_each(

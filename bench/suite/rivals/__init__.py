@@ -1,7 +1,7 @@
 """Other libraries that do the same work, where they are installed.
 
-To add one, derive from `Rival` in a folder beside `cupy`, and list it here. It then runs in every
-section, and has its columns for kernels and jobs, and its panel in the chart.
+To add one, derive from `Rival` in a folder beside `cupy`, and list it here. It then has its
+columns for kernels and whole jobs. The jobs of several calls have theirs in jobs/contenders.py.
 """
 
 from suite.rivals.cupy import CupyRival

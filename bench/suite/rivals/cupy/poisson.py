@@ -66,7 +66,7 @@ class Solver:
 
 
 def time_poisson(device: Device, parts: list[Row]) -> Row:
-    """Times the job, given the record in which jobs/poisson.c describes it."""
+    """Times the job, given the record in which whole_jobs/poisson.c describes it."""
     (tile,) = parts
     np, side, tile_side = device.np, tile["size"], tile["tile_side"]
     tile_source, wanted = np.fromfile(tile["file"], np.float32).reshape(2, tile_side, tile_side)

@@ -1,0 +1,1 @@
+"""Jobs of several calls. Each is written once, in `catalogue`, and the `runners` translate it."""
