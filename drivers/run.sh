@@ -13,8 +13,7 @@ trap 'exit 130' INT TERM
 
 execute() {
 	# zink keeps 1 MiB of each context that drew with a shader which a living one has too. Plain GL shows the same.
-	# It also quiets a signalling NaN in a constant array.
-	[ "$1" = zink ] && except='contexts_level_off|constants_keep_their_bits_at_the_edges' || except=
+	[ "$1" = zink ] && except=contexts_level_off || except=
 	# These drivers are slow, and share the cores with the GPUs' compilers.
 	TEST_SECONDS=600 LEFT_OUT_TESTS=$except drivers/with.sh "$mesa" "$1" c_tests/run.sh --default-path "$c_tests"
 }

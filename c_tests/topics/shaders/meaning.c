@@ -173,6 +173,9 @@ static void constants_keep_their_bits_at_the_edges(void)
 			"o = floatBitsToInt(T[one])")},
 		{0x7fc00001, DESKTOP(330, "const float T[] = float[](intBitsToFloat(0x7f800001), intBitsToFloat(0x7fc00001));",
 			"o = floatBitsToInt(T[one])")},
+		{0x7f800123, DESKTOP(330, "const mat2 M = mat2(1, 2, 3, intBitsToFloat(0x7f800123));", "o = floatBitsToInt(M[one][one])")},
+		{0x7f800125, DESKTOP(330, "struct P { int i; vec2 v; }; const P T[] = P[](P(1, vec2(0)), P(2, vec2(intBitsToFloat(0x7f800123))));",
+			"P p = T[one]; o = floatBitsToInt(p.v.y) + p.i")},
 		{INT_MAX, DESKTOP(130, "", "o = int(2147483647.0)")},
 		{INT_MIN, DESKTOP(130, "", "o = int(-1e30)")},
 		{INT_MAX, DESKTOP(130, "", "o = int(uint(4294967295.0) >> 1)")}

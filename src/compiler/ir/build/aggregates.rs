@@ -158,8 +158,9 @@ fn load_as(code: &mut Code<'_>, pointer: Id, ty: Id) -> Id {
     converted(code, value, ty)
 }
 
-/// A small value, as a type that differs from its own only in its layout. A buffer holds a `bool` as a `uint`.
-fn converted(code: &mut Code<'_>, value: Id, ty: Id) -> Id {
+/// A small value, as a type that differs from its own only in its layout. A buffer holds a `bool` as a `uint`,
+/// and a table may hold a `float` so.
+pub(super) fn converted(code: &mut Code<'_>, value: Id, ty: Id) -> Id {
     let own = code.module.type_of(value);
     let length = match code.module.describe(ty) {
         _ if own == ty => return value,
@@ -167,6 +168,7 @@ fn converted(code: &mut Code<'_>, value: Id, ty: Id) -> Id {
             let zero = code.module.zero(own);
             return code.op(Op::INotEqual, ty, &[value, zero]);
         }
+        Type::Scalar(Number::Float) => return code.op(Op::Bitcast, ty, &[value]),
         Type::Scalar(number) => {
             let [one, zero] = [1, 0].map(|bits| code.module.constant(number, bits));
             return code.select(value, one, zero);

@@ -7,6 +7,7 @@ mod jumps;
 mod outputs;
 mod scopes;
 mod switch;
+mod table_bits;
 mod tables;
 mod variables;
 
@@ -45,6 +46,7 @@ pub(crate) fn build(module: &mut Module, entry: Id) -> Result<(Block, Body)> {
     step("copies", &mut |block, module, _| copies::remove(block, module))?;
     step("dead code", &mut prune)?;
     step("aggregates", &mut |block, module, body| aggregates::keep_in_memory(block, module, &mut body.tables))?;
+    step("table bits", &mut |block, module, body| table_bits::keep_nans(block, module, &mut body.tables))?;
     step("dead code", &mut prune)?;
     step("memory", &mut |block, module, body| variables::initialize_memory(block, module, &body.tables))?;
     Ok((block, body))
