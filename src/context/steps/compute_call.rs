@@ -167,7 +167,9 @@ impl ComputeCall {
     pub(in crate::context) fn push(&self, ledger: &mut Ledger, queue: &mut Queue, ports: &[Port]) {
         let Self { program, rect, extent, .. } = *self;
         let record = ledger.program_mut(program).expect("the id was checked");
-        self.met.iter().for_each(|first| _ = record.unset.remove(first));
+        if !record.unset.is_empty() {
+            self.met.iter().for_each(|first| _ = record.unset.remove(first));
+        }
         for &(offset, length, words) in &self.constants {
             let known = record.parameters[offset as usize..][..length.into()].iter_mut();
             if known.zip(words).fold(false, |differs, (known, word)| differs | (replace(known, word) != word)) {

@@ -10,6 +10,8 @@ use crate::runtime::executor::{Command, Executor};
 /// It is given the executor, or the reason why that can do no more.
 pub(super) type Errand<'a> = Box<dyn FnOnce(Result<&mut Executor>) + Send + 'a>;
 
+/// A tag of its own keeps every move aligned. Within the command's spare bytes, it stalls the processor at each one.
+#[repr(u64)]
 pub(super) enum Message {
     Command(Command),
     /// An errand that its caller waits for.
