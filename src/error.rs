@@ -27,8 +27,12 @@ pub enum ErrorKind {
 
 /// A failure, with a message that names its cause.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{message}")]
-pub struct Error {
+#[error("{}", .0.message)]
+pub struct Error(Box<Details>);
+
+/// Boxed, so that the result of a call that succeeds fits in a register.
+#[derive(Clone, Debug)]
+struct Details {
     kind: ErrorKind,
     message: Box<str>,
 }
@@ -39,7 +43,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<Box<str>>) -> Self {
-        Self { kind, message: message.into() }
+        Self(Box::new(Details { kind, message: message.into() }))
     }
 
     /// Keeps the message of a caught panic.
@@ -51,7 +55,7 @@ impl Error {
 
     /// The kind of failure.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.0.kind
     }
 }
 
