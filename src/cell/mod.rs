@@ -27,6 +27,13 @@ impl CellType {
     }
 
     /// The same for any format.
+    ///
+    /// ```
+    /// # use gpcogl::{CellType, Format};
+    /// let cell = CellType::from_format(Format::Uint, 3)?;
+    /// assert_eq!((cell.format(), cell.bytes(), cell.to_string()), (Format::Uint, 12, "uvec3".into()));
+    /// # Ok::<(), gpcogl::Error>(())
+    /// ```
     pub fn from_format(format: Format, components: u32) -> Result<Self> {
         ensure!((1..=4).contains(&components), Argument, "a cell has 1 to 4 components, not {components}");
         Ok(Self::with_format(format, components as u8))
