@@ -83,7 +83,7 @@ pub type gpcogl_cell_type_t = gpcogl_cell_type_e;
 pub type CellTypeCode = c_int;
 
 pub(super) fn cell_type(code: CellTypeCode) -> Result<CellType> {
-    let cell = usize::try_from(code).ok().and_then(|place| CellType::nth(place));
+    let cell = usize::try_from(code).ok().and_then(CellType::nth);
     cell.ok_or_else(|| error!(Argument, "{code} is not a cell type"))
 }
 

@@ -27,6 +27,11 @@ static void every_call_refuses_context(gpcogl_t *bad, gpcogl_error_t code, const
 	FAILS(gpcogl_vcompute_box(bad, program, array, 0, 0, 1, 1, "source", array, NULL), code, cause);
 	FAILS(gpcogl_acompute(bad, program, array, NULL, NULL, NULL, NULL, NULL), code, cause);
 	FAILS(gpcogl_acompute_box(bad, program, array, 0, 0, 1, 1, NULL, NULL, NULL, NULL, NULL), code, cause);
+	FAILS(gpcogl_compute_call(bad, NULL), code, cause);
+	FAILS(gpcogl_record(bad), code, cause);
+	REFUSED(gpcogl_record_end(bad) == 0, code, cause);
+	FAILS(gpcogl_replay(bad, 1, 1), code, cause);
+	FAILS(gpcogl_recording_free(bad, 1), code, cause);
 	REFUSED(gpcogl_buffer_init(bad, 0, NULL, 4) == 0, code, cause);
 	FAILS(gpcogl_buffer_get(bad, 4097, &cell, 0, 4), code, cause);
 	COMPLAINS(gpcogl_buffer_free(bad, 4097), code, cause);
@@ -45,6 +50,7 @@ static void a_null_context_is_refused(void)
 {
 	FAILS(gpcogl_gli_make_context(NULL, NULL), GPCOGL_E_ARGUMENT, "NULL");
 	FAILS(gpcogl_noxgl_make_context(NULL, NULL), GPCOGL_E_ARGUMENT, "NULL");
+	FAILS(gpcogl_compute_call(ctx, NULL), GPCOGL_E_ARGUMENT, "NULL");
 	gpcogl_delete(NULL);
 	every_call_refuses_context(NULL, GPCOGL_E_ARGUMENT, "NULL");
 }
