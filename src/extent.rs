@@ -23,8 +23,12 @@ impl Extent {
         Self::new(side, side)
     }
 
+    pub(crate) fn by_axis(self) -> [u32; 2] {
+        [self.width, self.height]
+    }
+
     pub(crate) fn sides(self) -> impl Iterator<Item = u32> {
-        [self.width, self.height].into_iter()
+        self.by_axis().into_iter()
     }
 
     pub(crate) fn cells(self) -> usize {

@@ -46,4 +46,4 @@ pub use error::{Error, ErrorKind, Result};
 pub use gl::{Device, DeviceInfo, HostGl, devices};
 pub use id::{ArrayId, BufferId, CounterId, ProgramId, RecordingId};
 pub use rect::Rect;
-pub use settings::{Settings, WindowSettings};
+pub use settings::{Fusing, Settings, WindowSettings};

@@ -6,7 +6,7 @@ use crate::error::{Result, ensure};
 use crate::extent::{Extent, Point};
 
 /// A box of cells, from `x`, `y` at its top left. A width or height of 0 reaches to the array's edge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub struct Rect {
     /// The first column.
     pub x: u32,

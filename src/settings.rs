@@ -12,6 +12,8 @@ pub struct Settings {
     pub fragment_only: bool,
     /// Lets programs that run long try other variants than the static choice.
     pub tune: bool,
+    /// Whether neighbouring calls may run as one.
+    pub fuse: Fusing,
     /// Keeps compiled programs and tuning results in the user's cache folder.
     pub cache: bool,
     /// Makes a read outside an array or buffer an error, in every program.
@@ -22,12 +24,35 @@ pub struct Settings {
     pub staging: bool,
 }
 
+/// When neighbouring calls run as one. It changes no result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fusing {
+    /// Every call runs by itself.
+    Never,
+    /// Once they have run long enough to repay a compile, and only if that is faster.
+    Tuned,
+    /// Wherever they can, at first sight and with no trial, in the schedule with this number. It is for tests.
+    Always(usize),
+}
+
+impl Fusing {
+    fn parse(text: &str) -> Option<Self> {
+        match text {
+            "0" => Some(Self::Never),
+            "always" => Some(Self::Always(0)),
+            _ => text.strip_prefix("always:")?.parse().ok().map(|choice: u8| Self::Always(choice.into())),
+        }
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {
             device: None,
             fragment_only: false,
             tune: true,
+            fuse: Fusing::Tuned,
             cache: true,
             checked: false,
             watchdog: false,
@@ -38,7 +63,8 @@ impl Default for Settings {
 
 impl Settings {
     /// The defaults, changed by `GPCOGL_NOXGL_DEVICE` or else `GPCOGL_DEVICE`, `GPCOGL_PATH=fragment`,
-    /// `GPCOGL_TUNE=0`, `GPCOGL_CACHE=0`, `GPCOGL_CHECKED=1`, `GPCOGL_WATCHDOG=1` and `GPCOGL_STAGING=1`.
+    /// `GPCOGL_TUNE=0`, `GPCOGL_FUSE=0` or `always`,
+    /// `GPCOGL_CACHE=0`, `GPCOGL_CHECKED=1`, `GPCOGL_WATCHDOG=1` and `GPCOGL_STAGING=1`.
     pub fn from_env() -> Self {
         let read = |name: &str| {
             env::var_os(name).map(|value| value.to_string_lossy().into_owned()).filter(|value| !value.is_empty())
@@ -48,6 +74,7 @@ impl Settings {
             device: read("GPCOGL_NOXGL_DEVICE").or_else(|| read("GPCOGL_DEVICE")),
             fragment_only: is("GPCOGL_PATH", "fragment"),
             tune: !is("GPCOGL_TUNE", "0"),
+            fuse: read("GPCOGL_FUSE").and_then(|text| Fusing::parse(&text)).unwrap_or(Fusing::Tuned),
             cache: !is("GPCOGL_CACHE", "0"),
             checked: is("GPCOGL_CHECKED", "1"),
             watchdog: is("GPCOGL_WATCHDOG", "1"),

@@ -138,7 +138,7 @@ impl Edge {
 }
 
 /// How reduce and scan combine cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub enum Operation {
     /// Integers wrap. Floats are added by a tree.
     Sum,

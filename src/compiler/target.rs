@@ -37,6 +37,8 @@ pub(crate) struct Target {
     pub(crate) commutes_exactly: bool,
     /// Whether an index past the end of a buffer is harmless.
     pub(crate) has_robust_buffers: bool,
+    /// The shared memory of a work group.
+    pub(crate) shared_words: u32,
     /// How deeply it can nest branches and loops.
     pub(crate) max_nesting: usize,
 }
@@ -52,7 +54,7 @@ impl Target {
 }
 
 /// The facts about a call that need a shader of their own.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 pub(crate) struct Linkage {
     /// Four bits for each texture unit.
     edges: u128,

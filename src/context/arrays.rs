@@ -129,6 +129,12 @@ impl Context {
     /// Combines a box of `src` into one cell in host memory.
     pub fn array_reduce<T: Pod>(&self, cell: &mut [T], src: ArrayId, operation: Operation, rect: Rect) -> Result<()> {
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(cell);
+        let mut connection = self.lock()?;
+        if connection.ledger.array(src).is_ok_and(|shape| rect.within(shape.size).ok() == Some(Rect::sized(shape.size)))
+        {
+            connection.queue.push(Command::ExpectReduction(src, operation));
+        }
+        drop(connection);
         self.call_in_order("a reduction to the host", |ledger| {
             let shape = ledger.array(src)?;
             let rect = shape.host_rect(Rect::CELL, bytes.len()).and(rect.within(shape.size))?;

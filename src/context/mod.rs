@@ -7,8 +7,6 @@ mod connection;
 mod host_memory;
 #[cfg(test)]
 mod injected_faults;
-#[cfg(test)]
-mod joined_kernels;
 mod ledger;
 mod open;
 mod programs;

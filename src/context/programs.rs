@@ -129,7 +129,7 @@ impl Context {
     /// How the program's latest call ran and why, and the GLSL that the driver got.
     pub fn explain(&self, program: ProgramId) -> Result<String> {
         self.call(|ledger| {
-            ledger.program(program).map(|_| move |executor: &mut Executor| Ok(executor.programs.explain(program)))
+            ledger.program(program).map(|_| move |executor: &mut Executor| Ok(executor.explain(program)))
         })
     }
 
@@ -144,9 +144,7 @@ impl Context {
     /// The first variant stands in for a box smaller than the tile. `None` gives the choice back to the tuner.
     pub fn force_variant(&self, program: ProgramId, variant: Option<Variant>) -> Result<()> {
         self.call(|ledger| {
-            ledger
-                .program(program)
-                .map(|_| move |executor: &mut Executor| executor.programs.force_variant(program, variant))
+            ledger.program(program).map(|_| move |executor: &mut Executor| executor.force_variant(program, variant))
         })
     }
 }

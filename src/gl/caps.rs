@@ -73,6 +73,7 @@ pub(crate) struct Caps {
     /// Whether an index past the end of a buffer is harmless.
     robust_buffers: bool,
     pub(crate) compute: bool,
+    shared_words: u32,
     pub(crate) texture_storage: bool,
     pub(crate) clear_texture: bool,
     pub(crate) fences: bool,
@@ -148,6 +149,7 @@ impl Caps {
             // Before OpenGL 4.3, robust access does not cover a shader's indices.
             robust_buffers: version >= (4, 3) && flags & glow::CONTEXT_FLAG_ROBUST_ACCESS_BIT != 0,
             compute,
+            shared_words: if compute { small(glow::MAX_COMPUTE_SHARED_MEMORY_SIZE) / 4 } else { 0 },
             texture_storage: version >= (4, 2),
             clear_texture: version >= (4, 4),
             fences,
@@ -184,6 +186,7 @@ impl Caps {
             divides_roughly: quirks.divides_roughly,
             commutes_exactly: quirks.commutes_exactly,
             has_robust_buffers: self.robust_buffers,
+            shared_words: self.shared_words,
             max_nesting: quirks.max_nesting,
         }
     }

@@ -41,7 +41,7 @@ impl Signal {
         Self::spin_for(SPIN, is_ready)
     }
 
-    fn spin_for(limit: Duration, mut is_ready: impl FnMut() -> bool) -> bool {
+    pub(crate) fn spin_for(limit: Duration, mut is_ready: impl FnMut() -> bool) -> bool {
         let mut start = None;
         while !is_ready() {
             if *CPUS == 1 || start.get_or_insert_with(Instant::now).elapsed() > limit {

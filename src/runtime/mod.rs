@@ -4,10 +4,11 @@
 //! return. Only calls that give something back wait. So any thread may call, and the host's own GL context is never
 //! touched. On that thread, an [`Executor`] hands each command to the part whose job it is.
 //!
-//! Each part uses only those after it: [`queue`], [`executor`], [`programs`], [`tuning`], [`store`], [`kernels`],
-//! [`launcher`], [`transfer`], [`pool`], [`plan`] and [`reply`].
+//! Each part uses only those after it: [`queue`], [`executor`], [`fusion`], [`programs`], [`tuning`], [`store`],
+//! [`kernels`], [`launcher`], [`transfer`], [`pool`], [`plan`] and [`reply`].
 
 mod executor;
+mod fusion;
 mod kernels;
 mod launcher;
 pub(crate) mod plan;

@@ -1,8 +1,8 @@
 //! Freed textures, kept for reuse. Allocating a large one costs far more than a pass over it.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use crate::cell::CellType;
 use crate::error::Result;
@@ -12,11 +12,18 @@ use crate::gl::texture::Texture;
 
 const MAX_TEXTURES: usize = 32;
 
+/// Something that keeps textures, and can do without them.
+pub(crate) trait Hoard {
+    /// It may launch kernels, and gives the textures back to the pool.
+    fn give_up(&self);
+}
+
 pub(crate) struct Pool {
     gl: Rc<Gl>,
     /// Oldest first.
     spare: RefCell<VecDeque<Rc<Texture>>>,
-    max_bytes: usize,
+    pub(crate) max_bytes: usize,
+    hoard: OnceCell<Weak<dyn Hoard>>,
 }
 
 impl Pool {
@@ -25,7 +32,12 @@ impl Pool {
             gl: gl.clone(),
             spare: RefCell::default(),
             max_bytes: if gl.caps.info.is_gpu { 1 << 30 } else { 256 << 20 },
+            hoard: OnceCell::new(),
         }
+    }
+
+    pub(crate) fn set_hoard(&self, hoard: Weak<dyn Hoard>) {
+        self.hoard.get_or_init(|| hoard);
     }
 
     /// A texture with arbitrary contents.
@@ -44,12 +56,23 @@ impl Pool {
         self.take(cell, rounded)
     }
 
-    /// Allocates. If that fails, frees every spare texture and tries again.
+    /// Allocates. If that fails, frees every spare texture and tries again, and then the hoard's too.
     pub(crate) fn making_room<T>(&self, allocate: impl Fn(&Rc<Gl>) -> Result<T>) -> Result<T> {
-        allocate(&self.gl).or_else(|_| {
+        let with_no_spares = || {
             self.spare.borrow_mut().clear();
             allocate(&self.gl)
+        };
+        allocate(&self.gl).or_else(|_| with_no_spares()).or_else(|cause| {
+            self.hoard.get().and_then(Weak::upgrade).ok_or(cause)?.give_up();
+            with_no_spares()
         })
+    }
+
+    /// Takes back a texture, unless something else has it too.
+    pub(crate) fn release(&self, texture: Rc<Texture>) {
+        if Rc::strong_count(&texture) == 1 {
+            self.give_back(texture);
+        }
     }
 
     /// Takes back a scratch texture. The newest is kept whatever its size, because the next call will want it.

@@ -63,6 +63,11 @@ pub(crate) fn check(block: &[Stmt], module: &Module, target: &Target, has_one_ce
     Ok(instructions)
 }
 
+/// About the instructions that a GPU runs for the block, without its reads.
+pub(crate) fn operations(block: &[Stmt], module: &Module) -> usize {
+    steps(block, module, &Weights { function: 6, read: 0, branch: 1, ..ON_A_GPU })
+}
+
 fn steps(block: &[Stmt], module: &Module, weights: &Weights) -> usize {
     let (definitions, mut steps) = (ir::Definitions::of_references(block, module), 0);
     let is_in_memory = |pointer: Id| match module.pointee(pointer).0 {

@@ -5,9 +5,9 @@ use rspirv::spirv::{Decoration, Dim, ImageFormat, Op, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cell::Scalar;
-use crate::compiler::interface::{Interface, Uniform};
+use crate::compiler::interface::{Interface, Uniform, glsl_name};
 use crate::compiler::ir::{Code, Emit, Parameter};
-use crate::compiler::reflect::{glsl_member_name, glsl_name, resources};
+use crate::compiler::reflect::{glsl_member_name, resources};
 use crate::compiler::spirv::{Id, Module, Number, Type, id_of, ids_of, instruction};
 
 /// The name of the sampler on a texture unit.
@@ -52,6 +52,8 @@ impl Globals {
         uniform(module, "bounds".into(), Number::Int, &[BoxStart(0), BoxStart(1), BoxEnd(0), BoxEnd(1)]);
         uniform(module, "frame".into(), Number::Int, &[Shift(0), Shift(1), Zero, PaddedOutputs]);
         uniform(module, "height".into(), Number::Int, &[Height]);
+        uniform(module, "turns".into(), Number::Int, &[Turns]);
+        uniform(module, "margins".into(), Number::Int, &[0, 1, 2, 3].map(|it| Margin { axis: it / 2, side: it % 2 }));
         for (unit, (input, declared)) in (0..).zip(interface.used_inputs()) {
             let (name, [width, height]) = (sampler_name(unit), [0, 1].map(|axis| Size { input, axis }));
             uniform(module, format!("{name}_extent"), Number::Int, &[width, height, LacksAlpha(input)]);

@@ -36,7 +36,7 @@ impl Selected {
         set_stage(&mut module, schedule);
         let mut globals = Globals::declare(&mut module, interface);
         let unit_bit = |input: usize| interface.inputs[input].unit.map_or(0, |unit| 1 << unit);
-        let may_gather = |input: usize| schedule.reads() == Reads::Gathered && gatherable & unit_bit(input) != 0;
+        let may_gather = |input: usize| schedule.reads() != Reads::Fetched && gatherable & unit_bit(input) != 0;
         let (reader, is_compute) = (Reader::new(&block, target, may_gather), schedule.tiling().is_some());
         ir::run_pass("reads", &mut block, &mut module, |block, code| {
             code.rewrite(block, &mut |code, inst| Ok(reader.select(code, inst, &globals)))

@@ -3,7 +3,7 @@
 use rspirv::spirv::{GlslStd450Op, Op};
 
 use super::tree::{Block, Inst, Kind, Parameter, Slot, Stmt};
-use crate::cell::Scalar;
+use crate::cell::{CellType, Scalar};
 use crate::compiler::spirv::{Id, Module, Number};
 use crate::error::Result;
 
@@ -34,6 +34,18 @@ pub(crate) trait Emit {
     fn with_int(&mut self, op: Op, value: Id, constant: i32) -> Id {
         let constant = self.module().int(constant);
         self.like(op, &[value, constant])
+    }
+
+    /// `value * factor + addend`.
+    fn multiply_add(&mut self, value: Id, factor: u32, addend: Id) -> Id {
+        let product = self.with_int(Op::IMul, value, factor as i32);
+        self.like(Op::IAdd, &[addend, product])
+    }
+
+    /// Whether all of the conditions hold.
+    fn all(&mut self, conditions: impl IntoIterator<Item = Id>) -> Id {
+        let all = conditions.into_iter().reduce(|a, b| self.like(Op::LogicalAnd, &[a, b]));
+        all.unwrap_or_else(|| self.module().bool(true))
     }
 
     /// `value` compared with an `int` constant.
@@ -126,6 +138,18 @@ pub(crate) trait Emit {
     fn parameter(&mut self, parameter: Parameter) -> Id {
         let number = if matches!(parameter, Parameter::Reciprocal { .. }) { Number::Float } else { Number::Int };
         self.scalar(Kind::Parameter(parameter), number, &[])
+    }
+
+    fn place(&mut self, axis: usize) -> Id {
+        self.scalar(Kind::Place(axis), Number::Int, &[])
+    }
+
+    /// Stores a cell's components to an output, at these coordinates.
+    fn store_cell(&mut self, output: u32, cell: CellType, components: &[Id], [x, y]: [Id; 2]) {
+        let mut texel = self.missing_components(cell.scalar());
+        texel[..components.len()].copy_from_slice(components);
+        let texel = self.vector(&texel);
+        self.op(Kind::Write { output, cell }, 0, &[texel, x, y]);
     }
 
     /// An input's width and height.

@@ -9,7 +9,7 @@ use crate::compiler::spirv::Module;
 pub(crate) enum Effect {
     /// The same arguments give the same result. Inputs do not change during a launch, so this covers their reads.
     None,
-    /// It reads through a pointer.
+    /// It reads memory that may change.
     Load,
     /// It gives something new each time.
     Fresh,
@@ -35,15 +35,17 @@ impl Effect {
             Kind::Core(op) => Self::of_core(op),
             // These store through a pointer.
             Kind::Glsl(Glsl::Modf | Glsl::Frexp) => Some(Self::Write),
-            Kind::Write { .. } | Kind::Discard | Kind::Barrier => Some(Self::Write),
+            Kind::Write { .. } | Kind::Discard | Kind::Barrier | Kind::Share(_) => Some(Self::Write),
+            Kind::Borrow(..) => Some(Self::Load),
             Kind::LevelOfDetail(_) => Some(Self::Neighbours),
             Kind::Glsl(_)
             | Kind::Cell(_)
+            | Kind::Place(_)
             | Kind::SharedColumn
             | Kind::CellOf { .. }
             | Kind::Parameter(_)
             | Kind::Hidden => Some(Self::None),
-            Kind::Read { .. } | Kind::Texel { .. } => Some(Self::None),
+            Kind::Read { .. } | Kind::Near { .. } | Kind::Texel { .. } => Some(Self::None),
         }
     }
 
@@ -94,7 +96,7 @@ impl Inst {
     pub(crate) fn reads_input(&self) -> bool {
         match self.kind {
             Kind::Core(op) => is_between(op, Op::ImageSampleImplicitLod, Op::ImageGather),
-            other => matches!(other, Kind::Read { .. } | Kind::Texel { .. }),
+            other => matches!(other, Kind::Read { .. } | Kind::Near { .. } | Kind::Texel { .. }),
         }
     }
 

@@ -29,6 +29,8 @@ pub(crate) enum Kind {
     Glsl(GlslStd450Op),
     /// The cell's coordinate on this axis. Once it is scheduled, it takes that of the invocation's first cell.
     Cell(usize),
+    /// How far the cell lies from its invocation's first, on this axis.
+    Place(usize),
     /// A column that differs between invocations, and that all the cells of one share.
     SharedColumn,
     /// The cell that a float coordinate lies in: `floor`, as an `int` that saturates at [`Kind::FAR`]. Unless the array
@@ -46,6 +48,11 @@ pub(crate) enum Kind {
         edge: Edge,
         may_stray: bool,
     },
+    /// A read at a fixed distance from the cell, of an array of the destination's size. It takes nothing.
+    Near {
+        input: usize,
+        reach: Reach,
+    },
     /// A read whose edge rule has been spelled out. It takes two integers.
     Texel {
         input: usize,
@@ -62,6 +69,27 @@ pub(crate) enum Kind {
     Discard,
     /// Waits until the whole work group has written its shared memory.
     Barrier,
+    /// Offers a scalar to the other invocations. It also takes the shared memory, and the invocation's column and row.
+    Share(Rim),
+    /// The same scalar as another cell of the tile has it. It takes what its `Share` took, unless that cell is in the
+    /// same invocation.
+    Borrow(Rim, Reach),
+}
+
+/// By axis, how far a read lies from the cell, and what it gives outside the array.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Reach {
+    pub(crate) offset: [i8; 2],
+    pub(crate) edges: [Edge; 2],
+}
+
+/// The cells along the sides of an invocation's block that others read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Rim {
+    /// Their first word in shared memory.
+    pub(crate) start: u32,
+    /// By axis, at the low side and at the high one.
+    pub(crate) depths: [[u8; 2]; 2],
 }
 
 /// One coordinate of a texel.
@@ -89,6 +117,13 @@ pub(crate) enum Parameter {
     PaddedOutputs,
     /// The rows of the destination.
     Height,
+    /// How often a fused launch repeats its steps.
+    Turns,
+    /// The cells at one side of its tiles that are not stored.
+    Margin {
+        axis: usize,
+        side: usize,
+    },
     Size {
         input: usize,
         axis: usize,
@@ -189,14 +224,6 @@ impl Body {
         let mut results: Vec<Slot> = self.outputs.values().chain(written).copied().chain(self.discarded).collect();
         results.sort_unstable();
         results
-    }
-
-    /// Adds the body of a block that comes after this one's, which does not discard.
-    pub(crate) fn append(&mut self, next: Self) {
-        self.outputs.extend(next.outputs);
-        self.written.extend(next.written);
-        self.tables.extend(next.tables);
-        self.discarded = next.discarded;
     }
 }
 

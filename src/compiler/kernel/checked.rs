@@ -9,7 +9,6 @@ use crate::compiler::ir;
 use crate::compiler::limits::VARIABLE_WORDS;
 use crate::compiler::options::Options;
 use crate::compiler::reflect::{self, required, resources, stage};
-use crate::compiler::schedule::Feed;
 use crate::compiler::spirv::{Id, Module, id_of, size, tools};
 use crate::error::{Result, ensure};
 
@@ -19,21 +18,13 @@ const ID_BOUND_WORD: usize = 3;
 pub(crate) struct Kernel {
     /// The user's module, with private variables in place of the stage's.
     pub(super) spirv: Vec<u32>,
-    /// One, unless kernels were joined.
-    pub(super) stages: Vec<Stage>,
+    /// Its function in the module.
+    pub(super) entry: Id,
+    pub(super) position: Position,
     pub(crate) interface: Interface,
     pub(crate) traits: Traits,
     /// Whether a read outside an array or buffer is a fault.
     pub(crate) is_checked: bool,
-}
-
-/// One of the user's shaders.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Stage {
-    /// Its function in the module.
-    pub(super) entry: Id,
-    pub(super) position: Position,
-    pub(super) feeds: Vec<Feed>,
 }
 
 impl Kernel {
@@ -76,13 +67,16 @@ impl Kernel {
             Limit,
             "the shader's arrays are too large: they have more than {VARIABLE_WORDS} components"
         );
-        Ok(Self {
-            spirv,
-            stages: vec![Stage { entry, position, feeds: Vec::new() }],
-            interface,
-            traits,
-            is_checked: options.checked,
-        })
+        Ok(Self { spirv, entry, position, interface, traits, is_checked: options.checked })
+    }
+
+    /// The kernel as a part of another module, in which each id is `renamed`. It may have no buffers or counters.
+    pub(super) fn renamed(&self, mut renamed: impl FnMut(Id) -> Id) -> Self {
+        let mut interface = self.interface.clone();
+        interface.inputs.iter_mut().for_each(|input| input.variable = renamed(input.variable));
+        interface.outputs.iter_mut().for_each(|output| output.variable = renamed(output.variable));
+        interface.constants.iter_mut().for_each(|constant| *constant = constant.moved(renamed(constant.variable), ""));
+        Self { spirv: Vec::new(), entry: renamed(self.entry), interface, traits: self.traits.clone(), ..*self }
     }
 }
 

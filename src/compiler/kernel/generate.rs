@@ -62,6 +62,7 @@ impl Kernel {
             reports_faults: target.state.is_some() && (reporting.is_checked || reporting.checks_loops),
             has_loop,
             instructions,
+            overlap: None,
         })
     }
 
@@ -109,12 +110,20 @@ impl Kernel {
         reporting: Reporting,
         passes: &[(&str, Pass)],
     ) -> Result<Routine> {
-        let Routine { mut module, mut block, body } = self.routine(request.linkage)?;
+        self.lower(self.routine(request.linkage)?, (request.target, request.linkage), reporting, passes)
+    }
+
+    pub(super) fn lower(
+        &self,
+        Routine { mut module, mut block, body }: Routine,
+        (target, linkage): (&Target, Linkage),
+        reporting: Reporting,
+        passes: &[(&str, Pass)],
+    ) -> Result<Routine> {
         // The user's names could be keywords in the driver's GLSL.
         module.forget_names();
         let mut start = Code::new(&mut module);
-        let lowering =
-            Lowering::new(&mut start, (&self.interface, &body), (request.target, request.linkage), reporting);
+        let lowering = Lowering::new(&mut start, (&self.interface, &body), (target, linkage), reporting);
         block.splice(..0, start.block);
         for (name, pass) in passes {
             ir::run_pass(name, &mut block, &mut module, |block, code| pass(block, code, &lowering))?;

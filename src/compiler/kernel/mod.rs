@@ -1,8 +1,8 @@
 //! What a program keeps, and the steps from it to a driver's GLSL.
 
 mod checked;
+pub(crate) mod fusion;
 mod generate;
-mod joined;
 mod routine;
 mod shader;
 #[cfg(test)]

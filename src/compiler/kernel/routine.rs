@@ -20,26 +20,22 @@ pub(super) struct Routine {
 
 impl Kernel {
     pub(super) fn routine(&self, linkage: Linkage) -> Result<Routine> {
-        let (mut module, interface) = (Module::parse(&self.spirv)?, &self.interface);
-        let (mut whole, mut earlier) = (Block::new(), Body::default());
-        for stage in &self.stages {
-            let (mut block, body) = ir::build(&mut module, stage.entry)?;
-            let (results, known) = (body.results(self.is_checked), &Known::default());
-            let mut pass = |name, pass: &dyn Fn(Block, &mut ir::Code<'_>) -> Result<()>| {
-                ir::run_pass(name, &mut block, &mut module, pass)
-            };
-            pass("position", &|block, code| position::lower(block, code, stage.position))?;
-            pass("reads", &|block, code| reads::lower(block, code, interface, linkage))?;
-            pass("simplify", &|block, code| {
-                schedule::simplify(block, code, &results, Givens { interface, tables: &body.tables, known })
-            })?;
-            for &feed in &stage.feeds {
-                pass("feed", &|block, code| schedule::feed(block, code, feed, interface, &earlier))?;
-            }
-            whole.extend(block);
-            earlier.append(body);
-        }
-        Ok(Routine { module, block: whole, body: earlier })
+        self.routine_in(Module::parse(&self.spirv)?, linkage)
+    }
+
+    /// For a module that has the kernel in it.
+    pub(super) fn routine_in(&self, mut module: Module, linkage: Linkage) -> Result<Routine> {
+        let ((mut block, body), interface) = (ir::build(&mut module, self.entry)?, &self.interface);
+        let (results, known) = (body.results(self.is_checked), &Known::default());
+        let mut pass = |name, pass: &dyn Fn(Block, &mut ir::Code<'_>) -> Result<()>| {
+            ir::run_pass(name, &mut block, &mut module, pass)
+        };
+        pass("position", &|block, code| position::lower(block, code, self.position))?;
+        pass("reads", &|block, code| reads::lower(block, code, interface, linkage))?;
+        pass("simplify", &|block, code| {
+            schedule::simplify(block, code, &results, Givens { interface, tables: &body.tables, known })
+        })?;
+        Ok(Routine { module, block, body })
     }
 
     /// The routine as text, after what it reads. Must run on a compiler thread.

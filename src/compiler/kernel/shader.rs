@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::compiler::interface::Uniform;
-use crate::compiler::schedule::Variant;
+use crate::compiler::schedule::{Overlap, Variant};
 
 /// One variant of a kernel, ready for the driver.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -26,6 +26,8 @@ pub(crate) struct Shader {
     /// As in the kernel's traits.
     pub(crate) loop_constants: Vec<std::ops::Range<usize>>,
     pub(crate) instructions: usize,
+    /// How its tiles lie, if it is fused.
+    pub(crate) overlap: Option<Overlap>,
 }
 
 impl Shader {
@@ -46,6 +48,7 @@ impl Shader {
             reports_faults,
             has_loop,
             instructions,
+            overlap: None,
         }
     }
 }

@@ -3,44 +3,71 @@
 use rspirv::spirv::Op;
 
 use super::context::Lowering;
-use super::faults::Fault;
+use super::faults::{Fault, Faults};
 use super::periodic;
-use crate::cell::Edge;
-use crate::compiler::ir::{Axis, Block, Code, Emit, Kind, Parameter};
-use crate::compiler::spirv::Number;
+use crate::cell::{Edge, Scalar};
+use crate::compiler::interface::Interface;
+use crate::compiler::ir::{Axis, Block, Code, Emit, Inst, Kind, Parameter, Reach};
+use crate::compiler::spirv::{Id, Number};
 use crate::error::Result;
 
 pub(super) fn lower(block: Block, code: &mut Code<'_>, lowering: &Lowering<'_>) -> Result<()> {
-    code.rewrite(block, &mut |code, inst| {
-        let (Kind::Read { input, edge, may_stray }, &[x, y, level, is_meant]) = (inst.kind, &inst.args[..]) else {
-            return Ok(None);
-        };
-        let (cell, size) = ([x, y], code.size_of(input));
-        let at = [0, 1].map(|axis| periodic::place(code, cell[axis], size[axis], edge));
-        let axes = [Axis { is_clamped: edge == Edge::Clamp, ..Axis::default() }; 2];
-        let texel = code.op(Kind::Texel { input, axes }, inst.ty, &at);
+    code.rewrite(block, &mut |code, inst| Ok(spell_out(code, inst, lowering.interface, lowering.checks())))
+}
 
-        let mut conditions = Vec::new();
-        if edge == Edge::Zero {
-            conditions.extend([0, 1].map(|axis| code.scalar(Op::ULessThan, Number::Bool, &[cell[axis], size[axis]])));
-        }
-        if code.module.constant_bits(level) != Some(0) {
-            conditions.push(code.compare(Op::IEqual, level, 0));
-        }
-        let Some(is_inside) = conditions.into_iter().reduce(|a, b| code.like(Op::LogicalAnd, &[a, b])) else {
-            return Ok(Some(texel));
-        };
-        if let Some(faults) = lowering.checks().filter(|_| !may_stray) {
-            let is_other = code.like(Op::LogicalNot, &[is_meant]);
-            let is_fine = code.like(Op::LogicalOr, &[is_inside, is_other]);
-            faults.raise_unless(code, is_fine, Fault::Fetch(input), cell);
-        }
-        let [.., zero, one] = code.missing_components(lowering.interface.inputs[input].scalar);
-        let lacks_alpha = code.parameter(Parameter::LacksAlpha(input));
-        let lacks_alpha = code.compare(Op::INotEqual, lacks_alpha, 0);
-        let outside = [zero, zero, zero, code.select(lacks_alpha, one, zero)];
-        let inside = code.split::<4>(texel);
-        let components = [0, 1, 2, 3].map(|index| code.select(is_inside, inside[index], outside[index]));
-        Ok(Some(code.vector(&components)))
-    })
+/// Writes what stands for `inst`, if it is a `Read`.
+pub(crate) fn spell_out(
+    code: &mut Code<'_>,
+    inst: &Inst,
+    interface: &Interface,
+    checks: Option<&Faults>,
+) -> Option<Id> {
+    let (Kind::Read { input, edge, may_stray }, &[x, y, level, is_meant]) = (inst.kind, &inst.args[..]) else {
+        return None;
+    };
+    let scalar = interface.inputs[input].scalar;
+    let (texel, mut conditions) = fetch(code, (input, scalar), [x, y], [edge; 2]);
+    if code.module.constant_bits(level) != Some(0) {
+        conditions.push(code.compare(Op::IEqual, level, 0));
+    }
+    if let Some(faults) = checks.filter(|_| !may_stray && !conditions.is_empty()) {
+        let args = [code.all(conditions.clone()), code.like(Op::LogicalNot, &[is_meant])];
+        let is_fine = code.like(Op::LogicalOr, &args);
+        faults.raise_unless(code, is_fine, Fault::Fetch(input), [x, y]);
+    }
+    Some(or_zeros(code, (input, scalar), texel, conditions))
+}
+
+/// Writes a read of a texture at `reach` from the cell.
+pub(crate) fn near(code: &mut Code<'_>, interface: &Interface, input: usize, cell: [Id; 2], reach: Reach) -> Id {
+    let input = (input, interface.inputs[input].scalar);
+    let at = [0, 1].map(|axis| code.with_int(Op::IAdd, cell[axis], reach.offset[axis].into()));
+    let (texel, conditions) = fetch(code, input, at, reach.edges);
+    or_zeros(code, input, texel, conditions)
+}
+
+/// The texel, and the conditions without which it does not count.
+fn fetch(code: &mut Code<'_>, (input, scalar): (usize, Scalar), cell: [Id; 2], edges: [Edge; 2]) -> (Id, Vec<Id>) {
+    let (size, ty) = (code.size_of(input), code.module.number_type(scalar, 4));
+    let at = [0, 1].map(|axis| periodic::place(code, cell[axis], size[axis], edges[axis]));
+    let axes = edges.map(|edge| Axis { is_clamped: edge == Edge::Clamp, ..Axis::default() });
+    let texel = code.op(Kind::Texel { input, axes }, ty, &at);
+    let bounded = [0, 1].into_iter().filter(|&axis| edges[axis] == Edge::Zero);
+    (texel, bounded.map(|axis| code.scalar(Op::ULessThan, Number::Bool, &[cell[axis], size[axis]])).collect())
+}
+
+fn or_zeros(code: &mut Code<'_>, (input, scalar): (usize, Scalar), texel: Id, conditions: Vec<Id>) -> Id {
+    if conditions.is_empty() {
+        return texel;
+    }
+    let (is_inside, [.., mut zero, mut one]) = (code.all(conditions), code.missing_components(scalar));
+    if scalar == Scalar::Float {
+        [zero, one] = [zero, one].map(|literal| code.like(Kind::Hidden, &[literal]));
+    }
+    let lacks_alpha = code.parameter(Parameter::LacksAlpha(input));
+    let lacks_alpha = code.compare(Op::INotEqual, lacks_alpha, 0);
+    let outside = [zero, zero, zero, code.select(lacks_alpha, one, zero)];
+    let inside = code.split::<4>(texel);
+    let components = [0, 1, 2, 3].map(|index| code.select(is_inside, inside[index], outside[index]));
+    code.vector(&components)
 }

@@ -43,7 +43,7 @@ impl Fault {
 }
 
 /// The slots of the code and the details.
-pub(super) struct Faults([Slot; 3]);
+pub(crate) struct Faults([Slot; 3]);
 
 impl Faults {
     pub(super) fn declare(code: &mut Code<'_>) -> Self {

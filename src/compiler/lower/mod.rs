@@ -1,16 +1,16 @@
 //! The passes over the code of one cell. None depends on how cells are scheduled.
 //!
 //! [`position`] and [`reads`] replace the fragment stage's own instructions by abstract ones. Once the result has been
-//! simplified, and joined with other kernels' if need be, [`PASSES`] make it a whole shader.
+//! simplified, [`PASSES`] make it a whole shader.
 
 mod context;
 mod counters;
 mod division;
-mod edges;
+pub(crate) mod edges;
 mod faults;
 mod float_atomics;
 mod indices;
-mod periodic;
+pub(crate) mod periodic;
 pub(crate) mod position;
 pub(crate) mod reads;
 mod same_bits;
@@ -37,3 +37,6 @@ pub(crate) const PASSES: &[(&str, Pass)] = &[
     ("nans", same_bits::nans::unify),
     ("hiding", same_bits::hiding::hide),
 ];
+
+/// For a step of a fused launch, whose edge rules depend on where it finds each input.
+pub(crate) const AFTER_EDGES: &[(&str, Pass)] = PASSES.split_at(1).1;

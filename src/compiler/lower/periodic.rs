@@ -16,7 +16,7 @@ pub(super) fn period(code: &mut Code<'_>, size: Id, edge: Edge) -> Option<Id> {
 }
 
 /// The place in `0..size` that `at` stands for.
-pub(super) fn place(code: &mut Code<'_>, at: Id, size: Id, edge: Edge) -> Id {
+pub(crate) fn place(code: &mut Code<'_>, at: Id, size: Id, edge: Edge) -> Id {
     let Some(period) = period(code, size, edge) else { return at };
     // GLSL's `%` is undefined below zero, so -1, -2, ... are first reflected to 0, 1, ...
     let sign = code.with_int(Op::ShiftRightArithmetic, at, 31);

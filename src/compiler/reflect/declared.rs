@@ -2,17 +2,12 @@
 
 use rspirv::spirv::{Decoration, Dim};
 
-use super::interface::{Binding, Constant, Input, Interface, Output, Uniform};
+use super::interface::{Binding, Constant, Input, Interface, Output, Uniform, glsl_name};
 use super::resources::{self, Resource, ResourceKind};
 use crate::cell::CellType;
 use crate::compiler::limits::{BINDINGS, INPUTS_AND_OUTPUTS, PARAMETER_WORDS};
 use crate::compiler::spirv::{Id, Module, Number, Type};
 use crate::error::{Result, ensure, error};
-
-/// The name that a variable has in generated GLSL. The user's own name could be a keyword there.
-pub(crate) fn glsl_name(variable: Id) -> String {
-    format!("uniform{variable}")
-}
 
 pub(crate) fn glsl_member_name(index: u32) -> String {
     format!("member{index}")

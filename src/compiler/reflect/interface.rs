@@ -17,8 +17,12 @@ pub(crate) const BOX: usize = 0;
 pub(crate) const FRAME: usize = 4;
 /// The rows of the destination, for a kernel that counts them from the other end.
 pub(crate) const HEIGHT: usize = 8;
+/// The turns that a fused launch makes.
+pub(crate) const TURNS: usize = 9;
+/// Four words: the low and high margins of its tiles, across and then down.
+pub(crate) const MARGINS: usize = 10;
 /// The words before this one change from call to call, so no variant may assume their values.
-pub(crate) const FIRST_INPUT: usize = 9;
+pub(crate) const FIRST_INPUT: usize = 14;
 /// Each input has its width, its height, whether it lacks a fourth component, a spare word, 1/width and 1/height.
 pub(crate) const INPUT_WORDS: usize = 6;
 
@@ -90,6 +94,19 @@ pub(crate) struct Constant {
     pub(crate) uniform: Uniform,
 }
 
+impl Constant {
+    /// The same part of another variable, or of the element of it that `index` names.
+    pub(in crate::compiler) fn moved(&self, variable: Id, index: &str) -> Self {
+        let name = self.uniform.name.replacen(&glsl_name(self.variable), &(glsl_name(variable) + index), 1);
+        Self { variable, uniform: Uniform { name, ..self.uniform }, ..self.clone() }
+    }
+}
+
+/// The name that a variable has in generated GLSL. The user's own name could be a keyword there.
+pub(crate) fn glsl_name(variable: Id) -> String {
+    format!("uniform{variable}")
+}
+
 /// A uniform of the generated GLSL.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Uniform {
@@ -146,6 +163,8 @@ impl Interface {
             Parameter::Zero => FRAME + 2,
             Parameter::PaddedOutputs => FRAME + 3,
             Parameter::Height => HEIGHT,
+            Parameter::Turns => TURNS,
+            Parameter::Margin { axis, side } => MARGINS + 2 * axis + side,
             Parameter::Size { input, axis } => Self::input_words(input) + axis,
             Parameter::LacksAlpha(input) => Self::input_words(input) + 2,
             Parameter::Reciprocal { input, axis } => Self::input_words(input) + 4 + axis,

@@ -2,12 +2,10 @@
 
 mod declared;
 pub(crate) mod interface;
-mod joined;
 pub(crate) mod required;
 pub(crate) mod resources;
 pub(crate) mod stage;
 mod used;
 
-pub(crate) use self::declared::{declared, glsl_member_name, glsl_name};
-pub(crate) use self::joined::joined;
+pub(crate) use self::declared::{declared, glsl_member_name};
 pub(crate) use self::used::{check_mentions, inputs_at, mark_uses};

@@ -8,6 +8,8 @@ use crate::compiler::spirv::Id;
 
 /// Arms this short are cheaper to run for every cell than to branch around.
 const SHORT_ARMS: usize = 24;
+/// In a fused launch, where an arm's reads were made before it and what follows from them can be shared.
+const SHORT_FUSED_ARMS: usize = 128;
 /// These are cheaper to run even for one cell, as the right side of `&&` often is.
 const TRIVIAL_ARMS: usize = 8;
 /// Copies of a loop share nothing, and LLVM takes minutes over 64 of them.
@@ -82,7 +84,8 @@ impl Walk<'_> {
             );
             is_unsafe |= inst.has_effect() && *id != 0;
         });
-        !is_unsafe && (has_read(block) || has_loop(block) || (length <= SHORT_ARMS && !has_effect))
+        let is_short = length <= if self.is_fused { SHORT_FUSED_ARMS } else { SHORT_ARMS };
+        !is_unsafe && (has_read(block) || has_loop(block) || (is_short && !has_effect))
     }
 
     /// Runs both arms for all cells, and then gives each cell the results of its own arm.

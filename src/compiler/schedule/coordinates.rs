@@ -3,14 +3,19 @@
 use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 
 use super::values::Values;
+use crate::cell::Edge;
 use crate::compiler::analysis::facts::{Fact, Grounded};
-use crate::compiler::ir::{Axis, Emit, Inst, Kind};
+use crate::compiler::interface::Interface;
+use crate::compiler::ir::{Axis, Emit, Inst, Kind, Reach};
 use crate::compiler::spirv::{Id, Number};
+
+/// The farthest that a read can be `Near`.
+const MAX_REACH: i32 = 12;
 
 impl Values<'_> {
     /// The coordinate of the cell that lies `offset` from the invocation's first.
-    pub(super) fn coordinate(&mut self, first: Id, offset: i32) -> Id {
-        self.knowledge.cells.insert(first);
+    pub(super) fn coordinate(&mut self, axis: usize, first: Id, offset: i32) -> Id {
+        self.knowledge.cells[axis] = first;
         self.knowledge.facts.insert(first, Grounded { fact: Fact::Sum { symbol: first, offset: 0 }, needs: 0 });
         self.sum(Some(first), offset)
     }
@@ -121,6 +126,27 @@ impl Values<'_> {
             self.sum(symbol, 0)
         });
         self.write(Inst::new(Kind::Texel { input, axes }, inst.ty, &symbols))
+    }
+
+    /// How far a `Read` with these arguments lies from the cell, if that is fixed and short.
+    pub(super) fn reach(&mut self, input: usize, edge: Edge, args: &[Id]) -> Option<Reach> {
+        let size = self.destination?.by_axis();
+        let has_that_size = self.givens.known.words[Interface::input_words(input)..][..2] == size.map(Some);
+        let level = self.fact(args[2]).filter(|level| level.fact == Fact::Word(0) && has_that_size)?;
+        let (mut reach, mut needs) = (Reach::default(), level.needs);
+        for axis in [0, 1] {
+            let known = self.fact(args[axis])?;
+            let (cell, offset, edge) = match known.fact {
+                Fact::Sum { symbol, offset } => (symbol, offset, edge),
+                Fact::Clamped { cell, offset, last } if last as u32 == size[axis] - 1 => (cell, offset, Edge::Clamp),
+                _ => return None,
+            };
+            (cell == self.knowledge.cells[axis] && (-MAX_REACH..=MAX_REACH).contains(&offset)).then_some(())?;
+            (reach.offset[axis], reach.edges[axis]) = (offset as i8, if offset == 0 { Edge::Default } else { edge });
+            needs |= known.needs;
+        }
+        self.knowledge.assumed |= needs;
+        Some(reach)
     }
 
     /// A coordinate as a symbol and an offset, and whether the user has clamped it to an array of this size.

@@ -4,90 +4,59 @@
 //! when neighbouring invocations store neighbouring cells, in two rows at least: on an H100, twice as fast. So
 //! each invocation computes a block, and then stores cells that lie a group's width and height apart.
 
-use rspirv::dr::Operand;
-use rspirv::spirv::{Op, StorageClass};
+use rspirv::spirv::Op;
 
+use super::scratch::{self, Scratch};
+use super::seat::Seat;
 use super::shape::Tiling;
-use crate::cell::CellType;
-use crate::compiler::ir::{Block, Code, Emit, Inst, Kind, Stmt};
+use crate::compiler::ir::{Code, Emit, Kind};
 use crate::compiler::spirv::Id;
-use crate::error::{Result, ensure};
 
-/// The shared memory that OpenGL 4.3 promises.
-const SHARED_WORDS: usize = 8192;
+/// The banks of shared memory. Invocations that use one at the same time take turns.
+const BANKS: u32 = 32;
 
-/// Where an invocation is.
-#[derive(Clone, Copy)]
-pub(super) struct Seat {
-    pub(super) tiling: Tiling,
-    /// The first cell of its group's tile.
-    pub(super) tile: [Id; 2],
-    /// Its column and row in the group.
-    pub(super) local: [Id; 2],
-    pub(super) first_cell: [Id; 2],
+impl Tiling {
+    /// The gaps that a row needs, so that wide blocks do not start in the same few banks.
+    fn gaps(self) -> u32 {
+        if self.cells[0] > 2 { self.tile()[0].div_ceil(BANKS) } else { 0 }
+    }
+
+    /// The shared memory that relaying one component takes.
+    pub(crate) fn relay_words(self) -> u32 {
+        let [columns, rows] = self.tile();
+        (columns + self.gaps()) * rows
+    }
 }
 
-/// Appends `block` so that `cell` stores the results of another cell of its tile. Cells that may be discarded store
-/// their own. `components` is the most that any output's array has, where that is known.
-pub(super) fn relay(
-    mut block: Block,
-    code: &mut Code<'_>,
-    seat: Seat,
-    cell: [Id; 2],
-    components: Option<usize>,
-) -> Result<()> {
-    let is_write = |stmt: &mut Stmt| matches!(stmt, Stmt::Let(_, Inst { kind: Kind::Write { .. }, .. }));
-    let writes = block.extract_if(.., is_write).filter_map(|stmt| match stmt {
-        Stmt::Let(_, Inst { kind: kind @ Kind::Write { cell, .. }, args, .. }) => Some((kind, cell, args[0])),
-        _ => None,
-    });
-    let writes: Vec<(Kind, CellType, Id)> = writes.collect();
-    code.block.extend(block);
-    if writes.is_empty() {
-        return Ok(());
-    }
-    let (group, [columns, rows]) = (seat.tiling.group, seat.tiling.tile());
-    // `gl_FragColor` has four components, and its array often only one.
-    let relayed = |cell: CellType| cell.components().min(components.unwrap_or(4));
-    let words = (columns * rows) as usize * writes.iter().map(|&(_, cell, _)| relayed(cell)).sum::<usize>();
-    ensure!(words <= SHARED_WORDS, Limit, "the variant needs too much shared memory");
-
-    let own = [0, 1].map(|axis| code.like(Op::ISub, &[cell[axis], seat.tile[axis]]));
-    let other = [0, 1].map(|axis| {
-        let offset = code.like(Op::ISub, &[cell[axis], seat.first_cell[axis]]);
-        let spread = code.with_int(Op::IMul, offset, group[axis] as i32);
-        code.like(Op::IAdd, &[seat.local[axis], spread])
-    });
-    let [x, y] = [0, 1].map(|axis| code.like(Op::IAdd, &[seat.tile[axis], other[axis]]));
-    let [own, other] = [own, other].map(|[x, y]| {
-        let row = code.with_int(Op::IMul, y, columns as i32);
-        code.like(Op::IAdd, &[row, x])
+/// Replaces each of a cell's `scalars` by that of another cell of its tile, and returns where in the tile that lies.
+/// No invocation may still be using the scratch.
+pub(super) fn relay(code: &mut Code<'_>, seat: &Seat, scratch: Scratch, scalars: &mut [&mut Id]) -> [Id; 2] {
+    let tiling = seat.tiling;
+    let places = [0, 1].map(|axis| code.place(axis));
+    let own = [0, 1].map(|axis| code.multiply_add(seat.local[axis], tiling.cells[axis], places[axis]));
+    let other = [0, 1].map(|axis| code.multiply_add(places[axis], tiling.group[axis], seat.local[axis]));
+    let [own_word, other_word] = [own, other].map(|[mut x, y]| {
+        if tiling.gaps() > 0 {
+            let gaps = code.with_int(Op::ShiftRightLogical, x, BANKS.ilog2() as i32);
+            x = code.like(Op::IAdd, &[x, gaps]);
+        }
+        code.multiply_add(y, tiling.tile()[0] + tiling.gaps(), x)
     });
 
-    // An array for each component keeps neighbouring invocations in different banks.
-    let mut sources = Vec::new();
-    for (index, &(_, cell, texel)) in writes.iter().enumerate() {
-        let (scalar, length) = (code.module.number_type(cell.scalar(), 1), code.module.uint(columns * rows));
-        let array = code.module.intern(Op::TypeArray, None, [scalar, length].map(Operand::IdRef).into());
-        let pointer = code.module.pointer_type(StorageClass::Workgroup, scalar);
-        for (component, letter) in (0..).zip(['r', 'g', 'b', 'a']).take(relayed(cell)) {
-            let plane =
-                code.module.add_named_variable(&format!("relay{index}{letter}"), StorageClass::Workgroup, array);
-            let (place, value) = (code.op(Op::AccessChain, pointer, &[plane, own]), code.extract(texel, component));
-            code.op(Op::Store, 0, &[place, value]);
-            sources.push(code.op(Op::AccessChain, pointer, &[plane, other]));
+    let starts = (0..).step_by(tiling.relay_words() as usize);
+    for (round, scalars) in scalars.chunks_mut((scratch.words / tiling.relay_words()) as usize).enumerate() {
+        if round > 0 {
+            code.op(Kind::Barrier, 0, &[]);
+        }
+        for (start, scalar) in starts.clone().zip(scalars.iter()) {
+            let index = code.with_int(Op::IAdd, own_word, start);
+            scratch::store(code, scratch.variable, index, **scalar);
+        }
+        code.op(Kind::Barrier, 0, &[]);
+        for (start, scalar) in starts.clone().zip(scalars) {
+            let (index, ty) = (code.with_int(Op::IAdd, other_word, start), code.module.type_of(**scalar));
+            **scalar = scratch::load(code, scratch.variable, index, ty);
         }
     }
-    code.op(Kind::Barrier, 0, &[]);
-
-    let mut sources = sources.into_iter();
-    for (write, cell, texel) in writes {
-        let mut components = code.split::<4>(texel);
-        for (component, source) in components.iter_mut().zip(sources.by_ref().take(relayed(cell))) {
-            *component = code.load(source);
-        }
-        let texel = code.vector(&components);
-        code.op(write, 0, &[texel, x, y]);
-    }
-    Ok(())
+    other
 }

@@ -2,15 +2,46 @@
 
 use rspirv::spirv::{BuiltIn, Decoration, GlslStd450Op, Op, StorageClass};
 
-use super::relay::{self, Seat};
+use super::relay::relay;
+use super::scratch::Scratch;
 use super::shape::{Columns, Schedule, Tiling};
-use crate::compiler::ir::{Block, Code, Emit, Kind, Parameter, Stmt};
+use crate::compiler::ir::{Block, Code, Emit, Inst, Kind, Parameter, Stmt};
 use crate::compiler::spirv::{Id, Number};
-use crate::error::Result;
+use crate::error::{Result, ensure};
+
+/// The shared memory that OpenGL 4.3 promises.
+const SHARED_WORDS: u32 = 8192;
+
+/// Where an invocation is.
+#[derive(Clone, Copy)]
+pub(crate) struct Seat {
+    pub(crate) tiling: Tiling,
+    /// The first cell of its group's tile.
+    pub(crate) tile: [Id; 2],
+    /// Its column and row in the group.
+    pub(crate) local: [Id; 2],
+    pub(super) first_cell: [Id; 2],
+}
+
+impl Seat {
+    /// `corner` gives a tile's first coordinate on an axis, from its group's.
+    pub(super) fn new(
+        code: &mut Code<'_>,
+        tiling: Tiling,
+        mut corner: impl FnMut(&mut Code<'_>, usize, Id) -> Id,
+    ) -> Self {
+        let [group, local] = [BuiltIn::WorkgroupId, BuiltIn::LocalInvocationId]
+            .map(|which| built_in(code, which, Number::Uint, 3).map(|index| code.signed(index)));
+        let steps = [if tiling.columns == Columns::Spread { 1 } else { tiling.cells[0] }, tiling.cells[1]];
+        let tile = [0, 1].map(|axis| corner(code, axis, group[axis]));
+        let first_cell = [0, 1].map(|axis| code.multiply_add(local[axis], steps[axis], tile[axis]));
+        Self { tiling, tile, local, first_cell }
+    }
+}
 
 /// `components` is the most that any output's array has, where that is known.
 pub(crate) fn seat(block: Block, code: &mut Code<'_>, schedule: Schedule, components: Option<usize>) -> Result<()> {
-    let seat = schedule.tiling().map(|tiling| in_tile(code, tiling));
+    let seat = schedule.tiling().map(|tiling| in_box(code, tiling));
     let first = seat.map_or_else(|| of_fragment(code), |seat| seat.first_cell);
     let cell = [0, 1].map(|axis| code.scalar(Kind::Cell(axis), Number::Int, &[first[axis]]));
     let mut inner = Code::new(code.module);
@@ -32,8 +63,35 @@ pub(crate) fn seat(block: Block, code: &mut Code<'_>, schedule: Schedule, compon
             let is_inside = code.like(Op::LogicalAnd, &inside);
             code.block.push(Stmt::If(is_inside, inner, Block::new()));
         }
-        Some(seat) if seat.tiling.columns == Columns::Relayed => relay::relay(inner, code, seat, cell, components)?,
+        Some(seat) if seat.tiling.columns == Columns::Relayed => relay_writes(inner, code, &seat, components)?,
         _ => code.block.extend(inner),
+    }
+    Ok(())
+}
+
+/// Appends `block` so that each cell stores the results of another. Cells that may be discarded store their own.
+fn relay_writes(mut block: Block, code: &mut Code<'_>, seat: &Seat, components: Option<usize>) -> Result<()> {
+    let is_write = |stmt: &mut Stmt| matches!(stmt, Stmt::Let(_, Inst { kind: Kind::Write { .. }, .. }));
+    let writes: Block = block.extract_if(.., is_write).collect();
+    code.block.extend(block);
+    let mut texels = Vec::new();
+    for write in writes {
+        if let Stmt::Let(_, Inst { kind: kind @ Kind::Write { cell, .. }, args, .. }) = write {
+            // `gl_FragColor` has four components, and its array often only one.
+            texels.push((kind, cell.components().min(components.unwrap_or(4)), code.split::<4>(args[0])));
+        }
+    }
+    let mut scalars: Vec<_> = texels.iter_mut().flat_map(|(_, count, texel)| &mut texel[..*count]).collect();
+    let words = seat.tiling.relay_words() * scalars.len() as u32;
+    ensure!(words <= SHARED_WORDS, Limit, "the variant needs too much shared memory");
+    if words > 0 {
+        let scratch = Scratch::declare(code.module, words);
+        let other = relay(code, seat, scratch, &mut scalars);
+        let [x, y] = [0, 1].map(|axis| code.like(Op::IAdd, &[seat.tile[axis], other[axis]]));
+        for (write, _, texel) in texels {
+            let texel = code.vector(&texel);
+            code.op(write, 0, &[texel, x, y]);
+        }
     }
     Ok(())
 }
@@ -46,27 +104,18 @@ fn built_in(code: &mut Code<'_>, which: BuiltIn, number: Number, length: u32) ->
     code.split(vector)
 }
 
-fn in_tile(code: &mut Code<'_>, tiling: Tiling) -> Seat {
-    let [group, local] = [BuiltIn::WorkgroupId, BuiltIn::LocalInvocationId]
-        .map(|which| built_in(code, which, Number::Uint, 3).map(|index| code.signed(index)));
-    let steps = [if tiling.columns == Columns::Spread { 1 } else { tiling.cells[0] }, tiling.cells[1]];
-    let tile = [0, 1].map(|axis| {
-        let (size, start) = (tiling.tile()[axis] as i32, code.parameter(Parameter::BoxStart(axis)));
-        let skipped = code.with_int(Op::IMul, group[axis], size);
-        let start = code.like(Op::IAdd, &[start, skipped]);
+fn in_box(code: &mut Code<'_>, tiling: Tiling) -> Seat {
+    Seat::new(code, tiling, |code, axis, group| {
+        let (size, start) = (tiling.tile()[axis], code.parameter(Parameter::BoxStart(axis)));
+        let start = code.multiply_add(group, size, start);
         if tiling.cells == [1, 1] {
             return start;
         }
         // The last tile moves back into the box, so no cell needs a check. Some are computed twice.
         let end = code.parameter(Parameter::BoxEnd(axis));
-        let last = code.with_int(Op::ISub, end, size);
+        let last = code.with_int(Op::ISub, end, size as i32);
         code.like(GlslStd450Op::SMin, &[start, last])
-    });
-    let first_cell = [0, 1].map(|axis| {
-        let within = code.with_int(Op::IMul, local[axis], steps[axis] as i32);
-        code.like(Op::IAdd, &[tile[axis], within])
-    });
-    Seat { tiling, tile, local, first_cell }
+    })
 }
 
 fn of_fragment(code: &mut Code<'_>) -> [Id; 2] {

@@ -39,6 +39,8 @@ pub(crate) enum Reads {
     Fetched,
     /// Neighbouring reads of a one-component input are made four at a time.
     Gathered,
+    /// So too, but each cell of a fused launch fetches only itself, and has the rest from its neighbours.
+    Held,
 }
 
 /// What becomes of the loops that a call's constants bound.
@@ -50,6 +52,10 @@ pub(crate) enum Loops {
 }
 
 impl Tiling {
+    pub(crate) fn is_relayed(self) -> bool {
+        self.columns == Columns::Relayed
+    }
+
     pub(crate) fn tile(self) -> [u32; 2] {
         [0, 1].map(|axis| self.group[axis] * self.cells[axis])
     }
@@ -78,7 +84,7 @@ impl fmt::Display for Schedule {
             return f.write_str("fragment");
         };
         let columns = ["", ", packed", ", packed, relayed"][columns as usize];
-        let (reads, loops) = (["", ", gathered"][reads as usize], ["", ", unrolled"][loops as usize]);
+        let (reads, loops) = (["", ", gathered", ", held"][reads as usize], ["", ", unrolled"][loops as usize]);
         write!(f, "{}x{} group, {}x{} cells{columns}{reads}{loops}", group[0], group[1], cells[0], cells[1])
     }
 }

@@ -10,6 +10,7 @@ use crate::compiler::interface::Interface;
 use crate::compiler::ir::{Block, Effect, Emit, Inst, Kind, Stmt, Tables, Written};
 use crate::compiler::spirv::{Id, Module, Number, Type};
 use crate::compiler::target::Known;
+use crate::extent::Extent;
 
 type Components = SmallVec<[Id; 4]>;
 
@@ -31,6 +32,8 @@ pub(super) struct Values<'a> {
     pub(super) clamps_freely: bool,
     /// Whether a later walk follows, which may know more about the coordinates.
     pub(super) is_preliminary: bool,
+    /// The size of the arrays whose reads may become `Near`.
+    pub(super) destination: Option<Extent>,
     /// The first parameter word of each uniform variable.
     offsets: FxHashMap<Id, u32>,
     buffers_change: bool,
@@ -54,6 +57,9 @@ impl Emit for Values<'_> {
                 self.noting(value, known)
             }
             Kind::Texel { input, axes } => self.texel(input, axes, &inst),
+            Kind::Read { input, edge, .. } if let Some(reach) = self.reach(input, edge, &inst.args) => {
+                self.write(Inst::new(Kind::Near { input, reach }, inst.ty, &[]))
+            }
             Kind::Core(Op::CopyObject) => inst.args[0],
             Kind::Core(Op::Load) => self.load_known(inst),
             _ if inst.is_access_chain() => self.access_chain(inst),
@@ -77,7 +83,18 @@ impl<'a> Values<'a> {
         let (offsets, buffers_change) =
             (givens.interface.constant_variables().collect(), givens.interface.has_side_effects());
         let (out, written, knowledge) = Default::default();
-        Self { module, givens, out, written, knowledge, clamps_freely, is_preliminary: false, offsets, buffers_change }
+        Self {
+            module,
+            givens,
+            out,
+            written,
+            knowledge,
+            clamps_freely,
+            is_preliminary: false,
+            destination: None,
+            offsets,
+            buffers_change,
+        }
     }
 
     /// Appends the instruction as it is, unless its value is in scope already.

@@ -36,11 +36,15 @@ impl Variant {
         Self(Schedule::Tiled(Tiling { reads: Reads::Gathered, ..self.tiling() }))
     }
 
+    pub(crate) const fn holding(self) -> Self {
+        Self(Schedule::Tiled(Tiling { reads: Reads::Held, ..self.tiling() }))
+    }
+
     pub(crate) const fn unrolled(self, unroll: bool) -> Self {
         Self(Schedule::Tiled(Tiling { loops: if unroll { Loops::Unrolled } else { Loops::Kept }, ..self.tiling() }))
     }
 
-    const fn tiling(self) -> Tiling {
+    pub(crate) const fn tiling(self) -> Tiling {
         self.0.tiling().expect("it is a compute shader")
     }
 
@@ -60,7 +64,7 @@ impl Variant {
     }
 
     pub(crate) fn is_relayed(&self) -> bool {
-        self.0.tiling().is_some_and(|tiling| tiling.columns == Columns::Relayed)
+        self.0.tiling().is_some_and(Tiling::is_relayed)
     }
 
     pub(crate) fn has_one_cell(&self) -> bool {

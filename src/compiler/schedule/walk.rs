@@ -1,11 +1,14 @@
 //! Runs a kernel symbolically for all the cells of one invocation, statement by statement.
 
+use rustc_hash::FxHashMap;
+
 use super::cells::{Cells, Snapshot, or_zero};
 use super::shape::{Loops, Reads, Schedule};
 use super::values::{Givens, Values};
 use crate::compiler::ir::{self, Block, Code, Emit, Inst, Kind, Slot, Stmt};
 use crate::compiler::spirv::Id;
 use crate::error::{Result, bail};
+use crate::extent::Extent;
 
 /// A walk for several cells gives up after this many instructions, those of abandoned attempts included.
 const MAX_EFFORT: usize = 3_000_000;
@@ -30,21 +33,36 @@ pub(crate) fn simplify(mut block: Block, code: &mut Code<'_>, results: &[Slot], 
 /// Appends the code for all cells of an invocation. Returns the parameter words, and their values, without which it is
 /// wrong. If the device `samples`, it clamps coordinates at no cost, as a gather does.
 pub(crate) fn expand(
-    mut block: Block,
+    block: Block,
     code: &mut Code<'_>,
     schedule: Schedule,
     givens: Givens<'_>,
     samples: bool,
 ) -> Result<Vec<(u32, u32)>> {
-    ir::remove_dead_code(&mut block, []);
     let unrolls = schedule.tiling().is_some_and(|tiling| tiling.loops == Loops::Unrolled);
-    let values = Values::new(code.module, givens, samples || schedule.reads() == Reads::Gathered);
-    let mut walk = Walk::new(values, schedule, if unrolls { Unrolling::Assumed } else { Unrolling::None });
-    walk.finish(&block)?;
-    let assumed = walk.values.knowledge.assumptions();
-    code.block = walk.values.out;
-    ir::remove_dead_code(&mut code.block, []);
-    Ok(assumed)
+    let values = Values::new(code.module, givens, samples || schedule.reads() != Reads::Fetched);
+    Walk::new(values, schedule, if unrolls { Unrolling::Assumed } else { Unrolling::None })
+        .write(block, &mut code.block)
+}
+
+/// The same for the steps of a fused launch, which have been [resolved](resolve).
+pub(crate) fn expand_fused(
+    block: Block,
+    code: &mut Code<'_>,
+    schedule: Schedule,
+    givens: Givens<'_>,
+    samples: bool,
+) -> Result<()> {
+    let values = Values::new(code.module, givens, samples || schedule.reads() != Reads::Fetched);
+    Walk { is_fused: true, ..Walk::new(values, schedule, Unrolling::None) }.write(block, &mut code.block).map(drop)
+}
+
+/// Appends the code of one cell, for the constants that are known and a destination of this size. Each read that it
+/// can becomes `Near`. Returns what it assumed.
+pub(crate) fn resolve(block: Block, code: &mut Code<'_>, givens: Givens<'_>, size: Extent) -> Result<Vec<(u32, u32)>> {
+    let mut values = Values::new(code.module, givens, false);
+    values.destination = Some(size);
+    Walk::new(values, Schedule::Rasterised, Unrolling::Assumed).write(block, &mut code.block)
 }
 
 /// Which loops may be unrolled.
@@ -90,6 +108,10 @@ pub(super) type Walked<T = Flow> = Result<T, Stop>;
 pub(super) struct Walk<'a> {
     pub(super) values: Values<'a>,
     pub(super) cells: Cells,
+    pub(super) schedule: Schedule,
+    pub(super) is_fused: bool,
+    /// What each word of shared memory was found to hold since the last barrier, by its index.
+    pub(super) borrowed: FxHashMap<Id, Id>,
     pub(super) unrolling: Unrolling,
     pub(super) turns: Turns,
     /// The slots that the innermost loop sets.
@@ -106,6 +128,9 @@ impl<'a> Walk<'a> {
         Self {
             values,
             cells,
+            schedule,
+            is_fused: false,
+            borrowed: FxHashMap::default(),
             unrolling,
             turns,
             loop_slots: Vec::new(),
@@ -113,6 +138,15 @@ impl<'a> Walk<'a> {
             progress: Progress::default(),
             effort: 0,
         }
+    }
+
+    /// Writes a whole shader to `out`, and returns what it assumed.
+    fn write(mut self, mut block: Block, out: &mut Block) -> Result<Vec<(u32, u32)>> {
+        ir::remove_dead_code(&mut block, []);
+        self.finish(&block)?;
+        *out = self.values.out;
+        ir::remove_dead_code(out, []);
+        Ok(self.values.knowledge.assumptions())
     }
 
     fn finish(&mut self, block: &[Stmt]) -> Result<()> {
@@ -145,8 +179,12 @@ impl<'a> Walk<'a> {
     fn statement(&mut self, stmt: &Stmt) -> Walked {
         match stmt {
             Stmt::Let(_, inst) if inst.has_effect() && self.predicate.is_some() => self.cell_by_cell(stmt)?,
-            // The cells run in step, so all of them come to the relay's barrier together.
-            Stmt::Let(_, inst) if inst.kind == Kind::Barrier => _ = self.values.write(inst.clone()),
+            // The cells run in step, so all of them come to a barrier together.
+            Stmt::Let(_, inst) if inst.kind == Kind::Barrier => {
+                self.borrowed.clear();
+                self.values.write(inst.clone());
+            }
+            Stmt::Let(_, inst) if let Kind::Share(rim) = inst.kind => self.share(rim, inst),
             Stmt::Let(id, inst) => {
                 self.progress.reads += usize::from(inst.reads_input());
                 for cell in self.cells.active.clone() {
@@ -155,8 +193,10 @@ impl<'a> Walk<'a> {
                         Kind::Cell(axis) => {
                             let first = inst.args.first().map(|first| self.cells.all[cell].values[first]);
                             let first = first.unwrap_or_else(|| self.values.write(inst.clone()));
-                            self.values.coordinate(first, self.cells.all[cell].offset[axis])
+                            self.values.coordinate(axis, first, self.cells.all[cell].offset[axis])
                         }
+                        Kind::Place(axis) => self.values.module.int(self.cells.all[cell].offset[axis]),
+                        Kind::Borrow(rim, reach) => self.borrow(cell, rim, reach, inst),
                         _ => self.values.push(Inst { args, ..inst.clone() }),
                     };
                     self.cells.all[cell].values.insert(*id, value);

@@ -182,6 +182,13 @@ impl Module {
         self.add_global(Op::Variable, Some(ty), vec![Operand::StorageClass(class)])
     }
 
+    /// A new variable that is an array of what `variable` holds.
+    pub(crate) fn array_of(&mut self, variable: Id, length: u32) -> Id {
+        let ((class, element), length) = (self.pointee(variable), self.uint(length));
+        let array = self.add_global(Op::TypeArray, None, [element, length].map(Operand::IdRef).into());
+        self.add_variable(class, array)
+    }
+
     /// A `bool` or 32-bit constant.
     pub(crate) fn constant(&mut self, number: impl Into<Number>, bits: u32) -> Id {
         let number = number.into();

@@ -14,22 +14,25 @@ pub(super) struct Checkpoint {
     /// When the batch began at the earliest, and when it was handed over.
     began: Instant,
     reached: Instant,
+    /// About how long its launches take that were held back for the next batch.
+    held_seconds: f64,
 }
 
 impl Checkpoint {
     pub(super) fn first() -> Self {
-        Self { fence: None, began: Instant::now(), reached: Instant::now() }
+        Self { fence: None, began: Instant::now(), reached: Instant::now(), held_seconds: 0.0 }
     }
 
     /// Ends a batch, and waits for the one before, whose time it returns. So the device always has work.
     /// It calls `meanwhile` again and again.
-    pub(super) fn pass(&mut self, gl: &Rc<Gl>, mut meanwhile: impl FnMut()) -> f64 {
+    pub(super) fn pass(&mut self, gl: &Rc<Gl>, held_seconds: f64, mut meanwhile: impl FnMut()) -> f64 {
         let fence = Fence::new(gl);
         if !gl.caps.fences {
             fence.wait();
         }
         let (fence, reached) = (Some(fence).filter(|fence| !fence.has_passed()), Instant::now());
-        let Self { fence: earlier, began, reached: mut ended } = std::mem::replace(self, Self::first());
+        let Self { fence: earlier, began, reached: mut ended, held_seconds: unseen } =
+            std::mem::replace(self, Self::first());
         let mut next_began = ended;
         if let Some(earlier) = earlier {
             let polling = Polling::start();
@@ -41,7 +44,7 @@ impl Checkpoint {
             }
             ended = Instant::now();
         }
-        *self = Self { fence, began: next_began, reached };
-        ended.saturating_duration_since(began).as_secs_f64()
+        *self = Self { fence, began: next_began, reached, held_seconds };
+        ended.saturating_duration_since(began).as_secs_f64() + unseen
     }
 }

@@ -35,6 +35,8 @@ pub(crate) enum Command {
         operation: Operation,
         rect: Rect,
     },
+    /// A reduction of a whole array to the host follows.
+    ExpectReduction(ArrayId, Operation),
     Scan {
         dst: ArrayId,
         src: ArrayId,

@@ -14,20 +14,24 @@ use self::checkpoint::Checkpoint;
 pub(crate) use self::command::{Command, QUEUED_BYTES};
 use self::submission::Submissions;
 use self::timer::Timer;
+use super::fusion::{Fuser, Runner};
 use super::kernels::Kernels;
 use super::launcher::{Launcher, StateBuffer};
-use super::plan::Launch;
+use super::plan::Reduction;
 use super::pool::Pool;
 use super::programs::{self, Linker, Prober, Programs};
 use super::store::Store;
 use super::transfer::{AsyncTransfers, Download, HostBytes, Transfers, Upload};
 use super::tuning::{Racetrack, Tuner};
 use crate::cache::Cache;
+use crate::cell::Operation;
+use crate::compiler::Variant;
 use crate::error::{Result, caught, error};
 use crate::gl::context::Gl;
 use crate::gl::probe;
 use crate::gl::triangle::Triangle;
-use crate::id::ArrayId;
+use crate::id::{ArrayId, ProgramId};
+use crate::os::process;
 use crate::rect::Rect;
 use crate::settings::Settings;
 
@@ -36,6 +40,7 @@ const PROMPT_CELLS: usize = 1 << 21;
 
 pub(crate) struct Executor {
     async_arrays: AsyncArrays,
+    fuser: Fuser,
     pub(crate) store: Store,
     pub(crate) programs: Programs,
     timer: Timer,
@@ -49,7 +54,8 @@ pub(crate) struct Executor {
 }
 
 impl Executor {
-    pub(super) fn new(gl: Rc<Gl>, settings: &Settings) -> Result<Self> {
+    /// If it `is_guest` in the application's context, that may look at any result as soon as its call returns.
+    pub(super) fn new(gl: Rc<Gl>, settings: &Settings, is_guest: bool) -> Result<Self> {
         let (triangle, uses_compute) = (Triangle::new(&gl)?, programs::uses_compute(&gl, settings));
         let linker = Linker::new(&gl, gl.caps.target(&gl.quirks, probe::cuts_loops(&gl)?), Cache::new(settings.cache));
         let (pool, transfers) = (Rc::new(Pool::new(&gl)), Rc::new(RefCell::new(Transfers::new(&gl, settings))));
@@ -59,7 +65,7 @@ impl Executor {
         let store = Store::new(&gl, &pool, &kernels, &transfers, state);
         let racetrack = Racetrack {
             gl: gl.clone(),
-            launcher: launcher.clone(),
+            launcher,
             pool: pool.clone(),
             kernels: kernels.clone(),
             transfers: transfers.clone(),
@@ -71,8 +77,9 @@ impl Executor {
                 blocking: transfers,
                 kernels,
             },
+            fuser: Fuser::new(settings.fuse, is_guest.then_some("an adopted context runs each call at once")),
             store,
-            programs: Programs::new(linker, tuner, launcher, prober, settings),
+            programs: Programs::new(linker, tuner, prober, settings),
             timer: Timer::default(),
             checkpoint: Checkpoint::first(),
             submissions: Submissions::new(),
@@ -83,11 +90,48 @@ impl Executor {
     }
 
     pub(super) fn execute(&mut self, command: Command) {
-        // An amendment gives the driver nothing to start.
-        if !matches!(command, Command::Amend(..)) && self.submissions.count() {
+        match command {
+            // These do not depend on the launches that are held.
+            Command::Amend(..) | Command::Launch { .. } | Command::CreateArray { .. } => {}
+            Command::ExpectReduction(array, operation) => self.run_held_before(array, operation),
+            Command::Reduce { src, operation, rect, .. } if rect.size() == self.store.arrays.shape(src).1 => {
+                self.run_held_before(src, operation)
+            }
+            _ => self.run_held(),
+        }
+        if !matches!(command, Command::Amend(..) | Command::Launch { .. }) && self.submissions.count() {
             self.gl.submit();
         }
         self.surviving(|this| this.dispatch(command));
+    }
+
+    /// Lets the fuser run launches, unless nothing can be trusted any more.
+    fn fusing(&mut self, work: impl FnOnce(&mut Fuser, &mut Runner<'_>)) {
+        if process::check_open().and_then(|()| self.store.check_alive()).is_err() {
+            return;
+        }
+        self.surviving(|Self { fuser, programs, store, submissions, gl, .. }| {
+            let launched = &mut |cells: usize| {
+                if submissions.count() | (cells >= PROMPT_CELLS && submissions.take()) {
+                    gl.submit();
+                }
+            };
+            work(fuser, &mut Runner { programs, store, launched });
+        });
+    }
+
+    /// Call before any work that may depend on a launch.
+    pub(super) fn run_held(&mut self) {
+        self.fusing(|fuser, runner| fuser.empty(None, runner));
+    }
+
+    fn run_held_before(&mut self, array: ArrayId, operation: Operation) {
+        let reduction = Reduction { array, operation, rows: self.store.arrays.run_rows() };
+        self.fusing(|fuser, runner| fuser.empty(Some(reduction), runner));
+    }
+
+    pub(super) fn holds_launches(&self) -> bool {
+        self.fuser.is_holding()
     }
 
     pub(super) fn surviving(&mut self, work: impl FnOnce(&mut Self)) {
@@ -103,6 +147,7 @@ impl Executor {
             Command::Clear(array) => _ = arrays.clear(array),
             Command::Copy { dst, at, src, rect } => _ = arrays.copy(dst, at, src, rect),
             Command::Reduce { dst, at, src, operation, rect } => _ = arrays.reduce(dst, at, src, operation, rect),
+            Command::ExpectReduction(..) => {}
             Command::Scan { dst, src, operation } => _ = arrays.scan(dst, src, operation),
             Command::FreeArray(array) => arrays.free(array),
             Command::FreeBuffer(buffer) => buffers.free(buffer),
@@ -111,24 +156,31 @@ impl Executor {
             Command::Amend(program, change) => self.programs.draft(program).apply(change),
             Command::Launch { program, rect, extent } => {
                 let launch = self.programs.draft(program).launch(rect, extent);
-                self.run(&launch);
+                self.last_output = launch.dst().or(self.last_output);
+                self.fusing(|fuser, runner| fuser.push(launch, runner));
             }
-            Command::FreeProgram(program) => self.programs.free(program),
+            Command::FreeProgram(program) => {
+                self.fuser.forget(program);
+                self.programs.free(program);
+            }
             Command::StartTimer => self.timer.start(&self.gl),
             Command::Flush => self.flush(),
         }
     }
 
-    fn run(&mut self, launch: &Launch) {
-        self.programs.run(launch, &mut self.store);
-        self.last_output = launch.dst().or(self.last_output);
-        if launch.rect.cells() >= PROMPT_CELLS {
-            self.flush();
-        }
+    /// How a program's latest call ran, and why.
+    pub(crate) fn explain(&self, program: ProgramId) -> String {
+        self.programs.explain(program, self.fuser.explain(program))
     }
 
-    /// Starts the work that the driver is holding back.
+    pub(crate) fn force_variant(&mut self, program: ProgramId, variant: Option<Variant>) -> Result<()> {
+        self.fuser.forget(program);
+        self.programs.force_variant(program, variant)
+    }
+
+    /// Starts the work that we or the driver are holding back.
     pub(super) fn flush(&mut self) {
+        self.run_held();
         if self.submissions.take() {
             self.gl.submit();
         }
@@ -141,11 +193,14 @@ impl Executor {
 
     /// Ends a batch, and returns the time of the one before.
     pub(super) fn pass_checkpoint(&mut self) -> f64 {
-        self.checkpoint.pass(&self.gl, || self.async_arrays.transfers.poll())
+        let mut held_seconds = 0.0;
+        self.fusing(|fuser, runner| held_seconds = fuser.end_batch(runner));
+        self.checkpoint.pass(&self.gl, held_seconds, || self.async_arrays.transfers.poll())
     }
 
     /// Leaves the driver with nothing to do.
     pub(super) fn settle(&mut self) {
+        self.run_held();
         self.async_arrays.finish(&mut self.store);
         self.gl.wait_idle();
         self.submissions.take();

@@ -8,6 +8,8 @@ const SCAN: Variant = Variant::compute([32, 4], [8, 1]);
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Builtin {
     Reduce(Operation),
+    /// From the totals of runs, which a fused launch has made.
+    ReduceRuns(Operation),
     Sum64,
     SegmentTotals(Operation),
     Scan(Operation),
@@ -21,7 +23,10 @@ pub(super) enum Builtin {
 impl Builtin {
     pub(super) fn operation(self) -> Option<Operation> {
         match self {
-            Self::Reduce(operation) | Self::SegmentTotals(operation) | Self::Scan(operation) => Some(operation),
+            Self::Reduce(operation)
+            | Self::ReduceRuns(operation)
+            | Self::SegmentTotals(operation)
+            | Self::Scan(operation) => Some(operation),
             Self::Sum64 => Some(Operation::Sum),
             _ => None,
         }
@@ -44,16 +49,16 @@ impl Hardware {
     pub(super) fn variant(self, builtin: Builtin) -> Variant {
         use Builtin::*;
         match builtin {
-            Reduce(_) | Sum64 if self.uses_compute => Variant::compute([32, 8], [1, 1]),
+            Reduce(_) | ReduceRuns(_) | Sum64 if self.uses_compute => Variant::compute([32, 8], [1, 1]),
             SegmentTotals(_) | Scan(_) if self.uses_compute => SCAN,
             Copy | Clear => Variant::compute([16, 16], [2, 1]),
             Compare => Variant::compute([32, 8], [1, 1]),
             Duplex => Variant::compute([256, 1], [1, 1]),
-            Reduce(_) | Sum64 | SegmentTotals(_) | Scan(_) | Show => Variant::FRAGMENT,
+            Reduce(_) | ReduceRuns(_) | Sum64 | SegmentTotals(_) | Scan(_) | Show => Variant::FRAGMENT,
         }
     }
 
-    /// The rows that an invocation of a reduction fetches at once. A GPU hides its memory's latency behind them.
+    /// The rows that an invocation of a reduction fetches at once: a *run*. A GPU hides its memory's latency behind them.
     pub(super) fn rows_at_once(self) -> u32 {
         if self.computes_on_gpu { 8 } else { 4 }
     }

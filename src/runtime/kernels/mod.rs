@@ -15,7 +15,7 @@ pub(super) use self::compare::are_equal;
 pub(super) use self::copy::{clear, copy};
 pub(super) use self::duplex::duplex;
 pub(super) use self::pass::Kernels;
-pub(super) use self::reduce::{reduce, reduce_to_host};
+pub(super) use self::reduce::{Terms, reduce, reduce_to_host};
 pub(super) use self::scan::scan;
 pub(super) use self::show::show;
 pub(super) use self::sum64::sum64;

@@ -25,10 +25,10 @@ pub(crate) struct Kernels {
     pub(super) hardware: Hardware,
     /// Whether large copies and clears are left to a kernel.
     pub(super) copies_by_kernel: bool,
-    pub(super) pool: Rc<Pool>,
+    pub(crate) pool: Rc<Pool>,
     /// Where the work groups of a reduction meet.
     pub(super) tile_totals: RefCell<Option<Rc<Buffer>>>,
-    launcher: Rc<Launcher>,
+    pub(crate) launcher: Rc<Launcher>,
     linked: RefCell<FxHashMap<Source, Rc<Executable>>>,
 }
 
@@ -50,6 +50,11 @@ impl Kernels {
             launcher: launcher.clone(),
             linked: RefCell::default(),
         }
+    }
+
+    /// The rows of a column that a reduction combines first.
+    pub(crate) fn run_rows(&self) -> u32 {
+        self.hardware.rows_at_once()
     }
 
     fn executable(&self, source: Source) -> Result<Rc<Executable>> {

@@ -14,6 +14,13 @@ use crate::gl::texture::Texture;
 use crate::rect::Rect;
 use crate::runtime::transfer::{Region, Transfers};
 
+/// What a reduction reads.
+pub(crate) enum Terms {
+    Cells(Rc<Texture>),
+    /// For a whole array: the total of each run of rows. The result has the same bits.
+    Totals(Rc<Texture>),
+}
+
 /// The terms that one invocation takes, across and down.
 fn terms(size: Extent, group: Extent, hardware: Hardware) -> Extent {
     let all = size.zip(group, u32::div_ceil);
@@ -85,23 +92,31 @@ pub(super) fn reduce_with(
 pub(crate) fn reduce(
     kernels: &Kernels,
     operation: Operation,
-    source: Rc<Texture>,
+    terms: Terms,
     rect: Rect,
     dst: &Rc<Texture>,
     at: Point,
 ) -> Result<()> {
-    reduce_with(kernels, Builtin::Reduce(operation), source, rect, dst, at)
+    match terms {
+        Terms::Cells(source) => reduce_with(kernels, Builtin::Reduce(operation), source, rect, dst, at),
+        Terms::Totals(totals) => {
+            let reduced = reduce_with(kernels, Builtin::ReduceRuns(operation), totals.clone(), rect, dst, at);
+            kernels.pool.release(totals);
+            reduced
+        }
+    }
 }
 
 pub(crate) fn reduce_to_host(
     kernels: &Kernels,
     transfers: &mut Transfers,
     operation: Operation,
-    source: Rc<Texture>,
+    terms: Terms,
     rect: Rect,
     cell: &mut [u8],
 ) -> Result<()> {
+    let (Terms::Cells(source) | Terms::Totals(source)) = &terms;
     let result = kernels.pool.take(source.cell, Extent::CELL)?;
-    reduce(kernels, operation, source, rect, &result, Point::ORIGIN)?;
+    reduce(kernels, operation, terms, rect, &result, Point::ORIGIN)?;
     transfers.download(Region::Cells(&result, Rect::CELL), cell).map(|()| kernels.pool.give_back(result))
 }

@@ -35,7 +35,7 @@ impl Source {
         use Builtin::*;
         let variant = hardware.variant(self.builtin);
         let body = match self.builtin {
-            Reduce(_) | Sum64 => include_str!("glsl/reduce.glsl"),
+            Reduce(_) | ReduceRuns(_) | Sum64 => include_str!("glsl/reduce.glsl"),
             SegmentTotals(_) | Scan(_) => include_str!("glsl/scan.glsl"),
             Copy | Clear => include_str!("glsl/copy.glsl"),
             Compare => include_str!("glsl/compare.glsl"),
@@ -90,8 +90,9 @@ impl Source {
         let Self { builtin, scalar, input, output } = self;
         let (count, flag) = (input.components(), |name: &str, is_set: bool| format!("{name} {}", u8::from(is_set)));
         let mut defines = match builtin {
-            Reduce(_) | Sum64 => vec![
+            Reduce(_) | ReduceRuns(_) | Sum64 => vec![
                 format!("ROWS {}", hardware.rows_at_once()),
+                flag("HAS_RUNS", matches!(builtin, ReduceRuns(_))),
                 flag("READER_FENCES", !gl.quirks.coherent_needs_no_fence),
             ],
             SegmentTotals(_) | Scan(_) => {

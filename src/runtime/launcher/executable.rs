@@ -69,6 +69,9 @@ impl Executable {
     }
 
     pub(super) fn launch(&self, call: &Call, gl: &Gl, state: Option<&StateBuffer>, pool: &Pool) -> Result<()> {
+        // The rasteriser needs a framebuffer even when nothing is stored. Making room for it may launch other shaders.
+        let is_unused = stage(&self.shader) == Stage::Fragment && call.outputs.is_empty() && !call.is_for_window;
+        let unused = is_unused.then(|| pool.take_scratch(CellType::FLOAT, call.stored_extent())).transpose()?;
         self.program.begin_launch();
         self.upload(&call.parameters);
         for (unit, texture) in (0..).zip(&call.inputs) {
@@ -87,7 +90,8 @@ impl Executable {
             state.bind();
         }
         if stage(&self.shader) == Stage::Fragment {
-            self.draw(call, gl, pool)?;
+            self.draw(call, gl, unused.as_ref().map_or(&call.outputs[..], std::slice::from_ref))?;
+            unused.into_iter().for_each(|texture| pool.give_back(texture));
         } else {
             self.dispatch(call);
         }
@@ -105,11 +109,8 @@ impl Executable {
         self.program.dispatch(call.rect.size().zip(Extent::new(columns, rows), u32::div_ceil));
     }
 
-    fn draw(&self, call: &Call, gl: &Gl, pool: &Pool) -> Result<()> {
-        // The rasteriser needs a framebuffer even when nothing is stored.
-        let is_unused = call.outputs.is_empty() && !call.is_for_window;
-        let unused = is_unused.then(|| pool.take_scratch(CellType::FLOAT, call.stored_extent())).transpose()?;
-        let _several = match unused.as_ref().map_or(&call.outputs[..], std::slice::from_ref) {
+    fn draw(&self, call: &Call, gl: &Gl, targets: &[Rc<Texture>]) -> Result<()> {
+        let _several = match targets {
             [] => {
                 Framebuffer::bind_window(gl);
                 Ok(None)
@@ -118,7 +119,6 @@ impl Executable {
             several => Texture::bind_all_as_framebuffer(several).map(Some),
         }?;
         self.program.draw(call.stored_rect());
-        unused.into_iter().for_each(|texture| pool.give_back(texture));
         Ok(())
     }
 

@@ -17,7 +17,7 @@ use super::pool::Pool;
 use crate::error::Result;
 use crate::gl::context::Gl;
 
-pub(super) struct Launcher {
+pub(crate) struct Launcher {
     gl: Rc<Gl>,
     pool: Rc<Pool>,
     /// From OpenGL 4.2 on.

@@ -48,6 +48,12 @@ impl Constants {
         }
     }
 
+    /// Fills `words` with as many of the last ones.
+    pub(crate) fn copy_last(&self, words: &mut [u32]) {
+        let own = self.pages.iter().rev().flat_map(|page| page.iter().rev());
+        words.iter_mut().rev().zip(own).for_each(|(word, &own)| *word = own);
+    }
+
     /// Makes `words`, which hold the `earlier` constants of the same program, hold these.
     pub(crate) fn write_over(&self, earlier: &Self, words: &mut [u32]) {
         if Rc::ptr_eq(&self.pages, &earlier.pages) {

@@ -95,11 +95,20 @@ impl Launch {
         matches!(written, Resource::Array(_)) && self.covers_outputs() && !self.discards
     }
 
-    /// Whether the order of the two can matter.
-    #[cfg_attr(not(test), expect(dead_code, reason = "launches run in the order of their calls"))]
-    pub(crate) fn conflicts_with(&self, other: &Self) -> bool {
-        let disturbs = |a: &Self, b: &Self| a.writes().any(|it| b.reads().chain(b.writes()).any(|used| used == it));
-        disturbs(self, other) || disturbs(other, self)
+    /// By texture unit.
+    pub(super) fn inputs(&self) -> impl Iterator<Item = ArrayId> {
+        self.ports().filter_map(|port| if let Port::Input(array, _) = port { Some(array) } else { None })
+    }
+
+    /// The outputs of which some cells may stay as they were.
+    pub(super) fn underlays(&self) -> impl Iterator<Item = ArrayId> {
+        self.outputs().filter(|&array| !self.replaces(Resource::Array(array)))
+    }
+
+    /// Whether these launches need what the array holds before them.
+    pub(crate) fn read_before_replaced(launches: &[Self], array: ArrayId) -> bool {
+        let mut users = launches.iter().filter(|launch| launch.inputs().chain(launch.outputs()).any(|it| it == array));
+        users.next().is_some_and(|first| first.inputs().chain(first.underlays()).any(|read| read == array))
     }
 
     pub(crate) fn linkage(&self) -> Linkage {
@@ -133,17 +142,11 @@ mod tests {
     }
 
     #[test]
-    fn launches_conflict_if_one_writes_what_the_other_uses() {
-        let first = Launch::of(&[1], &[2]);
-        for (input, output, conflicts) in [(2, 3, true), (3, 1, true), (3, 2, true), (1, 3, false), (3, 4, false)] {
-            let second = Launch::of(&[input], &[output]);
-            assert_eq!([first.conflicts_with(&second), second.conflicts_with(&first)], [conflicts; 2]);
-        }
-        let [reader, writer] =
-            [false, true].map(|is_written| with(&[Port::Buffer { buffer: BufferId(1), is_written }]));
-        let counter = with(&[Port::Counter { counter: CounterId(1), is_written: true }]);
-        assert_eq!([&reader, &writer, &counter].map(|other| reader.conflicts_with(other)), [false, true, false]);
-        assert!(counter.conflicts_with(&counter));
+    fn an_array_is_needed_if_its_first_user_reads_it_or_writes_a_part() {
+        let (writer, reader) = (Launch::of(&[2], &[1]), Launch::of(&[1], &[2]));
+        let partial = Launch { discards: true, ..writer.clone() };
+        let cases = [[writer.clone(), reader.clone()], [reader, writer.clone()], [partial, writer]];
+        assert_eq!(cases.map(|launches| Launch::read_before_replaced(&launches, ArrayId(1))), [false, true, true]);
     }
 
     #[test]

@@ -1,12 +1,30 @@
 //! Says how a program's latest call ran, and why.
 
+use std::rc::Rc;
+
 use super::program::{Program, Run};
 use crate::compiler::Shader;
 use crate::gl::context::Gl;
+use crate::runtime::launcher::Executable;
 
-pub(super) fn explain(program: &Program, gl: &Gl, is_fragment_forced: bool, searches: bool) -> String {
-    let Program { kernel, linkages, latest: Run { executable, stand_in, is_settled }, .. } = program;
-    let (Shader { variant, glsl, .. }, caps) = (&executable.shader, &gl.caps);
+/// What fusion has to say about a program's latest call.
+pub(crate) struct FusionNote {
+    /// Whole lines.
+    pub(crate) text: String,
+    pub(crate) is_settled: bool,
+    /// The fused shader that ran it.
+    pub(crate) shader: Option<Rc<Executable>>,
+}
+
+pub(super) fn explain(
+    program: &Program,
+    fusion: FusionNote,
+    gl: &Gl,
+    is_fragment_forced: bool,
+    searches: bool,
+) -> String {
+    let Program { kernel, linkages, latest: Run { executable, stand_in, is_settled, .. }, .. } = program;
+    let (Shader { variant, glsl, .. }, caps) = (&fusion.shader.as_ref().unwrap_or(executable).shader, &gl.caps);
     let why = match &kernel.traits.needs_rasteriser {
             _ if variant.group().is_some() && kernel.interface.has_side_effects() => {
                 "it takes no derivatives, so it needs no rasteriser. It writes a buffer or counter, so it is never run twice to be tuned"
@@ -21,7 +39,7 @@ pub(super) fn explain(program: &Program, gl: &Gl, is_fragment_forced: bool, sear
             Some(instruction) => format!("{instruction} needs the rasteriser, as all derivatives do"),
             None => "the driver cannot link it as a compute shader".into(),
         };
-    let tuning = match (searches, is_settled) {
+    let tuning = match (searches, fusion.is_settled && (*is_settled || fusion.shader.is_some())) {
         (false, _) => "off",
         (true, true) => "settled",
         (true, false) => "open",
@@ -29,5 +47,8 @@ pub(super) fn explain(program: &Program, gl: &Gl, is_fragment_forced: bool, sear
     let path = if variant.group().is_some() { "compute" } else { "fragment" };
     let history = linkages.latest().sites.first().map_or("", |site| &site.history);
     let stand_in = stand_in.as_ref().map_or(String::new(), |limit| format!("stands in: {limit}\n"));
-    format!("path: {path}\nwhy: {why}\nvariant: {variant}\n{stand_in}tuning: {tuning}\n{history}\n{glsl}")
+    format!(
+        "path: {path}\nwhy: {why}\nvariant: {variant}\n{stand_in}tuning: {tuning}\n{history}{}\n{glsl}",
+        fusion.text
+    )
 }

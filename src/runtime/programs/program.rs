@@ -21,6 +21,8 @@ pub(super) struct Run {
     /// Why the plain variant ran in place of another.
     pub(super) stand_in: Option<Error>,
     pub(super) is_settled: bool,
+    /// About how long it took, as far as that is known.
+    pub(super) seconds: f64,
 }
 
 pub(super) struct Program {
@@ -36,7 +38,7 @@ impl Program {
         let kernel = compiled.kernel.clone();
         let subject = linker.subject(&kernel, key, Linkage::usual(&kernel.interface));
         let plain = linker.link(&subject, compiled, is_new)?;
-        let latest = Run { executable: plain.clone(), stand_in: None, is_settled: false };
+        let latest = Run { executable: plain.clone(), stand_in: None, is_settled: false, seconds: 0.0 };
         Ok(Self { kernel, linkages: Linkages::new(Linked::new(subject, plain, linker)?), forced: None, latest })
     }
 
@@ -44,12 +46,12 @@ impl Program {
     pub(super) fn run(
         &mut self,
         call: &mut Call,
-        linkage: Linkage,
+        (linkage, may_be_fused): (Linkage, bool),
         linker: &Linker,
         tuner: &Tuner,
-        launcher: &Launcher,
         prober: &Prober,
     ) -> Result<()> {
+        let launcher = &*tuner.racetrack.launcher;
         let (interface, linked, run) =
             (&self.kernel.interface, self.linkages.select(linkage, linker)?, &mut self.latest);
         call.describe(interface);
@@ -60,7 +62,7 @@ impl Program {
         }
 
         let mut fault;
-        (run.is_settled, run.stand_in) = (true, None);
+        (run.is_settled, run.stand_in, run.seconds) = (true, None, 0.0);
         if let Some(variant) = self.forced {
             (run.executable, run.stand_in) = match linked.force(variant, call, linker) {
                 Ok(forced) => (forced, None),
@@ -71,8 +73,8 @@ impl Program {
         } else if tuning::applies(&self.kernel, &linked.plain, call) {
             linked.select_site(call, tuner);
             let site = &mut linked.sites[0];
-            (run.executable, fault) = site.run(&linked.subject, &linked.plain, call, launcher, tuner)?;
-            run.is_settled = site.is_settled();
+            (run.executable, fault) = site.run(&linked.subject, &linked.plain, call, may_be_fused, tuner)?;
+            (run.is_settled, run.seconds) = (site.is_settled(), site.seconds_per_call());
         } else {
             run.executable = linked.plain.clone();
             fault = launcher.launch(&run.executable, call)?;

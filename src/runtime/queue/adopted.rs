@@ -42,7 +42,7 @@ impl Adopted {
     pub(super) fn new(HostGl(gl): HostGl, settings: &Settings) -> Result<Self> {
         process::watch_for_fork();
         let (_mode, _visit) = (DefaultFloatMode::enter(), Visit::begin(&gl, LEAST_REACH));
-        let executor = Executor::new(gl, settings)?;
+        let executor = Executor::new(gl, settings, true)?;
         exit::watch(&executor.gl.caps.info.renderer);
         let check = HostCheck::new(&executor.gl)?;
         Ok(Self(Some(SendWrapper::new(Guest { executor, check }))))

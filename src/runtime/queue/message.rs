@@ -29,6 +29,9 @@ impl Message {
         if matches!(self, Self::Command(_) | Self::Awaited(_)) {
             executor.release_held_transfer();
         }
+        if matches!(self, Self::Awaited(_) | Self::Transfer(_)) {
+            executor.run_held();
+        }
         match (self, process::check_open().and_then(|()| executor.store.check_alive())) {
             (Self::Awaited(errand), health) => errand(health.map(|()| executor)),
             (Self::Transfer(errand), health) => executor.surviving(|executor| errand(health.map(|()| executor))),

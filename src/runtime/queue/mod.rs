@@ -44,8 +44,8 @@ impl Queue {
     pub(crate) fn open(settings: &Settings, window: Option<WindowSettings>) -> Result<Self> {
         let settings = settings.clone();
         let start = move || match window {
-            Some(window) => Executor::new(window::open(&window)?, &settings),
-            None => devices::open(settings.device.as_deref(), |gl| Executor::new(gl, &settings)),
+            Some(window) => Executor::new(window::open(&window)?, &settings, false),
+            None => devices::open(settings.device.as_deref(), |gl| Executor::new(gl, &settings, false)),
         };
         Ok(Self::new(Carrier::Thread(GlThread::start(start)?)))
     }

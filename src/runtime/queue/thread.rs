@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use rtrb::{Consumer, Producer, RingBuffer};
 
@@ -16,6 +17,10 @@ use crate::runtime::launcher::DRIVER_STACK_BYTES;
 use crate::runtime::reply::Reply;
 
 const CAPACITY: usize = 4096;
+/// Launches that are held back run once the caller has made no call for this long.
+const PAUSE: Duration = Duration::from_micros(50);
+/// The most that a caller which slept should take to call again.
+const WAKING: Duration = Duration::from_millis(1);
 
 /// What the thread and its callers tell each other beside the ring.
 #[derive(Default)]
@@ -94,12 +99,14 @@ impl Drop for GlThread {
 }
 
 fn serve(executor: &mut Executor, mut messages: Consumer<Message>, signals: &Signals) {
-    let mut drained = 0;
+    let (mut drained, mut ended_a_batch) = (0, false);
     loop {
         let is_closing = signals.is_closing.load(Ordering::SeqCst);
         let drains = signals.drains_asked.load(Ordering::SeqCst);
         for left in (0..messages.slots()).rev() {
-            messages.pop().expect("the message was counted").deliver(executor);
+            let message = messages.pop().expect("the message was counted");
+            ended_a_batch = matches!(message, Message::Checkpoint(_));
+            message.deliver(executor);
             executor.poll_transfers();
             if left % (CAPACITY / 4) == 0 {
                 signals.progress.notify();
@@ -119,17 +126,28 @@ fn serve(executor: &mut Executor, mut messages: Consumer<Message>, signals: &Sig
                 || signals.is_closing.load(Ordering::SeqCst)
                 || signals.drains_asked.load(Ordering::SeqCst) > drained
         };
+        if executor.holds_launches() {
+            // At the end of a batch, the caller has not paused of its own will: it was waiting for us.
+            if Signal::spin_for(if ended_a_batch { WAKING } else { PAUSE }, has_work) {
+                continue;
+            }
+            flush(executor);
+        }
         // The thread cannot sleep on a fence and on the ring at once.
         let polling = Polling::start();
         while !has_work() && executor.tend_transfers() {
             polling.pause();
         }
         if !Signal::spin(has_work) {
-            if process::check_open().is_ok() {
-                executor.flush();
-            }
+            flush(executor);
             signals.work.sleep(has_work);
             executor.expect_idle_device();
         }
+    }
+}
+
+fn flush(executor: &mut Executor) {
+    if process::check_open().is_ok() {
+        executor.flush();
     }
 }

@@ -4,15 +4,18 @@ use std::cell::RefCell;
 use std::num::NonZeroU32;
 use std::rc::Rc;
 
+use super::deferred::Deferred;
+use super::stepwise::{Stepwise, Wanted};
 use super::table::Table;
 use crate::cell::{CellType, Operation};
-use crate::error::{Result, bail, ensure, error};
+use crate::error::{Error, Result, bail, ensure, error};
 use crate::extent::{Extent, Point};
 use crate::gl::context::Gl;
 use crate::gl::texture::Texture;
 use crate::id::ArrayId;
 use crate::rect::Rect;
-use crate::runtime::kernels::{self, Kernels};
+use crate::runtime::kernels::{self, Kernels, Terms};
+use crate::runtime::launcher::Call;
 use crate::runtime::plan::{Delivery, Launch, OutputPlan, Resource};
 use crate::runtime::pool::Pool;
 use crate::runtime::transfer::{Region, Transfers};
@@ -30,6 +33,9 @@ pub(super) struct Array {
 
 pub(crate) struct Arrays {
     pub(super) table: Table<ArrayId, Array>,
+    deferred: Rc<Deferred>,
+    /// The first level of a reduction of an array as it is now.
+    totals: Option<(ArrayId, Operation, Rc<Texture>)>,
     pool: Rc<Pool>,
     kernels: Rc<Kernels>,
     transfers: Rc<RefCell<Transfers>>,
@@ -37,7 +43,14 @@ pub(crate) struct Arrays {
 
 impl Arrays {
     pub(super) fn new(pool: &Rc<Pool>, kernels: &Rc<Kernels>, transfers: &Rc<RefCell<Transfers>>) -> Self {
-        Self { table: Table::new(), pool: pool.clone(), kernels: kernels.clone(), transfers: transfers.clone() }
+        Self {
+            table: Table::new(),
+            deferred: Deferred::new(kernels),
+            totals: None,
+            pool: pool.clone(),
+            kernels: kernels.clone(),
+            transfers: transfers.clone(),
+        }
     }
 
     /// The array exists even if this fails. Its texture is then allocated when it is first used.
@@ -48,13 +61,41 @@ impl Arrays {
     }
 
     pub(crate) fn free(&mut self, id: ArrayId) {
-        if let Some(Array { texture: Some(texture), is_shared: false, .. }) = self.table.remove(id) {
-            self.pool.recycle(texture);
+        self.deferred.forget(id);
+        self.totals.take_if(|totals| totals.0 == id);
+        match self.table.remove(id).filter(|array| !array.is_shared).and_then(|array| array.texture) {
+            Some(texture) if self.deferred.needs(&texture) => self.deferred.adopt(texture),
+            Some(texture) => self.pool.recycle(texture),
+            None => {}
         }
+    }
+
+    pub(crate) fn shape(&self, id: ArrayId) -> (CellType, Extent) {
+        let array = self.table.get(id);
+        (array.cell, array.size)
+    }
+
+    /// Records a write that was wholly new, or partial, and how it went.
+    pub(super) fn wrote<T>(&mut self, id: ArrayId, is_whole: bool, outcome: &Result<T>) {
+        self.totals.take_if(|totals| totals.0 == id);
+        self.table.wrote(id, is_whole, outcome);
+    }
+
+    pub(super) fn close_audit(&mut self, error: Option<&Error>) {
+        for id in self.deferred.paid.borrow_mut().drain() {
+            if self.table.contains(id) {
+                self.table.wrote(id, false, &Ok(()));
+            }
+        }
+        self.table.close_audit(error);
     }
 
     /// The texture, with the array's cells in it if they are to be `kept`.
     fn texture(&mut self, id: ArrayId, kept: bool) -> Result<Rc<Texture>> {
+        match kept {
+            true => self.deferred.compute(id)?,
+            false => self.deferred.forget(id),
+        }
         let array = self.table.get_mut(id);
         let texture = match &mut array.texture {
             Some(texture) => texture,
@@ -65,6 +106,73 @@ impl Arrays {
         }
         array.is_blank = false;
         Ok(texture.clone())
+    }
+
+    /// The same, where it is to be written. If a deferred array depends on it, this array moves to a fresh one.
+    fn writable(&mut self, id: ArrayId, kept: bool) -> Result<Rc<Texture>> {
+        let texture = self.texture(id, kept)?;
+        let fresh = match self.deferred.needs(&texture).then(|| self.pool.take(texture.cell, texture.size)) {
+            Some(Ok(fresh)) => fresh,
+            Some(Err(cause)) => return self.deferred.do_without(&texture).map(|()| texture).map_err(|_| cause),
+            None => return Ok(texture),
+        };
+        if kept {
+            kernels::copy(&self.kernels, &fresh, Point::ORIGIN, &texture, Rect::sized(texture.size))?;
+        }
+        drop(texture);
+        self.swap_in(id, fresh.clone());
+        Ok(fresh)
+    }
+
+    fn swap_in(&mut self, id: ArrayId, texture: Rc<Texture>) {
+        match self.table.get_mut(id).texture.replace(texture.clone()).filter(|old| !Rc::ptr_eq(old, &texture)) {
+            Some(old) if self.deferred.needs(&old) => self.deferred.adopt(old),
+            Some(old) => self.pool.give_back(old),
+            None => {}
+        }
+    }
+
+    /// For an array that is about to be wholly written, by launches that do not read it.
+    pub(crate) fn abandon(&mut self, id: ArrayId) {
+        self.deferred.forget(id);
+    }
+
+    /// A texture that can take an array's next cells while `sources` are read: its own, if that is free.
+    pub(crate) fn successor(&mut self, id: ArrayId, sources: &[Rc<Texture>]) -> Result<Rc<Texture>> {
+        let Array { cell, size, texture, .. } = self.table.get(id);
+        let is_free = |own: &Rc<Texture>| !sources.iter().any(|it| Rc::ptr_eq(it, own)) && !self.deferred.needs(own);
+        texture.clone().filter(is_free).map_or_else(|| self.pool.take(*cell, *size), Ok)
+    }
+
+    /// Makes a [successor](Self::successor) the array's texture.
+    pub(crate) fn replace(&mut self, id: ArrayId, texture: Rc<Texture>) {
+        self.table.get_mut(id).is_blank = false;
+        self.swap_in(id, texture);
+        self.wrote(id, true, &Ok(()));
+    }
+
+    /// Leaves these arrays to be computed from a fused launch's sources, into their successors, if anyone asks.
+    pub(crate) fn defer(&mut self, stepwise: &Rc<Stepwise>, call: &Call, turns: usize, owed: &[(ArrayId, Wanted)]) {
+        if !owed.is_empty() {
+            self.deferred.add(stepwise, call, turns, owed);
+        }
+    }
+
+    pub(crate) fn keep_totals(&mut self, id: ArrayId, operation: Operation, totals: Rc<Texture>) {
+        self.totals = Some((id, operation, totals));
+    }
+
+    /// What a reduction of this box is to read.
+    pub(super) fn terms(&mut self, id: ArrayId, operation: Operation, rect: Rect) -> Result<Terms> {
+        let is_whole = rect.size() == self.table.trusted(id)?.size;
+        match self.totals.take_if(|totals| is_whole && (totals.0, totals.1) == (id, operation)) {
+            Some((.., totals)) => Ok(Terms::Totals(totals)),
+            None => self.source(id).map(Terms::Cells),
+        }
+    }
+
+    pub(crate) fn run_rows(&self) -> u32 {
+        self.kernels.run_rows()
     }
 
     /// The texture of an array that is to be read.
@@ -81,8 +189,8 @@ impl Arrays {
         write: impl FnOnce(&mut Self, &Rc<Texture>) -> Result<T>,
     ) -> Result<T> {
         let is_whole = rect.size() == self.table.get(dst).size;
-        let outcome = self.texture(dst, !is_whole).and_then(|texture| write(self, &texture));
-        self.table.wrote(dst, is_whole, &outcome);
+        let outcome = self.writable(dst, !is_whole).and_then(|texture| write(self, &texture));
+        self.wrote(dst, is_whole, &outcome);
         outcome
     }
 
@@ -94,8 +202,9 @@ impl Arrays {
         plan: &OutputPlan<'_>,
         stored: Rect,
     ) -> Result<Rc<Texture>> {
-        let texture = self.texture(id, !launch.replaces(Resource::Array(id)))?;
-        let scratch = match plan.delivery(id, self.table.get(id).is_shared) {
+        let (kept, delivery) = (!launch.replaces(Resource::Array(id)), plan.delivery(id, self.table.get(id).is_shared));
+        let texture = if delivery == Delivery::Swap { self.texture(id, kept) } else { self.writable(id, kept) }?;
+        let scratch = match delivery {
             Delivery::Direct => return Ok(texture),
             _ if plan.is_whole => self.pool.take(texture.cell, texture.size)?,
             _ => self.pool.take_scratch(texture.cell, stored.reach())?,
@@ -122,17 +231,19 @@ impl Arrays {
         &mut self,
         id: ArrayId,
         delivery: Delivery,
-        mut scratch: Rc<Texture>,
+        scratch: Rc<Texture>,
         from: Rect,
         at: Point,
     ) -> Result<()> {
-        let texture = self.table.get_mut(id).texture.as_mut().expect("it was allocated for the write");
         match delivery {
-            Delivery::Direct => return Ok(()),
-            Delivery::Swap => std::mem::swap(texture, &mut scratch),
-            Delivery::CopyBack => kernels::copy(&self.kernels, texture, at, &scratch, from)?,
+            Delivery::Direct => {}
+            Delivery::Swap => self.swap_in(id, scratch),
+            Delivery::CopyBack => {
+                let texture = self.table.get(id).texture.as_ref().expect("it was allocated for the write");
+                kernels::copy(&self.kernels, texture, at, &scratch, from)?;
+                self.pool.give_back(scratch);
+            }
         }
-        self.pool.give_back(scratch);
         Ok(())
     }
 
@@ -170,9 +281,9 @@ impl Arrays {
         operation: Operation,
         rect: Rect,
     ) -> Result<()> {
-        let source = self.source(src);
+        let terms = self.terms(src, operation, rect);
         self.writing(dst, Rect::CELL, |this, texture| {
-            kernels::reduce(&this.kernels, operation, source?, rect, texture, at)
+            kernels::reduce(&this.kernels, operation, terms?, rect, texture, at)
         })
     }
 

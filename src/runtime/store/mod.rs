@@ -6,6 +6,8 @@
 mod arrays;
 mod buffers;
 mod counters;
+mod deferred;
+mod stepwise;
 mod table;
 
 use std::cell::RefCell;
@@ -14,6 +16,7 @@ use std::rc::Rc;
 use self::arrays::Arrays;
 use self::buffers::Buffers;
 use self::counters::Counters;
+pub(super) use self::stepwise::{Stepwise, Wanted};
 use super::kernels::{self, Kernels};
 use super::launcher::StateBuffer;
 use super::plan::Resource;
@@ -59,7 +62,7 @@ impl Store {
     /// Records a write that was wholly new, or partial, and how it went.
     pub(super) fn wrote(&mut self, resource: Resource, is_whole: bool, outcome: &Result<()>) {
         match resource {
-            Resource::Array(id) => self.arrays.table.wrote(id, is_whole, outcome),
+            Resource::Array(id) => self.arrays.wrote(id, is_whole, outcome),
             Resource::Buffer(id) => self.buffers.table.wrote(id, is_whole, outcome),
             Resource::Counter(id) => self.counters.table.wrote(id, is_whole, outcome),
         }
@@ -69,7 +72,7 @@ impl Store {
     pub(super) fn audit(&mut self) -> Result<()> {
         let mut error = self.gl.take_error();
         self.lost = error.take_if(|error| error.kind() == ErrorKind::Device).or(self.lost.take());
-        self.arrays.table.close_audit(error.as_ref());
+        self.arrays.close_audit(error.as_ref());
         self.buffers.table.close_audit(error.as_ref());
         self.counters.table.close_audit(error.as_ref());
         self.check_alive()
@@ -110,9 +113,9 @@ impl Store {
         rect: Rect,
         cell: &mut [u8],
     ) -> Result<()> {
-        let source = self.arrays.source(id)?;
+        let terms = self.arrays.terms(id, operation, rect)?;
         self.reading(Resource::Array(id), |this, transfers| {
-            kernels::reduce_to_host(&this.kernels, transfers, operation, source, rect, cell)
+            kernels::reduce_to_host(&this.kernels, transfers, operation, terms, rect, cell)
         })
     }
 

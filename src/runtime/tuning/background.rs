@@ -23,7 +23,7 @@ use crate::runtime::reply::{Replier, Reply};
 /// About how long making the thread's context stalls the others.
 const START_SECONDS: f64 = 0.03;
 
-pub(super) struct Built {
+pub(crate) struct Built {
     pub(super) shader: Shader,
     pub(super) binary: Option<Binary>,
     /// What the compile took. It is far less when the driver's own cache has the shader.

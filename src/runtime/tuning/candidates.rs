@@ -105,6 +105,15 @@ fn variants(kind: Kind, is_gpu: bool) -> Vec<Variant> {
     }
 }
 
+/// For a chain whose cells need nothing from each other, and that may read its sources as a stencil does.
+pub(crate) fn inline_variants(is_stencil: bool, is_gpu: bool) -> Vec<Variant> {
+    let kinds = if is_stencil { [Kind::SmallStencil, Kind::Stream] } else { [Kind::Stream, Kind::SmallStencil] };
+    let mut all = variants(kinds[0], is_gpu);
+    let others: Vec<_> = variants(kinds[1], is_gpu).into_iter().filter(|variant| !all.contains(variant)).collect();
+    all.extend(others);
+    all
+}
+
 fn is_allowed(kernel: &Kernel, variant: &Variant) -> bool {
     !(variant.is_relayed() && kernel.traits.discards)
 }

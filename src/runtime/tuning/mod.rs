@@ -6,6 +6,7 @@
 //! The [`policy`] decides, and the rest does.
 
 mod background;
+mod build;
 mod candidates;
 mod policy;
 mod site;
@@ -13,7 +14,12 @@ mod subject;
 mod trial;
 mod tuner;
 
-pub(super) use self::candidates::{PLAIN, every_variant};
+pub(super) use self::build::Build;
+pub(super) use self::candidates::{PLAIN, every_variant, inline_variants};
+pub(super) use self::policy::agenda::Agenda;
+pub(super) use self::policy::budget::{Budget, LEAST_LAUNCH_SECONDS, ROUND_TRIP_SECONDS};
+pub(super) use self::policy::race::Verdict;
+pub(super) use self::policy::steady::Steadiness;
 pub(super) use self::site::Site;
 pub(super) use self::subject::{Subject, applies, is_tunable, known};
 pub(super) use self::trial::Racetrack;

@@ -5,10 +5,10 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::background::{Background, Built, Compiling};
+use super::build::Build;
 use super::candidates;
 use super::policy::agenda::Agenda;
-use super::policy::budget::{Budget, Venue};
+use super::policy::budget::Budget;
 use super::policy::race::{Race, Verdict};
 use super::policy::steady::Steadiness;
 use super::subject::{Subject, known};
@@ -21,7 +21,7 @@ use crate::extent::Extent;
 use crate::gl::fence::Fence;
 use crate::gl::program::Binary;
 use crate::os::thread::Task;
-use crate::runtime::launcher::{Call, Executable, Launcher, Record};
+use crate::runtime::launcher::{Call, Executable, Record};
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 pub(crate) struct SiteKey {
@@ -36,15 +36,13 @@ pub(crate) struct SiteKey {
 struct Saved {
     best: Option<(Shader, Option<Binary>)>,
     untried: Vec<Variant>,
+    seconds_per_call: f64,
 }
 
 /// A challenger on its way to a trial.
 enum Stage {
     Listing(Task<Vec<Variant>>),
-    Generating(Task<Shader>),
-    Generated(Shader),
-    Compiling(Compiling),
-    Linked(Rc<Executable>),
+    Building(Build),
 }
 
 pub(crate) struct Site {
@@ -76,8 +74,10 @@ impl Site {
         let holds =
             |shader: &Shader| shader.assumed.iter().all(|&(word, value)| call.parameters[word as usize] == value);
         let saved = saved.filter(|saved| saved.best.as_ref().is_none_or(|(shader, _)| holds(shader)));
+        let mut budget = Budget::default();
         // If the winner no longer links, the search starts afresh.
-        let linked = saved.and_then(|Saved { best, untried }| {
+        let linked = saved.and_then(|Saved { best, untried, seconds_per_call }| {
+            budget.count(seconds_per_call);
             let best = best.map(|(shader, binary)| Executable::link(&tuner.gl, shader, binary));
             Some((best.transpose().ok()?, untried))
         });
@@ -87,7 +87,7 @@ impl Site {
             best: best.flatten(),
             stage: None,
             agenda: Agenda::new(untried, tuner.searches),
-            budget: Budget::default(),
+            budget,
             steadiness: Steadiness::new(&call.parameters),
             last_step: None,
             history: String::new(),
@@ -98,13 +98,18 @@ impl Site {
         self.agenda.is_settled()
     }
 
-    /// Launches the best variant so far, and returns it with its fault. Then it may take a step in tuning.
+    pub(crate) fn seconds_per_call(&self) -> f64 {
+        self.budget.seconds_per_call()
+    }
+
+    /// Launches the best variant so far, and returns it with its fault. Then it may take a step in tuning. While the
+    /// call `may_be_fused`, that goes no further than the static choice.
     pub(crate) fn run(
         &mut self,
         subject: &Subject,
         plain: &Rc<Executable>,
         call: &Call,
-        launcher: &Launcher,
+        may_be_fused: bool,
         tuner: &Tuner,
     ) -> Result<(Rc<Executable>, Option<Record>)> {
         self.watch_parameters(call);
@@ -114,7 +119,7 @@ impl Site {
             tuner.gl.wait_idle();
             Instant::now()
         });
-        let fault = launcher.launch(&running, call)?;
+        let fault = tuner.racetrack.launcher.launch(&running, call)?;
         let measured = start.map(|start| {
             tuner.gl.wait_idle();
             start.elapsed().as_secs_f64()
@@ -124,10 +129,11 @@ impl Site {
             (self.best, self.stage) = (None, None);
             self.agenda.give_up();
         }
-        if !self.is_settled() && self.budget.take_step() {
+        let is_due = |site: &Self| !site.is_settled() && (site.agenda.is_static() || !may_be_fused);
+        if is_due(self) && self.budget.take_step() {
             // A caller can queue minutes of work in a moment. Staying one step ahead of the device lets a winner take over.
             self.last_step.replace(Fence::new(&tuner.gl)).inspect(Fence::wait);
-            while !self.is_settled() && self.step(subject, &running, call, tuner) {}
+            while is_due(self) && self.step(subject, &running, call, tuner) {}
         }
         Ok((running, fault))
     }
@@ -157,24 +163,20 @@ impl Site {
     fn step(&mut self, subject: &Subject, running: &Executable, call: &Call, tuner: &Tuner) -> bool {
         let (is_gpu, is_static) = (tuner.gl.caps.info.is_gpu, self.agenda.is_static());
         let trial_seconds = self.race(call, is_gpu).expected_seconds();
-        let venue = tuner.background.as_ref().map_or(Venue::GlThread, Background::venue);
         let is_worth_compiling = |shader: &Shader| {
-            self.budget.affords(self.budget.price_of_compile(shader.instructions, venue, trial_seconds), is_static)
+            self.budget
+                .affords(self.budget.price_of_compile(shader.instructions, tuner.venue(), trial_seconds), is_static)
         };
-        // With no spare core, our own threads hold the calls up as much as waiting for them does.
-        let is_done = |is_done: bool| is_done || !is_gpu;
         let is_ready = match &mut self.stage {
             None => is_worth_compiling(&running.shader),
-            Some(Stage::Listing(task)) => is_done(task.is_done()),
-            Some(Stage::Generating(task)) => is_done(task.is_done()),
-            Some(Stage::Generated(shader)) => is_worth_compiling(shader),
-            Some(Stage::Compiling(reply)) => reply.is_ready(),
-            Some(Stage::Linked(_)) => self.budget.affords(trial_seconds, is_static),
+            Some(Stage::Listing(task)) => tuner.may_collect(task),
+            Some(Stage::Building(Build::Linked(_))) => self.budget.affords(trial_seconds, is_static),
+            Some(Stage::Building(build)) => build.is_ready(tuner, is_worth_compiling),
         };
         if !is_ready {
             return false;
         }
-        if let Some(Stage::Linked(challenger)) = &self.stage {
+        if let Some(Stage::Building(Build::Linked(challenger))) = &self.stage {
             if self.steadiness.has_broken(&challenger.shader.assumed) {
                 // It was made for a constant that has changed since, and is made again.
                 self.stage = None;
@@ -184,7 +186,7 @@ impl Site {
                 return true;
             }
         }
-        let is_trial = matches!(self.stage, Some(Stage::Linked(_)));
+        let is_trial = matches!(self.stage, Some(Stage::Building(Build::Linked(_))));
         if is_trial {
             tuner.gl.wait_idle();
         }
@@ -215,33 +217,16 @@ impl Site {
                     None => {
                         Stage::Listing(Task::start(move || Ok(candidates::for_call(&subject, &known, size, is_gpu)))?)
                     }
-                    Some(variant) => Stage::Generating(Task::start(move || {
+                    Some(variant) => Stage::Building(Build::Generating(Task::start(move || {
                         subject.kernel.generate(&subject.request(variant, &known))
-                    })?),
+                    })?)),
                 }
             }
             Some(Stage::Listing(task)) => {
                 self.agenda.list(task.finish()?);
                 return Ok(None);
             }
-            Some(Stage::Generating(task)) => {
-                let shader = task.finish()?;
-                if !self.agenda.admit(&shader.glsl, &running.shader.glsl) {
-                    self.dismiss_challenger(false, subject, tuner);
-                    return Ok(None);
-                }
-                Stage::Generated(shader)
-            }
-            Some(Stage::Generated(shader)) => match &tuner.background {
-                Some(background) => Stage::Compiling(background.compile(shader)?),
-                None => Stage::Linked(Executable::link(&tuner.gl, shader, None)?),
-            },
-            Some(Stage::Compiling(mut reply)) => {
-                let Built { shader, binary, seconds } = reply.outcome()?;
-                self.budget.spend(self.budget.stall_seconds(seconds), self.agenda.is_static());
-                Stage::Linked(Executable::link(&tuner.gl, shader, binary)?)
-            }
-            Some(Stage::Linked(challenger)) => {
+            Some(Stage::Building(Build::Linked(challenger))) => {
                 let race = self.race(call, tuner.gl.caps.info.is_gpu);
                 let verdict =
                     Trial { kernel, rivals: [running, &challenger], call, track: &tuner.racetrack }.run(race)?;
@@ -252,13 +237,24 @@ impl Site {
                 }
                 return Ok(None);
             }
+            Some(Stage::Building(build)) => {
+                let (build, background_seconds) = build.advance(tuner)?;
+                self.budget.spend(self.budget.stall_seconds(background_seconds), self.agenda.is_static());
+                if matches!(&build, Build::Generated(shader) if !self.agenda.admit(&shader.glsl, &running.shader.glsl))
+                {
+                    self.dismiss_challenger(false, subject, tuner);
+                    return Ok(None);
+                }
+                Stage::Building(build)
+            }
         }))
     }
 
     fn dismiss_challenger(&mut self, had_trial: bool, subject: &Subject, tuner: &Tuner) {
         if self.agenda.dismiss(had_trial) && tuner.cache.is_enabled() {
             let best = self.best.as_ref().map(|best| (best.shader.clone(), best.program.binary()));
-            tuner.cache.store(Self::cache_key(self.key, subject, tuner), &Saved { best, untried: self.agenda.left() });
+            let saved = Saved { best, untried: self.agenda.left(), seconds_per_call: self.seconds_per_call() };
+            tuner.cache.store(Self::cache_key(self.key, subject, tuner), &saved);
         }
     }
 }

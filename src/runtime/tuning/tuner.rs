@@ -3,24 +3,35 @@
 use std::rc::Rc;
 
 use super::background::Background;
+use super::policy::budget::Venue;
 use super::trial::Racetrack;
 use crate::cache::Cache;
 use crate::gl::context::Gl;
+use crate::os::thread::Task;
 use crate::settings::Settings;
 
 pub(crate) struct Tuner {
     pub(super) background: Option<Background>,
-    pub(super) racetrack: Racetrack,
+    pub(crate) racetrack: Racetrack,
     /// Where outcomes are kept.
-    pub(super) cache: Cache,
+    pub(crate) cache: Cache,
     /// Whether any candidate is tried after the static choice.
     pub(crate) searches: bool,
-    pub(super) gl: Rc<Gl>,
+    pub(crate) gl: Rc<Gl>,
 }
 
 impl Tuner {
     pub(crate) fn new(gl: &Rc<Gl>, racetrack: Racetrack, settings: &Settings) -> Self {
         let (background, cache) = (Background::new(gl), Cache::new(settings.cache));
         Self { background, racetrack, cache, searches: settings.tune, gl: gl.clone() }
+    }
+
+    pub(crate) fn venue(&self) -> Venue {
+        self.background.as_ref().map_or(Venue::GlThread, Background::venue)
+    }
+
+    /// With no spare core, our own threads hold the calls up as much as waiting for them does.
+    pub(crate) fn may_collect<T: Send + 'static>(&self, task: &Task<T>) -> bool {
+        task.is_done() || !self.gl.caps.info.is_gpu
     }
 }

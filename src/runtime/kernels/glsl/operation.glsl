@@ -86,6 +86,9 @@ TERM combine(TERM a, TERM b)
 {
 #if SPREADS_NAN
     return mix(mix(OPERATION(a, b), b, isnan(b)), a, isnan(a));
+#elif COMPUTE
+    precise TERM both = OPERATION(a, b);
+    return both;
 #else
     return OPERATION(a, b);
 #endif

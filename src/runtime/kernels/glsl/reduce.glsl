@@ -1,27 +1,31 @@
 // Combines the box into the cell extra.zw. An invocation takes extra.xy terms.
 // A fragment shader gets no further than a cell for each invocation's terms, from extra.zw on.
 
-TERM four_terms(ivec2 cell, ivec2 down)
+TERM four_terms(ivec2 cell)
 {
-    ivec2 end = box.xy + box.zw;
+    ivec2 end = box.xy + box.zw, down = ivec2(0, 1);
     TERM upper = combine(term(cell, end), term(cell + down, end));
     return combine(upper, combine(term(cell + 2 * down, end), term(cell + 3 * down, end)));
 }
 
+// The total of the ROWS cells from this one down. A fused launch combines them in the same order.
+TERM run(ivec2 cell)
+{
+#if HAS_RUNS
+    return term(ivec2(cell.x, cell.y / ROWS), ivec2(box.z, (box.w + ROWS - 1) / ROWS));
+#elif ROWS == 8
+    return combine(four_terms(cell), four_terms(cell + ivec2(0, 4)));
+#else
+    return four_terms(cell);
+#endif
+}
+
 TERM own_terms(ivec2 first, ivec2 stride)
 {
-    ivec2 down = ivec2(0, stride.y);
     TERM total = IDENTITY;
-    for (int j = 0; j < extra.y; j += ROWS) {
-        for (int i = 0; i < extra.x; i++) {
-            ivec2 cell = box.xy + first + ivec2(i, j) * stride;
-            TERM terms = four_terms(cell, down);
-#if ROWS == 8
-            terms = combine(terms, four_terms(cell + 4 * down, down));
-#endif
-            total = combine(total, terms);
-        }
-    }
+    for (int j = 0; j < extra.y; j += ROWS)
+        for (int i = 0; i < extra.x; i++)
+            total = combine(total, run(box.xy + first + ivec2(i, j) * stride));
     return total;
 }
 
@@ -43,6 +47,13 @@ TERM sixteen_parts(uint first, uint stride)
     return total;
 }
 
+// Which NaN a sum gives can depend on the order of its operands, which a driver may swap.
+#if IS_FLOAT && !IS_WIDE && !IS_RANKED
+#define SETTLED(total) mix(total, TERM(uintBitsToFloat(0x7fc00000u)), isnan(total))
+#else
+#define SETTLED(total) total
+#endif
+
 // Combines a part from each invocation. Only the first one gets the answer.
 TERM group_total(TERM part)
 {
@@ -59,7 +70,7 @@ void main()
 {
     ivec2 tile = ivec2(gl_WorkGroupID.xy), group = ivec2(gl_WorkGroupSize.xy);
     uint self = gl_LocalInvocationIndex, tiles = gl_NumWorkGroups.x * gl_NumWorkGroups.y;
-    TERM total = group_total(own_terms(tile * group * extra.xy + ivec2(gl_LocalInvocationID.xy), group));
+    TERM total = group_total(own_terms(tile * group * extra.xy + ivec2(gl_LocalInvocationID.xy) * ivec2(1, ROWS), group));
     if (tiles > 1u) {
         if (self == 0u) {
             totals[gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x] = total;
@@ -82,7 +93,7 @@ void main()
             finished = 0u;
     }
     if (self == 0u)
-        WRITE(extra.zw, total);
+        WRITE(extra.zw, SETTLED(total));
 }
 #else
 void main()

@@ -5,7 +5,8 @@ const SHARE: f64 = 0.07;
 /// The tuner takes a step each time that the calls have used this long.
 const STEP_SECONDS: f64 = 0.002;
 /// What waiting for an idle GPU costs, and so what is taken off a measurement.
-const ROUND_TRIP_SECONDS: f64 = 10e-6;
+pub(crate) const ROUND_TRIP_SECONDS: f64 = 10e-6;
+pub(crate) const LEAST_LAUNCH_SECONDS: f64 = 2e-6;
 
 /// About how long a driver takes to compile a shader.
 fn compile_seconds(instructions: usize) -> f64 {
@@ -22,8 +23,8 @@ pub(crate) enum Venue {
     GlThread,
 }
 
-#[derive(Default)]
 pub(crate) struct Budget {
+    share: f64,
     calls: u64,
     seconds_per_call: f64,
     used: f64,
@@ -31,7 +32,23 @@ pub(crate) struct Budget {
     used_at_last_step: f64,
 }
 
+impl Default for Budget {
+    fn default() -> Self {
+        Self::with_share(SHARE)
+    }
+}
+
 impl Budget {
+    pub(crate) fn with_share(share: f64) -> Self {
+        Self { share, calls: 0, seconds_per_call: 0.0, used: 0.0, spent: 0.0, used_at_last_step: 0.0 }
+    }
+
+    /// Counts a call whose time is known.
+    pub(crate) fn count(&mut self, seconds: f64) {
+        self.seconds_per_call = seconds;
+        self.used += seconds;
+    }
+
     pub(crate) fn seconds_per_call(&self) -> f64 {
         self.seconds_per_call
     }
@@ -47,7 +64,7 @@ impl Budget {
         if let Some(seconds) = measured {
             // A stall must not pass for the kernel's time, and so for a larger budget.
             let ceiling = if self.calls > 1 { 2.0 * self.seconds_per_call } else { f64::INFINITY };
-            self.seconds_per_call = (seconds - ROUND_TRIP_SECONDS).min(ceiling).max(2e-6);
+            self.seconds_per_call = (seconds - ROUND_TRIP_SECONDS).min(ceiling).max(LEAST_LAUNCH_SECONDS);
         }
         // The first call may have spent most of its time compiling.
         let compiling = if self.calls == 1 { compile_seconds(instructions).min(self.seconds_per_call) } else { 0.0 };
@@ -67,7 +84,7 @@ impl Budget {
     pub(crate) fn affords(&self, seconds: f64, is_static: bool) -> bool {
         // The static choice is taken once the calls have used as long as it costs, which is never more than twice as
         // bad as knowing how long the program will run.
-        seconds <= if is_static { self.used } else { SHARE * self.used - self.spent }
+        seconds <= if is_static { self.used } else { self.share * self.used - self.spent }
     }
 
     /// The static choice is not held to the budget.

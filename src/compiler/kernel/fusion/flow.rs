@@ -1,0 +1,163 @@
+//! What passes between the cells of a tile at each step of a chain, and how far that spoils the tile's margins.
+
+use std::collections::BTreeMap;
+
+use rspirv::spirv::Op;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::chain::{Chain, MAX_TURNS, Step, Values};
+use crate::cell::Edge;
+use crate::compiler::ir::{self, Block, Kind, Reach, Rim, Stmt};
+use crate::compiler::schedule::{Border, Margins, Overlap};
+
+/// A box this near to an edge, with what it reads, lies within any tile that has a cell of it.
+const EDGE_DEPTH: u32 = 4;
+/// Margins are rounded up to these, so that two tiles seldom store to the same sector of memory.
+const ALIGNMENT: [u32; 2] = [4, 2];
+/// A chain that spoils more than this in one turn is better run in parts.
+const MAX_MARGIN: u32 = 12;
+
+/// Why only the first `steps` of a chain can be fused, for one turn and with no fold.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Obstacle {
+    pub(crate) steps: usize,
+    pub(crate) reason: String,
+}
+
+impl Obstacle {
+    /// For a step that cannot follow those before it.
+    pub(crate) fn at(step: usize, reason: impl Into<String>) -> Self {
+        Self { steps: step.max(1), reason: reason.into() }
+    }
+}
+
+/// A step's reads of one component of one value.
+pub(super) type Reads = BTreeMap<(usize, usize), Vec<Reach>>;
+
+pub(super) struct Flow {
+    /// The values that each cell keeps in registers. It reads the others from their textures.
+    pub(super) held: Values,
+    /// For each step, its reads of those.
+    pub(super) reads: Vec<Reads>,
+    pub(super) overlap: Overlap,
+}
+
+pub(super) fn rim_of(reaches: &[Reach]) -> Rim {
+    let mut rim = Rim::default();
+    reaches.iter().for_each(|&reach| rim.cover(reach));
+    rim
+}
+
+impl Flow {
+    /// If it `holds_sources`, those that are read near the cell are fetched once, and passed on like other values.
+    pub(super) fn of(chain: &Chain, steps: &[Block], holds_sources: bool) -> Result<Self, Obstacle> {
+        let size = chain.size().by_axis();
+        let overlap = Overlap { size, borders: Default::default(), margins: Vec::new(), least_kept: [EDGE_DEPTH; 2] };
+        let held = (0..chain.values.len()).filter(|&value| chain.is_fleeting(value)).collect();
+        let mut flow = Self { held, reads: steps.iter().map(|block| near_reads(chain, block)).collect(), overlap };
+        let (reads, mut made) = (flow.reads.clone(), Values::default());
+        // What would stop a single turn comes first.
+        for (index, step) in chain.steps.iter().enumerate() {
+            flow.admit(&steps[index], &reads[index], made).map_err(|reason| Obstacle::at(index, reason))?;
+            made = made.with(step.writes().collect());
+        }
+        for (block, reads) in steps.iter().zip(&reads) {
+            flow.admit(block, reads, held).map_err(|reason| Obstacle::at(steps.len(), reason))?;
+        }
+        for source in chain.sources().filter(|&source| holds_sources && chain.values[source].size == chain.size()) {
+            let (before, alone) = (flow.overlap.clone(), Values::from_iter([source]));
+            match steps.iter().zip(&reads).try_for_each(|(block, reads)| flow.admit(block, reads, alone)) {
+                Ok(()) => flow.held.add(source),
+                Err(_) => flow.overlap = before,
+            }
+        }
+        let held = flow.held;
+        flow.reads.iter_mut().for_each(|reads| reads.retain(|&(value, _), _| held.has(value)));
+        flow.overlap.margins = flow.margins(chain)?;
+        Ok(flow)
+    }
+
+    /// Lets a step take these values from registers, or says why it cannot.
+    fn admit(&mut self, block: &[Stmt], reads: &Reads, held: Values) -> Result<(), &'static str> {
+        let strays = |stmt: &Stmt| matches!(stmt, Stmt::Let(_, inst) if matches!(inst.kind, Kind::Read { input, .. } if held.has(input)));
+        if ir::contains(block, strays) {
+            return Err("a call reads another's result at places that are not a fixed, short way from its cell");
+        }
+        for reach in reads.iter().filter(|((value, _), _)| held.has(*value)).flat_map(|(_, reaches)| reaches) {
+            for axis in [0, 1].into_iter().filter(|&axis| reach.offset[axis] != 0) {
+                let Overlap { borders, least_kept, .. } = &mut self.overlap;
+                let border = if reach.edges[axis] == Edge::Wrap { Border::Periodic } else { Border::Bounded };
+                if ![Border::Open, border].contains(&std::mem::replace(&mut borders[axis], border)) {
+                    return Err("some of the arrays wrap and others do not");
+                }
+                least_kept[axis] = least_kept[axis].max(reach.offset[axis].unsigned_abs().into());
+            }
+        }
+        Ok(())
+    }
+
+    /// After each number of turns.
+    fn margins(&self, chain: &Chain) -> Result<Vec<Margins>, Obstacle> {
+        let (mut spoiled, mut all) = (vec![Margins::default(); chain.values.len()], Vec::new());
+        for turn in 0..if chain.repeats() { MAX_TURNS } else { 1 } {
+            for (index, (step, reads)) in chain.steps.iter().zip(&self.reads).enumerate() {
+                let reads = reads.iter().flat_map(|(&(value, _), reaches)| reaches.iter().map(move |it| (value, it)));
+                let own = widest(reads.map(|(value, &reach)| self.spread(step, spoiled[value], reach)));
+                if turn == 0 && own.as_flattened().iter().any(|&margin| margin > MAX_MARGIN) {
+                    return Err(Obstacle::at(index, "together the calls read too far from their cell"));
+                }
+                for &(value, old) in &step.outputs {
+                    spoiled[usize::from(value)] =
+                        widest(old.map(|old| spoiled[usize::from(old)]).into_iter().chain([own]));
+                }
+            }
+            let margins = widest(spoiled.iter().copied());
+            all.push([0, 1].map(|axis| margins[axis].map(|margin| margin.next_multiple_of(ALIGNMENT[axis]))));
+            let before = spoiled.clone();
+            chain.carries().for_each(|(source, next)| spoiled[source] = before[next]);
+        }
+        Ok(all)
+    }
+
+    /// The margins of what a step makes from a read of a value that has these.
+    fn spread(&self, step: &Step, mut margins: Margins, reach: Reach) -> Margins {
+        let (starts, ends) = ([step.rect.x, step.rect.y], step.rect.reach().by_axis());
+        for axis in [0, 1] {
+            let (side, distance) = (usize::from(reach.offset[axis] > 0), u32::from(reach.offset[axis].unsigned_abs()));
+            let depth = [self.overlap.size[axis] - starts[axis], ends[axis]][side];
+            let stays_at_the_edge = self.overlap.borders[axis] == Border::Bounded && depth + distance <= EDGE_DEPTH;
+            margins[axis][side] += if stays_at_the_edge { 0 } else { distance };
+        }
+        margins
+    }
+}
+
+fn widest(margins: impl Iterator<Item = Margins>) -> Margins {
+    margins.fold(Margins::default(), |a, b| [0, 1].map(|axis| [0, 1].map(|side| a[axis][side].max(b[axis][side]))))
+}
+
+/// Only the components that the step uses count.
+fn near_reads(chain: &Chain, block: &[Stmt]) -> Reads {
+    let (mut near, mut reads) = (FxHashMap::default(), Reads::new());
+    ir::walk(block, &mut |stmt| {
+        let (used, only) = match stmt {
+            Stmt::Let(id, inst) => {
+                if let Kind::Near { input, reach } = inst.kind {
+                    near.insert(*id, (input, reach));
+                }
+                (&inst.args[..], inst.is(Op::CompositeExtract).then(|| inst.literals[0] as usize))
+            }
+            Stmt::Set(_, value) => (std::slice::from_ref(value), None),
+            _ => return,
+        };
+        for &(value, reach) in used.iter().filter_map(|id| near.get(id)) {
+            for component in (0..chain.values[value].cell.components()).filter(|&it| only.is_none_or(|only| only == it))
+            {
+                let reaches = reads.entry((value, component)).or_default();
+                reaches.extend((!reaches.contains(&reach)).then_some(reach));
+            }
+        }
+    });
+    reads
+}

@@ -1,0 +1,216 @@
+//! Writes the code of one cell for a whole chain: it fetches the sources, runs the steps turn after turn, and stores.
+
+use rspirv::spirv::Op;
+use rustc_hash::FxHashMap;
+
+use super::chain::{Chain, Step, Values};
+use super::flow::{Flow, Reads, rim_of};
+use super::fold;
+use super::handover::Handover;
+use crate::compiler::interface::Interface;
+use crate::compiler::ir::{Block, Code, Emit, Kind, Parameter, Reach, Rim, Slot, Stmt};
+use crate::compiler::lower::edges;
+use crate::compiler::schedule::{Border, Scratch, Seat, Tiling};
+use crate::compiler::spirv::{Id, Number};
+use crate::compiler::target::Target;
+use crate::error::{Result, ensure};
+use crate::rect::Rect;
+
+/// What a step has taken from its own cell and from others: by value, component and reach.
+type Taken = FxHashMap<(usize, usize, Reach), Slot>;
+
+pub(super) struct Weave<'a> {
+    pub(super) chain: &'a Chain,
+    pub(super) flow: &'a Flow,
+    pub(super) interface: &'a Interface,
+    pub(super) target: &'a Target,
+    /// The array that stands for each variable whose constants differ from turn to turn.
+    pub(super) varying: &'a FxHashMap<Id, Id>,
+    pub(super) stored: Values,
+}
+
+/// The places that the code has.
+struct Frame {
+    seat: Seat,
+    cell: [Id; 2],
+    scratch: Scratch,
+    /// The components of each value.
+    slots: Vec<Vec<Slot>>,
+}
+
+impl Frame {
+    fn get(&self, code: &mut Code<'_>, value: usize) -> Vec<Id> {
+        self.slots[value].iter().map(|&slot| code.get(slot)).collect()
+    }
+
+    fn set(&self, code: &mut Code<'_>, value: usize, components: &[Id]) {
+        self.slots[value].iter().zip(components).for_each(|(&slot, &component)| code.set(slot, component));
+    }
+}
+
+impl Weave<'_> {
+    pub(super) fn write(&self, code: &mut Code<'_>, steps: Vec<Block>, tiling: Tiling) -> Result<()> {
+        let (chain, (seat, cell)) = (self.chain, self.flow.overlap.seat(code, tiling));
+        let slots = chain.values.iter().map(|value| {
+            let ty = code.module.number_type(value.cell.scalar(), 1);
+            (0..value.cell.components()).map(|_| code.module.fresh_value(ty)).collect()
+        });
+        let slots = slots.collect();
+        let frame = Frame { seat, cell, slots, scratch: Scratch::declare(code.module, self.scratch_words(tiling)?) };
+        let underlays: Values =
+            chain.steps.iter().flat_map(|step| &step.outputs).flat_map(|it| it.1).map(usize::from).collect();
+        for source in chain.sources().filter(|&source| self.flow.held.with(underlays).has(source)) {
+            let texel = edges::near(code, self.interface, source, cell, Reach::default());
+            let components = code.split::<4>(texel);
+            frame.set(code, source, &components);
+        }
+
+        let zero = code.module.int(0);
+        let (turns, mut body) = (code.slot(zero), Code::new(code.module));
+        let turn = body.get(turns);
+        for ((step, reads), block) in chain.steps.iter().zip(&self.flow.reads).zip(steps) {
+            self.step(&mut body, &frame, (step, reads), block, turn)?;
+        }
+        if chain.repeats() {
+            let (next, last) = (body.with_int(Op::IAdd, turn, 1), body.parameter(Parameter::Turns));
+            let is_done = body.scalar(Op::SGreaterThanEqual, Number::Bool, &[next, last]);
+            body.when(is_done, |code| code.block.push(Stmt::Break));
+            body.set(turns, next);
+            let carried: Vec<_> = chain.carries().map(|(source, next)| (source, frame.get(&mut body, next))).collect();
+            carried.iter().for_each(|(source, components)| frame.set(&mut body, *source, components));
+            body.block = vec![Stmt::Loop(body.block)];
+        }
+        code.block.append(&mut body.block);
+
+        if let Some(fold) = chain.fold {
+            let (value, output) = (usize::from(fold.value), self.stored.iter().count() as u32);
+            let components = frame.get(code, value);
+            fold::write(code, fold, chain.values[value], &components, (output, cell));
+        }
+        if tiling.is_relayed() && self.flow.overlap.borders != [Border::Open; 2] {
+            code.op(Kind::Barrier, 0, &[]);
+        }
+        let outputs = self.stored.iter().map(|value| (chain.values[value].cell, frame.get(code, value))).collect();
+        self.flow.overlap.store(code, (&frame.seat, frame.scratch), outputs);
+        Ok(())
+    }
+
+    /// Enough for any step's rims at once, if the device has that much.
+    fn scratch_words(&self, tiling: Tiling) -> Result<u32> {
+        let rims = |reads: &Reads| reads.values().map(|reaches| rim_of(reaches).words(tiling)).collect::<Vec<_>>();
+        let mut uses: Vec<Vec<u32>> = self.flow.reads.iter().map(rims).collect();
+        uses.extend(tiling.is_relayed().then(|| vec![tiling.relay_words()]));
+        let limit = self.target.shared_words;
+        ensure!(uses.iter().flatten().all(|&words| words <= limit), Limit, "the variant needs too much shared memory");
+        Ok(uses.iter().map(|words| words.iter().sum::<u32>().min(limit)).max().unwrap_or(0))
+    }
+
+    fn step(
+        &self,
+        code: &mut Code<'_>,
+        frame: &Frame,
+        (step, reads): (&Step, &Reads),
+        block: Block,
+        turn: Id,
+    ) -> Result<()> {
+        for &(value, old) in &step.outputs {
+            let components = old.map(|old| frame.get(code, old.into()));
+            frame.set(code, value.into(), &components.unwrap_or_default());
+        }
+        let is_active = self.meets_tile(code, &frame.seat, step.rect);
+        let (taken, last_round) = exchange(code, frame, reads, is_active);
+        let handover = Handover::of(&block, code.module, self.target);
+        let mut inner = Code { module: code.module, block: last_round };
+        let is_in_box = self.is_in_box(&mut inner, frame.cell, step.rect);
+        inner.rewrite(block, &mut |code, inst| {
+            for arg in &mut inst.args {
+                *arg = self.varying.get(arg).map_or(*arg, |&array| code.part(array, turn));
+            }
+            Ok(match inst.kind {
+                Kind::Cell(axis) => Some(frame.cell[axis]),
+                Kind::Near { input, reach } if self.flow.held.has(input) => {
+                    // A texture gives the components that it lacks, and no driver can fold those.
+                    let missing = code.missing_components(self.chain.values[input].cell.scalar());
+                    let components = [0, 1, 2, 3].map(|component| match taken.get(&(input, component, reach)) {
+                        Some(&slot) => code.get(slot),
+                        None => code.like(Kind::Hidden, &[missing[component]]),
+                    });
+                    Some(code.vector(&components))
+                }
+                Kind::Near { input, reach } => Some(edges::near(code, self.interface, input, frame.cell, reach)),
+                Kind::Read { .. } => edges::spell_out(code, inst, self.interface, None),
+                Kind::Write { output, .. } => {
+                    let (value, old) = step.outputs[output as usize];
+                    for (component, &slot) in frame.slots[usize::from(value)].iter().enumerate() {
+                        let new = handover.component(code, inst.args[0], component);
+                        let old = old.map_or(new, |_| code.get(slot));
+                        let chosen = code.select(is_in_box, new, old);
+                        code.set(slot, chosen);
+                    }
+                    Some(0)
+                }
+                Kind::Discard => Some(0),
+                _ => None,
+            })
+        })?;
+        let inner = inner.block;
+        code.block.push(Stmt::If(is_active, inner, Block::new()));
+        Ok(())
+    }
+
+    fn is_in_box(&self, code: &mut Code<'_>, cell: [Id; 2], rect: Rect) -> Id {
+        let (starts, sides) = ([rect.x, rect.y], rect.size().by_axis());
+        let axes = [0, 1].into_iter().filter(|&axis| sides[axis] < self.flow.overlap.size[axis]);
+        let tests: Vec<Id> = axes.map(|axis| is_within(code, cell[axis], starts[axis] as i32, sides[axis])).collect();
+        code.all(tests)
+    }
+
+    /// Whether the tile has any cell of a box. Most tiles can skip the step of a small one.
+    fn meets_tile(&self, code: &mut Code<'_>, seat: &Seat, rect: Rect) -> Id {
+        let (starts, sides, overlap) = ([rect.x, rect.y], rect.size().by_axis(), &self.flow.overlap);
+        let is_narrow =
+            |&axis: &usize| 2 * sides[axis] < overlap.size[axis] && overlap.borders[axis] != Border::Periodic;
+        let tests = [0, 1].into_iter().filter(is_narrow).map(|axis| {
+            let before = seat.tiling.tile()[axis] - 1;
+            is_within(code, seat.tile[axis], starts[axis] as i32 - before as i32, sides[axis] + before)
+        });
+        let tests: Vec<Id> = tests.collect();
+        code.all(tests)
+    }
+}
+
+fn is_within(code: &mut Code<'_>, coordinate: Id, start: i32, length: u32) -> Id {
+    let past_start = code.with_int(Op::ISub, coordinate, start);
+    code.compare(Op::ULessThan, past_start, length as i32)
+}
+
+/// Gives a step what it reads, in as many rounds as the scratch needs. Returns the end of the last round unwritten.
+/// The barriers stay out of the branch on `is_active`, which llvmpipe 22 would get wrong.
+fn exchange(code: &mut Code<'_>, frame: &Frame, reads: &Reads, is_active: Id) -> (Taken, Block) {
+    let (tiling, [x, y], scratch) = (frame.seat.tiling, frame.seat.local, frame.scratch);
+    let (mut taken, mut borrows) = (Taken::default(), Block::new());
+    let mut reads = reads.iter().map(|(&key, reaches)| (key, reaches, rim_of(reaches))).peekable();
+    while reads.peek().is_some() {
+        code.block.push(Stmt::If(is_active, std::mem::take(&mut borrows), Block::new()));
+        let (mut shares, mut start) = (Block::new(), 0);
+        while let Some(((value, component), reaches, rim)) =
+            reads.next_if(|it| start + it.2.words(tiling) <= scratch.words)
+        {
+            let (rim, args) = (Rim { start, ..rim }, [code.get(frame.slots[value][component]), scratch.variable, x, y]);
+            start += rim.words(tiling);
+            shares.extend(code.nested(|code| _ = code.op(Kind::Share(rim), 0, &args)));
+            borrows.extend(code.nested(|code| {
+                for &reach in reaches {
+                    let scalar = code.like(Kind::Borrow(rim, reach), &args);
+                    taken.insert((value, component, reach), code.slot(scalar));
+                }
+            }));
+        }
+        if start > 0 {
+            code.op(Kind::Barrier, 0, &[]);
+            code.block.push(Stmt::If(is_active, shares, Block::new()));
+            code.op(Kind::Barrier, 0, &[]);
+        }
+    }
+    (taken, borrows)
+}

@@ -1,0 +1,140 @@
+//! Gives a cell a scalar of another cell of its tile. Within an invocation's block that costs nothing. The block's
+//! *rim*, which other invocations need, passes through shared memory.
+//!
+//! The rim lies there as two strips: some whole columns of the block, and some whole rows. Each has a word for every
+//! invocation side by side.
+
+use rspirv::spirv::Op;
+
+use super::scratch;
+use super::shape::Tiling;
+use super::walk::Walk;
+use crate::cell::Edge;
+use crate::compiler::ir::{Emit, Inst, Reach, Rim};
+use crate::compiler::spirv::{Id, Number};
+
+impl Rim {
+    /// Widens it for a read.
+    pub(crate) fn cover(&mut self, reach: Reach) {
+        for (depths, (offset, edge)) in self.depths.iter_mut().zip(reach.offset.into_iter().zip(reach.edges)) {
+            let (far, distance) = (usize::from(offset < 0), offset.unsigned_abs());
+            // At the side of the tile, a read that leaves it comes back to the block's own side.
+            let near = match edge {
+                Edge::Clamp => distance.min(1),
+                Edge::Mirror => distance,
+                _ => 0,
+            };
+            (depths[far], depths[1 - far]) = (depths[far].max(distance), depths[1 - far].max(near));
+        }
+    }
+
+    /// The columns and the rows that are in the strips. If every column is, no row needs to be.
+    pub(crate) fn lines(self, cells: [u32; 2]) -> [u32; 2] {
+        let [columns, rows] = [0, 1].map(|axis| cells[axis].min(self.depths[axis].map(u32::from).iter().sum()));
+        [columns, if columns == cells[0] { 0 } else { rows }]
+    }
+
+    pub(crate) fn words(self, tiling: Tiling) -> u32 {
+        let lines = self.lines(tiling.cells);
+        lines[0] * line_words(tiling, 0) + lines[1] * line_words(tiling, 1)
+    }
+}
+
+/// The words of one column or one row of all blocks. The spare word keeps an invocation at the tile's side, which reads
+/// its own block, out of its neighbour's bank.
+fn line_words(Tiling { group, cells, .. }: Tiling, axis: usize) -> u32 {
+    cells[1 - axis] * group[0] * group[1] + 1
+}
+
+/// A cell's place on one axis: its invocation's in the group, and its own in the block.
+#[derive(Clone, Copy)]
+struct Spot {
+    invocation: Id,
+    cell: Id,
+}
+
+impl Walk<'_> {
+    fn tiling(&self) -> Tiling {
+        self.schedule.tiling().expect("only a work group has shared memory")
+    }
+
+    /// Puts the rim of every block into shared memory.
+    pub(super) fn share(&mut self, rim: Rim, inst: &Inst) {
+        let (cells, lines) = (self.tiling().cells, rim.lines(self.tiling().cells));
+        for cell in self.cells.active.clone() {
+            let place = self.cells.all[cell].offset;
+            let [value, scratch, x, y] = [0, 1, 2, 3].map(|arg| self.value(cell, inst.args[arg]));
+            let spots = [0, 1].map(|axis| self.spot(axis, [x, y][axis], place[axis], Edge::Default).0);
+            for axis in [0, 1].into_iter().filter(|&axis| lines[axis] > 0) {
+                let [low, high] = rim.depths[axis].map(i32::from);
+                if place[axis] < low || place[axis] >= cells[axis] as i32 - high {
+                    let index = self.index(rim, axis, spots);
+                    scratch::store(&mut self.values, scratch, index, value);
+                }
+            }
+        }
+    }
+
+    /// The scalar of the cell at `reach` from this one.
+    pub(super) fn borrow(&mut self, cell: usize, rim: Rim, reach: Reach, inst: &Inst) -> Id {
+        let (cells, own) = (self.tiling().cells, self.cells.all[cell].offset);
+        let place = [0, 1].map(|axis| own[axis] + i32::from(reach.offset[axis]));
+        if let Some(other) = self.cells.all.iter().position(|other| other.offset == place) {
+            return self.value(other, inst.args[0]);
+        }
+        let [scratch, x, y] = [1, 2, 3].map(|arg| self.value(cell, inst.args[arg]));
+        let spots = [0, 1].map(|axis| self.spot(axis, [x, y][axis], place[axis], reach.edges[axis]));
+        let is_in_a_row = (0..cells[0] as i32).contains(&place[0]) && rim.lines(cells)[1] > 0;
+        let index = self.index(rim, usize::from(is_in_a_row), spots.map(|(spot, _)| spot));
+        let values = &mut self.values;
+        let scalar = *self.borrowed.entry(index).or_insert_with(|| scratch::load(values, scratch, index, inst.ty));
+        let (is_inside, zero) = (values.all(spots.into_iter().flat_map(|spot| spot.1)), values.module.zero(inst.ty));
+        values.select(is_inside, scalar, zero)
+    }
+
+    /// The cell that lies at `place` from the start of this invocation's block. Where the array has zeros around it,
+    /// also whether there is one.
+    fn spot(&mut self, axis: usize, local: Id, place: i32, edge: Edge) -> (Spot, Option<Id>) {
+        let (tiling, code) = (self.tiling(), &mut self.values);
+        let [group, cells, side] = [tiling.group, tiling.cells, tiling.tile()].map(|sides| sides[axis] as i32);
+        let cell = code.module.int(place.rem_euclid(cells));
+        if (0..cells).contains(&place) {
+            return (Spot { invocation: local, cell }, None);
+        }
+        let blocks = code.with_int(Op::IAdd, local, place.div_euclid(cells));
+        if !matches!(edge, Edge::Clamp | Edge::Mirror) {
+            let ahead = code.with_int(Op::IAdd, local, place.div_euclid(cells).rem_euclid(group));
+            let is_inside = (edge == Edge::Zero).then(|| code.compare(Op::ULessThan, blocks, group));
+            return (Spot { invocation: code.with_int(Op::UMod, ahead, group), cell }, is_inside);
+        }
+        let start = code.with_int(Op::IMul, local, cells);
+        let (at, end) = (code.with_int(Op::IAdd, start, place), if place < 0 { 0 } else { side - 1 });
+        let outside = match edge {
+            Edge::Clamp => code.module.int(end),
+            _ => {
+                let doubled = code.module.int(2 * end + place.signum());
+                code.scalar(Op::ISub, Number::Int, &[doubled, at])
+            }
+        };
+        let is_inside = code.compare(Op::ULessThan, blocks, group);
+        let at = code.select(is_inside, at, outside);
+        let cell = if cells == 1 { cell } else { code.with_int(Op::UMod, at, cells) };
+        (Spot { invocation: code.with_int(Op::UDiv, at, cells), cell }, None)
+    }
+
+    /// The word that holds a cell, in the strip of columns or in that of rows.
+    fn index(&mut self, rim: Rim, axis: usize, spots: [Spot; 2]) -> Id {
+        let (tiling, code) = (self.tiling(), &mut self.values);
+        let (lines, mut line) = (rim.lines(tiling.cells), spots[axis].cell);
+        let left_out = tiling.cells[axis] - lines[axis];
+        if left_out > 0 {
+            let is_low = code.compare(Op::SLessThan, line, rim.depths[axis][0].into());
+            let high = code.with_int(Op::ISub, line, left_out as i32);
+            line = code.select(is_low, line, high);
+        }
+        let index = code.multiply_add(spots[1].invocation, tiling.group[0], spots[0].invocation);
+        let index = code.multiply_add(line, line_words(tiling, axis), index);
+        let index = code.multiply_add(spots[1 - axis].cell, tiling.group[0] * tiling.group[1], index);
+        code.with_int(Op::IAdd, index, (rim.start + axis as u32 * lines[0] * line_words(tiling, 0)) as i32)
+    }
+}

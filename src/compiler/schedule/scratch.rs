@@ -1,0 +1,37 @@
+//! A work group's shared memory: one array of words, which each use takes over in its turn.
+
+use rspirv::dr::Operand;
+use rspirv::spirv::{Op, StorageClass};
+
+use crate::compiler::ir::Emit;
+use crate::compiler::spirv::{Id, Module, Number};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Scratch {
+    pub(crate) variable: Id,
+    pub(crate) words: u32,
+}
+
+impl Scratch {
+    pub(crate) fn declare(module: &mut Module, words: u32) -> Self {
+        let operands = [module.number_type(Number::Int, 1), module.uint(words.max(1))].map(Operand::IdRef);
+        let array = module.intern(Op::TypeArray, None, operands.into());
+        Self { variable: module.add_named_variable("scratch", StorageClass::Workgroup, array), words }
+    }
+}
+
+fn recast(code: &mut impl Emit, value: Id, ty: Id) -> Id {
+    if code.module().type_of(value) == ty { value } else { code.op(Op::Bitcast, ty, &[value]) }
+}
+
+pub(super) fn store(code: &mut impl Emit, scratch: Id, index: Id, scalar: Id) {
+    let int = code.module().number_type(Number::Int, 1);
+    let args = [code.part(scratch, index), recast(code, scalar, int)];
+    code.op(Op::Store, 0, &args);
+}
+
+pub(super) fn load(code: &mut impl Emit, scratch: Id, index: Id, ty: Id) -> Id {
+    let pointer = code.part(scratch, index);
+    let word = code.load(pointer);
+    recast(code, word, ty)
+}

@@ -1,0 +1,124 @@
+//! A fused shader, and its launch for a group.
+
+use std::rc::Rc;
+
+use crate::compiler::fusion::{Chain, Values};
+use crate::compiler::interface::{MARGINS, TURNS};
+use crate::error::Result;
+use crate::extent::Extent;
+use crate::gl::texture::Texture;
+use crate::id::ArrayId;
+use crate::rect::Rect;
+use crate::runtime::launcher::{Call, Executable};
+use crate::runtime::plan::Planner;
+use crate::runtime::store::{Stepwise, Store, Wanted};
+use crate::runtime::tuning::Racetrack;
+
+pub(super) struct Fused {
+    pub(super) executable: Rc<Executable>,
+    /// The values that it stores.
+    pub(super) stored: Values,
+    /// The words of a turn that it takes from the first turn for all.
+    pub(super) steady: Vec<usize>,
+    /// The turns of a launch at which it is fastest.
+    pub(super) turns: usize,
+    /// Those of one turn.
+    pub(super) seconds: f64,
+}
+
+/// Room for the arrays that a launch writes, so that it allocates nothing.
+#[derive(Default)]
+pub(super) struct Targets {
+    stored: Vec<ArrayId>,
+    owed: Vec<(ArrayId, Wanted)>,
+}
+
+/// A texture for the totals of the chain's fold, if it has one.
+pub(super) fn totals(chain: &Chain, track: &Racetrack) -> Result<Option<Rc<Texture>>> {
+    let texture = chain.fold.map(|fold| {
+        let (cell, size) = (chain.values[usize::from(fold.value)].cell, chain.size());
+        track.pool.take(cell, Extent { height: size.height.div_ceil(fold.rows), ..size })
+    });
+    texture.transpose()
+}
+
+impl Fused {
+    pub(super) fn can_make(&self, turns: usize) -> bool {
+        let shader = &self.executable.shader;
+        shader.overlap.as_ref().is_some_and(|overlap| overlap.lay(shader.variant.tile().into(), turns).is_some())
+    }
+
+    /// Launches it on the call's textures. It [can make](Self::can_make) the turns.
+    pub(super) fn launch(&self, stepwise: &Stepwise, call: &mut Call, turns: usize, track: &Racetrack) -> Result<()> {
+        let (shader, tile) = (&self.executable.shader, self.executable.shader.variant.tile());
+        let laid = shader.overlap.as_ref().and_then(|overlap| overlap.lay(tile.into(), turns));
+        let (margins, [across, down]) = laid.expect("it can make the turns");
+        call.rect = Rect::new(0, 0, across * tile.0, down * tile.1);
+        call.describe(&stepwise.layout.interface);
+        call.parameters[TURNS] = turns as u32;
+        call.parameters[MARGINS..][..4].copy_from_slice(margins.as_flattened());
+        track.launcher.launch(&self.executable, call).map(drop)
+    }
+
+    /// Runs the turns that the planner has counted. If it fails, running them one by one is still right.
+    pub(super) fn run(
+        &self,
+        (stepwise, call, targets): (&Rc<Stepwise>, &mut Call, &mut Targets),
+        (planner, turns): (&Planner, usize),
+        store: &mut Store,
+        track: &Racetrack,
+    ) -> Result<()> {
+        let outcome = self.connect((&stepwise.chain, call, targets), planner, store, track);
+        let outcome = outcome.and_then(|()| self.launch(stepwise, call, turns, track)).map(|()| {
+            let arrays = &mut store.arrays;
+            arrays.defer(stepwise, call, turns, &targets.owed);
+            call.inputs.clear();
+            let totals = stepwise.chain.fold.zip(call.outputs.get(targets.stored.len()).cloned());
+            targets
+                .stored
+                .iter()
+                .zip(call.outputs.drain(..))
+                .for_each(|(&array, texture)| arrays.replace(array, texture));
+            targets.owed.drain(..).for_each(|(array, wanted)| arrays.replace(array, wanted.texture));
+            if let Some((fold, totals)) = totals {
+                arrays.keep_totals(planner.last_arrays()[usize::from(fold.value)], fold.operation, totals);
+            }
+        });
+        call.release();
+        targets.stored.clear();
+        targets.owed.clear();
+        outcome
+    }
+
+    fn connect(
+        &self,
+        (chain, call, targets): (&Chain, &mut Call, &mut Targets),
+        planner: &Planner,
+        store: &mut Store,
+        track: &Racetrack,
+    ) -> Result<()> {
+        connect_sources(chain, call, planner, store)?;
+        targets.stored.extend(self.stored.iter().map(|value| planner.last_arrays()[value]));
+        // The textures that earlier groups kept for these come back to the pool in time to be used again.
+        let unread = planner
+            .written()
+            .iter()
+            .filter(|written| !chain.sources().any(|it| planner.first_arrays()[it] == written.array));
+        unread.for_each(|written| store.arrays.abandon(written.array));
+        for &array in &targets.stored {
+            call.outputs.push(store.arrays.successor(array, &call.inputs)?);
+        }
+        for written in planner.written().iter().filter(|written| !targets.stored.contains(&written.array)) {
+            let texture = store.arrays.successor(written.array, &call.inputs)?;
+            targets.owed.push((written.array, Wanted { turn: written.turn, value: written.value, texture }));
+        }
+        call.outputs.extend(totals(chain, track)?);
+        Ok(())
+    }
+}
+
+pub(super) fn connect_sources(chain: &Chain, call: &mut Call, planner: &Planner, store: &mut Store) -> Result<()> {
+    chain
+        .sources()
+        .try_for_each(|source| store.arrays.source(planner.first_arrays()[source]).map(|it| call.inputs.push(it)))
+}

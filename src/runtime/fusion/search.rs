@@ -1,0 +1,281 @@
+//! Looks for a site's fastest fused shader, within its budget, and keeps the outcome on disk.
+
+use std::rc::Rc;
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+
+use super::candidates;
+use super::fused::Fused;
+use super::trial::Trial;
+use crate::cache::Key;
+use crate::compiler::fusion::{Fusion, Obstacle, Values};
+use crate::compiler::{Shader, Variant};
+use crate::error::Result;
+use crate::gl::program::Binary;
+use crate::os::thread::Task;
+use crate::runtime::launcher::{Call, Executable};
+use crate::runtime::store::Stepwise;
+use crate::runtime::tuning::{Agenda, Budget, Build, Tuner, Verdict};
+
+/// A search may hold up the calls for this share of their time. Meanwhile their kernels' own searches rest.
+const SHARE: f64 = 0.12;
+/// About what it takes to survey a chain, or to write its GLSL.
+const SURVEY_SECONDS: f64 = 0.003;
+/// The calls one by one are timed this often, and the least counts.
+const TIMINGS: u32 = 3;
+/// A shader must take less than this share of the time of the one before it, or of the calls.
+const MARGIN: f64 = 0.97;
+/// After this many losses to the calls, the chain is cut in two.
+const MAX_LOSSES: u32 = 2;
+/// A longer turn stays in parts on a device with a watchdog.
+const MAX_WATCHED_SECONDS: f64 = 0.1;
+
+#[derive(Serialize, Deserialize)]
+struct SavedShader {
+    shader: Shader,
+    binary: Option<Binary>,
+    steady: Vec<usize>,
+    turns: usize,
+    seconds: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    best: Option<SavedShader>,
+    stored: Values,
+    untried: Vec<Variant>,
+    obstacle: Option<Obstacle>,
+}
+
+enum Stage {
+    Surveying(Task<Result<Vec<Variant>, Obstacle>>),
+    /// With what the shader is made for.
+    Building(Build, Fusion),
+}
+
+/// The group at hand.
+pub(super) trait Occasion {
+    /// What a shader for it may assume now.
+    fn fusion(&self, stored: Values) -> Fusion;
+    /// Whether a shader that was made for these steady words, and assumed these, is right for it.
+    fn suits(&self, steady: &[usize], shader: &Shader) -> bool;
+    /// Its calls one by one, and a call with its sources and constants.
+    fn connect(&mut self) -> Result<(Rc<Stepwise>, Call)>;
+    /// The most turns that any group has had.
+    fn most_turns(&self) -> usize;
+}
+
+pub(super) struct Search {
+    pub(super) best: Option<Fused>,
+    pub(super) obstacle: Option<Obstacle>,
+    /// What a shader must store.
+    pub(super) stored: Values,
+    pub(super) budget: Budget,
+    /// Those of a turn.
+    unfused_seconds: f64,
+    timings: u32,
+    losses: u32,
+    agenda: Agenda,
+    stage: Option<Stage>,
+    key: Key,
+    /// A line for each trial.
+    pub(super) history: String,
+}
+
+impl Search {
+    pub(super) fn new(key: Key, results: Values, tuner: &Tuner, uses_cache: bool) -> Self {
+        let saved = uses_cache.then(|| tuner.cache.load::<Saved>(key)).flatten().and_then(|saved| {
+            let best = saved.best.map(|SavedShader { shader, binary, steady, turns, seconds }| {
+                Executable::link(&tuner.gl, shader, binary).map(|executable| Fused {
+                    executable,
+                    stored: saved.stored,
+                    steady,
+                    turns,
+                    seconds,
+                })
+            });
+            Some((best.transpose().ok()?, saved.stored, Some(saved.untried), saved.obstacle))
+        });
+        let (best, stored, untried, obstacle) = saved.unwrap_or((None, results, None, None));
+        Self {
+            best,
+            obstacle,
+            stored,
+            budget: Budget::with_share(SHARE),
+            unfused_seconds: f64::INFINITY,
+            timings: 0,
+            losses: 0,
+            agenda: Agenda::new(untried, tuner.searches),
+            stage: None,
+            key,
+            history: String::new(),
+        }
+    }
+
+    pub(super) fn is_settled(&self) -> bool {
+        self.obstacle.is_some() || self.agenda.is_settled()
+    }
+
+    /// Whether the next group should be timed, as it runs one by one.
+    pub(super) fn wants_timing(&self) -> bool {
+        let is_compiled = |stage: &Stage| matches!(stage, Stage::Building(Build::Compiling(_) | Build::Linked(_), _));
+        self.best.is_none() && self.timings < TIMINGS && self.stage.as_ref().is_some_and(is_compiled)
+    }
+
+    pub(super) fn note_timing(&mut self, seconds_a_turn: f64) {
+        (self.unfused_seconds, self.timings) = (self.unfused_seconds.min(seconds_a_turn), self.timings + 1);
+    }
+
+    /// For when no shader so far will do.
+    pub(super) fn restart(&mut self) {
+        (self.best, self.stage, self.losses) = (None, None, 0);
+        self.agenda.restart();
+    }
+
+    pub(super) fn give_up(&mut self, obstacle: Obstacle, tuner: &Tuner) {
+        self.restart();
+        self.obstacle = Some(obstacle);
+        self.save(tuner);
+    }
+
+    /// Builds a candidate here and now, and adopts it with no trial.
+    pub(super) fn force(&mut self, choice: usize, occasion: &mut impl Occasion, tuner: &Tuner) {
+        let fusion = occasion.fusion(self.stored);
+        let (theirs, is_gpu) = (fusion.clone(), tuner.gl.caps.info.is_gpu);
+        let shader = Task::run(move || {
+            Ok(candidates::list(&theirs, is_gpu, true)?.and_then(|candidates| {
+                let mut in_order = candidates.iter().cycle().skip(choice % candidates.len()).take(candidates.len());
+                in_order
+                    .find_map(|&variant| theirs.generate(variant).ok())
+                    .ok_or_else(|| candidates::none_fits(&theirs))
+            }))
+        });
+        let linked = shader.and_then(|shader| match shader {
+            Ok(shader) => occasion.connect().and(Executable::link(&tuner.gl, shader, None)).map(Ok),
+            Err(obstacle) => Ok(Err(obstacle)),
+        });
+        match linked.unwrap_or_else(|cause| Err(candidates::in_parts(&fusion, cause.to_string()))) {
+            Ok(executable) => {
+                let mut fused = fused(executable, &fusion);
+                fused.turns = (1..=4 + choice).rfind(|&turns| fused.can_make(turns)).unwrap_or(1);
+                self.best = Some(fused);
+                self.agenda.give_up();
+            }
+            Err(obstacle) => self.obstacle = Some(obstacle),
+        }
+    }
+
+    /// Moves the challenger on by one stage, if that is due. Returns whether to go on at once.
+    pub(super) fn step(&mut self, occasion: &mut impl Occasion, tuner: &Tuner) -> bool {
+        let (budget, trial_seconds) = (&self.budget, 4.0 * self.budget.seconds_per_call().min(0.005));
+        let is_worth_compiling = |shader: &Shader| {
+            budget.affords(budget.price_of_compile(shader.instructions, tuner.venue(), trial_seconds), false)
+        };
+        let is_ready = match &mut self.stage {
+            None => budget.affords(SURVEY_SECONDS, false),
+            Some(Stage::Surveying(task)) => tuner.may_collect(task),
+            Some(Stage::Building(Build::Linked(_), _)) => self.best.is_some() || self.timings >= TIMINGS,
+            Some(Stage::Building(build, _)) => build.is_ready(tuner, is_worth_compiling),
+        };
+        if !is_ready {
+            return false;
+        }
+        let is_trial = matches!(self.stage, Some(Stage::Building(Build::Linked(_), _)));
+        if is_trial {
+            tuner.gl.wait_idle();
+        }
+        let start = Instant::now();
+        if let Err(cause) = self.advance(occasion, tuner) {
+            self.history +=
+                &self.agenda.challenger().map_or(String::new(), |it| format!("tried fused: {it}: {cause}\n"));
+            self.dismiss(false, occasion, tuner);
+        }
+        self.budget.spend(start.elapsed().as_secs_f64(), false);
+        !is_trial
+    }
+
+    fn advance(&mut self, occasion: &mut impl Occasion, tuner: &Tuner) -> Result<()> {
+        match self.stage.take() {
+            None => {
+                let (fusion, is_gpu) = (occasion.fusion(self.stored), tuner.gl.caps.info.is_gpu);
+                let theirs = fusion.clone();
+                self.stage = Some(match self.agenda.challenger() {
+                    None => Stage::Surveying(Task::start(move || candidates::list(&theirs, is_gpu, false))?),
+                    Some(variant) => {
+                        Stage::Building(Build::Generating(Task::start(move || theirs.generate(variant))?), fusion)
+                    }
+                });
+            }
+            Some(Stage::Surveying(task)) => match task.finish()? {
+                Ok(candidates) => self.agenda.list(candidates),
+                Err(obstacle) => self.give_up(obstacle, tuner),
+            },
+            Some(Stage::Building(Build::Linked(executable), fusion)) => {
+                let challenger = fused(executable, &fusion);
+                match occasion.suits(&challenger.steady, &challenger.executable.shader) {
+                    true => self.race(challenger, occasion, tuner)?,
+                    false => self.restart(),
+                }
+            }
+            Some(Stage::Building(build, fusion)) => {
+                let (build, background_seconds) = build.advance(tuner)?;
+                self.budget.spend(self.budget.stall_seconds(background_seconds), false);
+                self.stage = Some(Stage::Building(build, fusion));
+            }
+        }
+        Ok(())
+    }
+
+    fn race(&mut self, mut challenger: Fused, occasion: &mut impl Occasion, tuner: &Tuner) -> Result<()> {
+        let (stepwise, call) = occasion.connect()?;
+        let mut trial = Trial::new(&stepwise, call, &challenger, &tuner.racetrack)?;
+        let seconds = trial.choose_turns(&mut challenger, occasion.most_turns())?;
+        let to_beat = match &self.best {
+            Some(best) => trial.time(best, best.turns.min(occasion.most_turns()))?,
+            None => self.unfused_seconds + trial.saved_by_fold()?,
+        };
+        let is_safe = !tuner.gl.caps.has_watchdog || seconds * challenger.turns as f64 <= MAX_WATCHED_SECONDS;
+        let verdict = match seconds / to_beat {
+            share if !(share < MARGIN && is_safe) => Verdict::NotFaster(share),
+            _ if !trial.agrees(&challenger)? => Verdict::Differs,
+            share => Verdict::Adopted(share),
+        };
+        self.history +=
+            &format!("tried fused: {}, {} turns: {verdict}\n", challenger.executable.shader.variant, challenger.turns);
+        match verdict {
+            Verdict::Adopted(_) => self.best = Some(Fused { seconds, ..challenger }),
+            _ => self.losses += 1,
+        }
+        self.dismiss(true, occasion, tuner);
+        Ok(())
+    }
+
+    fn dismiss(&mut self, had_trial: bool, occasion: &impl Occasion, tuner: &Tuner) {
+        let is_progress = self.agenda.dismiss(had_trial);
+        if self.best.is_none() && (self.agenda.is_settled() || self.losses >= MAX_LOSSES) {
+            self.give_up(candidates::in_parts(&occasion.fusion(self.stored), "no fused shader was faster"), tuner);
+        } else if is_progress && self.best.is_some() {
+            self.save(tuner);
+        }
+    }
+
+    fn save(&self, tuner: &Tuner) {
+        if tuner.cache.is_enabled() {
+            let best = self.best.as_ref().map(|Fused { executable, steady, turns, seconds, .. }| SavedShader {
+                shader: executable.shader.clone(),
+                binary: executable.program.binary(),
+                steady: steady.clone(),
+                turns: *turns,
+                seconds: *seconds,
+            });
+            let (untried, obstacle) = (self.agenda.left(), self.obstacle.clone());
+            tuner.cache.store(self.key, &Saved { best, stored: self.stored, untried, obstacle });
+        }
+    }
+}
+
+fn fused(executable: Rc<Executable>, Fusion { chain, steady, stored, .. }: &Fusion) -> Fused {
+    let steady = (0..steady.len()).filter(|&word| chain.repeats() && steady[word].is_some()).collect();
+    Fused { executable, stored: *stored, steady, turns: 1, seconds: 0.0 }
+}

@@ -1,0 +1,138 @@
+//! Times a fused shader on a group's real sources, into scratch textures, and checks it against the calls one by one.
+
+use std::rc::Rc;
+use std::time::Instant;
+
+use super::fused::{Fused, totals};
+use crate::error::Result;
+use crate::extent::{Extent, Point};
+use crate::gl::texture::Texture;
+use crate::rect::Rect;
+use crate::runtime::kernels;
+use crate::runtime::launcher::Call;
+use crate::runtime::store::{Stepwise, Wanted};
+use crate::runtime::tuning::Racetrack;
+
+const TURNS: [usize; 9] = [2, 3, 4, 6, 8, 12, 16, 24, 32];
+/// A shorter launch is repeated, to be timed.
+const MIN_TIMED_SECONDS: f64 = 0.0003;
+/// No launch gets more turns than fit in this time, which is safe from any watchdog.
+const MAX_LAUNCH_SECONDS: f64 = 0.05;
+
+pub(super) struct Trial<'a> {
+    stepwise: &'a Stepwise,
+    call: Call,
+    track: &'a Racetrack,
+}
+
+impl<'a> Trial<'a> {
+    /// `call` has the sources, and the constants of a first turn.
+    pub(super) fn new(stepwise: &'a Stepwise, mut call: Call, fused: &Fused, track: &'a Racetrack) -> Result<Self> {
+        let (chain, first) = (&stepwise.chain, stepwise.layout.turn(0));
+        for turn in (1..).take_while(|&turn| fused.can_make(turn + 1)) {
+            call.parameters.copy_within(first.clone(), stepwise.layout.turn(turn).start);
+        }
+        for value in fused.stored.iter() {
+            call.outputs.push(track.pool.take(chain.values[value].cell, chain.size())?);
+        }
+        call.outputs.extend(totals(chain, track)?);
+        Ok(Self { stepwise, call, track })
+    }
+
+    /// The seconds of one turn, in launches of this many.
+    pub(super) fn time(&mut self, fused: &Fused, turns: usize) -> Result<f64> {
+        let (stepwise, track) = (self.stepwise, self.track);
+        Ok(seconds(track, || fused.launch(stepwise, &mut self.call, turns, track))? / turns as f64)
+    }
+
+    /// Gives the shader the turns at which it is fastest, up to `limit`, and returns the seconds of one.
+    pub(super) fn choose_turns(&mut self, fused: &mut Fused, limit: usize) -> Result<f64> {
+        // The first launch may still have to compile.
+        fused.launch(self.stepwise, &mut self.call, 1, self.track)?;
+        let (mut best, mut losses) = (f64::INFINITY, 0);
+        for turns in TURNS.map(|turns| turns.min(limit)) {
+            if turns == fused.turns && best.is_finite() || !fused.can_make(turns) || losses == 2 {
+                break;
+            }
+            let seconds = self.time(fused, turns)?;
+            if seconds < best && (best.is_infinite() || seconds * turns as f64 <= MAX_LAUNCH_SECONDS) {
+                (best, fused.turns, losses) = (seconds, turns, 0);
+            } else {
+                losses += 1;
+            }
+        }
+        Ok(best)
+    }
+
+    /// The seconds that the fold, if there is one, takes off the reduction after it.
+    pub(super) fn saved_by_fold(&self) -> Result<f64> {
+        let Some(fold) = self.stepwise.chain.fold else { return Ok(0.0) };
+        let (track, chain) = (self.track, &self.stepwise.chain);
+        let whole = track.pool.take(chain.values[usize::from(fold.value)].cell, chain.size())?;
+        let [alone, folded] =
+            [Some(&whole), None].map(|whole| seconds(track, || self.reduce(whole).map(|it| track.pool.give_back(it))));
+        track.pool.give_back(whole);
+        Ok(alone? - folded?)
+    }
+
+    /// Reduces the `whole` value of the fold, or else the totals that the launch left.
+    fn reduce(&self, whole: Option<&Rc<Texture>>) -> Result<Rc<Texture>> {
+        let (chain, totals) = (&self.stepwise.chain, self.call.outputs.last().expect("there is a fold"));
+        let (operation, result) =
+            (chain.fold.expect("there is a fold").operation, self.track.pool.take(totals.cell, Extent::CELL)?);
+        let terms =
+            whole.map_or_else(|| kernels::Terms::Totals(totals.clone()), |whole| kernels::Terms::Cells(whole.clone()));
+        kernels::reduce(&self.track.kernels, operation, terms, Rect::sized(chain.size()), &result, Point::ORIGIN)?;
+        Ok(result)
+    }
+
+    pub(super) fn agrees(&mut self, fused: &Fused) -> Result<bool> {
+        let (track, chain) = (self.track, &self.stepwise.chain);
+        // What an earlier launch left must not stand in for a cell that this one fails to store.
+        self.call.outputs.iter().try_for_each(|output| kernels::clear(&track.kernels, output))?;
+        fused.launch(self.stepwise, &mut self.call, fused.turns, track)?;
+        let folded = chain.fold.map(|fold| usize::from(fold.value));
+        let wanted = fused.stored.with(folded.into_iter().collect()).iter().map(|value| {
+            Ok(Wanted {
+                turn: fused.turns - 1,
+                value,
+                texture: track.pool.take(chain.values[value].cell, chain.size())?,
+            })
+        });
+        let wanted = wanted.collect::<Result<Vec<_>>>()?;
+        self.stepwise.run(&track.kernels, &self.call, &wanted)?;
+
+        let expected =
+            |value: usize| &wanted.iter().find(|wanted| wanted.value == value).expect("it was wanted").texture;
+        let mut pairs: Vec<_> =
+            fused.stored.iter().zip(&self.call.outputs).map(|(it, got)| [expected(it).clone(), got.clone()]).collect();
+        if let Some(value) = folded {
+            pairs.push([self.reduce(Some(expected(value)))?, self.reduce(None)?]);
+        }
+        let agree = pairs.iter().try_fold(true, |agree, [a, b]| {
+            Ok(agree
+                && kernels::are_equal(&track.kernels, &mut track.transfers.borrow_mut(), [a, b], Rect::sized(a.size))?)
+        });
+        wanted.into_iter().for_each(|wanted| track.pool.give_back(wanted.texture));
+        agree
+    }
+}
+
+impl Drop for Trial<'_> {
+    fn drop(&mut self) {
+        self.call.outputs.drain(..).for_each(|texture| self.track.pool.give_back(texture));
+    }
+}
+
+/// What `work` takes on an idle device: the less of a single run and the mean of a few.
+fn seconds(track: &Racetrack, mut work: impl FnMut() -> Result<()>) -> Result<f64> {
+    let mut mean_of = |repeats: u32| {
+        track.gl.wait_idle();
+        let start = Instant::now();
+        (0..repeats).try_for_each(|_| work())?;
+        track.gl.wait_idle();
+        Ok(start.elapsed().as_secs_f64() / f64::from(repeats))
+    };
+    let single: f64 = mean_of(1)?;
+    Ok(single.min(mean_of((MIN_TIMED_SECONDS / single).clamp(1.0, 32.0) as u32)?))
+}
