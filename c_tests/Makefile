@@ -63,6 +63,9 @@ $(BUILD)/topics/host_glx: LDLIBS += -lGL -lX11
 $(BUILD)/topics/host_state: LDLIBS += -lm
 $(BUILD)/topics/model: $(wildcard topics/api/model/*)
 $(BUILD)/topics/model: LDLIBS += $(wildcard topics/api/model/*.c)
+$(BUILD)/topics/fusion: $(wildcard topics/computes/fusion/*)
+$(BUILD)/topics/fusion: LDLIBS += $(wildcard topics/computes/fusion/*.c)
+$(BUILD)/topics/model $(BUILD)/topics/fusion: $(BUILD)/harness/chance.o
 $(BUILD)/topics/%: %.c $(HARNESS) $(SHARED) | $(BUILD)/topics
 	$(c89) -D_GNU_SOURCE -pthread $< $(filter %.o,$^) -o $@ $(SEARCH) -lgpcogl $(LDLIBS)
 

@@ -6,16 +6,17 @@
 # scenarios  each exit, fork and dlclose scenario, RUNS times (200), on all cores
 # resources  1,000 contexts, 100,000 arrays, 100,000 programs and a million queued computes
 # model      a million random calls
+# fusion     200 random sequences, fused and unfused
 # limits     the times of the refusals, and shaders just below each limit
 # sanitize   every topic under AddressSanitizer and LeakSanitizer; it compiles them, so it needs their headers
 #
-# With no PART it runs them all. The SOAK_ variables below replace the counts.
+# With no PART it runs them all. The variables below replace the counts.
 set -u
 
 build=${1:?usage: soak.sh BUILD-FOLDER [RUNS [PART...]]}
 runs=${2:-200}
 parts=("${@:3}")
-[ $# -gt 2 ] || parts=(scenarios resources model limits sanitize)
+[ $# -gt 2 ] || parts=(scenarios resources model fusion limits sanitize)
 here=$(cd "$(dirname "$0")" && pwd)
 . "$here/tools/logs.sh"
 export SOAK_FIGURES=$scratch/figures scratch
@@ -50,6 +51,10 @@ part_resources() {
 
 part_model() {
 	SOAK_CALLS=${SOAK_CALLS:-1000000} run_one "$build/topics/model"
+}
+
+part_fusion() {
+	FUSION_SEEDS=${FUSION_SEEDS:-200} run_one "$build/topics/fusion"
 }
 
 part_limits() {

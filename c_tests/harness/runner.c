@@ -7,7 +7,7 @@
 
 #include "harness.h"
 
-enum { USUAL_SECONDS = 120, STDERR_SHOWN = 1500 };
+enum { USUAL_SECONDS = 120, STDERR_SHOWN = 20000 };
 
 gpcogl_t *ctx;
 static const test_t *current;

@@ -5,21 +5,9 @@
 enum { MOVES_PER_CONTEXT = 20000 };
 
 int complaints;
-static uint32_t state;
 static unsigned possible_errors;
 static long moves, refusals;
 static int timer_runs;
-
-int below(int bound)
-{
-	state = after_turns(state, 1);
-	return (int)(state >> 12) % bound;
-}
-
-int between(int low, int high)
-{
-	return low + below(high - low + 1);
-}
 
 int rarely(void)
 {
@@ -93,7 +81,7 @@ static void random_calls_agree_with_the_model(void)
 	};
 	long count = setting("SOAK_CALLS", 500);
 
-	state = (uint32_t)setting("SOAK_SEED", 1);
+	seed_chance((uint32_t)setting("SOAK_SEED", 1));
 	gpcogl_set_log(count_complaint, NULL);
 	for (moves = 0; moves < count; moves++) {
 		if (moves % MOVES_PER_CONTEXT == 0)

@@ -3,12 +3,10 @@
 #ifndef WORLD_H
 #define WORLD_H
 
-#include "harness/harness.h"
+#include "harness/chance.h"
 
 /* ---- Chance and verdicts (../model.c) ---- */
 
-int below(int bound);
-int between(int low, int high);
 int rarely(void);
 
 /* Unless `holds`, the next call must fail, and `code` is one that it may give. Returns `holds`. */

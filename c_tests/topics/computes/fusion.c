@@ -1,0 +1,176 @@
+/* Random sequences of calls give the same bits when they are fused as when each call runs by itself.
+
+   A sequence is played twice from one seed, which also picks the schedule that is forced. A failure shows the sequence.
+   FUSION_SEED=N plays that seed alone. FUSION_SEEDS=N plays so many, from FUSION_SEED on.
+   FUSION_SCHEDULES=N plays each of them under so many schedules, of the 9 that there are. */
+#include <stdarg.h>
+
+#include "fusion/sequence.h"
+#include "harness/soak.h"
+
+enum { USUAL_SEEDS = 27, SEEDS_WITHOUT_FUSION = 2, MOST_SIGHTS = 4096 };
+
+static const char *const SCHEDULES[] = {
+	"always", "always:0", "always:1", "always:2", "always:3", "always:4", "always:5", "always:6", "always:7"
+};
+
+/* What the program got to see: a call's error, or its cells. */
+typedef struct {
+	gpcogl_error_t error;
+	cells_t cells;
+} sight_t;
+
+static sight_t unfused_sights[MOST_SIGHTS];
+static int sight_count, is_fused, is_quiet;
+static long seed, inlined_programs, tiled_programs, words_seen, telling_words;
+static const char *schedule;
+
+void tell(const char *format, ...)
+{
+	va_list arguments;
+
+	if (is_fused || is_quiet)
+		return;
+	va_start(arguments, format);
+	vfprintf(stderr, format, arguments);
+	va_end(arguments);
+}
+
+void keep_quiet(int quiet)
+{
+	is_quiet = quiet;
+}
+
+/* A word tells little if it is like the one a cell before it, or if it is no finite number. */
+static void count_telling_words(cells_t cells)
+{
+	const uint32_t *words = cells.data, exponent = 0x7F800000;
+	size_t i, stride = components(cells.type);
+
+	for (i = stride; i < size_in_bytes(cells) / sizeof *words; i++, words_seen++)
+		telling_words += words[i] != words[i - stride] &&
+			(base_type(cells.type) != FLOAT32 || (words[i] & exponent) != exponent);
+}
+
+static void compare(sight_t got, sight_t wanted)
+{
+	const uint32_t *words = got.cells.data, *wanted_words = wanted.cells.data;
+	int n = components(got.cells.type), i, first = 0, wrong = 0;
+
+	if (got.error != wanted.error)
+		fail(__FILE__, __LINE__, "FUSION_SEED=%ld, %s: [%d] gave error %d, and %d unfused. The last message: %s",
+			seed, schedule, sight_count, (int)got.error, (int)wanted.error, gpcogl_error_message());
+	for (i = 0; got.error == GPCOGL_OK && i < got.cells.sx * got.cells.sy * n; i++)
+		if (words[i] != wanted_words[i] && wrong++ == 0)
+			first = i;
+	if (wrong)
+		fail(__FILE__, __LINE__,
+			"FUSION_SEED=%ld, %s: %d of the %d words of [%d] differ. Cell %d, %d, component %d is %.9g (%#x), "
+			"and %.9g (%#x) unfused", seed, schedule, wrong, i, sight_count,
+			first / n % got.cells.sx, first / n / got.cells.sx, first % n,
+			value_at(&got.cells, first / n % got.cells.sx, first / n / got.cells.sx, first % n), words[first],
+			value_at(&wanted.cells, first / n % got.cells.sx, first / n / got.cells.sx, first % n), wanted_words[first]);
+}
+
+void see(int status, cells_t cells)
+{
+	sight_t sight;
+
+	sight.error = status == 0 ? GPCOGL_OK : gpcogl_error();
+	sight.cells = cells;
+	tell(status == 0 ? " [%d]\n" : " [%d], which fails\n", sight_count);
+	if (is_fused) {
+		compare(sight, unfused_sights[sight_count]);
+		free(cells.data);
+	} else {
+		CHECK(sight_count < MOST_SIGHTS);
+		free(unfused_sights[sight_count].cells.data);
+		unfused_sights[sight_count] = sight;
+		if (status == 0)
+			count_telling_words(cells);
+	}
+	sight_count++;
+}
+
+void note_fusion_of(gpcogl_prog_id_t program)
+{
+	const char *explanation = gpcogl_prog_explain(ctx, program);
+
+	CHECK(explanation);
+	inlined_programs += matches(explanation, "(^|\n)fused with[^\n]*inline");
+	tiled_programs += matches(explanation, "(^|\n)fused with[^\n]*tiles");
+	CHECK(is_fused || !matches(explanation, "(^|\n)fused with"));
+}
+
+static void play(const char *fusion)
+{
+	is_fused = strcmp(fusion, "0") != 0;
+	sight_count = 0;
+	OK(setenv("GPCOGL_FUSE", fusion, 1));
+	open_context();
+	seed_chance((uint32_t)seed * 2654435761u);
+	make_arrays();
+	make_calls();
+	read_everything();
+	gpcogl_gli_destroy_context(ctx);
+	show_progress();
+}
+
+static void play_both_ways(void)
+{
+	long i;
+
+	/* Only the latest sequence is shown, also after a crash. */
+	OK(ftruncate(STDERR_FILENO, 0));
+	rewind(stderr);
+	fprintf(stderr, "FUSION_SEED=%ld. What is compared has a [number].\n", seed);
+	play("0");
+	for (i = 0; i < setting("FUSION_SCHEDULES", 1); i++) {
+		schedule = SCHEDULES[(seed + i) % COUNT(SCHEDULES)];
+		fprintf(stderr, "FUSION_SEED=%ld again, with GPCOGL_FUSE=%s\n", seed, schedule);
+		play(schedule);
+	}
+}
+
+static int has_compute_path(void)
+{
+	const char *explanation;
+	int has_it;
+	gpcogl_prog_id_t program;
+
+	open_context();
+	program = compile(ADD_SHADER);
+	OK(add(program, blank(GPCOGL_CT_1_FLOAT32, W, H), blank(GPCOGL_CT_1_FLOAT32, W, H), 1));
+	explanation = gpcogl_prog_explain(ctx, program);
+	has_it = matches(explanation, "^path: compute");
+	gpcogl_gli_destroy_context(ctx);
+	return has_it;
+}
+
+static void fused_sequences_equal_unfused_ones(void)
+{
+	int can_fuse;
+	long count, first = setting("FUSION_SEED", 1);
+
+	/* Nothing that another seed left may change how this one runs. */
+	OK(setenv("GPCOGL_CACHE", "0", 1));
+	can_fuse = has_compute_path();
+	count = setting("FUSION_SEEDS", getenv("FUSION_SEED") ? 1 : can_fuse ? USUAL_SEEDS : SEEDS_WITHOUT_FUSION);
+	gpcogl_set_log(NULL, NULL);
+	for (seed = first; seed < first + count; seed++)
+		play_both_ways();
+
+	fprintf(figures(), "fusion: %ld sequences, %ld programs inlined and %ld in tiles, %ld of %ld words telling\n",
+		count, inlined_programs, tiled_programs, telling_words, words_seen);
+	if (count >= USUAL_SEEDS) {
+		CHECK(telling_words > words_seen / 2);
+		if (can_fuse && (inlined_programs == 0 || tiled_programs == 0))
+			fail(__FILE__, __LINE__, "too little was fused: %ld programs inline, and %ld in tiles",
+				inlined_programs, tiled_programs);
+	}
+}
+
+const test_t tests[] = {
+	BARE_TEST(fused_sequences_equal_unfused_ones),
+	END_OF_TESTS
+};

@@ -1,0 +1,267 @@
+/* Random kernels. Each works on a vector `v` of its first output's type, and does nothing that GLSL leaves open. */
+#include <stdarg.h>
+
+#include "sequence.h"
+
+static const char *const PREFIXES[] = {"", "i", "u"};
+static const char *const SCALARS[] = {"float", "int", "uint"};
+
+static kernel_t *kernel;
+static base_type_t base;
+static int radius, is_normalised[MOST_INPUTS];
+
+static __attribute__((format(printf, 1, 2))) void put(const char *format, ...)
+{
+	size_t used = strlen(kernel->source), room = sizeof kernel->source - used;
+	va_list arguments;
+
+	va_start(arguments, format);
+	CHECK((size_t)vsnprintf(kernel->source + used, room, format, arguments) < room);
+	va_end(arguments);
+}
+
+/* What follows, up to two closing brackets, is converted. */
+static void open_conversion(base_type_t from, base_type_t to)
+{
+	if (from == FLOAT32 && to != FLOAT32)
+		put("%svec4(whole(", PREFIXES[to]);
+	else if (from != FLOAT32 && to == FLOAT32)
+		put("real(ivec4(");
+	else
+		put("%svec4((", PREFIXES[to]);
+}
+
+static void put_size(int input)
+{
+	put("textureSize(a%d%s)", input, is_normalised[input] ? ", 0" : "");
+}
+
+static void put_sample(int input, const char *offset, int is_literal)
+{
+	int by_argument = is_literal && is_wild(3);
+	const char *variety = by_argument ? "Offset" : "", *shift = by_argument ? "ivec2(0)" : offset;
+
+	if (is_wild(2)) {
+		put("texelFetch%s(a%d, p + %s%s", variety, input, shift, is_normalised[input] ? ", 0" : "");
+	} else if (is_normalised[input]) {
+		put("texture%s(a%d, (gl_FragCoord.xy + vec2(%s)) / vec2(", variety, input, shift);
+		put_size(input);
+		put(")");
+	} else {
+		put("texture%s(a%d, gl_FragCoord.xy + vec2(%s)", variety, input, shift);
+	}
+	put("%s%s)", by_argument ? ", " : "", by_argument ? offset : "");
+}
+
+/* With no offset, it is at most `radius` from the cell. */
+static void put_read(int input, const char *offset)
+{
+	static const char *const swizzles[] = {".xxxx", ".yzwx", ".wxzy"};
+	base_type_t from = base_type(kernel->inputs[input]);
+	char literal[32];
+	int dx = between(-radius, radius), dy = between(-radius, radius);
+
+	sprintf(literal, "ivec2(%d, %d)", dx, dy);
+	if (from != base)
+		open_conversion(from, base);
+	put_sample(input, offset ? offset : literal, !offset);
+	if (components(kernel->inputs[input]) < components(kernel->outputs[0]) ? below(4) : is_wild(6))
+		put("%s", ANY_OF(swizzles));
+	if (from != base)
+		put("))");
+}
+
+/* The text before and after a value that is mixed into `v`. Some end on a product, and some take their value
+   into a sum, which must not make an fma across two calls. */
+static const char *const *any_mix(void)
+{
+	static const char *const of_floats[][2] = {
+		{"0.5 * v + 0.5 * ", ""}, {"0.75 * v - k * ", ""}, {"0.25 * v + ", ""}, {"(v + ", ") * 0.625"},
+		{"", " - 0.5 * v"}, {"sqrt(abs(v)) - ", " * k"}, {"", " / (0.5 + v * v)"}, {"sin(v) + 0.5 * ", ""},
+		{"max(v * k, ", ")"}, {"(fract(v) + 0.5) * ", ""}, {"mix(v, ", ", k)"}
+	};
+	static const char *const of_integers[][2] = {
+		{"v + v + ", ""}, {"v ^ ", ""}, {"(v >> 1) - ", ""}, {"min(v, ", ") + v"}, {"v * v + ", ""},
+		{"v + (", " << (n & 7))"}
+	};
+
+	return base == FLOAT32 ? ANY_OF(of_floats) : ANY_OF(of_integers);
+}
+
+static void put_mixed_read(int input, const char *offset)
+{
+	const char *const *mix = any_mix();
+
+	put("v = %s", mix[0]);
+	put_read(input, offset);
+	put("%s;\n", mix[1]);
+}
+
+/* An integer that depends on the data. */
+static const char *datum(void)
+{
+	return base == FLOAT32 ? "whole(v).x" : "int(v.x)";
+}
+
+static void put_odd_statement(int input)
+{
+	static const char *const places[] = {"p", "-p / 2", "-p", "p.yx - p", "ivec2(n & 3, -1)", "ivec2(9, -12)"};
+	char offset[64];
+
+	switch (below(8)) {
+	case 0:
+		put("if ((%s & 3) != 0) ", datum());
+		put_mixed_read(input, NULL);
+		break;
+	case 1:
+		put("if (p.x > 0 && (p.y & 3) != (n & 3)) ");
+		put_mixed_read(input, NULL);
+		break;
+	case 2:
+		put("for (int i = 0; i < 5 && (%s & 3) != 1; i++) ", datum());
+		put_mixed_read(input, radius ? "ivec2(i & 1, 0)" : "ivec2(0)");
+		break;
+	case 3:
+		put("for (int i = 0; i < (n & 3); i++) ");
+		put_mixed_read(input, NULL);
+		break;
+	case 4:
+		sprintf(offset, "ivec2(%s & 3, -2)", datum());
+		put_mixed_read(input, offset);
+		break;
+	case 5:
+		put_mixed_read(input, ANY_OF(places));
+		break;
+	default:
+		put("v += ");
+		open_conversion(INT32, base);
+		put("ivec4(p.x + 3 * p.y, p.yx, n) + ");
+		put_size(input);
+		put(".xyxy));\n");
+	}
+}
+
+static void put_statement(int input)
+{
+	static const char *const lines[] = {"ivec2(i, 0)", "ivec2(0, i)", "ivec2(i, -i)"};
+
+	put("\t");
+	if (is_wild(3)) {
+		put_odd_statement(input);
+	} else if (radius && below(5) == 0) {
+		put("for (int i = %d; i <= %d; i++) ", -below(radius + 1), radius);
+		put_mixed_read(input, ANY_OF(lines));
+	} else {
+		put_mixed_read(input, NULL);
+	}
+}
+
+static void put_discard(void)
+{
+	if (below(2)) {
+		put("\tif ((%s & 3) == 2) discard;\n", datum());
+		return;
+	}
+	put("\tif (min(p.x, p.y) < %d || any(greaterThanEqual(p + 1, ", between(1, 2));
+	put_size(0);
+	put("))) discard;\n");
+}
+
+/* Whatever order the cells run in, these give one result. */
+static void put_use_of_bindings(void)
+{
+	switch (below(3)) {
+	case 0:
+		put("\tatomicAdd(tallies[p.x %% %d], uint(%s));\n", TALLIES, datum());
+		break;
+	case 1:
+		put("\tif ((%s & 1) == 0) atomicCounterIncrement(counter);\n", datum());
+		break;
+	default:
+		put("\tv += %s(tallies[p.y %% %d] & 3u);\n", SCALARS[base], TALLIES);
+	}
+}
+
+/* It may have more components than its array, and may leave some of the array's unwritten. */
+static void put_output(int index, int width)
+{
+	base_type_t to = base_type(kernel->outputs[index]);
+	int written = width > 1 && !kernel->is_checked && is_wild(8) ? between(1, width - 1) : width;
+
+	if (index > 0)
+		put_statement(below(kernel->input_count));
+	put("\to%d", index);
+	if (written < width)
+		put(".%.*s", written, "xyzw");
+	put(" = ");
+	if (to != base)
+		open_conversion(base, to);
+	put("v%s.%.*s;\n", to != base ? "))" : "", written, "xyzw");
+}
+
+static int converts(void)
+{
+	return strstr(kernel->source, "whole(") || strstr(kernel->source, "real(");
+}
+
+static void put_declarations(const int *widths, int uses_bindings)
+{
+	int i;
+
+	put("#version %d\nuniform float k; uniform int n;", uses_bindings ? 430 : 140);
+	for (i = 0; i < kernel->input_count; i++)
+		put(" uniform %ssampler2D%s a%d;", PREFIXES[base_type(kernel->inputs[i])], is_normalised[i] ? "" : "Rect", i);
+	for (i = 0; i < kernel->output_count; i++)
+		if (widths[i] == 1)
+			put(" out %s o%d;", SCALARS[base_type(kernel->outputs[i])], i);
+		else
+			put(" out %svec%d o%d;", PREFIXES[base_type(kernel->outputs[i])], widths[i], i);
+	put("\n");
+	if (uses_bindings)
+		put("layout(std430, binding = 0) buffer B { uint tallies[]; }; layout(binding = 0) uniform atomic_uint counter;\n");
+}
+
+static void put_main(const int *widths, int uses_bindings)
+{
+	int i, statements = kernel->input_count - 1 + (radius ? between(1, 3) : below(3));
+
+	put("void main() {\n\tivec2 p = ivec2(gl_FragCoord.xy);\n\t%svec4 v = ", PREFIXES[base]);
+	put_read(0, below(2) ? "ivec2(0)" : NULL);
+	put(";\n");
+	for (i = 1; i <= statements; i++)
+		put_statement(i % kernel->input_count);
+	if (uses_bindings)
+		put_use_of_bindings();
+	if (is_wild(4))
+		put_discard();
+	for (i = 0; i < kernel->output_count; i++)
+		put_output(i, widths[i]);
+	put("}\n");
+}
+
+void write_kernel(kernel_t *wanted)
+{
+	static const int radii[] = {0, 0, 0, 0, 1, 1, 1, 1, 2, 3};
+	char body[sizeof kernel->source];
+	int widths[MOST_OUTPUTS], i, uses_bindings = is_wild(12) && has_opengl(4, 3), needs_conversions;
+
+	kernel = wanted;
+	base = base_type(kernel->outputs[0]);
+	radius = ANY_OF(radii);
+	for (i = 0; i < kernel->input_count; i++)
+		is_normalised[i] = is_wild(4);
+	for (i = 0; i < kernel->output_count; i++)
+		widths[i] = is_wild(3) ? between(components(kernel->outputs[i]), 4) : components(kernel->outputs[i]);
+
+	kernel->source[0] = '\0';
+	put_main(widths, uses_bindings);
+	needs_conversions = converts();
+	strcpy(body, kernel->source);
+
+	kernel->source[0] = '\0';
+	put_declarations(widths, uses_bindings);
+	if (needs_conversions)
+		put("ivec4 whole(vec4 v) { return ivec4(mix(vec4(0), v * 999.0, lessThan(abs(v), vec4(1e6)))); }\n"
+			"vec4 real(ivec4 v) { return vec4(v & 1023) / 512.0 - 1.0; }\n");
+	put("%s", body);
+}
