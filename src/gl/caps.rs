@@ -19,6 +19,11 @@ const GLSL_EXTENSIONS: &[(&str, u32)] = &[
     ("GL_NV_shader_atomic_float64", u32::MAX),
 ];
 
+/// From `GL_KHR_shader_subgroup`.
+const SUBGROUP_SIZE: u32 = 0x9532;
+const SUBGROUP_SUPPORTED_FEATURES: u32 = 0x9534;
+const SUBGROUP_FEATURE_SHUFFLE_BIT: u32 = 0x10;
+
 /// The device of a [`Context`](crate::Context), and its limits.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -74,6 +79,8 @@ pub(crate) struct Caps {
     robust_buffers: bool,
     pub(crate) compute: bool,
     shared_words: u32,
+    /// The neighbours in a work group that can shuffle values among themselves, or 0.
+    pub(crate) lanes: u32,
     pub(crate) texture_storage: bool,
     pub(crate) clear_texture: bool,
     pub(crate) fences: bool,
@@ -139,6 +146,8 @@ impl Caps {
         };
         let flags = small(glow::CONTEXT_FLAGS);
         let fences = version >= (3, 2);
+        let has_subgroups = compute && quirks.subgroups_follow_rows && has("GL_KHR_shader_subgroup");
+        let shuffles = has_subgroups && small(SUBGROUP_SUPPORTED_FEATURES) & SUBGROUP_FEATURE_SHUFFLE_BIT != 0;
         Ok(Self {
             glsl,
             glsl_extensions: GLSL_EXTENSIONS
@@ -150,6 +159,7 @@ impl Caps {
             robust_buffers: version >= (4, 3) && flags & glow::CONTEXT_FLAG_ROBUST_ACCESS_BIT != 0,
             compute,
             shared_words: if compute { small(glow::MAX_COMPUTE_SHARED_MEMORY_SIZE) / 4 } else { 0 },
+            lanes: if shuffles { small(SUBGROUP_SIZE) } else { 0 },
             texture_storage: version >= (4, 2),
             clear_texture: version >= (4, 4),
             fences,
