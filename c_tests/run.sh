@@ -18,7 +18,7 @@ while :; do
 done
 build=${1:?usage: run.sh [--no-window] [--default-path] BUILD-FOLDER}
 . "$(dirname "$0")/tools/logs.sh"
-unset GPCOGL_PATH GPCOGL_STAGING GPCOGL_CHECKED MESA_GL_VERSION_OVERRIDE MESA_GLSL_VERSION_OVERRIDE
+unset GPCOGL_PATH GPCOGL_STAGING GPCOGL_CHECKED GPCOGL_FUSE MESA_GL_VERSION_OVERRIDE MESA_GLSL_VERSION_OVERRIDE
 
 # run_topics TITLE [VARIABLE=VALUE...] runs those that match this pattern.
 topics='*'
@@ -61,6 +61,8 @@ fi
 
 run_topics "default path"
 ! $has_one_path || finish
+topics=model run_topics "the model, fused at first sight" GPCOGL_FUSE=always
+topics='*'
 run_topics "fragment path" GPCOGL_PATH=fragment
 # Mesa's hardware drivers do not give its name, but they do obey its variables.
 case $(MESA_GL_VERSION_OVERRIDE=3.0 "$build/describe_device") in

@@ -5,7 +5,7 @@
 #
 # scenarios  each exit, fork and dlclose scenario, RUNS times (200), on all cores
 # resources  1,000 contexts, 100,000 arrays, 100,000 programs and a million queued computes
-# model      a million random calls
+# model      a million random calls, and a twentieth as many that are fused at first sight
 # fusion     200 random sequences, fused and unfused
 # limits     the times of the refusals, and shaders just below each limit
 # sanitize   every topic under AddressSanitizer and LeakSanitizer; it compiles them, so it needs their headers
@@ -51,6 +51,7 @@ part_resources() {
 
 part_model() {
 	SOAK_CALLS=${SOAK_CALLS:-1000000} run_one "$build/topics/model"
+	SOAK_CALLS=$((${SOAK_CALLS:-1000000} / 20)) GPCOGL_FUSE=always run_one "$build/topics/model"
 }
 
 part_fusion() {

@@ -1,6 +1,6 @@
 //! Out of memory and a lost device, injected where the device layer asks GL for errors, and a link that fails.
 
-use crate::{ArrayId, CellType, Context, ErrorKind, Operation, ProgramId, Rect, Settings};
+use crate::{ArrayId, CellType, Context, ErrorKind, Fusing, Operation, ProgramId, Rect, Settings};
 
 const CELLS: [f32; 4] = [1.0, 2.0, 3.0, 4.0];
 
@@ -12,7 +12,11 @@ struct Setup {
 
 impl Setup {
     fn new() -> Self {
-        let context = Context::new(Settings { cache: false, ..Settings::from_env() }).unwrap();
+        Self::with(Settings::from_env())
+    }
+
+    fn with(settings: Settings) -> Self {
+        let context = Context::new(Settings { cache: false, ..settings }).unwrap();
         let source = "#version 140\nuniform sampler2DRect a; out float o; void main() { o = 2.0 * texture(a, gl_FragCoord.xy).r; }";
         let (double, bystander) =
             (context.compile(source).unwrap(), context.array_init(CellType::FLOAT, &CELLS, 2, 2).unwrap());
@@ -74,6 +78,24 @@ fn an_in_place_call_with_no_memory_for_its_scratch_fails_the_read() {
     setup.double(array, array);
     setup.inject(false, glow::NO_ERROR);
     assert_eq!([setup.read(array), setup.read(setup.bystander)], [Err(ErrorKind::Memory), Ok(CELLS)]);
+}
+
+#[test]
+fn an_array_that_fusion_did_not_store_is_computed_when_memory_runs_out() {
+    let setup = Setup::with(Settings { fuse: Fusing::Always(0), ..Settings::default() });
+    let (source, between, result) = (setup.array(), setup.array(), setup.array());
+    setup.context.record().unwrap();
+    setup.double(between, source);
+    setup.double(result, between);
+    setup.context.replay(setup.context.record_end().unwrap(), 8).unwrap();
+    assert!(setup.context.explain(setup.double).unwrap().contains("\nfused with"));
+
+    // The source cannot move to a fresh texture, so what depends on it must be computed first.
+    setup.inject(true, glow::NO_ERROR);
+    setup.context.array_put(source, &[0f32; 4], Rect::ALL).unwrap();
+    setup.inject(false, glow::NO_ERROR);
+    let times = |factor: f32| Ok(CELLS.map(|cell| factor * cell));
+    assert_eq!([source, between, result].map(|array| setup.read(array)), [0.0, 2.0, 4.0].map(times));
 }
 
 #[test]

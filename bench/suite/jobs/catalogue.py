@@ -6,19 +6,11 @@ from numpy import s_
 
 from suite.jobs.expressions import Input, Value, exp, sqrt, total
 from suite.jobs.job import Compute, Field, Job, Swap, compute
+from suite.jobs.stencils import AXES, DIAGONALS, around, laplace
+from suite.jobs.unseen import UNSEEN
 
-AXES = ((1, 0), (-1, 0), (0, 1), (0, -1))
-DIAGONALS = ((1, 1), (-1, 1), (1, -1), (-1, -1))
 GAUSSIAN = {-3: 0.03, -2: 0.1, -1: 0.22, 0: 0.3, 1: 0.22, 2: 0.1, 3: 0.03}
 SOBEL = {-1: 0.083, 0: 0.167, 1: 0.083}
-
-
-def around(a: Input, places: tuple[tuple[int, int], ...] = AXES) -> Value:
-    return total(a(x, y) for x, y in places)
-
-
-def laplace(a: Input) -> Value:
-    return around(a) - 4.0 * a()
 
 
 def diffuse(u: Input) -> Value:
@@ -161,7 +153,7 @@ def stream(hit_axial: Input, hit_diagonal: Input) -> list[Value]:
 
 BOLTZMANN = [compute("rest hit_axial hit_diagonal", collide), compute("axial diagonal", stream)]
 
-# Fusion was developed against the `headline` and `further` jobs. Later ones are `unseen`.
+# Fusion was developed against the `headline` and `further` jobs.
 JOBS = {
     job.name: job
     for job in (
@@ -178,5 +170,6 @@ JOBS = {
         Job("multigrid", "further", 4095, 4, "u0", list(v_cycle()), GRIDS, tolerance=1e-3),
         Job("boltzmann", "further", 4090, 48, "diagonal", BOLTZMANN, POPULATIONS),
         Job("boundaries", "further", 4090, 96, "u", PLATE),
+        *UNSEEN,
     )
 }

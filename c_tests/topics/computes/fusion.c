@@ -100,6 +100,9 @@ void note_fusion_of(gpcogl_prog_id_t program)
 	inlined_programs += matches(explanation, "(^|\n)fused with[^\n]*inline");
 	tiled_programs += matches(explanation, "(^|\n)fused with[^\n]*tiles");
 	CHECK(is_fused || !matches(explanation, "(^|\n)fused with"));
+	/* The calls of a shader that does not link still run, one by one, which would hide the fault. */
+	if (matches(explanation, "\nnot fused:[^\n]*(cannot run|internal)"))
+		fail(__FILE__, __LINE__, "FUSION_SEED=%ld, %s: %.600s", seed, schedule, explanation);
 }
 
 static void play(const char *fusion)

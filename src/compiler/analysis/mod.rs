@@ -5,10 +5,12 @@ pub(crate) mod facts;
 mod footprints;
 mod loops;
 mod steering;
+mod tabulation;
 mod traits;
 mod work;
 
 pub(crate) use self::footprints::{Footprint, footprints};
 pub(crate) use self::loops::counted_loops;
+pub(crate) use self::tabulation::Tabulation;
 pub(crate) use self::traits::Traits;
 pub(crate) use self::work::Work;

@@ -3,7 +3,7 @@
 use rspirv::spirv::{Op, StorageClass};
 
 use super::walk::{Flow, Stop, Turns, Walk, Walked, assigned, has_read};
-use crate::compiler::ir::{Block, Effect, Emit, Stmt, breaks, contains, has_loop, walk};
+use crate::compiler::ir::{Block, Effect, Emit, Inst, Stmt, breaks, contains, has_loop, walk};
 use crate::compiler::spirv::Id;
 
 /// Arms this short are cheaper to run for every cell than to branch around.
@@ -27,7 +27,7 @@ impl Walk<'_> {
         if may_break && !(is_shared && matches!(self.turns, Turns::Kept(_))) {
             return Err(Stop::Loop);
         }
-        if is_shared && (may_break || !is_trivial(stmt)) {
+        if is_shared && (may_break || !self.is_trivial(stmt)) {
             return self.branch(conditions[0], then, otherwise);
         }
         match self.is_worth_predicating(stmt) {
@@ -144,16 +144,18 @@ impl Walk<'_> {
         (self.cells.active, self.predicate) = (cells, predicate);
         ran
     }
-}
 
-fn is_trivial(branch: &Stmt) -> bool {
-    let mut length = 0;
-    let is_costly = contains(std::slice::from_ref(branch), |stmt| match stmt {
-        Stmt::Let(_, inst) => {
-            length += usize::from(!inst.is(Op::CopyObject) && !inst.is(Op::CompositeExtract));
-            length > TRIVIAL_ARMS || inst.effect() != Effect::None || inst.reads_input()
-        }
-        other => matches!(other, Stmt::Loop(_)),
-    });
-    !is_costly
+    fn is_trivial(&self, branch: &Stmt) -> bool {
+        // A coordinate that is chosen among constants can be tabulated only if no branch hides it.
+        let is_free = |inst: &Inst| self.values.destination.is_some() && inst.loads_a_constant(self.values.module);
+        let mut length = 0;
+        let is_costly = contains(std::slice::from_ref(branch), |stmt| match stmt {
+            Stmt::Let(_, inst) if !is_free(inst) => {
+                length += usize::from(!inst.is(Op::CopyObject) && !inst.is(Op::CompositeExtract));
+                length > TRIVIAL_ARMS || inst.effect() != Effect::None || inst.reads_input()
+            }
+            other => matches!(other, Stmt::Loop(_)),
+        });
+        !is_costly
+    }
 }

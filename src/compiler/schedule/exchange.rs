@@ -2,12 +2,12 @@
 //! *rim*, which other invocations need, passes through shared memory.
 //!
 //! The rim lies there as two strips: some whole columns of the block, and some whole rows. Each has a word for every
-//! invocation side by side.
+//! invocation side by side. Where sides are [shuffled](super::shuffle), there are only the rows.
 
 use rspirv::spirv::Op;
 
 use super::scratch;
-use super::shape::Tiling;
+use super::shape::{Sides, Tiling};
 use super::walk::Walk;
 use crate::cell::Edge;
 use crate::compiler::ir::{Emit, Inst, Reach, Rim};
@@ -29,21 +29,27 @@ impl Rim {
     }
 
     /// The columns and the rows that are in the strips. If every column is, no row needs to be.
-    pub(crate) fn lines(self, cells: [u32; 2]) -> [u32; 2] {
+    fn lines(self, Tiling { cells, sides, .. }: Tiling) -> [u32; 2] {
         let [columns, rows] = [0, 1].map(|axis| cells[axis].min(self.depths[axis].map(u32::from).iter().sum()));
+        let columns = if sides == Sides::Shared { columns } else { 0 };
         [columns, if columns == cells[0] { 0 } else { rows }]
     }
 
+    /// About how many cells an invocation takes from others.
+    pub(crate) fn borrowed(self, Tiling { cells, .. }: Tiling) -> u32 {
+        [0, 1].map(|axis| u32::from(self.depths[axis][0] + self.depths[axis][1]) * cells[1 - axis]).iter().sum()
+    }
+
     pub(crate) fn words(self, tiling: Tiling) -> u32 {
-        let lines = self.lines(tiling.cells);
+        let lines = self.lines(tiling);
         lines[0] * line_words(tiling, 0) + lines[1] * line_words(tiling, 1)
     }
 }
 
 /// The words of one column or one row of all blocks. The spare word keeps an invocation at the tile's side, which reads
 /// its own block, out of its neighbour's bank.
-fn line_words(Tiling { group, cells, .. }: Tiling, axis: usize) -> u32 {
-    cells[1 - axis] * group[0] * group[1] + 1
+fn line_words(tiling: Tiling, axis: usize) -> u32 {
+    tiling.cells[1 - axis] * tiling.invocations() + 1
 }
 
 /// A cell's place on one axis: its invocation's in the group, and its own in the block.
@@ -53,23 +59,48 @@ struct Spot {
     cell: Id,
 }
 
+/// A `Share` or a `Borrow`, with the values of its arguments.
+#[derive(Clone, Copy)]
+pub(super) struct Loan {
+    rim: Rim,
+    pub(super) edges: [Edge; 2],
+    /// As the code for one cell names it.
+    scalar: Id,
+    scratch: Id,
+    /// The word of that from which rims are counted.
+    base: Id,
+    pub(super) local: [Id; 2],
+}
+
+impl Loan {
+    /// For a cell that needs no edge rule on this axis.
+    pub(super) fn within_tile(mut self, axis: usize) -> Self {
+        self.edges[axis] = Edge::Default;
+        self
+    }
+}
+
 impl Walk<'_> {
-    fn tiling(&self) -> Tiling {
+    pub(super) fn tiling(&self) -> Tiling {
         self.schedule.tiling().expect("only a work group has shared memory")
+    }
+
+    fn loan(&mut self, cell: usize, rim: Rim, edges: [Edge; 2], inst: &Inst) -> Loan {
+        let [scratch, base, x, y] = [1, 2, 3, 4].map(|arg| inst.args.get(arg).map_or(0, |&arg| self.value(cell, arg)));
+        Loan { rim, edges, scalar: inst.args[0], scratch, base, local: [x, y] }
     }
 
     /// Puts the rim of every block into shared memory.
     pub(super) fn share(&mut self, rim: Rim, inst: &Inst) {
-        let (cells, lines) = (self.tiling().cells, rim.lines(self.tiling().cells));
+        let (cells, lines) = (self.tiling().cells, rim.lines(self.tiling()));
         for cell in self.cells.active.clone() {
-            let place = self.cells.all[cell].offset;
-            let [value, scratch, x, y] = [0, 1, 2, 3].map(|arg| self.value(cell, inst.args[arg]));
-            let spots = [0, 1].map(|axis| self.spot(axis, [x, y][axis], place[axis], Edge::Default).0);
+            let (place, loan) = (self.cells.all[cell].offset, self.loan(cell, rim, Default::default(), inst));
+            let spots = [0, 1].map(|axis| self.spot(axis, loan.local[axis], place[axis], Edge::Default).0);
             for axis in [0, 1].into_iter().filter(|&axis| lines[axis] > 0) {
                 let [low, high] = rim.depths[axis].map(i32::from);
                 if place[axis] < low || place[axis] >= cells[axis] as i32 - high {
-                    let index = self.index(rim, axis, spots);
-                    scratch::store(&mut self.values, scratch, index, value);
+                    let (index, value) = (self.index(loan, axis, spots), self.value(cell, loan.scalar));
+                    scratch::store(&mut self.values, loan.scratch, index, value);
                 }
             }
         }
@@ -77,18 +108,25 @@ impl Walk<'_> {
 
     /// The scalar of the cell at `reach` from this one.
     pub(super) fn borrow(&mut self, cell: usize, rim: Rim, reach: Reach, inst: &Inst) -> Id {
-        let (cells, own) = (self.tiling().cells, self.cells.all[cell].offset);
-        let place = [0, 1].map(|axis| own[axis] + i32::from(reach.offset[axis]));
+        let (own, loan) = (self.cells.all[cell].offset, self.loan(cell, rim, reach.edges, inst));
+        self.scalar_at([0, 1].map(|axis| own[axis] + i32::from(reach.offset[axis])), loan)
+    }
+
+    /// That of the cell at `place` from the start of this invocation's block.
+    pub(super) fn scalar_at(&mut self, place: [i32; 2], loan: Loan) -> Id {
         if let Some(other) = self.cells.all.iter().position(|other| other.offset == place) {
-            return self.value(other, inst.args[0]);
+            return self.value(other, loan.scalar);
         }
-        let [scratch, x, y] = [1, 2, 3].map(|arg| self.value(cell, inst.args[arg]));
-        let spots = [0, 1].map(|axis| self.spot(axis, [x, y][axis], place[axis], reach.edges[axis]));
-        let is_in_a_row = (0..cells[0] as i32).contains(&place[0]) && rim.lines(cells)[1] > 0;
-        let index = self.index(rim, usize::from(is_in_a_row), spots.map(|(spot, _)| spot));
-        let values = &mut self.values;
-        let scalar = *self.borrowed.entry(index).or_insert_with(|| scratch::load(values, scratch, index, inst.ty));
-        let (is_inside, zero) = (values.all(spots.into_iter().flat_map(|spot| spot.1)), values.module.zero(inst.ty));
+        let (tiling, ty) = (self.tiling(), self.values.module.type_of(loan.scalar));
+        let is_in_a_column = (0..tiling.cells[0] as i32).contains(&place[0]);
+        if !is_in_a_column && let Sides::Shuffled(lanes) = tiling.sides {
+            return self.shuffled(place, loan, lanes as i32);
+        }
+        let spots = [0, 1].map(|axis| self.spot(axis, loan.local[axis], place[axis], loan.edges[axis]));
+        let strip = usize::from(is_in_a_column && loan.rim.lines(tiling)[1] > 0);
+        let (index, values) = (self.index(loan, strip, spots.map(|(spot, _)| spot)), &mut self.values);
+        let scalar = *self.borrowed.entry(index).or_insert_with(|| scratch::load(values, loan.scratch, index, ty));
+        let (is_inside, zero) = (values.all(spots.into_iter().flat_map(|spot| spot.1)), values.module.zero(ty));
         values.select(is_inside, scalar, zero)
     }
 
@@ -123,9 +161,9 @@ impl Walk<'_> {
     }
 
     /// The word that holds a cell, in the strip of columns or in that of rows.
-    fn index(&mut self, rim: Rim, axis: usize, spots: [Spot; 2]) -> Id {
+    fn index(&mut self, Loan { rim, base, .. }: Loan, axis: usize, spots: [Spot; 2]) -> Id {
         let (tiling, code) = (self.tiling(), &mut self.values);
-        let (lines, mut line) = (rim.lines(tiling.cells), spots[axis].cell);
+        let (lines, mut line) = (rim.lines(tiling), spots[axis].cell);
         let left_out = tiling.cells[axis] - lines[axis];
         if left_out > 0 {
             let is_low = code.compare(Op::SLessThan, line, rim.depths[axis][0].into());
@@ -134,7 +172,8 @@ impl Walk<'_> {
         }
         let index = code.multiply_add(spots[1].invocation, tiling.group[0], spots[0].invocation);
         let index = code.multiply_add(line, line_words(tiling, axis), index);
-        let index = code.multiply_add(spots[1 - axis].cell, tiling.group[0] * tiling.group[1], index);
+        let index = code.multiply_add(spots[1 - axis].cell, tiling.invocations(), index);
+        let index = code.like(Op::IAdd, &[index, base]);
         code.with_int(Op::IAdd, index, (rim.start + axis as u32 * lines[0] * line_words(tiling, 0)) as i32)
     }
 }

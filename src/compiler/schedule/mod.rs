@@ -8,7 +8,7 @@
 //! - [`values`] writes each distinct instruction once, which is how cells come to share reads and arithmetic.
 //! - [`branches`] and [`loops`] keep the [`cells`] together through control flow wherever they agree.
 //!
-//! The tiles of a fused launch [`overlap`], and their cells [`exchange`] values.
+//! The tiles of a fused launch [`overlap`], and their cells [`exchange`] values, some of them by a [`shuffle`].
 //!
 //! The same walk, for one cell and with nothing assumed, [simplifies](simplify) a kernel before it is lowered. It never
 //! evaluates a float for the kernel. Facts decide only which texel is read and which way a branch goes.
@@ -23,6 +23,7 @@ mod relay;
 mod scratch;
 mod seat;
 mod shape;
+mod shuffle;
 mod values;
 mod variant;
 mod walk;
@@ -31,6 +32,7 @@ pub(crate) use self::overlap::{Border, Margins, Overlap};
 pub(crate) use self::scratch::Scratch;
 pub(crate) use self::seat::{Seat, seat};
 pub(crate) use self::shape::{Reads, Schedule, Tiling};
+pub(crate) use self::shuffle::spell_shuffles;
 pub(crate) use self::values::Givens;
 pub use self::variant::Variant;
 pub(crate) use self::walk::{expand, expand_fused, resolve, simplify};

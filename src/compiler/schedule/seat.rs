@@ -7,10 +7,7 @@ use super::scratch::Scratch;
 use super::shape::{Columns, Schedule, Tiling};
 use crate::compiler::ir::{Block, Code, Emit, Inst, Kind, Parameter, Stmt};
 use crate::compiler::spirv::{Id, Number};
-use crate::error::{Result, ensure};
-
-/// The shared memory that OpenGL 4.3 promises.
-const SHARED_WORDS: u32 = 8192;
+use crate::error::Result;
 
 /// Where an invocation is.
 #[derive(Clone, Copy)]
@@ -63,14 +60,14 @@ pub(crate) fn seat(block: Block, code: &mut Code<'_>, schedule: Schedule, compon
             let is_inside = code.like(Op::LogicalAnd, &inside);
             code.block.push(Stmt::If(is_inside, inner, Block::new()));
         }
-        Some(seat) if seat.tiling.columns == Columns::Relayed => relay_writes(inner, code, &seat, components)?,
+        Some(seat) if seat.tiling.columns == Columns::Relayed => relay_writes(inner, code, &seat, components),
         _ => code.block.extend(inner),
     }
     Ok(())
 }
 
 /// Appends `block` so that each cell stores the results of another. Cells that may be discarded store their own.
-fn relay_writes(mut block: Block, code: &mut Code<'_>, seat: &Seat, components: Option<usize>) -> Result<()> {
+fn relay_writes(mut block: Block, code: &mut Code<'_>, seat: &Seat, components: Option<usize>) {
     let is_write = |stmt: &mut Stmt| matches!(stmt, Stmt::Let(_, Inst { kind: Kind::Write { .. }, .. }));
     let writes: Block = block.extract_if(.., is_write).collect();
     code.block.extend(block);
@@ -82,8 +79,7 @@ fn relay_writes(mut block: Block, code: &mut Code<'_>, seat: &Seat, components: 
         }
     }
     let mut scalars: Vec<_> = texels.iter_mut().flat_map(|(_, count, texel)| &mut texel[..*count]).collect();
-    let words = seat.tiling.relay_words() * scalars.len() as u32;
-    ensure!(words <= SHARED_WORDS, Limit, "the variant needs too much shared memory");
+    let words = seat.tiling.relay_words(scalars.len() as u32, seat.tiling.room * seat.tiling.invocations());
     if words > 0 {
         let scratch = Scratch::declare(code.module, words);
         let other = relay(code, seat, scratch, &mut scalars);
@@ -93,7 +89,6 @@ fn relay_writes(mut block: Block, code: &mut Code<'_>, seat: &Seat, components: 
             code.op(write, 0, &[texel, x, y]);
         }
     }
-    Ok(())
 }
 
 fn built_in(code: &mut Code<'_>, which: BuiltIn, number: Number, length: u32) -> [Id; 2] {

@@ -21,6 +21,9 @@ pub(crate) struct Tiling {
     pub(crate) columns: Columns,
     pub(crate) reads: Reads,
     pub(crate) loops: Loops,
+    pub(crate) sides: Sides,
+    /// The words of shared memory that an invocation should make do with, so that enough groups run at once.
+    pub(crate) room: u32,
 }
 
 /// Where an invocation's columns lie.
@@ -51,7 +54,19 @@ pub(crate) enum Loops {
     Unrolled,
 }
 
+/// How the blocks of a fused launch pass cells to those on their left and right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Sides {
+    Shared,
+    /// Each row of the group lies within a subgroup, which has so many invocations.
+    Shuffled(u32),
+}
+
 impl Tiling {
+    pub(crate) fn invocations(self) -> u32 {
+        self.group[0] * self.group[1]
+    }
+
     pub(crate) fn is_relayed(self) -> bool {
         self.columns == Columns::Relayed
     }
@@ -80,11 +95,15 @@ impl Schedule {
 
 impl fmt::Display for Schedule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(Tiling { group, cells, columns, reads, loops }) = self.tiling() else {
+        let Some(Tiling { group, cells, columns, reads, loops, sides, .. }) = self.tiling() else {
             return f.write_str("fragment");
         };
-        let columns = ["", ", packed", ", packed, relayed"][columns as usize];
-        let (reads, loops) = (["", ", gathered", ", held"][reads as usize], ["", ", unrolled"][loops as usize]);
-        write!(f, "{}x{} group, {}x{} cells{columns}{reads}{loops}", group[0], group[1], cells[0], cells[1])
+        let ways = [
+            ["", ", packed", ", packed, relayed"][columns as usize],
+            ["", ", gathered", ", held"][reads as usize],
+            if sides == Sides::Shared { "" } else { ", shuffled" },
+            ["", ", unrolled"][loops as usize],
+        ];
+        write!(f, "{}x{} group, {}x{} cells{}", group[0], group[1], cells[0], cells[1], ways.concat())
     }
 }

@@ -5,6 +5,7 @@ use rspirv::spirv::{GlslStd450Op as Glsl, Op, StorageClass};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::cell::Edge;
 use crate::compiler::analysis::facts::{Fact, Grounded, Knowledge, Real};
 use crate::compiler::interface::Interface;
 use crate::compiler::ir::{Block, Effect, Emit, Inst, Kind, Stmt, Tables, Written};
@@ -34,6 +35,9 @@ pub(super) struct Values<'a> {
     pub(super) is_preliminary: bool,
     /// The size of the arrays whose reads may become `Near`.
     pub(super) destination: Option<Extent>,
+    /// While there is one: the instruction behind each value, and what tabulating each coordinate has shown.
+    pub(super) definitions: FxHashMap<Id, Inst>,
+    pub(super) tabulated: FxHashMap<(Id, usize, Edge), Option<(i32, Edge, u128)>>,
     /// The first parameter word of each uniform variable.
     offsets: FxHashMap<Id, u32>,
     buffers_change: bool,
@@ -82,7 +86,7 @@ impl<'a> Values<'a> {
     pub(super) fn new(module: &'a mut Module, givens: Givens<'a>, clamps_freely: bool) -> Self {
         let (offsets, buffers_change) =
             (givens.interface.constant_variables().collect(), givens.interface.has_side_effects());
-        let (out, written, knowledge) = Default::default();
+        let (out, written, knowledge, definitions, tabulated) = Default::default();
         Self {
             module,
             givens,
@@ -92,6 +96,8 @@ impl<'a> Values<'a> {
             clamps_freely,
             is_preliminary: false,
             destination: None,
+            definitions,
+            tabulated,
             offsets,
             buffers_change,
         }
@@ -116,6 +122,7 @@ impl<'a> Values<'a> {
         if is_repeatable {
             self.written.insert(inst.clone(), value);
         }
+        self.definitions.extend(self.destination.map(|_| (value, inst.clone())));
         self.out.push(Stmt::Let(value, inst));
         value
     }

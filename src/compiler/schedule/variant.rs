@@ -4,8 +4,11 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::shape::{Columns, Loops, Reads, Schedule, Tiling};
+use super::shape::{Columns, Loops, Reads, Schedule, Sides, Tiling};
 use crate::extent::Extent;
+
+/// A kernel that runs alone gains nothing from less.
+const USUAL_ROOM: u32 = 32;
 
 /// One way to run a kernel. All variants of a kernel compute the same bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -21,6 +24,8 @@ impl Variant {
             columns: Columns::Spread,
             reads: Reads::Fetched,
             loops: Loops::Kept,
+            sides: Sides::Shared,
+            room: USUAL_ROOM,
         }))
     }
 
@@ -38,6 +43,14 @@ impl Variant {
 
     pub(crate) const fn holding(self) -> Self {
         Self(Schedule::Tiled(Tiling { reads: Reads::Held, ..self.tiling() }))
+    }
+
+    pub(crate) const fn shuffling(self, lanes: u32) -> Self {
+        Self(Schedule::Tiled(Tiling { sides: Sides::Shuffled(lanes), ..self.tiling() }))
+    }
+
+    pub(crate) const fn with_room(self, room: u32) -> Self {
+        Self(Schedule::Tiled(Tiling { room, ..self.tiling() }))
     }
 
     pub(crate) const fn unrolled(self, unroll: bool) -> Self {
@@ -61,6 +74,11 @@ impl Variant {
     /// The columns and rows that one invocation computes.
     pub(crate) fn cells(&self) -> [u32; 2] {
         self.0.tiling().map_or([1, 1], |tiling| tiling.cells)
+    }
+
+    /// The number of those.
+    pub(crate) fn block(&self) -> u32 {
+        self.cells()[0] * self.cells()[1]
     }
 
     pub(crate) fn is_relayed(&self) -> bool {

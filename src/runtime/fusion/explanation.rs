@@ -1,4 +1,4 @@
-//! Says what a program's latest call was fused with, or why it was not.
+//! Says what a program's latest calls were fused with, or why they were not.
 
 use super::sites::Shared;
 use crate::compiler::Border;
@@ -6,7 +6,7 @@ use crate::id::ProgramId;
 use crate::runtime::programs::FusionNote;
 
 #[derive(Clone)]
-pub(super) enum Latest {
+pub(super) enum Note {
     /// With the reason.
     Alone(&'static str),
     /// It belonged to a site, and ran by itself.
@@ -14,7 +14,19 @@ pub(super) enum Latest {
     Fused(Shared),
 }
 
-impl Latest {
+impl Note {
+    pub(super) const UNRELATED: Self =
+        Self::Alone("no call beside it, of the same size, takes its result or gives it one");
+
+    /// How much it says.
+    pub(super) fn weight(&self) -> u8 {
+        match self {
+            Self::Alone(_) => 0,
+            Self::Apart(_) => 1,
+            Self::Fused(_) => 2,
+        }
+    }
+
     pub(super) fn explain(&self, program: ProgramId) -> FusionNote {
         let (site, was_fused) = match self {
             Self::Alone(reason) => {
@@ -29,6 +41,8 @@ impl Latest {
             (Some(best), _) => {
                 let (mut others, shader) = (site.programs.clone(), &best.executable.shader);
                 others.remove(others.iter().position(|&other| other == program).expect("it is one of them"));
+                others.sort_unstable_by_key(|other| other.0);
+                others.dedup();
                 let partners = others.iter().map(|other| format!("program {}", other.0));
                 let partners =
                     partners.chain(chain.repeats().then(|| format!("its repeats, {} turns a launch", best.turns)));

@@ -5,7 +5,8 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::candidates;
+use super::allowance::Allowance;
+use super::candidates::{self, Device};
 use super::fused::Fused;
 use super::trial::Trial;
 use crate::cache::Key;
@@ -18,10 +19,11 @@ use crate::runtime::launcher::{Call, Executable};
 use crate::runtime::store::Stepwise;
 use crate::runtime::tuning::{Agenda, Budget, Build, Tuner, Verdict};
 
-/// A search may hold up the calls for this share of their time. Meanwhile their kernels' own searches rest.
-const SHARE: f64 = 0.12;
 /// About what it takes to survey a chain, or to write its GLSL.
 const SURVEY_SECONDS: f64 = 0.003;
+/// A trial takes about as long as so many groups do, and seldom longer than this.
+const TRIAL_GROUPS: f64 = 8.0;
+const TRIAL_SECONDS: f64 = 0.02;
 /// The calls one by one are timed this often, and the least counts.
 const TIMINGS: u32 = 3;
 /// A shader must take less than this share of the time of the one before it, or of the calls.
@@ -102,7 +104,7 @@ impl Search {
             best,
             obstacle,
             stored,
-            budget: Budget::with_share(SHARE),
+            budget: Budget::default(),
             unfused_seconds: f64::INFINITY,
             timings: 0,
             losses: 0,
@@ -119,8 +121,11 @@ impl Search {
 
     /// Whether the next group should be timed, as it runs one by one.
     pub(super) fn wants_timing(&self) -> bool {
-        let is_compiled = |stage: &Stage| matches!(stage, Stage::Building(Build::Compiling(_) | Build::Linked(_), _));
-        self.best.is_none() && self.timings < TIMINGS && self.stage.as_ref().is_some_and(is_compiled)
+        self.best.is_none() && self.timings < TIMINGS && self.awaits_trial()
+    }
+
+    fn awaits_trial(&self) -> bool {
+        matches!(self.stage, Some(Stage::Building(Build::Linked(_), _)))
     }
 
     pub(super) fn note_timing(&mut self, seconds_a_turn: f64) {
@@ -142,9 +147,9 @@ impl Search {
     /// Builds a candidate here and now, and adopts it with no trial.
     pub(super) fn force(&mut self, choice: usize, occasion: &mut impl Occasion, tuner: &Tuner) {
         let fusion = occasion.fusion(self.stored);
-        let (theirs, is_gpu) = (fusion.clone(), tuner.gl.caps.info.is_gpu);
+        let (theirs, device) = (fusion.clone(), Device::of(&tuner.gl.caps));
         let shader = Task::run(move || {
-            Ok(candidates::list(&theirs, is_gpu, true)?.and_then(|candidates| {
+            Ok(candidates::list(&theirs, device, true)?.and_then(|candidates| {
                 let mut in_order = candidates.iter().cycle().skip(choice % candidates.len()).take(candidates.len());
                 in_order
                     .find_map(|&variant| theirs.generate(variant).ok())
@@ -167,13 +172,15 @@ impl Search {
     }
 
     /// Moves the challenger on by one stage, if that is due. Returns whether to go on at once.
-    pub(super) fn step(&mut self, occasion: &mut impl Occasion, tuner: &Tuner) -> bool {
-        let (budget, trial_seconds) = (&self.budget, 4.0 * self.budget.seconds_per_call().min(0.005));
-        let is_worth_compiling = |shader: &Shader| {
-            budget.affords(budget.price_of_compile(shader.instructions, tuner.venue(), trial_seconds), false)
-        };
+    pub(super) fn step(&mut self, occasion: &mut impl Occasion, allowance: &mut Allowance, tuner: &Tuner) -> bool {
+        // A site's first shader gains the most, so it need not wait for its own share of the allowance.
+        let (budget, is_first, is_trial) = (&self.budget, self.agenda.is_static(), self.awaits_trial());
+        let affords = |seconds: f64| allowance.affords(seconds) && budget.affords(seconds, is_first);
+        let trial_seconds = (TRIAL_GROUPS * budget.seconds_per_call()).min(TRIAL_SECONDS);
+        let is_worth_compiling =
+            |shader: &Shader| affords(budget.price_of_compile(shader.instructions, tuner.venue(), 0.0) + trial_seconds);
         let is_ready = match &mut self.stage {
-            None => budget.affords(SURVEY_SECONDS, false),
+            None => affords(SURVEY_SECONDS),
             Some(Stage::Surveying(task)) => tuner.may_collect(task),
             Some(Stage::Building(Build::Linked(_), _)) => self.best.is_some() || self.timings >= TIMINGS,
             Some(Stage::Building(build, _)) => build.is_ready(tuner, is_worth_compiling),
@@ -181,27 +188,30 @@ impl Search {
         if !is_ready {
             return false;
         }
-        let is_trial = matches!(self.stage, Some(Stage::Building(Build::Linked(_), _)));
         if is_trial {
             tuner.gl.wait_idle();
         }
         let start = Instant::now();
-        if let Err(cause) = self.advance(occasion, tuner) {
+        let background_seconds = self.advance(occasion, tuner).unwrap_or_else(|cause| {
             self.history +=
                 &self.agenda.challenger().map_or(String::new(), |it| format!("tried fused: {it}: {cause}\n"));
             self.dismiss(false, occasion, tuner);
-        }
-        self.budget.spend(start.elapsed().as_secs_f64(), false);
+            0.0
+        });
+        let seconds = start.elapsed().as_secs_f64() + self.budget.stall_seconds(background_seconds);
+        self.budget.spend(seconds, is_first);
+        allowance.spend(seconds);
         !is_trial
     }
 
-    fn advance(&mut self, occasion: &mut impl Occasion, tuner: &Tuner) -> Result<()> {
+    /// Returns how long a compile in the background took, if one has just ended.
+    fn advance(&mut self, occasion: &mut impl Occasion, tuner: &Tuner) -> Result<f64> {
         match self.stage.take() {
             None => {
-                let (fusion, is_gpu) = (occasion.fusion(self.stored), tuner.gl.caps.info.is_gpu);
+                let (fusion, device) = (occasion.fusion(self.stored), Device::of(&tuner.gl.caps));
                 let theirs = fusion.clone();
                 self.stage = Some(match self.agenda.challenger() {
-                    None => Stage::Surveying(Task::start(move || candidates::list(&theirs, is_gpu, false))?),
+                    None => Stage::Surveying(Task::start(move || candidates::list(&theirs, device, false))?),
                     Some(variant) => {
                         Stage::Building(Build::Generating(Task::start(move || theirs.generate(variant))?), fusion)
                     }
@@ -220,11 +230,11 @@ impl Search {
             }
             Some(Stage::Building(build, fusion)) => {
                 let (build, background_seconds) = build.advance(tuner)?;
-                self.budget.spend(self.budget.stall_seconds(background_seconds), false);
                 self.stage = Some(Stage::Building(build, fusion));
+                return Ok(background_seconds);
             }
         }
-        Ok(())
+        Ok(0.0)
     }
 
     fn race(&mut self, mut challenger: Fused, occasion: &mut impl Occasion, tuner: &Tuner) -> Result<()> {

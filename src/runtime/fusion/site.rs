@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::allowance::Allowance;
 use super::candidates;
 use super::fused::{Targets, connect_sources};
 use super::search::{Occasion, Search};
@@ -15,7 +16,7 @@ use crate::runtime::launcher::Call;
 use crate::runtime::plan::{Launch, Planner, Sequence};
 use crate::runtime::programs::Programs;
 use crate::runtime::store::{Stepwise, Store};
-use crate::runtime::tuning::Steadiness;
+use crate::runtime::tuning::{LEAST_LAUNCH_SECONDS, Steadiness};
 
 /// If what was not stored is asked for more often than once in this many launches, it is stored from then on.
 const LAUNCHES_A_MISS: u64 = 32;
@@ -124,25 +125,25 @@ impl Site {
     }
 
     /// Takes the steps of the search that are due. With a `choice`, it builds that candidate at once.
-    pub(super) fn search(&mut self, group: &mut Group<'_>, choice: Option<usize>) {
+    pub(super) fn search(&mut self, group: &mut Group<'_>, allowance: &mut Allowance, choice: Option<usize>) {
         if self.search.is_settled() || !(choice.is_some() || self.search.budget.take_step()) {
             return;
         }
         let (tuner, mut meeting) = (group.programs.tuner.clone(), Meeting { subject: &mut self.subject, group });
         match choice {
             Some(choice) => self.search.force(choice, &mut meeting, &tuner),
-            None => while !self.search.is_settled() && self.search.step(&mut meeting, &tuner) {},
+            None => while !self.search.is_settled() && self.search.step(&mut meeting, allowance, &tuner) {},
         }
     }
 
-    /// Returns whether it ran.
-    pub(super) fn run_fused(&mut self, group: &mut Group<'_>) -> bool {
+    /// Returns about its seconds, if it ran.
+    pub(super) fn run_fused(&mut self, group: &mut Group<'_>) -> Option<f64> {
         let turns = group.launches.len() / self.programs.len();
-        let Some(best) = self.search.best.as_ref().filter(|best| best.can_make(turns)) else { return false };
-        let Ok(stepwise) = self.subject.stepwise(group) else { return false };
-        let parts = (&stepwise, &mut self.subject.call, &mut self.targets);
+        let best = self.search.best.as_ref().filter(|best| best.can_make(turns))?;
+        let parts = (&self.subject.stepwise(group).ok()?, &mut self.subject.call, &mut self.targets);
         self.fused_launches += 1;
-        best.run(parts, (group.planner, turns), group.store, &group.programs.tuner.racetrack).is_ok()
+        best.run(parts, (group.planner, turns), group.store, &group.programs.tuner.racetrack).ok()?;
+        Some((best.seconds * turns as f64).max(LEAST_LAUNCH_SECONDS))
     }
 }
 

@@ -15,4 +15,4 @@ pub(crate) use self::launch::Port;
 pub(super) use self::launch::{Launch, Resource};
 pub(super) use self::outputs::{Delivery, OutputPlan, scratch_shift};
 pub(super) use self::planner::{Planner, Reduction};
-pub(super) use self::turn::{MAX_SOURCES, Sequence};
+pub(super) use self::turn::{MAX_SOURCES, Sequence, Shapes};

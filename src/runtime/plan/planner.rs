@@ -64,11 +64,26 @@ impl Planner {
 
     /// Makes the [sequence](Self::sequence) that of the first group. Returns whether more launches could change that.
     pub(crate) fn find(&mut self, window: &[Launch], reduction: Option<Reduction>, shapes: &impl Shapes) -> bool {
+        self.find_group(window, (reduction, true), shapes)
+    }
+
+    /// The same, but what repeats is taken step by step.
+    pub(crate) fn find_run(&mut self, window: &[Launch], shapes: &impl Shapes) {
+        self.find_group(window, (None, false), shapes);
+    }
+
+    fn find_group(
+        &mut self,
+        window: &[Launch],
+        (reduction, may_loop): (Option<Reduction>, bool),
+        shapes: &impl Shapes,
+    ) -> bool {
         let (mut connected, mut looping, mut is_open) = (1, None, true);
         self.first.clear();
         self.first.push(&window[0], shapes);
         for (steps, launch) in window.iter().enumerate().skip(1) {
-            let turns = if launch.program == window[0].program { self.trace(window, SURE_TURNS, shapes) } else { 1 };
+            let may_repeat = may_loop && launch.program == window[0].program;
+            let turns = if may_repeat { self.trace(window, SURE_TURNS, shapes) } else { 1 };
             if turns > 1 && looping.is_none_or(|(earlier, times)| earlier * times < steps * turns) && self.has_cycle() {
                 looping = Some((steps, turns));
             }
@@ -146,20 +161,24 @@ impl Planner {
         }
     }
 
-    /// Whether some result goes, turn after turn, into its own successor.
+    /// Whether a shader reads some result, turn after turn, for its own successor. To show through a box is not enough.
     fn has_cycle(&self) -> bool {
-        let (chain, mut from) = (&self.first.sequence.chain, [Values::default(); MAX_VALUES]);
+        // For each value: those that shaders have read for it, and those that it has anything of, itself included.
+        let (chain, mut read) = (&self.first.sequence.chain, [Values::default(); MAX_VALUES]);
+        let mut all: [Values; MAX_VALUES] = std::array::from_fn(|value| Values(1 << value));
         for _ in 0..=self.carries.len() {
             for step in &chain.steps {
-                let read = step.inputs.iter().map(|&input| from[usize::from(input)].with(Values(1 << input)));
-                let read = read.fold(Values::default(), Values::with);
-                for &(value, old) in &step.outputs {
-                    from[usize::from(value)] = read.with(old.map_or(read, |old| from[usize::from(old)]));
+                let inputs =
+                    step.inputs.iter().map(|&input| all[usize::from(input)]).fold(Values::default(), Values::with);
+                for (value, old) in step.outputs.iter().copied() {
+                    let [value, old] = [value, old.unwrap_or(value)].map(usize::from);
+                    (read[value], all[value]) = (inputs.with(read[old]), inputs.with(all[old]).with(all[value]));
                 }
             }
-            let changing = self.carries.iter().filter(|(source, next)| source != next);
-            changing.for_each(|&(source, next)| from[source] = from[next].with(Values(1 << next)));
-            if chain.steps.iter().flat_map(|step| step.writes()).any(|value| from[value].has(value)) {
+            for &(source, next) in self.carries.iter().filter(|(source, next)| source != next) {
+                (read[source], all[source]) = (read[next], all[source].with(all[next]));
+            }
+            if chain.steps.iter().flat_map(|step| step.writes()).any(|value| read[value].has(value)) {
                 return true;
             }
         }

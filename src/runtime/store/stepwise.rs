@@ -47,7 +47,8 @@ impl Stepwise {
         chain.sources().zip(&fused.inputs).for_each(|(source, texture)| textures[source] = Some(texture.clone()));
         let carried: Values = chain.carries().map(|carry| carry.1).collect();
         let lasting = carried.with(chain.sources().filter(|&source| !chain.is_fleeting(source)).collect());
-        for turn in 0..=wanted.iter().map(|wanted| wanted.turn).max().unwrap_or(0) {
+        let last_turn = wanted.iter().map(|wanted| wanted.turn).max().unwrap_or(0);
+        for turn in 0..=last_turn {
             let wanted = || wanted.iter().filter(|wanted| wanted.turn == turn);
             for Wanted { value, texture, .. } in wanted() {
                 match &textures[*value] {
@@ -55,7 +56,10 @@ impl Stepwise {
                     None => textures[*value] = Some(texture.clone()),
                 }
             }
-            for step in 0..self.steps.len() {
+            // A step that is left out needs no memory either.
+            let ends = wanted().map(|wanted| wanted.value).chain(carried.iter().filter(|_| turn < last_turn));
+            let origins = chain.origins(ends.collect());
+            for step in (0..self.steps.len()).filter(|&step| chain.steps[step].writes().any(|it| origins.has(it))) {
                 self.step(kernels, step, &fused.parameters[self.layout.turn(turn)], &mut textures)?;
                 let needed = lasting.with(chain.steps[step + 1..].iter().flat_map(|later| later.reads()).collect());
                 let used = chain.steps[step].reads().chain(chain.steps[step].writes());

@@ -8,7 +8,7 @@ static const char *const SCALARS[] = {"float", "int", "uint"};
 
 static kernel_t *kernel;
 static base_type_t base;
-static int radius, is_normalised[MOST_INPUTS];
+static int radius, own_edges, is_normalised[MOST_INPUTS];
 
 static __attribute__((format(printf, 1, 2))) void put(const char *format, ...)
 {
@@ -36,11 +36,39 @@ static void put_size(int input)
 	put("textureSize(a%d%s)", input, is_normalised[input] ? ", 0" : "");
 }
 
+/* Ways in which a shader can keep a read inside its array. The last ones are nearly an edge rule, and no more.
+   P is the place, F that as a float, and N the array's size. */
+static const char *const OWN_EDGES[] = {
+	"(P + 16 * N) % N", "ivec2(mod(F, vec2(N)))", "ivec2(fract(F / vec2(N)) * vec2(N))", "max(min(P, N - 1), 0)",
+	"ivec2(clamp(F, vec2(0.5), vec2(N) - 0.5))", "min(max(P, -1 - P), 2 * N - 1 - P)",
+	"P + N * ivec2(P.x < 0 ? 1 : P.x >= N.x ? -1 : 0, int(P.y < 0) - int(P.y >= N.y))",
+	"(P + 16 * N) % max(N - 1, 1)", "clamp(P, ivec2(1), N)"
+};
+
+static void put_own_edges(int input, const char *offset)
+{
+	const char *letter;
+
+	put("texelFetch(a%d, ", input);
+	for (letter = OWN_EDGES[own_edges]; *letter; letter++)
+		if (*letter == 'N')
+			put_size(input);
+		else if (*letter == 'P' || *letter == 'F')
+			put(*letter == 'P' ? "(p + %s)" : "(gl_FragCoord.xy + vec2(%s))", offset);
+		else
+			put("%c", *letter);
+	put("%s)", is_normalised[input] ? ", 0" : "");
+}
+
 static void put_sample(int input, const char *offset, int is_literal)
 {
 	int by_argument = is_literal && is_wild(3);
 	const char *variety = by_argument ? "Offset" : "", *shift = by_argument ? "ivec2(0)" : offset;
 
+	if (own_edges >= 0) {
+		put_own_edges(input, offset);
+		return;
+	}
 	if (is_wild(2)) {
 		put("texelFetch%s(a%d, p + %s%s", variety, input, shift, is_normalised[input] ? ", 0" : "");
 	} else if (is_normalised[input]) {
@@ -248,6 +276,7 @@ void write_kernel(kernel_t *wanted)
 	kernel = wanted;
 	base = base_type(kernel->outputs[0]);
 	radius = ANY_OF(radii);
+	own_edges = radius && below(4) == 0 ? below(COUNT(OWN_EDGES)) : -1;
 	for (i = 0; i < kernel->input_count; i++)
 		is_normalised[i] = is_wild(4);
 	for (i = 0; i < kernel->output_count; i++)

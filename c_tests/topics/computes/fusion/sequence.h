@@ -51,7 +51,7 @@ enum { MOST_INPUTS = 3, MOST_OUTPUTS = 3 };
 typedef struct {
 	int input_count, output_count, is_checked;
 	gpcogl_cell_type_t inputs[MOST_INPUTS], outputs[MOST_OUTPUTS];
-	char source[4096];
+	char source[16384];
 } kernel_t;
 
 /* Fills in the source. Its inputs are a0, a1..., its outputs o0, o1..., and its constants float k and int n. */

@@ -121,6 +121,14 @@ impl Chain {
         self.carries().next().is_some()
     }
 
+    /// These values, and all that they are made from within a turn.
+    pub(crate) fn origins(&self, values: Values) -> Values {
+        self.steps.iter().rfold(values, |needed, step| match step.writes().any(|value| needed.has(value)) {
+            true => needed.with(step.reads().collect()),
+            false => needed,
+        })
+    }
+
     /// Whether a value exists only on the chip, at least in some turn.
     pub(crate) fn is_fleeting(&self, value: usize) -> bool {
         self.values[value].origin != Origin::Source

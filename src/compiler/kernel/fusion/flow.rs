@@ -23,12 +23,14 @@ const MAX_MARGIN: u32 = 12;
 pub(crate) struct Obstacle {
     pub(crate) steps: usize,
     pub(crate) reason: String,
+    /// Whether it may lie in constants that change from turn to turn. Then the turns may do as steps of one chain.
+    pub(crate) is_in_turns: bool,
 }
 
 impl Obstacle {
     /// For a step that cannot follow those before it.
     pub(crate) fn at(step: usize, reason: impl Into<String>) -> Self {
-        Self { steps: step.max(1), reason: reason.into() }
+        Self { steps: step.max(1), reason: reason.into(), is_in_turns: false }
     }
 }
 
@@ -76,6 +78,11 @@ impl Flow {
         flow.reads.iter_mut().for_each(|reads| reads.retain(|&(value, _), _| held.has(value)));
         flow.overlap.margins = flow.margins(chain)?;
         Ok(flow)
+    }
+
+    /// For each step, the rim of each component that it reads.
+    pub(super) fn rims(&self) -> Vec<Vec<Rim>> {
+        self.reads.iter().map(|reads| reads.values().map(|reaches| rim_of(reaches)).collect()).collect()
     }
 
     /// Lets a step take these values from registers, or says why it cannot.

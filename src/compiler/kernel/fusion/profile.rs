@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::chain::{Chain, Values};
-use super::flow::{Flow, rim_of};
+use super::flow::Flow;
 use crate::compiler::analysis::effort;
 use crate::compiler::ir::{self, Block, Kind, Rim, Stmt};
 use crate::compiler::schedule::Overlap;
@@ -56,7 +56,7 @@ impl Profile {
             steps.iter().zip(&shares).map(|(block, share)| share * effort::operations(block, module) as f32);
         Self {
             overlap: flow.overlap.clone(),
-            rims: flow.reads.iter().map(|reads| reads.values().map(|reaches| rim_of(reaches)).collect()).collect(),
+            rims: flow.rims(),
             operations: operations.sum(),
             shares,
             live: (0..steps.len()).map(live_at).max().unwrap_or(0),

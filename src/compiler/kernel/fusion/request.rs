@@ -72,14 +72,18 @@ impl Fusion {
         Ok(flow)
     }
 
-    /// Its profile as it reads its sources from their textures, and as it holds them, if it can.
+    /// Its profile as it reads its sources from their textures, and as it holds them, if it can hold any more.
     pub(crate) fn survey(&self) -> Result<Result<(Profile, Option<Profile>), Obstacle>> {
         let joined = Joined::new(self)?;
         let [direct, holding] = [false, true].map(|holds_sources| {
             let flow = self.flow(&joined, holds_sources)?;
             Ok(Profile::new(&self.chain, &flow, (&joined.steps, &joined.module), self.stored))
         });
-        Ok(direct.map(|direct| (direct, holding.ok())))
+        let direct = direct.map_err(|obstacle| Obstacle { is_in_turns: !self.varying(&joined).is_empty(), ..obstacle });
+        Ok(direct.map(|direct: Profile| {
+            let holding = holding.ok().filter(|holding| holding.held > direct.held);
+            (direct, holding)
+        }))
     }
 
     pub(crate) fn generate(&self, variant: Variant) -> Result<Shader> {
@@ -120,7 +124,7 @@ impl Fusion {
             gathered,
             instructions,
             overlap: Some(flow.overlap),
-            ..Shader::new(variant, glsl)
+            ..Shader::new(variant, schedule::spell_shuffles(&glsl))
         })
     }
 }

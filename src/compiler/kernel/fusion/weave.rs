@@ -4,20 +4,18 @@ use rspirv::spirv::Op;
 use rustc_hash::FxHashMap;
 
 use super::chain::{Chain, Step, Values};
-use super::flow::{Flow, Reads, rim_of};
+use super::flow::{Flow, Reads};
 use super::fold;
 use super::handover::Handover;
+use super::meeting::{Division, Meeting};
 use crate::compiler::interface::Interface;
-use crate::compiler::ir::{Block, Code, Emit, Kind, Parameter, Reach, Rim, Slot, Stmt};
+use crate::compiler::ir::{Block, Code, Emit, Kind, Parameter, Reach, Slot, Stmt};
 use crate::compiler::lower::edges;
-use crate::compiler::schedule::{Border, Scratch, Seat, Tiling};
+use crate::compiler::schedule::{Border, Seat, Tiling};
 use crate::compiler::spirv::{Id, Number};
 use crate::compiler::target::Target;
 use crate::error::{Result, ensure};
 use crate::rect::Rect;
-
-/// What a step has taken from its own cell and from others: by value, component and reach.
-type Taken = FxHashMap<(usize, usize, Reach), Slot>;
 
 pub(super) struct Weave<'a> {
     pub(super) chain: &'a Chain,
@@ -33,7 +31,7 @@ pub(super) struct Weave<'a> {
 struct Frame {
     seat: Seat,
     cell: [Id; 2],
-    scratch: Scratch,
+    meeting: Meeting,
     /// The components of each value.
     slots: Vec<Vec<Slot>>,
 }
@@ -56,7 +54,10 @@ impl Weave<'_> {
             (0..value.cell.components()).map(|_| code.module.fresh_value(ty)).collect()
         });
         let slots = slots.collect();
-        let frame = Frame { seat, cell, slots, scratch: Scratch::declare(code.module, self.scratch_words(tiling)?) };
+        let scalars = self.stored.iter().map(|value| chain.values[value].cell.components() as u32).sum();
+        let division = Division::new(&self.flow.rims(), scalars, tiling);
+        ensure!(division.words <= self.target.shared_words, Limit, "the variant needs too much shared memory");
+        let frame = Frame { seat, cell, slots, meeting: Meeting::new(code, seat, division) };
         let underlays: Values =
             chain.steps.iter().flat_map(|step| &step.outputs).flat_map(|it| it.1).map(usize::from).collect();
         for source in chain.sources().filter(|&source| self.flow.held.with(underlays).has(source)) {
@@ -91,18 +92,8 @@ impl Weave<'_> {
             code.op(Kind::Barrier, 0, &[]);
         }
         let outputs = self.stored.iter().map(|value| (chain.values[value].cell, frame.get(code, value))).collect();
-        self.flow.overlap.store(code, (&frame.seat, frame.scratch), outputs);
+        self.flow.overlap.store(code, (&frame.seat, frame.meeting.scratch), outputs);
         Ok(())
-    }
-
-    /// Enough for any step's rims at once, if the device has that much.
-    fn scratch_words(&self, tiling: Tiling) -> Result<u32> {
-        let rims = |reads: &Reads| reads.values().map(|reaches| rim_of(reaches).words(tiling)).collect::<Vec<_>>();
-        let mut uses: Vec<Vec<u32>> = self.flow.reads.iter().map(rims).collect();
-        uses.extend(tiling.is_relayed().then(|| vec![tiling.relay_words()]));
-        let limit = self.target.shared_words;
-        ensure!(uses.iter().flatten().all(|&words| words <= limit), Limit, "the variant needs too much shared memory");
-        Ok(uses.iter().map(|words| words.iter().sum::<u32>().min(limit)).max().unwrap_or(0))
     }
 
     fn step(
@@ -118,7 +109,7 @@ impl Weave<'_> {
             frame.set(code, value.into(), &components.unwrap_or_default());
         }
         let is_active = self.meets_tile(code, &frame.seat, step.rect);
-        let (taken, last_round) = exchange(code, frame, reads, is_active);
+        let (taken, last_round) = frame.meeting.hold(code, reads, &frame.slots, is_active);
         let handover = Handover::of(&block, code.module, self.target);
         let mut inner = Code { module: code.module, block: last_round };
         let is_in_box = self.is_in_box(&mut inner, frame.cell, step.rect);
@@ -182,35 +173,4 @@ impl Weave<'_> {
 fn is_within(code: &mut Code<'_>, coordinate: Id, start: i32, length: u32) -> Id {
     let past_start = code.with_int(Op::ISub, coordinate, start);
     code.compare(Op::ULessThan, past_start, length as i32)
-}
-
-/// Gives a step what it reads, in as many rounds as the scratch needs. Returns the end of the last round unwritten.
-/// The barriers stay out of the branch on `is_active`, which llvmpipe 22 would get wrong.
-fn exchange(code: &mut Code<'_>, frame: &Frame, reads: &Reads, is_active: Id) -> (Taken, Block) {
-    let (tiling, [x, y], scratch) = (frame.seat.tiling, frame.seat.local, frame.scratch);
-    let (mut taken, mut borrows) = (Taken::default(), Block::new());
-    let mut reads = reads.iter().map(|(&key, reaches)| (key, reaches, rim_of(reaches))).peekable();
-    while reads.peek().is_some() {
-        code.block.push(Stmt::If(is_active, std::mem::take(&mut borrows), Block::new()));
-        let (mut shares, mut start) = (Block::new(), 0);
-        while let Some(((value, component), reaches, rim)) =
-            reads.next_if(|it| start + it.2.words(tiling) <= scratch.words)
-        {
-            let (rim, args) = (Rim { start, ..rim }, [code.get(frame.slots[value][component]), scratch.variable, x, y]);
-            start += rim.words(tiling);
-            shares.extend(code.nested(|code| _ = code.op(Kind::Share(rim), 0, &args)));
-            borrows.extend(code.nested(|code| {
-                for &reach in reaches {
-                    let scalar = code.like(Kind::Borrow(rim, reach), &args);
-                    taken.insert((value, component, reach), code.slot(scalar));
-                }
-            }));
-        }
-        if start > 0 {
-            code.op(Kind::Barrier, 0, &[]);
-            code.block.push(Stmt::If(is_active, shares, Block::new()));
-            code.op(Kind::Barrier, 0, &[]);
-        }
-    }
-    (taken, borrows)
 }

@@ -3,5 +3,6 @@
 mod analysis;
 mod building;
 mod fixture;
+mod fusing;
 mod lowering;
 mod scheduling;

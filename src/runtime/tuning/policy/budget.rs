@@ -23,8 +23,8 @@ pub(crate) enum Venue {
     GlThread,
 }
 
+#[derive(Default)]
 pub(crate) struct Budget {
-    share: f64,
     calls: u64,
     seconds_per_call: f64,
     used: f64,
@@ -32,17 +32,7 @@ pub(crate) struct Budget {
     used_at_last_step: f64,
 }
 
-impl Default for Budget {
-    fn default() -> Self {
-        Self::with_share(SHARE)
-    }
-}
-
 impl Budget {
-    pub(crate) fn with_share(share: f64) -> Self {
-        Self { share, calls: 0, seconds_per_call: 0.0, used: 0.0, spent: 0.0, used_at_last_step: 0.0 }
-    }
-
     /// Counts a call whose time is known.
     pub(crate) fn count(&mut self, seconds: f64) {
         self.seconds_per_call = seconds;
@@ -84,7 +74,7 @@ impl Budget {
     pub(crate) fn affords(&self, seconds: f64, is_static: bool) -> bool {
         // The static choice is taken once the calls have used as long as it costs, which is never more than twice as
         // bad as knowing how long the program will run.
-        seconds <= if is_static { self.used } else { self.share * self.used - self.spent }
+        seconds <= if is_static { self.used } else { SHARE * self.used - self.spent }
     }
 
     /// The static choice is not held to the budget.

@@ -1,0 +1,171 @@
+/* What a program sees of fusion with no setting: it arrives by itself, is remembered, and keeps every array right. */
+#include <sys/resource.h>
+
+#include "harness/harness.h"
+
+enum { SIDE = 700, CHAINS = 16, MOST_SECONDS = 100 };
+
+#define SHADER(inputs, body) "#version 140\n" inputs "out float o;\nvoid main() { " body " }\n"
+#define READ(name) "texture(" #name ", gl_FragCoord.xy).r"
+
+static const char TRIPLE[] = SHADER("uniform sampler2DRect a;\n", "o = 3.0 * " READ(a) ";");
+static const char SUM[] = SHADER("uniform sampler2DRect a, b;\n", "o = " READ(a) " + " READ(b) ";");
+
+static gpcogl_prog_id_t triple, sum, shift;
+static gpcogl_array_id_t source, tripled, shifted, result;
+
+static void start(const char *fusion, int side)
+{
+	OK(fusion ? setenv("GPCOGL_FUSE", fusion, 1) : unsetenv("GPCOGL_FUSE"));
+	open_context();
+	triple = compile(TRIPLE);
+	shift = compile(ADD_SHADER);
+	sum = compile(SUM);
+	source = patterned(GPCOGL_CT_1_FLOAT32, side, side);
+	tripled = blank(GPCOGL_CT_1_FLOAT32, side, side);
+	shifted = blank(GPCOGL_CT_1_FLOAT32, side, side);
+	result = blank(GPCOGL_CT_1_FLOAT32, side, side);
+}
+
+/* result = 4 * source + addend. The calls reach the library together, however busy this machine is. */
+static void run_chains(int count, float addend)
+{
+	gpcogl_recording_t chain;
+
+	OK(gpcogl_record(ctx));
+	OK(gpcogl_vcompute(ctx, triple, tripled, "a", source, NULL));
+	OK(add(shift, shifted, tripled, addend));
+	OK(gpcogl_vcompute(ctx, sum, result, "a", shifted, "b", source, NULL));
+	chain = gpcogl_record_end(ctx);
+	OK(gpcogl_replay(ctx, chain, count));
+	OK(gpcogl_recording_free(ctx, chain));
+}
+
+static int explains(const char *pattern)
+{
+	return matches(gpcogl_prog_explain(ctx, triple), pattern);
+}
+
+/* On the fragment path nothing is fused, and the explanation says so. */
+static int is_as_fused_as_can_be(void)
+{
+	return explains("\nfused with program [0-9]+, program [0-9]+: inline") ||
+		explains("^path: fragment.*\nnot fused: it runs as a fragment shader");
+}
+
+/* The limit only turns a hang into a failure. */
+static void run_until_fused(void)
+{
+	double end = seconds_now() + MOST_SECONDS;
+
+	while (!is_as_fused_as_can_be()) {
+		if (seconds_now() > end)
+			fail(__FILE__, __LINE__, "%.900s", gpcogl_prog_explain(ctx, triple));
+		run_chains(CHAINS, 1);
+	}
+}
+
+static void a_chain_that_repeats_is_fused_by_itself(void)
+{
+	OK(setenv("GPCOGL_CACHE", "0", 1));
+	start(NULL, SIDE);
+	run_chains(1, 1);
+	CHECK(explains("\nnot fused: "));
+	run_until_fused();
+	run_chains(1, 5);
+	EXPECT_CELLS(result, 4 * pattern(x, y, c) + 5);
+	EXPECT_CELLS(shifted, 3 * pattern(x, y, c) + 5);
+	EXPECT_CELLS(tripled, 3 * pattern(x, y, c));
+}
+
+static void fill_the_cache(void)
+{
+	start(NULL, SIDE);
+	run_until_fused();
+	gpcogl_gli_destroy_context(ctx);
+}
+
+static void the_next_process_is_fused_from_its_first_steps(void)
+{
+	OK(unsetenv("GPCOGL_CACHE"));
+	OK(setenv("XDG_CACHE_HOME", enter_own_folder(), 1));
+	CHECK(passes_in_child(fill_the_cache));
+	start(NULL, SIDE);
+	run_chains(6, 2);
+	CHECK(is_as_fused_as_can_be() && !explains("\ntried fused"));
+	EXPECT_CELLS(result, 4 * pattern(x, y, c) + 2);
+}
+
+static void it_can_be_switched_off(void)
+{
+	start("0", W);
+	run_chains(CHAINS, 1);
+	CHECK(explains("\nnot fused: [^\n]*GPCOGL_FUSE=0"));
+	EXPECT_CELLS(result, 4 * pattern(x, y, c) + 1);
+}
+
+static void an_array_that_was_not_stored_outlives_its_source_and_its_programs(void)
+{
+	int is_freed;
+
+	for (is_freed = 0; is_freed < 2; is_freed++) {
+		start("always", W);
+		run_chains(CHAINS, 7);
+		CHECK(is_as_fused_as_can_be());
+		if (is_freed)
+			gpcogl_array_free(ctx, source);
+		else
+			OK(add(shift, source, source, 100));
+		gpcogl_prog_free(ctx, triple);
+		gpcogl_prog_free(ctx, shift);
+		EXPECT_CELLS(shifted, 3 * pattern(x, y, c) + 7);
+		EXPECT_CELLS(tripled, 3 * pattern(x, y, c));
+		gpcogl_gli_destroy_context(ctx);
+	}
+}
+
+static long peak_mib(void)
+{
+	struct rusage usage;
+
+	OK(getrusage(RUSAGE_SELF, &usage));
+	return usage.ru_maxrss >> 10;
+}
+
+/* Each source has 16 MiB, and is freed while an array of 4 MiB depends on it. A software renderer keeps 256 MiB of them. */
+static void what_is_kept_for_unstored_arrays_is_bounded(void)
+{
+	enum { ROUNDS = 32, LARGE = 1024, MOST_MIB = 256 + ROUNDS * 4 + 96 };
+	gpcogl_array_id_t master, unstored[ROUNDS];
+	long before;
+	int round;
+
+	start("always", LARGE);
+	master = patterned(GPCOGL_CT_4_FLOAT32, LARGE, LARGE);
+	source = master;
+	run_chains(CHAINS, 0);
+	gpcogl_finish(ctx);
+	before = peak_mib();
+	for (round = 0; round < ROUNDS; round++) {
+		source = blank(GPCOGL_CT_4_FLOAT32, LARGE, LARGE);
+		shifted = unstored[round] = blank(GPCOGL_CT_1_FLOAT32, LARGE, LARGE);
+		OK(gpcogl_array_copy_box(ctx, source, 0, 0, master, WHOLE));
+		run_chains(1, round);
+		gpcogl_array_free(ctx, source);
+	}
+	gpcogl_finish(ctx);
+	CHECK(is_as_fused_as_can_be());
+	if (is_software() && peak_mib() - before > MOST_MIB)
+		fail(__FILE__, __LINE__, "the process grew by %ld MiB", peak_mib() - before);
+	for (round = 0; round < ROUNDS; round += ROUNDS - 1)
+		EXPECT_CELLS(unstored[round], 3 * pattern(x, y, c) + round);
+}
+
+const test_t tests[] = {
+	BARE_TEST(a_chain_that_repeats_is_fused_by_itself),
+	BARE_TEST(the_next_process_is_fused_from_its_first_steps),
+	BARE_TEST(it_can_be_switched_off),
+	BARE_TEST(an_array_that_was_not_stored_outlives_its_source_and_its_programs),
+	BARE_TEST(what_is_kept_for_unstored_arrays_is_bounded),
+	END_OF_TESTS
+};
