@@ -92,10 +92,10 @@ fn an_array_that_fusion_did_not_store_is_computed_when_memory_runs_out() {
 
     // The source cannot move to a fresh texture, so what depends on it must be computed first.
     setup.inject(true, glow::NO_ERROR);
-    setup.context.array_put(source, &[0f32; 4], Rect::ALL).unwrap();
+    setup.double(source, result);
     setup.inject(false, glow::NO_ERROR);
     let times = |factor: f32| Ok(CELLS.map(|cell| factor * cell));
-    assert_eq!([source, between, result].map(|array| setup.read(array)), [0.0, 2.0, 4.0].map(times));
+    assert_eq!([source, between, result].map(|array| setup.read(array)), [8.0, 2.0, 4.0].map(times));
 }
 
 #[test]

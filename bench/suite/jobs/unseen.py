@@ -4,17 +4,28 @@ import math
 
 from numpy import s_
 
-from suite.jobs.expressions import Input, Value, X, Y, exp, floor, sqrt, to_float, to_int, total, where
+from suite.jobs.expressions import (
+    Input,
+    Value,
+    X,
+    Y,
+    exp,
+    floor,
+    sqrt,
+    to_float,
+    to_int,
+    total,
+    where,
+)
 from suite.jobs.job import Compute, Field, Job, Swap, compute
 from suite.jobs.stencils import AXES, DIAGONALS, around, laplace
 
 
 def leapfrog(u: Input, old: Input, speed: Input, pulse: Value) -> Value:
-    source = where(X.equals(40) & Y.equals(30), pulse, 0.0)
-    return 2.0 * u() - old() + speed() * laplace(u) + source
+    return 2.0 * u() - old() + speed() * (laplace(u) + pulse)
 
 
-# Three arrays rotate, and the source changes with each step.
+# Three arrays rotate, and the force changes with each step.
 SEISMIC: list[Compute | Swap] = [
     compute("new", leapfrog, pulse=lambda step: round(math.sin(0.3 * step), 4)),
     Swap("old", "u"),
@@ -54,14 +65,21 @@ BLOOM = [
     compute("glow", lambda across: soften(across, 0, 1)),
     compute("out", grade),
 ]
-BLOOM_FIELDS = {name: Field(4, data=(0.1, 1)) for name in ("photo", "bright", "across", "glow", "out")}
+BLOOM_FIELDS = {
+    name: Field(4, data=(0.1, 1)) for name in ("photo", "bright", "across", "glow", "out")
+}
 
 
 def advect(flow: Input) -> list[Value]:
     backwards = (0.0 - flow[0](), 0.0 - flow[1]())
     x, y = (own + to_int(floor(way)) for own, way in zip((X, Y), backwards, strict=True))
     s, t = (way - to_float(to_int(floor(way))) for way in backwards)
-    corners = [(0, 0, (1.0 - s) * (1.0 - t)), (1, 0, s * (1.0 - t)), (0, 1, (1.0 - s) * t), (1, 1, s * t)]
+    corners = [
+        (0, 0, (1.0 - s) * (1.0 - t)),
+        (1, 0, s * (1.0 - t)),
+        (0, 1, (1.0 - s) * t),
+        (1, 1, s * t),
+    ]
     return [total(weight * flow[c].at(x + i, y + j) for i, j, weight in corners) for c in range(2)]
 
 

@@ -11,6 +11,6 @@ mod work;
 
 pub(crate) use self::footprints::{Footprint, footprints};
 pub(crate) use self::loops::counted_loops;
-pub(crate) use self::tabulation::Tabulation;
+pub(crate) use self::tabulation::{Shift, Tabulation};
 pub(crate) use self::traits::Traits;
 pub(crate) use self::work::Work;

@@ -19,6 +19,15 @@ const MAX_DEPTH: usize = 64;
 /// A scalar for each cell, or one for all. Only a `bool` can be unknown.
 type Table = Rc<[Option<Fact>]>;
 
+/// A coordinate that lies a fixed way from the cell's own.
+#[derive(Clone, Copy)]
+pub(crate) struct Shift {
+    pub(crate) offset: i32,
+    pub(crate) edge: Edge,
+    /// The parameters that this rests on.
+    pub(crate) needs: u128,
+}
+
 pub(crate) struct Tabulation<'a> {
     pub(crate) module: &'a Module,
     pub(crate) knowledge: &'a Knowledge,
@@ -37,9 +46,8 @@ struct Progress {
 }
 
 impl Tabulation<'_> {
-    /// The offset of up to `limit` and the edge rule that give the same cells as a read at this coordinate does under
-    /// `edge`, with the parameters that this rests on.
-    pub(crate) fn as_offset(&self, coordinate: Id, edge: Edge, limit: i32) -> Option<(i32, Edge, u128)> {
+    /// The shift of up to `limit` that gives the same cells as a read at this coordinate does under `edge`.
+    pub(crate) fn as_shift(&self, coordinate: Id, edge: Edge, limit: i32) -> Option<Shift> {
         let (mut progress, size) = (Progress::default(), self.axis.1 as i32);
         let table = self.table((coordinate, 0), &mut progress, 0).filter(|table| table.len() == size as usize)?;
         let cells = table
@@ -47,9 +55,9 @@ impl Tabulation<'_> {
             .map(|fact| if let Some(Fact::Word(at)) = *fact { cell_at(at as i32, size, edge) } else { None });
         let cells: Vec<Option<i32>> = cells.collect::<Option<_>>()?;
         let offsets = (0..=limit).flat_map(|distance| [distance, -distance]);
-        let mut rules = offsets.flat_map(|offset| RULES.map(|rule| (offset, rule, progress.needs)));
-        rules.find(|&(offset, rule, _)| {
-            (0..).zip(&cells).all(|(own, &cell)| cell_at(own + offset, size, rule) == Some(cell))
+        let mut shifts = offsets.flat_map(|offset| RULES.map(|edge| Shift { offset, edge, needs: progress.needs }));
+        shifts.find(|shift| {
+            (0..).zip(&cells).all(|(own, &cell)| cell_at(own + shift.offset, size, shift.edge) == Some(cell))
         })
     }
 

@@ -4,8 +4,8 @@ use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 
 use super::values::Values;
 use crate::cell::Edge;
-use crate::compiler::analysis::Tabulation;
 use crate::compiler::analysis::facts::{Fact, Grounded};
+use crate::compiler::analysis::{Shift, Tabulation};
 use crate::compiler::interface::Interface;
 use crate::compiler::ir::{Axis, Emit, Inst, Kind, Reach};
 use crate::compiler::spirv::{Id, Number};
@@ -136,7 +136,7 @@ impl Values<'_> {
         let level = self.fact(args[2]).filter(|level| level.fact == Fact::Word(0) && has_that_size)?;
         let (mut reach, mut needs) = (Reach::default(), level.needs);
         for axis in [0, 1] {
-            let (offset, edge, rests_on) = self.offset(args[axis], (axis, size[axis]), edge)?;
+            let Shift { offset, edge, needs: rests_on } = self.shift(args[axis], (axis, size[axis]), edge)?;
             (reach.offset[axis], reach.edges[axis]) = (offset as i8, if offset == 0 { Edge::Default } else { edge });
             needs |= rests_on;
         }
@@ -144,18 +144,18 @@ impl Values<'_> {
         Some(reach)
     }
 
-    /// The same on one axis, with the edge rule that the read follows there, and the parameters that this rests on.
-    fn offset(&mut self, coordinate: Id, (axis, size): (usize, u32), edge: Edge) -> Option<(i32, Edge, u128)> {
+    /// The same on one axis.
+    fn shift(&mut self, coordinate: Id, (axis, size): (usize, u32), edge: Edge) -> Option<Shift> {
         let own = self.knowledge.cells[axis];
         if let Some(Grounded { fact: Fact::Sum { symbol, offset }, needs }) = self.fact(coordinate)
             && (symbol == own && (-MAX_REACH..=MAX_REACH).contains(&offset))
         {
-            return Some((offset, edge, needs));
+            return Some(Shift { offset, edge, needs });
         }
         let found = self.tabulated.get(&(coordinate, axis, edge)).copied().unwrap_or_else(|| {
             let Self { module, knowledge, definitions, .. } = &*self;
             Tabulation { module, knowledge, definitions, facts: &|value| self.fact(value), axis: (own, size) }
-                .as_offset(coordinate, edge, MAX_REACH)
+                .as_shift(coordinate, edge, MAX_REACH)
         });
         self.tabulated.insert((coordinate, axis, edge), found);
         found

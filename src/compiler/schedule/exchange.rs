@@ -35,9 +35,9 @@ impl Rim {
         [columns, if columns == cells[0] { 0 } else { rows }]
     }
 
-    /// About how many cells an invocation takes from others.
-    pub(crate) fn borrowed(self, Tiling { cells, .. }: Tiling) -> u32 {
-        [0, 1].map(|axis| u32::from(self.depths[axis][0] + self.depths[axis][1]) * cells[1 - axis]).iter().sum()
+    /// By axis, about how many cells an invocation takes from others.
+    pub(crate) fn borrowed(self, Tiling { cells, .. }: Tiling) -> [u32; 2] {
+        [0, 1].map(|axis| u32::from(self.depths[axis][0] + self.depths[axis][1]) * cells[1 - axis])
     }
 
     pub(crate) fn words(self, tiling: Tiling) -> u32 {

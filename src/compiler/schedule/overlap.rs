@@ -85,12 +85,13 @@ impl Overlap {
         })
     }
 
-    /// Writes the code that stores the components of each output, in order, for the cells between the margins.
+    /// Writes the code that stores the components of each output, from the `first` on, for the cells between the margins.
     /// GL drops a store outside the array. No invocation may still be using the scratch.
     pub(in crate::compiler) fn store(
         &self,
         code: &mut Code<'_>,
         (seat, scratch): (&Seat, Scratch),
+        first: u32,
         mut outputs: Vec<(CellType, Vec<Id>)>,
     ) {
         let within = match seat.tiling.columns {
@@ -108,7 +109,9 @@ impl Overlap {
         let tests: Vec<Id> = axes.map(|axis| self.is_kept(code, seat, axis, within[axis])).collect();
         let is_kept = code.all(tests);
         code.when(is_kept, |code| {
-            (0..).zip(&outputs).for_each(|(output, (cell, components))| code.store_cell(output, *cell, components, at));
+            (first..)
+                .zip(&outputs)
+                .for_each(|(output, (cell, components))| code.store_cell(output, *cell, components, at));
         });
     }
 

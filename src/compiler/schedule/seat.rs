@@ -34,6 +34,11 @@ impl Seat {
         let first_cell = [0, 1].map(|axis| code.multiply_add(local[axis], steps[axis], tile[axis]));
         Self { tiling, tile, local, first_cell }
     }
+
+    /// For stores that only a few cells make, each by itself.
+    pub(crate) fn unrelayed(self) -> Self {
+        Self { tiling: Tiling { columns: Columns::Packed, ..self.tiling }, ..self }
+    }
 }
 
 /// `components` is the most that any output's array has, where that is known.

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::cell::Edge;
+use crate::compiler::analysis::Shift;
 use crate::compiler::analysis::facts::{Fact, Grounded, Knowledge, Real};
 use crate::compiler::interface::Interface;
 use crate::compiler::ir::{Block, Effect, Emit, Inst, Kind, Stmt, Tables, Written};
@@ -37,7 +38,7 @@ pub(super) struct Values<'a> {
     pub(super) destination: Option<Extent>,
     /// While there is one: the instruction behind each value, and what tabulating each coordinate has shown.
     pub(super) definitions: FxHashMap<Id, Inst>,
-    pub(super) tabulated: FxHashMap<(Id, usize, Edge), Option<(i32, Edge, u128)>>,
+    pub(super) tabulated: FxHashMap<(Id, usize, Edge), Option<Shift>>,
     /// The first parameter word of each uniform variable.
     offsets: FxHashMap<Id, u32>,
     buffers_change: bool,

@@ -11,7 +11,7 @@ use crate::id::ArrayId;
 use crate::rect::Rect;
 use crate::runtime::launcher::{Call, Executable};
 use crate::runtime::plan::Planner;
-use crate::runtime::store::{Stepwise, Store, Wanted};
+use crate::runtime::store::{Owed, Stepwise, Store, Wanted};
 use crate::runtime::tuning::Racetrack;
 
 pub(super) struct Fused {
@@ -30,7 +30,7 @@ pub(super) struct Fused {
 #[derive(Default)]
 pub(super) struct Targets {
     stored: Vec<ArrayId>,
-    owed: Vec<(ArrayId, Wanted)>,
+    owed: Vec<Owed>,
 }
 
 /// A texture for the totals of the chain's fold, if it has one.
@@ -71,15 +71,14 @@ impl Fused {
         let outcome = self.connect((&stepwise.chain, call, targets), planner, store, track);
         let outcome = outcome.and_then(|()| self.launch(stepwise, call, turns, track)).map(|()| {
             let arrays = &mut store.arrays;
-            arrays.defer(stepwise, call, turns, &targets.owed);
+            planner.written().iter().for_each(|written| arrays.abandon(written.array));
+            arrays.defer(stepwise, call, &targets.owed);
             call.inputs.clear();
-            let totals = stepwise.chain.fold.zip(call.outputs.get(targets.stored.len()).cloned());
-            targets
-                .stored
-                .iter()
-                .zip(call.outputs.drain(..))
-                .for_each(|(&array, texture)| arrays.replace(array, texture));
-            targets.owed.drain(..).for_each(|(array, wanted)| arrays.replace(array, wanted.texture));
+            let totals = stepwise.chain.fold.zip(call.outputs.last().cloned());
+            let mut outputs = call.outputs.drain(..);
+            targets.stored.iter().zip(&mut outputs).for_each(|(&array, texture)| arrays.replace(array, texture));
+            outputs.for_each(|texture| track.pool.release(texture));
+            targets.owed.drain(..).for_each(|owed| arrays.replace(owed.array, owed.wanted.texture));
             if let Some((fold, totals)) = totals {
                 arrays.keep_totals(planner.last_arrays()[usize::from(fold.value)], fold.operation, totals);
             }
@@ -110,7 +109,19 @@ impl Fused {
         }
         for written in planner.written().iter().filter(|written| !targets.stored.contains(&written.array)) {
             let texture = store.arrays.successor(written.array, &call.inputs)?;
-            targets.owed.push((written.array, Wanted { turn: written.turn, value: written.value, texture }));
+            let as_final = chain.finals.iter().find(|&value| planner.last_arrays()[value] == written.array);
+            let wanted = Wanted { turn: written.turn, value: written.value, texture };
+            targets.owed.push(Owed { array: written.array, wanted, as_final, gap: None });
+        }
+        for (value, rect) in chain.fringes(self.stored) {
+            // After too few turns the value is still in its array, and what is stored of it is not needed.
+            call.outputs.push(match targets.owed.iter_mut().find(|owed| owed.as_final == Some(value)) {
+                Some(owed) => {
+                    owed.gap = Some(rect);
+                    owed.wanted.texture.clone()
+                }
+                None => track.pool.take(chain.values[value].cell, chain.size())?,
+            });
         }
         call.outputs.extend(totals(chain, track)?);
         Ok(())
@@ -118,7 +129,8 @@ impl Fused {
 }
 
 pub(super) fn connect_sources(chain: &Chain, call: &mut Call, planner: &Planner, store: &mut Store) -> Result<()> {
-    chain
-        .sources()
-        .try_for_each(|source| store.arrays.source(planner.first_arrays()[source]).map(|it| call.inputs.push(it)))
+    for source in chain.sources() {
+        call.inputs.push(store.arrays.source_but(planner.first_arrays()[source], chain.cover(source))?);
+    }
+    Ok(())
 }

@@ -1,9 +1,9 @@
 //! Guesses how long tiles take on a large GPU, in clocks of one of its multiprocessors. Trials have the last word.
 //!
-//! The figures were fitted to some 1,500 timings of ten chains on an H100. They are typically off by a sixth.
+//! The figures were fitted to some 1,500 timings of ten chains on an H100. They are typically off by an eighth.
 
 use crate::compiler::Variant;
-use crate::compiler::fusion::{Division, Profile};
+use crate::compiler::fusion::{Division, Profile, Rim};
 
 const MULTIPROCESSORS: f32 = 132.0;
 const LANES: f32 = 32.0;
@@ -15,15 +15,14 @@ const INVOCATIONS: f32 = 2048.0;
 const MAX_REGISTERS: f32 = 200.0;
 
 /// What an instruction takes, for all lanes.
-const OPERATION: f32 = 0.13;
-const EXCHANGE: f32 = 0.2;
-const FETCH: f32 = 0.45;
-const STORE: f32 = 18.0;
-const LAUNCH: f32 = 12000.0;
-/// What a group waits for memory, at each meeting, and for its own instructions. Other groups hide that.
-const MEMORY_LATENCY: f32 = 730.0;
-const MEETING_LATENCY: f32 = 130.0;
-const STALLS: f32 = 0.44;
+const OPERATION: f32 = 0.15;
+const EXCHANGE: f32 = 0.33;
+const FETCH: f32 = 0.5;
+const STORE: f32 = 20.0;
+const LAUNCH: f32 = 11400.0;
+/// What a group waits for memory, and as a share of its own instructions. Other groups hide that.
+const LATENCY: f32 = 2000.0;
+const STALLS: f32 = 0.22;
 
 /// The arithmetic of one invocation, in one turn.
 pub(super) fn operations(profile: &Profile, variant: Variant) -> f32 {
@@ -51,20 +50,20 @@ pub(super) fn clocks(profile: &Profile, variant: Variant, turns: usize, shared_l
         return None;
     }
 
-    let (mut exchanges, mut meetings) = (0.0, 0.0);
-    for (rims, share) in profile.rims.iter().zip(&profile.shares) {
-        let borrowed: u32 = rims.iter().map(|rim| rim.borrowed(tiling)).sum();
-        let offered = rims.iter().map(|rim| rim.words(tiling)).sum::<u32>() as f32 / invocations;
-        exchanges += share * (borrowed as f32 + offered);
-        meetings += f32::from(borrowed > 0);
-    }
+    let exchanging = |rim: &Rim| {
+        // A cell from the side also costs the choice of an edge rule.
+        let [sideways, upright] = rim.borrowed(tiling).map(|cells| cells as f32);
+        EXCHANGE * (sideways + upright + rim.words(tiling) as f32 / invocations) + OPERATION * sideways
+    };
+    let steps = profile.rims.iter().zip(&profile.shares);
+    let exchanges: f32 = steps.map(|(rims, share)| share * rims.iter().map(exchanging).sum::<f32>()).sum();
     let kept = profile.overlap.size.iter().map(|&side| side as f32).product::<f32>() / tiles / invocations;
     // Only packed columns are gathered.
     let fetches = (profile.fetches + profile.held) * variant.block() * if tiling.cells[0] > 1 { 1 } else { 2 };
-    let turn = OPERATION * operations(profile, variant) + EXCHANGE * exchanges;
+    let turn = OPERATION * operations(profile, variant) + exchanges;
     let ends = FETCH * fetches as f32 + STORE * kept * profile.stored as f32;
     let busy = (invocations / LANES).ceil() * (turn * turns + ends);
-    let waiting = MEMORY_LATENCY + MEETING_LATENCY * meetings * turns + STALLS * busy;
     let groups = (tiles / MULTIPROCESSORS).ceil();
-    Some((LAUNCH + groups * busy + (groups / resident).max(1.0) * waiting) / turns)
+    let waiting = (groups / resident.powi(2)).max(1.0) * (LATENCY + STALLS * busy);
+    Some((LAUNCH + groups * busy + waiting) / turns)
 }

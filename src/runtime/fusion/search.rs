@@ -1,6 +1,7 @@
 //! Looks for a site's fastest fused shader, within its budget, and keeps the outcome on disk.
 
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
@@ -53,7 +54,7 @@ struct Saved {
 enum Stage {
     Surveying(Task<Result<Vec<Variant>, Obstacle>>),
     /// With what the shader is made for.
-    Building(Build, Fusion),
+    Building(Build, Arc<Fusion>),
 }
 
 /// The group at hand.
@@ -208,7 +209,7 @@ impl Search {
     fn advance(&mut self, occasion: &mut impl Occasion, tuner: &Tuner) -> Result<f64> {
         match self.stage.take() {
             None => {
-                let (fusion, device) = (occasion.fusion(self.stored), Device::of(&tuner.gl.caps));
+                let (fusion, device) = (Arc::new(occasion.fusion(self.stored)), Device::of(&tuner.gl.caps));
                 let theirs = fusion.clone();
                 self.stage = Some(match self.agenda.challenger() {
                     None => Stage::Surveying(Task::start(move || candidates::list(&theirs, device, false))?),

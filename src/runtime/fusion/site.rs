@@ -92,8 +92,8 @@ impl Site {
             Some(_) => {}
             None => {
                 let chain = &self.subject.chain;
-                let unstored =
-                    chain.finals.iter().filter(|&value| chain.is_fleeting(value) && !self.search.stored.has(value));
+                let served = self.search.stored.with(chain.fringes(self.search.stored).map(|it| it.0).collect());
+                let unstored = chain.finals.iter().filter(|&value| chain.is_fleeting(value) && !served.has(value));
                 let read =
                     unstored.filter(|&value| Launch::read_before_replaced(later, group.planner.last_arrays()[value]));
                 let read = read.collect();

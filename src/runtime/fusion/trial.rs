@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use super::fused::{Fused, totals};
+use crate::compiler::fusion::Values;
 use crate::error::Result;
 use crate::extent::{Extent, Point};
 use crate::gl::texture::Texture;
@@ -32,7 +33,7 @@ impl<'a> Trial<'a> {
         for turn in (1..).take_while(|&turn| fused.can_make(turn + 1)) {
             call.parameters.copy_within(first.clone(), stepwise.layout.turn(turn).start);
         }
-        for value in fused.stored.iter() {
+        for value in fused.stored.iter().chain(chain.fringes(fused.stored).map(|it| it.0)) {
             call.outputs.push(track.pool.take(chain.values[value].cell, chain.size())?);
         }
         call.outputs.extend(totals(chain, track)?);
@@ -92,7 +93,8 @@ impl<'a> Trial<'a> {
         self.call.outputs.iter().try_for_each(|output| kernels::clear(&track.kernels, output))?;
         fused.launch(self.stepwise, &mut self.call, fused.turns, track)?;
         let folded = chain.fold.map(|fold| usize::from(fold.value));
-        let wanted = fused.stored.with(folded.into_iter().collect()).iter().map(|value| {
+        let outputs = || fused.stored.iter().chain(chain.fringes(fused.stored).map(|it| it.0));
+        let wanted = outputs().chain(folded).collect::<Values>().iter().map(|value| {
             Ok(Wanted {
                 turn: fused.turns - 1,
                 value,
@@ -105,7 +107,10 @@ impl<'a> Trial<'a> {
         let expected =
             |value: usize| &wanted.iter().find(|wanted| wanted.value == value).expect("it was wanted").texture;
         let mut pairs: Vec<_> =
-            fused.stored.iter().zip(&self.call.outputs).map(|(it, got)| [expected(it).clone(), got.clone()]).collect();
+            outputs().zip(&self.call.outputs).map(|(it, got)| [expected(it).clone(), got.clone()]).collect();
+        for ((_, rect), [expected, got]) in chain.fringes(fused.stored).zip(&pairs[fused.stored.iter().count()..]) {
+            kernels::copy(&track.kernels, got, rect.origin(), expected, rect)?;
+        }
         if let Some(value) = folded {
             pairs.push([self.reduce(Some(expected(value)))?, self.reduce(None)?]);
         }

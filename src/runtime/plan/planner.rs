@@ -11,6 +11,9 @@ use crate::id::ArrayId;
 
 /// A loop with this many turns is taken with no look for anything longer.
 const SURE_TURNS: usize = 4;
+/// One with this many is not made part of the run before it, whose shader would have a copy of each turn.
+const LONG_TURNS: usize = 6;
+const MAX_LONG_STEPS: usize = 4;
 /// The arrays that one group may write.
 const MAX_WRITTEN: usize = 64;
 
@@ -88,6 +91,7 @@ impl Planner {
                 looping = Some((steps, turns));
             }
             is_open = looping.is_none_or(|(_, turns)| turns < SURE_TURNS) && self.first.admits(launch);
+            is_open &= !(may_loop && starts_long_loop(&window[steps - 1..]));
             if !is_open {
                 break;
             }
@@ -152,11 +156,11 @@ impl Planner {
 
     fn note_writes(&mut self, turn: usize) {
         let chain = &self.first.sequence.chain;
-        for value in chain.finals.iter() {
+        for value in chain.finals.iter().filter(|&value| chain.values[value].origin == Origin::Step) {
             let written = Written { array: self.last[value], turn, value };
             match self.written.iter_mut().find(|earlier| earlier.array == written.array) {
                 Some(earlier) => *earlier = written,
-                None => self.written.extend((chain.values[value].origin == Origin::Step).then_some(written)),
+                None => self.written.push(written),
             }
         }
     }
@@ -185,14 +189,14 @@ impl Planner {
         false
     }
 
-    /// What the next turn would take is stored, beside what nothing reads.
+    /// What the next turn would take whole is stored, beside what nothing reads.
     fn close_loop(&mut self) {
         self.store_unread();
         let chain = &mut self.first.sequence.chain;
         let changing = self.carries.iter().filter(|(source, next)| source != next);
         changing.for_each(|&(source, next)| chain.values[source].origin = Origin::Carried(next as u8));
-        chain.results =
-            chain.results.with(chain.carries().map(|carry| carry.1).filter(|&it| chain.is_fleeting(it)).collect());
+        let taken = chain.carries().filter(|&(source, next)| chain.is_fleeting(next) && chain.cover(source).is_none());
+        chain.results = chain.results.with(taken.map(|carry| carry.1).collect());
     }
 
     /// What replaces a source is stored, since the next such run will want it, and so is what nothing reads.
@@ -214,6 +218,16 @@ impl Planner {
         let is_unread = |&value: &usize| !consumed.has(value) && chain.values[value].origin == Origin::Step;
         chain.results = chain.results.with(chain.finals.iter().filter(is_unread).collect());
     }
+}
+
+/// Whether the same few calls are made again and again from the second launch on, and not from the first.
+fn starts_long_loop(launches: &[Launch]) -> bool {
+    let repeats = |place: usize, steps: usize| {
+        let call = |place: usize| launches.get(place).map(|launch| (launch.program, launch.rect));
+        call(place + steps).is_some_and(|later| call(place) == Some(later))
+    };
+    (1..=MAX_LONG_STEPS)
+        .any(|steps| !repeats(0, steps) && (1..=steps * (LONG_TURNS - 1)).all(|place| repeats(place, steps)))
 }
 
 #[cfg(test)]
@@ -281,7 +295,13 @@ mod tests {
     fn boxes_at_the_boundary_stay_in_the_loop() {
         let rects = [Rect::new(0, 1, 8, 4), Rect::new(0, 0, 8, 1), Rect::new(0, 5, 8, 1)];
         let window = repeated(|n| rects.map(|rect| Launch { rect, ..call(1, &[n % 2], (n + 1) % 2) }).into());
-        assert_eq!(planned(&window, None), (3, 8, vec![1, 0], vec![]));
+        assert_eq!(planned(&window, None), (3, 8, vec![0], vec![1]));
+    }
+
+    #[test]
+    fn a_run_takes_in_a_few_repeats_and_ends_before_many() {
+        let sweeps = |count| [vec![call(1, &[0], 1)], vec![call(2, &[1], 1); count], vec![call(3, &[1], 2)]].concat();
+        assert_eq!([4, 20].map(|count| planned(&sweeps(count), None).0), [6, 1]);
     }
 
     #[test]

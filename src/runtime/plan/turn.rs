@@ -78,7 +78,8 @@ impl Turn {
             let old = (!launch.replaces(Resource::Array(array))).then(|| self.read(array, shapes));
             (self.add(array, Origin::Step, shapes), old)
         });
-        let step = Step { linkage: launch.linkage(), rect: launch.rect, outputs: outputs.collect(), inputs };
+        let (linkage, rect, discards) = (launch.linkage(), launch.rect, launch.discards);
+        let step = Step { linkage, rect, discards, outputs: outputs.collect(), inputs };
         step.inputs.iter().for_each(|&value| self.consumed.add(value.into()));
         self.sequence.chain.steps.push(step);
         self.sequence.programs.push(launch.program);

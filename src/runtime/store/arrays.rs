@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::num::NonZeroU32;
 use std::rc::Rc;
 
-use super::deferred::Deferred;
-use super::stepwise::{Stepwise, Wanted};
+use super::deferred::{Deferred, Owed};
+use super::stepwise::Stepwise;
 use super::table::Table;
 use crate::cell::{CellType, Operation};
 use crate::error::{Error, Result, bail, ensure, error};
@@ -152,9 +152,9 @@ impl Arrays {
     }
 
     /// Leaves these arrays to be computed from a fused launch's sources, into their successors, if anyone asks.
-    pub(crate) fn defer(&mut self, stepwise: &Rc<Stepwise>, call: &Call, turns: usize, owed: &[(ArrayId, Wanted)]) {
+    pub(crate) fn defer(&mut self, stepwise: &Rc<Stepwise>, call: &Call, owed: &[Owed]) {
         if !owed.is_empty() {
-            self.deferred.add(stepwise, call, turns, owed);
+            self.deferred.add(stepwise, call, owed);
         }
     }
 
@@ -179,6 +179,14 @@ impl Arrays {
     pub(crate) fn source(&mut self, id: ArrayId) -> Result<Rc<Texture>> {
         self.table.trusted(id)?;
         self.texture(id, true)
+    }
+
+    /// The same, for a reader that does not look at the cells of one box.
+    pub(crate) fn source_but(&mut self, id: ArrayId, unseen: Option<Rect>) -> Result<Rc<Texture>> {
+        match self.table.trusted(id)?.texture.clone() {
+            Some(texture) if unseen.is_some() && self.deferred.gap(id) == unseen => Ok(texture),
+            _ => self.source(id),
+        }
     }
 
     /// Runs `write` on the texture of `dst`, and records how that went.

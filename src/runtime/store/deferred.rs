@@ -12,6 +12,7 @@ use super::stepwise::{Misses, Stepwise, Wanted};
 use crate::error::Result;
 use crate::gl::texture::Texture;
 use crate::id::ArrayId;
+use crate::rect::Rect;
 use crate::runtime::kernels::Kernels;
 use crate::runtime::launcher::Call;
 use crate::runtime::pool::Hoard;
@@ -19,14 +20,23 @@ use crate::runtime::pool::Hoard;
 /// Past this many, the oldest is paid.
 const MAX_DEBTS: usize = 32;
 
+/// An array that a fused launch wrote, and did not store.
+#[derive(Clone)]
+pub(crate) struct Owed {
+    pub(crate) array: ArrayId,
+    /// Its texture is the array's own.
+    pub(crate) wanted: Wanted,
+    /// The value of the last turn that it holds, and that could have been stored.
+    pub(crate) as_final: Option<usize>,
+    /// Where the texture lacks cells, if it has all the others.
+    pub(crate) gap: Option<Rect>,
+}
+
 /// What one fused launch owes.
 struct Debt {
     stepwise: Rc<Stepwise>,
     call: Call,
-    turns: usize,
-    /// The two go together. Each texture is its array's own.
-    arrays: Vec<ArrayId>,
-    wanted: Vec<Wanted>,
+    owed: Vec<Owed>,
 }
 
 pub(super) struct Deferred {
@@ -48,16 +58,14 @@ impl Deferred {
         deferred
     }
 
-    pub(super) fn add(&self, stepwise: &Rc<Stepwise>, call: &Call, turns: usize, owed: &[(ArrayId, Wanted)]) {
-        let new =
-            || Debt { stepwise: stepwise.clone(), call: call.clone(), turns, arrays: Vec::new(), wanted: Vec::new() };
+    pub(super) fn add(&self, stepwise: &Rc<Stepwise>, call: &Call, owed: &[Owed]) {
+        let new = || Debt { stepwise: stepwise.clone(), call: call.clone(), owed: Vec::new() };
         let mut debt = self.blanks.borrow_mut().pop().unwrap_or_else(new);
         debt.call.release();
         debt.call.inputs.extend_from_slice(&call.inputs);
         debt.call.parameters.clone_from(&call.parameters);
-        (debt.stepwise, debt.turns) = (stepwise.clone(), turns);
-        debt.arrays.extend(owed.iter().map(|owed| owed.0));
-        debt.wanted.extend(owed.iter().map(|owed| owed.1.clone()));
+        debt.stepwise = stepwise.clone();
+        debt.owed.extend_from_slice(owed);
         self.debts.borrow_mut().push(debt);
         while self.debts.borrow().len() > MAX_DEBTS && self.pay(0, None).is_ok() {}
     }
@@ -77,8 +85,14 @@ impl Deferred {
     }
 
     fn find(&self, array: ArrayId) -> Option<(usize, usize)> {
-        let owes = |(index, debt): (usize, &Debt)| Some((index, debt.arrays.iter().position(|&owed| owed == array)?));
+        let owes =
+            |(index, debt): (usize, &Debt)| Some((index, debt.owed.iter().position(|owed| owed.array == array)?));
         self.debts.borrow().iter().enumerate().find_map(owes)
+    }
+
+    /// The box outside which the texture of an array that is owed has its cells already.
+    pub(super) fn gap(&self, array: ArrayId) -> Option<Rect> {
+        self.find(array).and_then(|(index, place)| self.debts.borrow()[index].owed[place].gap)
     }
 
     /// Sees to it that the array's texture has its cells.
@@ -90,9 +104,8 @@ impl Deferred {
     pub(super) fn forget(&self, array: ArrayId) {
         let Some((index, place)) = self.find(array) else { return };
         let mut debts = self.debts.borrow_mut();
-        debts[index].arrays.swap_remove(place);
-        debts[index].wanted.swap_remove(place);
-        if debts[index].arrays.is_empty() {
+        debts[index].owed.swap_remove(place);
+        if debts[index].owed.is_empty() {
             let debt = debts.remove(index);
             drop(debts);
             self.close(debt);
@@ -117,23 +130,23 @@ impl Deferred {
     /// Computes all of a debt's arrays, for the sake of the one that was `asked` for, or of all. If that fails, it stays.
     fn pay(&self, index: usize, asked: Option<usize>) -> Result<()> {
         let debt = self.debts.borrow_mut().remove(index);
-        if let Err(cause) = debt.stepwise.run(&self.kernels, &debt.call, &debt.wanted) {
+        let wanted: Vec<Wanted> = debt.owed.iter().map(|owed| owed.wanted.clone()).collect();
+        if let Err(cause) = debt.stepwise.run(&self.kernels, &debt.call, &wanted) {
             self.debts.borrow_mut().insert(0, debt);
             return Err(cause);
         }
         let Misses { count, values } = debt.stepwise.misses.get();
-        let missed = asked.map_or(&debt.wanted[..], |place| &debt.wanted[place..=place]).iter();
-        let missed = missed.filter(|wanted| wanted.turn + 1 == debt.turns).map(|wanted| wanted.value);
+        let missed =
+            asked.map_or(&debt.owed[..], |place| &debt.owed[place..=place]).iter().flat_map(|owed| owed.as_final);
         debt.stepwise.misses.set(Misses { count: count + 1, values: values.with(missed.collect()) });
-        self.paid.borrow_mut().extend(&debt.arrays);
+        self.paid.borrow_mut().extend(debt.owed.iter().map(|owed| owed.array));
         self.close(debt);
         Ok(())
     }
 
     fn close(&self, mut debt: Debt) {
         debt.call.release();
-        debt.arrays.clear();
-        debt.wanted.clear();
+        debt.owed.clear();
         self.blanks.borrow_mut().push(debt);
         // One that a debt or a call is still working with must not be used again, and goes when that is done.
         let mut orphans = self.orphans.borrow_mut();

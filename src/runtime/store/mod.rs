@@ -16,6 +16,7 @@ use std::rc::Rc;
 use self::arrays::Arrays;
 use self::buffers::Buffers;
 use self::counters::Counters;
+pub(super) use self::deferred::Owed;
 pub(super) use self::stepwise::{Stepwise, Wanted};
 use super::kernels::{self, Kernels};
 use super::launcher::StateBuffer;

@@ -24,14 +24,14 @@ use crate::runtime::reply::{Replier, Reply};
 const START_SECONDS: f64 = 0.03;
 
 pub(crate) struct Built {
-    pub(super) shader: Shader,
+    pub(super) shader: Box<Shader>,
     pub(super) binary: Option<Binary>,
     /// What the compile took. It is far less when the driver's own cache has the shader.
     pub(super) seconds: f64,
 }
 
 pub(super) type Compiling = Reply<Result<Built>>;
-type Order = (Shader, Replier<Result<Built>>, Busy);
+type Order = (Box<Shader>, Replier<Result<Built>>, Busy);
 
 pub(super) struct Background {
     config: Config,
@@ -50,7 +50,7 @@ impl Background {
         Venue::Background { start_seconds: if self.worker.get().is_none() { START_SECONDS } else { 0.0 } }
     }
 
-    pub(super) fn compile(&self, shader: Shader) -> Result<Compiling> {
+    pub(super) fn compile(&self, shader: Box<Shader>) -> Result<Compiling> {
         let start = || {
             let ((orders, queue), config) = (channel(), self.config.clone());
             Ok((orders, thread::spawn("link", DRIVER_STACK_BYTES, move || serve(&config, queue))?))

@@ -11,7 +11,7 @@ use crate::runtime::launcher::Executable;
 
 pub(crate) enum Build {
     Generating(Task<Shader>),
-    Generated(Shader),
+    Generated(Box<Shader>),
     Compiling(Compiling),
     Linked(Rc<Executable>),
 }
@@ -31,12 +31,12 @@ impl Build {
     pub(crate) fn advance(self, tuner: &Tuner) -> Result<(Self, f64)> {
         let linked = |shader, binary| Executable::link(&tuner.gl, shader, binary).map(Self::Linked);
         Ok(match (self, &tuner.background) {
-            (Self::Generating(task), _) => (Self::Generated(task.finish()?), 0.0),
+            (Self::Generating(task), _) => (Self::Generated(Box::new(task.finish()?)), 0.0),
             (Self::Generated(shader), Some(background)) => (Self::Compiling(background.compile(shader)?), 0.0),
-            (Self::Generated(shader), None) => (linked(shader, None)?, 0.0),
+            (Self::Generated(shader), None) => (linked(*shader, None)?, 0.0),
             (Self::Compiling(mut reply), _) => {
                 let Built { shader, binary, seconds } = reply.outcome()?;
-                (linked(shader, binary)?, seconds)
+                (linked(*shader, binary)?, seconds)
             }
             (done @ Self::Linked(_), _) => (done, 0.0),
         })

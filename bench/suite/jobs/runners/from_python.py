@@ -32,7 +32,7 @@ class Run(JobRun):
         array.set_edge(self.program.edge_of(name))
         return array
 
-    def bind(self, call: Call | Reduce) -> Callable[[], None]:
+    def bind(self, call: Call | Reduce) -> Callable[[], object]:
         if isinstance(call, Reduce):
             cell = self.arrays[call.output][0, 0]
             return partial(self.arrays[call.source].reduce_to, cell, call.operation)

@@ -94,7 +94,7 @@ static call_t in_box_of(call_t call, int x0, int y0, int w, int h)
 	return call;
 }
 
-/* An interior, and four edges of one cell. Those may copy from the new interior, and may overlap at the corners. */
+/* An interior, and mostly four edges of one cell. Those may copy from the new interior, and may overlap at the corners. */
 static int draw_bounded_step(call_t *calls, int input, int output)
 {
 	int sx = arrays[output].sx, sy = arrays[output].sy, inset = below(2);
@@ -105,7 +105,7 @@ static int draw_bounded_step(call_t *calls, int input, int output)
 	calls[2] = in_box_of(edge, inset, sy - 1, sx - 2 * inset, 1);
 	calls[3] = in_box_of(edge, 0, 0, 1, sy);
 	calls[4] = in_box_of(edge, sx - 1, 0, 1, sy);
-	return 5;
+	return below(3) ? 5 : 1;
 }
 
 /* A chain from array A to `output`, in which most calls read the one before. Returns its length. */
@@ -114,7 +114,7 @@ static int draw_body(call_t *calls, int output)
 	static const int lengths[] = {1, 1, 2, 2, 2, 3, 3, 4, 5, MOST_CALLS};
 	int count = ANY_OF(lengths), input = 0, i;
 
-	if (below(5) == 0 && output < EQUAL_ARRAYS && arrays[output].sx > 2 && arrays[output].sy > 2)
+	if (below(4) == 0 && output < EQUAL_ARRAYS && arrays[output].sx > 2 && arrays[output].sy > 2)
 		return draw_bounded_step(calls, input, output);
 	for (i = 0; i < count; i++) {
 		int made = i == count - 1 ? output : below(5) ? any_array() : input;

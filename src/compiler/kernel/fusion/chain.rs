@@ -63,6 +63,8 @@ pub(crate) struct Value {
 pub(crate) struct Step {
     pub(crate) linkage: Linkage,
     pub(crate) rect: Rect,
+    /// Whether cells of the box may stay as they were.
+    pub(crate) discards: bool,
     /// By texture unit.
     pub(crate) inputs: SmallVec<[u8; 16]>,
     /// For each output that is stored: its value, and the one that shows where a cell is not written, if any is not.
@@ -119,6 +121,20 @@ impl Chain {
 
     pub(crate) fn repeats(&self) -> bool {
         self.carries().next().is_some()
+    }
+
+    /// The box that is written over a source, if nothing needs more of it than the *fringe* around that.
+    pub(crate) fn cover(&self, source: usize) -> Option<Rect> {
+        let mut users = self.steps.iter().filter(|step| step.reads().any(|value| value == source));
+        let (step, is_carried_on) = (users.next()?, self.carries().any(|(_, next)| next == source));
+        let is_read = step.inputs.contains(&(source as u8)) || users.next().is_some() || is_carried_on;
+        (!is_read && !step.discards).then_some(step.rect)
+    }
+
+    /// The values of which a next turn would take only the fringe, each with its box. Those that are `stored` are left out.
+    pub(crate) fn fringes(&self, stored: Values) -> impl Iterator<Item = (usize, Rect)> {
+        let unstored = self.carries().filter(move |&(_, next)| self.is_fleeting(next) && !stored.has(next));
+        unstored.filter_map(|(source, next)| Some((next, self.cover(source)?)))
     }
 
     /// These values, and all that they are made from within a turn.

@@ -23,3 +23,4 @@ pub(crate) use self::joined::Layout;
 pub(crate) use self::meeting::Division;
 pub(crate) use self::profile::Profile;
 pub(crate) use self::request::Fusion;
+pub(crate) use crate::compiler::ir::Rim;

@@ -27,7 +27,7 @@ pub(crate) struct Fusion {
     /// One for each step.
     pub(crate) kernels: Vec<Arc<Kernel>>,
     pub(crate) target: Target,
-    /// The values of the last turn that go to the outputs, in order. The fold's totals follow them.
+    /// The values of the last turn that go to the outputs, in order. The fringes or the fold's totals follow them.
     pub(crate) stored: Values,
     /// The words of a turn's constants that have held still.
     pub(crate) steady: Vec<Option<u32>>,

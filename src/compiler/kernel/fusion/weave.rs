@@ -61,9 +61,12 @@ impl Weave<'_> {
         let underlays: Values =
             chain.steps.iter().flat_map(|step| &step.outputs).flat_map(|it| it.1).map(usize::from).collect();
         for source in chain.sources().filter(|&source| self.flow.held.with(underlays).has(source)) {
-            let texel = edges::near(code, self.interface, source, cell, Reach::default());
-            let components = code.split::<4>(texel);
-            frame.set(code, source, &components);
+            let is_needed = self.has_fringe(code, &seat, chain.cover(source));
+            code.when(is_needed, |code| {
+                let texel = edges::near(code, self.interface, source, cell, Reach::default());
+                let components = code.split::<4>(texel);
+                frame.set(code, source, &components);
+            });
         }
 
         let zero = code.module.int(0);
@@ -83,17 +86,34 @@ impl Weave<'_> {
         }
         code.block.append(&mut body.block);
 
-        if let Some(fold) = chain.fold {
-            let (value, output) = (usize::from(fold.value), self.stored.iter().count() as u32);
-            let components = frame.get(code, value);
-            fold::write(code, fold, chain.values[value], &components, (output, cell));
+        self.store(code, &frame);
+        Ok(())
+    }
+
+    /// The outputs are the stored values, and then the fringes or the fold's totals.
+    fn store(&self, code: &mut Code<'_>, frame: &Frame) {
+        let (chain, overlap, scratch) = (self.chain, &self.flow.overlap, frame.meeting.scratch);
+        let output_of = |code: &mut Code<'_>, value: usize| (chain.values[value].cell, frame.get(code, value));
+        let after_stored = self.stored.iter().count() as u32;
+        for (output, (value, rect)) in (after_stored..).zip(chain.fringes(self.stored)) {
+            let has_fringe = self.has_fringe(code, &frame.seat, Some(rect));
+            code.when(has_fringe, |code| {
+                let (is_in_box, outputs) = (self.is_in_box(code, frame.cell, rect), vec![output_of(code, value)]);
+                let store =
+                    code.nested(|code| overlap.store(code, (&frame.seat.unrelayed(), scratch), output, outputs));
+                code.block.push(Stmt::If(is_in_box, Block::new(), store));
+            });
         }
-        if tiling.is_relayed() && self.flow.overlap.borders != [Border::Open; 2] {
+        if let Some(fold) = chain.fold {
+            let value = usize::from(fold.value);
+            let components = frame.get(code, value);
+            fold::write(code, fold, chain.values[value], &components, (after_stored, frame.cell));
+        }
+        if frame.seat.tiling.is_relayed() && overlap.borders != [Border::Open; 2] {
             code.op(Kind::Barrier, 0, &[]);
         }
-        let outputs = self.stored.iter().map(|value| (chain.values[value].cell, frame.get(code, value))).collect();
-        self.flow.overlap.store(code, (&frame.seat, frame.meeting.scratch), outputs);
-        Ok(())
+        let outputs = self.stored.iter().map(|value| output_of(code, value)).collect();
+        overlap.store(code, (&frame.seat, scratch), 0, outputs);
     }
 
     fn step(
@@ -154,6 +174,18 @@ impl Weave<'_> {
         let axes = [0, 1].into_iter().filter(|&axis| sides[axis] < self.flow.overlap.size[axis]);
         let tests: Vec<Id> = axes.map(|axis| is_within(code, cell[axis], starts[axis] as i32, sides[axis])).collect();
         code.all(tests)
+    }
+
+    /// Whether the tile has any cell outside a box. With no box, it has.
+    fn has_fringe(&self, code: &mut Code<'_>, seat: &Seat, rect: Option<Rect>) -> Id {
+        let Some(rect) = rect else { return code.module.bool(true) };
+        let (starts, sides) = ([rect.x, rect.y], rect.size().by_axis());
+        let tests = [0, 1].map(|axis| {
+            let places = (sides[axis] + 1).saturating_sub(seat.tiling.tile()[axis]);
+            is_within(code, seat.tile[axis], starts[axis] as i32, places)
+        });
+        let is_inside = code.all(tests);
+        code.like(Op::LogicalNot, &[is_inside])
     }
 
     /// Whether the tile has any cell of a box. Most tiles can skip the step of a small one.

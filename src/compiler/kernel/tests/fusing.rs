@@ -26,7 +26,8 @@ fn looped(code: &str) -> Fusion {
     let n = interface.constants.iter().filter(|constant| constant.name == "n");
     n.for_each(|n| steady[n.uniform.words().start - interface.first_constant()] = Some(SIZE.width));
     let (inputs, outputs) = ([0].into_iter().collect(), [(1, None)].into_iter().collect());
-    let steps = vec![Step { linkage: Linkage::usual(interface), rect: Rect::sized(SIZE), inputs, outputs }];
+    let steps =
+        vec![Step { linkage: Linkage::usual(interface), rect: Rect::sized(SIZE), discards: false, inputs, outputs }];
     let (values, stored) = (vec![value(Origin::Carried(1)), value(Origin::Step)], Values::from_iter([1]));
     Fusion {
         chain: Arc::new(Chain { values, steps, fold: None, finals: stored, results: stored }),
