@@ -1,4 +1,4 @@
-"""Puts the library into the wheel, with cffi declarations that are derived from its header."""
+"""Puts the library and the command into the wheel, with cffi declarations derived from the header."""
 
 import json
 import os
@@ -13,7 +13,7 @@ from typing import Any
 from cffi import FFI
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-LIBRARY = "libgpcogl.so"
+LIBRARY, COMMAND = "libgpcogl.so", "gpcogl"
 
 
 def declarations(header: str) -> str:
@@ -36,10 +36,16 @@ def build_library(root: Path) -> Path:
     return Path(json.loads(metadata)["target_directory"], "release", LIBRARY)
 
 
+def command_of(library: Path) -> Path | None:
+    """The command that was built beside the library, or installed under the same prefix."""
+    places = (library.parent / COMMAND, library.parent.parent / "bin" / COMMAND)
+    return next((place for place in places if place.is_file()), None)
+
+
 class BundleLibrary(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         root, prebuilt = Path(self.root), os.environ.get("GPCOGL_PREBUILT")
-        library = Path(prebuilt) if prebuilt else build_library(root)
+        library = (Path(prebuilt) if prebuilt else build_library(root)).resolve(strict=True)
 
         self.scratch = tempfile.TemporaryDirectory()
         module = str(Path(self.scratch.name, "_declarations.py"))
@@ -49,7 +55,11 @@ class BundleLibrary(BuildHookInterface):  # type: ignore[type-arg]
         ffi.emit_python_code(module)
 
         build_data["force_include"][module] = "gpcogl/_declarations.py"
-        build_data["force_include"][str(library.resolve(strict=True))] = f"gpcogl/{LIBRARY}"
+        build_data["force_include"][str(library)] = f"gpcogl/{LIBRARY}"
+        if command := command_of(library):
+            build_data["shared_scripts"][str(command)] = COMMAND
+        else:
+            self.app.display_warning(f"the wheel has no command, as none is beside {library}")
         build_data["pure_python"] = False
         # Nothing is compiled against Python, so one wheel serves all its versions.
         build_data["tag"] = "py3-none-" + re.sub(r"[-.]", "_", sysconfig.get_platform())

@@ -8,11 +8,11 @@ from typing import Any, Literal, TypeAlias, get_args
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from ._cells import DType, HostArray, Shape, describe_cell, packed
-from ._errors import ArgumentError, check, last_error, made
+from ._cells import DType, HostArray, Shape, Shaped, cell_type, describe_cell, packed
+from ._errors import ArgumentError, Error, check, last_error, made
 from ._library import CData, enum_value, ffi, lib
 from ._lifetime import Owned, Session
-from ._slices import Key, Span, select
+from ._slices import Key, Layout, Span, layout_of, select
 from ._tickets import Start, Ticket
 
 Op: TypeAlias = Literal["sum", "min", "max"]
@@ -26,7 +26,7 @@ def _op_code(op: Op) -> int:
     return enum_value("GPCOGL_", op, get_args(Op))
 
 
-class Box:
+class Box(Shaped):
     """A rectangle of an array's cells, made by slicing. It is a view, and keeps the array alive."""
 
     def __init__(self, owner: Owned, dtype: DType, rows: Span, columns: Span, cell: Shape) -> None:
@@ -44,7 +44,20 @@ class Box:
         return b"" if self._is_empty else PLACE.pack(*self._id.private_, *self._rect)
 
     def __repr__(self) -> str:
-        return f"<gpcogl.{type(self).__name__} {self.shape} {self.dtype}>"
+        """It never waits for the device."""
+        part = "" if isinstance(self, Array) else f" at [{self._rows}, {self._columns}]"
+        state = ", closed" if self._is_closed() else ""
+        return f"<gpcogl.{type(self).__name__} {self.shape} {self.dtype}{part}{state}>"
+
+    def __str__(self) -> str:
+        """The cells, as NumPy prints them, if they can be had."""
+        try:
+            return str(self.get())
+        except Error:
+            return repr(self)
+
+    def _is_closed(self) -> bool:
+        return bool(lib.gpcogl_array_is_valid(self._session.pointer, self._id) != 1)
 
     def __getitem__(self, key: Key) -> "Box":
         rows, columns = select(self._rows, self._columns, self._cell, key)
@@ -73,6 +86,20 @@ class Box:
             self._copy_from(data)
         elif upload := self._upload(lib.gpcogl_array_put_box, self._source(data)):
             check(upload())
+
+    def copy(self) -> "Array":
+        """A new array of the same cells, made on the device."""
+        array = self._like(self._session, self.dtype)
+        array._copy_from(self)
+        return array
+
+    def _is_grid_of(self, session: Session) -> bool:
+        return self._session is session and self._rows.is_axis and self._columns.is_axis
+
+    def _like(self, session: Session, dtype: DTypeLike) -> "Array":
+        """Zeros of its shape. That may lack an axis, as a row does."""
+        rows, columns = (span._replace(start=0) for span in (self._rows, self._columns))
+        return zeros(session, dtype, (rows, columns, self._cell))
 
     def get_async(self, out: HostArray | None = None) -> Ticket:
         """Starts to download the cells as they are now. Leave `out` alone until it is done."""
@@ -165,7 +192,7 @@ class Box:
 class Array(Box, Owned):
     """Cells on the device, of shape (h, w) or (h, w, n). A context makes them."""
 
-    def __init__(self, session: Session, id: CData, shape: Shape | None = None) -> None:
+    def __init__(self, session: Session, id: CData, layout: Layout | None = None) -> None:
         if not any(id.private_):
             raise last_error()
         # Boxes hold the owner and not the array, so that there is no cycle to delay freeing.
@@ -173,15 +200,15 @@ class Array(Box, Owned):
         self.id, self._finalizer = id, owner._finalizer
         self._packed_id = struct.pack("=2I", *id.private_)
         dtype, cell = describe_cell(check(lib.gpcogl_array_get_type(session.pointer, id)))
-        if shape is None:
+        if layout is None:
             size = ffi.new("GLint[2]")
             check(lib.gpcogl_array_get_size(session.pointer, size + 1, size, id))
-            shape = (*size, *cell)
-        super().__init__(owner, dtype, Span(0, shape[0]), Span(0, shape[1]), shape[2:])
+            layout = layout_of((*size, *cell))
+        super().__init__(owner, dtype, *layout)
 
     @property
     def closed(self) -> bool:
-        return bool(lib.gpcogl_array_is_valid(self._session.pointer, self.id) != 1)
+        return self._is_closed()
 
     def clear(self) -> None:
         """Sets every cell to zero."""
@@ -204,6 +231,15 @@ class Array(Box, Owned):
     def texture(self) -> int:
         """In an adopted context, its GL_TEXTURE_2D. It is good until the array is next written."""
         return int(made(lib.gpcogl_array_texture(self._session.pointer, self.id)))
+
+
+def zeros(session: Session, dtype: DTypeLike, layout: Layout) -> Array:
+    rows, columns, cell = layout
+    code = cell_type(dtype, cell)
+    id = lib.gpcogl_array_create(session.pointer, code, columns.length, rows.length)
+    array = Array(session, id, layout)
+    session.hold(array)
+    return array
 
 
 def not_an_array(what: str, value: object) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from ._cells import DType, HostArray, Shape, nearest_dtype, packed
+from ._cells import HostArray, Shaped, nearest_dtype, packed
 from ._errors import check, made
 from ._library import ffi, lib, to_c_int
 from ._lifetime import Bound, Owned, Session
@@ -19,17 +19,18 @@ def buffer_contents(data: ArrayLike, dtype: DTypeLike | None) -> HostArray:
     return packed(source, source.dtype.newbyteorder("="))
 
 
-class Buffer(Owned):
+class Buffer(Shaped, Owned):
     """A storage buffer. It remembers the shape and dtype that it was made with."""
 
     def __init__(self, session: Session, bound: Bound, binding: int, contents: HostArray) -> None:
         memory, binding = ffi.from_buffer(contents), to_c_int(binding, "a binding")
         id = made(lib.gpcogl_buffer_init(session.pointer, binding, memory, contents.nbytes))
         super().__init__(session, id, lib.gpcogl_buffer_free)
-        self.shape: Shape = contents.shape
-        self.dtype: DType = contents.dtype
-        self._size, self._bound = contents.size, bound
+        self.shape, self.dtype, self._bound = contents.shape, contents.dtype, bound
         bound[binding] = self._finalizer
+
+    def __repr__(self) -> str:
+        return f"<gpcogl.Buffer {self.shape} {self.dtype}{_bindings(self, self._bound)}>"
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> HostArray:
         if copy is False:
@@ -38,7 +39,7 @@ class Buffer(Owned):
 
     def get(self, start: int = 0, count: int | None = None) -> HostArray:
         """Downloads `count` elements, or all from `start` on, as a flat array."""
-        out = np.empty(max(self._size - start, 0) if count is None else count, self.dtype)
+        out = np.empty(max(self.size - start, 0) if count is None else count, self.dtype)
         check(lib.gpcogl_buffer_get(self._session.pointer, self.id, *self._range(out, start)))
         return out
 
@@ -69,7 +70,11 @@ class Counter(Owned):
         binding, value = to_c_int(binding, "a binding"), to_c_int(value, "a counter")
         id = made(lib.gpcogl_actr_init(session.pointer, binding, value))
         super().__init__(session, id, lib.gpcogl_actr_free)
+        self._bound = bound
         bound[binding] = self._finalizer
+
+    def __repr__(self) -> str:
+        return f"<gpcogl.Counter{_bindings(self, self._bound)}>"
 
     @property
     def value(self) -> int:
@@ -81,3 +86,9 @@ class Counter(Owned):
     def value(self, value: int) -> None:
         check(lib.gpcogl_actr_set(self._session.pointer, self.id, to_c_int(value, "a counter")))
         self._session.hold(self)
+
+
+def _bindings(owned: Owned, bound: Bound) -> str:
+    """Where it is, for a repr."""
+    numbers = [str(number) for number, one in sorted(bound.items()) if one is owned._finalizer]
+    return f" on binding {', '.join(numbers)}" if numbers else ""

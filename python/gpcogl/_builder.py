@@ -5,11 +5,14 @@ import json
 import os
 import threading
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from ._context import Context
 from ._errors import check, made
 from ._kernel import Kernel, Resource
 from ._library import CData, ffi, from_c, lib, to_c
+
+if TYPE_CHECKING:
+    from ._context import Context
 
 
 class Builder:
@@ -66,7 +69,7 @@ class Builder:
         listed = json.loads(self._emit(lib.GPCOGL_RESOURCES_JSON))
         return tuple(Resource(**fields) for fields in listed)
 
-    def build(self, context: Context) -> Kernel:
+    def build(self, context: "Context") -> Kernel:
         return context._kernel(lib.gpcogl_builder_build(self.pointer, context.pointer))
 
     def _add(self, function: Callable[..., int], *arguments: object) -> "Builder":

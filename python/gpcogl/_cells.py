@@ -1,5 +1,6 @@
 """Between NumPy's dtypes and shapes and the library's cell types."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -12,6 +13,35 @@ from ._library import ffi, from_c, lib, to_c_int
 Shape: TypeAlias = tuple[int, ...]
 DType: TypeAlias = np.dtype[Any]
 HostArray: TypeAlias = NDArray[Any]
+
+
+class Shaped:
+    """What NumPy derives from a shape and a dtype."""
+
+    shape: Shape
+    dtype: DType
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def nbytes(self) -> int:
+        """Its bytes on the host."""
+        return self.size * self.dtype.itemsize
+
+    def __len__(self) -> int:
+        if not self.shape:
+            raise TypeError("one number has no len()")
+        return self.shape[0]
+
+    def __bool__(self) -> bool:
+        """True at any length, as an object is."""
+        return True
 
 
 def _host_cell(code: int) -> tuple[DType, int]:
@@ -43,8 +73,8 @@ def checked_shape(shape: Sequence[int]) -> Shape:
     return sizes
 
 
-def cell_type(dtype: DTypeLike, shape: Shape) -> int:
-    key = (np.dtype(dtype), shape[2] if len(shape) == 3 else 1)
+def cell_type(dtype: DTypeLike, cell: Shape) -> int:
+    key = (np.dtype(dtype), math.prod(cell))
     if key not in _CELL_TYPES:
         *others, last = (f"np.{known}" for known, components in _CELL_TYPES if components == 1)
         raise TypeError(f"cells hold {', '.join(others)} or {last}, not {key[0]}")

@@ -1,21 +1,25 @@
 """Devices, and the contexts that make everything else."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+import os
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from ._arrays import Array
+from ._arrays import Array, Box, zeros
 from ._bindings import Buffer, Counter, buffer_contents
+from ._builder import Builder
 from ._cells import HostArray, cell_type, checked_shape, nearest_dtype, packed, sizes_of
+from ._current import FindFunction, current_functions
 from ._errors import ArgumentError, call_void, check, made
 from ._kernel import Kernel
 from ._library import CData, ffi, from_c, lib, relaying_warnings, to_c, to_c_int
 from ._lifetime import Bound, Closable, Session
 from ._recordings import Recording, record
+from ._slices import layout_of
 
 
 @dataclass(frozen=True)
@@ -59,12 +63,16 @@ class Context(Closable):
         return cls.__new__(cls)._open(lib.gpcogl_gli_make_context_window, width, height)
 
     @classmethod
-    def adopt(cls, get_proc_address: Callable[[str], int | None]) -> "Context":
-        """Works inside this thread's current GL context. Use it only while that one is current."""
+    def adopt(cls, get_proc_address: FindFunction | None = None) -> "Context":
+        """Works inside this thread's current GL context. Use it only while that one is current.
+
+        A context that neither EGL nor GLX made needs its own `get_proc_address`.
+        """
+        address_of = get_proc_address or current_functions()
         failures: list[BaseException] = []
         find = ffi.callback(
             "void *(*)(const char *)",
-            lambda name: ffi.cast("void *", get_proc_address(from_c(name)) or 0),
+            lambda name: ffi.cast("void *", address_of(from_c(name)) or 0),
             onerror=lambda _kind, failure, _traceback: failures.append(failure),
         )
         try:
@@ -103,29 +111,44 @@ class Context(Closable):
         """Waits for transfers, and frees all that is in the context. Host arrays stay usable."""
         self._session.close()
 
-    def compile(self, source: str) -> Kernel:
-        """Compiles a GLSL fragment shader. A `Builder` takes options."""
-        return self._kernel(lib.gpcogl_compile(self.pointer, to_c(source)))
+    def compile(
+        self, source: str | os.PathLike[str], defines: Mapping[str, str | float] | None = None
+    ) -> Kernel:
+        """Compiles a GLSL fragment shader: its text, or a `Path`. A `Builder` takes more options."""
+        builder = Builder()
+        for name, value in (defines or {}).items():
+            builder.define(name, value)
+        if isinstance(source, os.PathLike):
+            return builder.source_file(source).build(self)
+        return builder.source(source).build(self)
 
     def _kernel(self, id: int) -> Kernel:
         return Kernel(self._session, id, (self._buffers, self._counters))
 
     def zeros(self, shape: Sequence[int], dtype: DTypeLike = np.float32) -> Array:
-        sizes = checked_shape(shape)
-        id = lib.gpcogl_array_create(self.pointer, cell_type(dtype, sizes), sizes[1], sizes[0])
-        array = Array(self._session, id, sizes)
-        self._session.hold(array)
-        return array
+        return zeros(self._session, dtype, layout_of(checked_shape(shape)))
 
-    def array(self, data: ArrayLike, dtype: DTypeLike | None = None) -> Array:
-        """Uploads host data. It is cast to `dtype` if that is given, and else only without loss."""
+    def zeros_like(self, other: Box | ArrayLike, dtype: DTypeLike | None = None) -> Array:
+        """Zeros in the shape of an array, a box or host data, of the type that `array` would give."""
+        if isinstance(other, Box):
+            return other._like(self._session, other.dtype if dtype is None else dtype)
+        like = np.asarray(other)
+        return self.zeros(like.shape, nearest_dtype(like.dtype) if dtype is None else dtype)
+
+    def array(self, data: Box | ArrayLike, dtype: DTypeLike | None = None) -> Array:
+        """A new array of host data, or a copy on the device.
+
+        It is cast to `dtype` if that is given, and else only without loss.
+        """
+        if isinstance(data, Box) and data._is_grid_of(self._session) and dtype is None:
+            return data.copy()
         source = np.asarray(data, dtype)
         sizes = checked_shape(source.shape)
         wanted = nearest_dtype(source.dtype) if dtype is None else source.dtype
-        cell = cell_type(wanted, sizes)
+        cell = cell_type(wanted, sizes[2:])
         cells = ffi.from_buffer(packed(data if dtype is None else source, wanted))
         id = lib.gpcogl_array_init(self.pointer, cell, cells, sizes[1], sizes[0])
-        return Array(self._session, id, sizes)
+        return Array(self._session, id, layout_of(sizes))
 
     def wrap(self, texture: int) -> Array:
         """In an adopted context, makes an array of the application's texture, with no copy."""

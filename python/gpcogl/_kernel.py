@@ -1,7 +1,7 @@
 """Compiled shaders."""
 
 from dataclasses import dataclass
-from typing import NoReturn, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
 from numpy.typing import ArrayLike
 
@@ -15,6 +15,7 @@ from ._lifetime import Owned, Session
 Target: TypeAlias = Box | tuple[int, int] | None
 
 _CACHED_CALLS = 64
+_ARGUMENT_KINDS = ("sampled_image", "plain_uniform", "uniform_buffer", "push_constant_buffer")
 _compute = lib.gpcogl_compute_call
 
 
@@ -45,8 +46,8 @@ class Kernel(Owned):
 
     def __call__(
         self, target: Target, /, *unnamed: NoReturn, **arguments: Array | ArrayLike
-    ) -> None:
-        """Queues a run of the shader for each cell of `target`.
+    ) -> Any:
+        """Queues a run of the shader for each cell of `target`, and returns that.
 
         That is an array or a box, a size (h, w) for a shader with no output, or None for the
         window. The arguments are inputs, further outputs and constants, by their GLSL names.
@@ -71,6 +72,15 @@ class Kernel(Owned):
             session.hold(
                 self, target, *(value for value in arguments.values() if isinstance(value, Array))
             )
+        return target
+
+    def __repr__(self) -> str:
+        def declared(kinds: tuple[str, ...]) -> str:
+            found = (one for one in self.resources if one.kind in kinds)
+            return ", ".join(map(_declaration, found))
+
+        takes, gives = declared(_ARGUMENT_KINDS), declared(("stage_output",))
+        return f"<gpcogl.Kernel ({takes}) -> ({gives})>"
 
     def explain(self) -> str:
         """How the latest call ran and why, and the GLSL that the driver got."""
@@ -92,6 +102,11 @@ class Kernel(Owned):
         return from_c(
             made(lib.gpcogl_prog_argument_type(self._session.pointer, self.id, to_c(name)))
         )
+
+
+def _declaration(resource: Resource) -> str:
+    length = f"[{resource.count}]" if resource.count > 1 else ""
+    return f"{resource.type} {resource.name}{length}"
 
 
 def _place_of(target: tuple[int, int] | None) -> bytes:

@@ -15,6 +15,9 @@ class Span(NamedTuple):
     length: int
     is_axis: bool = True
 
+    def __str__(self) -> str:
+        return f"{self.start}:{self.start + self.length}" if self.is_axis else str(self.start)
+
     def select(self, index: SupportsIndex | slice) -> "Span":
         if isinstance(index, slice):
             chosen = range(self.length)[index]
@@ -27,6 +30,14 @@ class Span(NamedTuple):
         if not -self.length <= position < self.length:
             raise IndexError(f"index {position} is outside an axis of length {self.length}")
         return Span(self.start + position % self.length, 1, is_axis=False)
+
+
+# Rows, columns, and the shape of one cell.
+Layout: TypeAlias = tuple[Span, Span, tuple[int, ...]]
+
+
+def layout_of(shape: tuple[int, ...]) -> Layout:
+    return Span(0, shape[0]), Span(0, shape[1]), shape[2:]
 
 
 def select(rows: Span, columns: Span, cell: tuple[int, ...], key: Key) -> tuple[Span, Span]:

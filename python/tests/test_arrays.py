@@ -183,3 +183,62 @@ def test_a_sum_takes_a_dtype(ctx: Context) -> None:
     floats, integers = np.float32([[2**24, 1, 1, 1]]), np.int32([[2**31 - 1, 1]])
     assert_same(ctx.array(floats).reduce("sum", np.float64), floats.sum(dtype=np.float64))
     assert_same(ctx.array(integers).reduce("sum", np.int32), integers.sum(dtype=np.int32))
+
+
+@pytest.mark.parametrize("shape", [(5, 7), (5, 7, 1), (5, 7, 3)])
+@pytest.mark.parametrize("key", KEYS, ids=str)
+def test_attributes_follow_numpy(ctx: Context, shape: tuple[int, ...], key: Any) -> None:
+    x = noise(shape)
+    box, part = ctx.array(x)[key], x[key]
+    assert (box.ndim, box.size, box.nbytes) == (part.ndim, part.size, part.nbytes)
+    assert str(box) == str(part) and box
+    if part.ndim:
+        assert len(box) == len(part)
+    else:
+        with pytest.raises(TypeError, match="len"):
+            len(box)
+
+
+@pytest.mark.parametrize("shape", [(5, 7), (5, 7, 1), (5, 7, 3)])
+@pytest.mark.parametrize("key", KEYS[:-2], ids=str)
+def test_copy_and_zeros_like(ctx: Context, shape: tuple[int, ...], key: Any) -> None:
+    x = noise(shape, np.int32)
+    a = ctx.array(x)
+    copy = a[key].copy()
+    a.clear()
+    assert isinstance(copy, gpcogl.Array)
+    assert_same(copy, x[key])
+    assert_same(ctx.zeros_like(copy), np.zeros_like(x[key]))
+    assert_same(ctx.zeros_like(copy, np.float32), np.zeros_like(x[key], np.float32))
+
+
+def test_zeros_like_host_data(ctx: Context) -> None:
+    x = noise((2, 3, 4), np.uint8)
+    assert_same(ctx.zeros_like(x), np.zeros_like(ctx.array(x)))
+
+
+def test_an_array_of_an_array_stays_on_the_device(ctx: Context) -> None:
+    x = noise((5, 7))
+    a = ctx.array(x)
+    with ctx.record() as step:  # which refuses every transfer
+        whole, part = ctx.array(a), ctx.array(a[1:, 2:])
+    step()
+    a.clear()
+    assert_same(whole, x)
+    assert_same(part, x[1:, 2:])
+    with Context() as other:
+        assert_same(other.array(whole), x)
+
+
+def test_reprs(ctx: Context) -> None:
+    a = ctx.zeros((4, 5, 2), np.int32)
+    assert repr(a) == "<gpcogl.Array (4, 5, 2) int32>"
+    assert repr(a[1:3, -1]) == "<gpcogl.Box (2, 2) int32 at [1:3, 4]>"
+    a.close()
+    assert repr(a) == str(a) == "<gpcogl.Array (4, 5, 2) int32, closed>"
+    kernel = ctx.compile(SCALE.replace("gain;", "gain[2];").replace("gain *", "gain[1] *"))
+    assert repr(kernel) == "<gpcogl.Kernel (float gain[2], sampler2DRect a) -> (float result)>"
+    with ctx.buffer(3, noise((2, 3))) as buffer, ctx.counter(1) as counter:
+        assert repr(buffer) == "<gpcogl.Buffer (2, 3) float32 on binding 3>"
+        assert (len(buffer), buffer.ndim, buffer.size, buffer.nbytes) == (2, 2, 6, 24)
+        assert repr(counter) == "<gpcogl.Counter on binding 1>"

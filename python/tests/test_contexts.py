@@ -66,6 +66,37 @@ def test_adoption(find_gl: FindFunction) -> None:
         assert_same(seen, 2 * x)
 
 
+def test_the_current_egl_context_is_found(find_gl: FindFunction) -> None:
+    with Context.adopt() as ctx:
+        a = ctx.array(noise((3, 4)))
+        assert ctypes.CFUNCTYPE(ctypes.c_bool)(find_gl("glIsTexture"))(a.texture())
+        assert_same(a, noise((3, 4)))
+
+
+def test_the_current_glx_context_is_found() -> None:
+    script = """
+        import ctypes, gpcogl
+        from ctypes import c_int, c_void_p
+        x11, gl = ctypes.CDLL("libX11.so.6"), ctypes.CDLL("libGL.so.1")
+        x11.XOpenDisplay.restype = gl.glXCreateNewContext.restype = c_void_p
+        gl.glXChooseFBConfig.restype, gl.glXCreatePbuffer.restype = ctypes.POINTER(c_void_p), c_void_p
+        display = c_void_p(x11.XOpenDisplay(None))
+        config = c_void_p(gl.glXChooseFBConfig(display, 0, None, ctypes.byref(c_int()))[0])
+        context = c_void_p(gl.glXCreateNewContext(display, config, 0x8014, None, 1))  # RGBA
+        surface = c_void_p(gl.glXCreatePbuffer(display, config, (c_int * 5)(0x8040, 1, 0x8041, 1)))
+        assert gl.glXMakeCurrent(display, surface, context)
+        with gpcogl.Context.adopt() as ctx:
+            a = ctx.array([[1, 2]])
+            print(gl.glIsTexture(a.texture()) & 1, a)
+    """
+    assert run_script(script) == "1 [[1 2]]"
+
+
+def test_adoption_needs_a_current_context(ctx: Context) -> None:
+    with pytest.raises(gpcogl.DeviceError, match="is current"):
+        Context.adopt()
+
+
 def test_an_adopted_context_frees_on_its_own_thread(find_gl: FindFunction) -> None:
     with Context.adopt(find_gl) as ctx, ThreadPoolExecutor(1) as pool:
         arrays = [ctx.zeros((2, 2))]

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -173,3 +174,24 @@ def test_a_buffer_of_records(ctx: Context) -> None:
     ctx.buffer(7, records)
     declaration = "struct R { float m; int id; }; layout(std430, binding = 7) buffer B { R b[]; };"
     assert evaluate(ctx, declaration, "b[0].m, b[0].id, b[1].m, b[1].id", {}) == [1.5, 2, 3.5, 4]
+
+
+def test_a_call_returns_its_target(ctx: Context) -> None:
+    x = noise((3, 4))
+    k, a = ctx.compile(SCALE), ctx.array(x)
+    box = a[:0]
+    assert k(box, a=a, gain=1) is box
+    assert_same(k(ctx.zeros_like(a), a=k(a, a=a, gain=2), gain=3), 6 * x)
+
+
+def test_compile_takes_a_path_and_defines(ctx: Context, tmp_path: Path) -> None:
+    source = "#version 130\nout int result;\nvoid main() { result = ON ? TWICE(N) : 0; }"
+    defines = {"N": 21, "ON": True, "TWICE(x)": "(2 * (x))"}
+    (tmp_path / "body.glsl").write_text(source)
+    (tmp_path / "main.frag").write_text('#include "body.glsl"')
+    for shader in (source, tmp_path / "main.frag"):
+        assert ctx.compile(shader, defines)(ctx.zeros((1, 1), np.int32)).get() == 42
+    with pytest.raises(gpcogl.CompileError, match=r"body\.glsl:3"):
+        ctx.compile(tmp_path / "main.frag")
+    with pytest.raises(gpcogl.ArgumentError, match=r"absent\.frag"):
+        ctx.compile(tmp_path / "absent.frag")
