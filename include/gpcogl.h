@@ -66,7 +66,35 @@ enum gpcogl_cell_type_e {
   GPCOGL_CT_2_UINT32,
   GPCOGL_CT_3_UINT32,
   GPCOGL_CT_4_UINT32,
-  GPCOGL_CT_max
+  /** The number of the types above, which have 32 bits a component. It is no type itself. */
+  GPCOGL_CT_max,
+  /** uint8_t and uint16_t, seen as floats from 0 to 1. A store clamps and rounds to nearest, and NaN gives 0. */
+  GPCOGL_CT_1_UNORM8 = 16,
+  GPCOGL_CT_2_UNORM8,
+  GPCOGL_CT_3_UNORM8,
+  GPCOGL_CT_4_UNORM8,
+  GPCOGL_CT_1_UNORM16,
+  GPCOGL_CT_2_UNORM16,
+  GPCOGL_CT_3_UNORM16,
+  GPCOGL_CT_4_UNORM16,
+  /** Half-precision floats. A store rounds to nearest even. */
+  GPCOGL_CT_1_FLOAT16,
+  GPCOGL_CT_2_FLOAT16,
+  GPCOGL_CT_3_FLOAT16,
+  GPCOGL_CT_4_FLOAT16,
+  /** Narrow integers. A store saturates. */
+  GPCOGL_CT_1_UINT8,
+  GPCOGL_CT_2_UINT8,
+  GPCOGL_CT_3_UINT8,
+  GPCOGL_CT_4_UINT8,
+  GPCOGL_CT_1_UINT16,
+  GPCOGL_CT_2_UINT16,
+  GPCOGL_CT_3_UINT16,
+  GPCOGL_CT_4_UINT16,
+  GPCOGL_CT_1_INT16,
+  GPCOGL_CT_2_INT16,
+  GPCOGL_CT_3_INT16,
+  GPCOGL_CT_4_INT16
 };
 
 /** What gpcogl_builder_emit writes. */
@@ -94,7 +122,7 @@ enum gpcogl_edge_e {
 
 /**
  * How reduce and scan combine cells. They work on each component. Integers wrap, and a NaN spreads.
- * Float sums go by a tree, and repeat bit for bit.
+ * Float sums go by a tree, and repeat bit for bit. Those of narrow floats have 32 bits until a result is stored.
  */
 enum gpcogl_op_e {
   GPCOGL_SUM,
@@ -117,6 +145,8 @@ struct gpcogl_cell_info_s {
   int bytes;
   /** The type of one, as NumPy spells it, such as "float32". The text lives as long as the process. */
   const char *host_type;
+  /** The T of GPCOGL_CT_n_T in lower case, such as "unorm8". It lives as long. */
+  const char *name;
 };
 
 typedef struct gpcogl_cell_info_s gpcogl_cell_info_t;
@@ -299,7 +329,8 @@ int gpcogl_array_is_valid(gpcogl_t *ctx, gpcogl_array_id_t aid);
 int gpcogl_array_free(gpcogl_t *ctx, gpcogl_array_id_t aid);
 
 /**
- * Copies a box of src to dx, dy of dst, which has the same cell type. The two may be one array, and overlap.
+ * Copies a box of src to dx, dy of dst. The two may be one array, and overlap. Another cell type is converted as by
+ * a shader's read and store. A float becomes an integer by truncating, NaN gives 0, and integers saturate.
  * A w or h of 0 reaches to src's edge: 0 never means empty.
  */
 int gpcogl_array_copy_box(gpcogl_t *ctx,
@@ -323,7 +354,8 @@ GLuint gpcogl_array_texture(gpcogl_t *ctx, gpcogl_array_id_t aid);
 
 /**
  * In an adopted context, makes an array of level 0 of the application's GL_TEXTURE_2D, with no copy.
- * Its format is R, RG or RGBA, of 32F, 32I or 32UI. The application keeps ownership, also when the array is freed.
+ * Its format is R, RG or RGBA, of 32F, 32I, 32UI, 8, 16, 16F, 8UI, 16UI or 16I.
+ * The application keeps ownership, also when the array is freed.
  */
 gpcogl_array_id_t gpcogl_array_wrap(gpcogl_t *ctx, GLuint texture);
 
@@ -716,6 +748,30 @@ static __inline__ __attribute__((unused)) int gpcogl_argc_(int is_pointer, size_
 #define GPCOGL_OUT_2_UINT32(name) GPCOGL_LINE_ "out uvec2 " #name ";\n"
 #define GPCOGL_OUT_3_UINT32(name) GPCOGL_LINE_ "out uvec3 " #name ";\n"
 #define GPCOGL_OUT_4_UINT32(name) GPCOGL_LINE_ "out uvec4 " #name ";\n"
+#define GPCOGL_OUT_1_UNORM8(name) GPCOGL_LINE_ "out float " #name ";\n"
+#define GPCOGL_OUT_2_UNORM8(name) GPCOGL_LINE_ "out vec2 " #name ";\n"
+#define GPCOGL_OUT_3_UNORM8(name) GPCOGL_LINE_ "out vec3 " #name ";\n"
+#define GPCOGL_OUT_4_UNORM8(name) GPCOGL_LINE_ "out vec4 " #name ";\n"
+#define GPCOGL_OUT_1_UNORM16(name) GPCOGL_LINE_ "out float " #name ";\n"
+#define GPCOGL_OUT_2_UNORM16(name) GPCOGL_LINE_ "out vec2 " #name ";\n"
+#define GPCOGL_OUT_3_UNORM16(name) GPCOGL_LINE_ "out vec3 " #name ";\n"
+#define GPCOGL_OUT_4_UNORM16(name) GPCOGL_LINE_ "out vec4 " #name ";\n"
+#define GPCOGL_OUT_1_FLOAT16(name) GPCOGL_LINE_ "out float " #name ";\n"
+#define GPCOGL_OUT_2_FLOAT16(name) GPCOGL_LINE_ "out vec2 " #name ";\n"
+#define GPCOGL_OUT_3_FLOAT16(name) GPCOGL_LINE_ "out vec3 " #name ";\n"
+#define GPCOGL_OUT_4_FLOAT16(name) GPCOGL_LINE_ "out vec4 " #name ";\n"
+#define GPCOGL_OUT_1_UINT8(name) GPCOGL_LINE_ "out uint " #name ";\n"
+#define GPCOGL_OUT_2_UINT8(name) GPCOGL_LINE_ "out uvec2 " #name ";\n"
+#define GPCOGL_OUT_3_UINT8(name) GPCOGL_LINE_ "out uvec3 " #name ";\n"
+#define GPCOGL_OUT_4_UINT8(name) GPCOGL_LINE_ "out uvec4 " #name ";\n"
+#define GPCOGL_OUT_1_UINT16(name) GPCOGL_LINE_ "out uint " #name ";\n"
+#define GPCOGL_OUT_2_UINT16(name) GPCOGL_LINE_ "out uvec2 " #name ";\n"
+#define GPCOGL_OUT_3_UINT16(name) GPCOGL_LINE_ "out uvec3 " #name ";\n"
+#define GPCOGL_OUT_4_UINT16(name) GPCOGL_LINE_ "out uvec4 " #name ";\n"
+#define GPCOGL_OUT_1_INT16(name) GPCOGL_LINE_ "out int " #name ";\n"
+#define GPCOGL_OUT_2_INT16(name) GPCOGL_LINE_ "out ivec2 " #name ";\n"
+#define GPCOGL_OUT_3_INT16(name) GPCOGL_LINE_ "out ivec3 " #name ";\n"
+#define GPCOGL_OUT_4_INT16(name) GPCOGL_LINE_ "out ivec4 " #name ";\n"
 
 /* An input array, as a rectangle sampler: its coordinates are in cells. */
 #define GPCOGL_IN_1_FLOAT32(name) GPCOGL_LINE_ "uniform sampler2DRect " #name ";\n"
@@ -730,6 +786,30 @@ static __inline__ __attribute__((unused)) int gpcogl_argc_(int is_pointer, size_
 #define GPCOGL_IN_2_UINT32(name) GPCOGL_LINE_ "uniform usampler2DRect " #name ";\n"
 #define GPCOGL_IN_3_UINT32(name) GPCOGL_LINE_ "uniform usampler2DRect " #name ";\n"
 #define GPCOGL_IN_4_UINT32(name) GPCOGL_LINE_ "uniform usampler2DRect " #name ";\n"
+#define GPCOGL_IN_1_UNORM8(name) GPCOGL_LINE_ "uniform sampler2DRect " #name ";\n"
+#define GPCOGL_IN_2_UNORM8(name) GPCOGL_LINE_ "uniform sampler2DRect " #name ";\n"
+#define GPCOGL_IN_3_UNORM8(name) GPCOGL_LINE_ "uniform sampler2DRect " #name ";\n"
+#define GPCOGL_IN_4_UNORM8(name) GPCOGL_LINE_ "uniform sampler2DRect " #name ";\n"
+#define GPCOGL_IN_1_UNORM16(name) GPCOGL_LINE_ "uniform sampler2DRect " #name ";\n"
+#define GPCOGL_IN_2_UNORM16(name) GPCOGL_LINE_ "uniform sampler2DRect " #name ";\n"
+#define GPCOGL_IN_3_UNORM16(name) GPCOGL_LINE_ "uniform sampler2DRect " #name ";\n"
+#define GPCOGL_IN_4_UNORM16(name) GPCOGL_LINE_ "uniform sampler2DRect " #name ";\n"
+#define GPCOGL_IN_1_FLOAT16(name) GPCOGL_LINE_ "uniform sampler2DRect " #name ";\n"
+#define GPCOGL_IN_2_FLOAT16(name) GPCOGL_LINE_ "uniform sampler2DRect " #name ";\n"
+#define GPCOGL_IN_3_FLOAT16(name) GPCOGL_LINE_ "uniform sampler2DRect " #name ";\n"
+#define GPCOGL_IN_4_FLOAT16(name) GPCOGL_LINE_ "uniform sampler2DRect " #name ";\n"
+#define GPCOGL_IN_1_UINT8(name) GPCOGL_LINE_ "uniform usampler2DRect " #name ";\n"
+#define GPCOGL_IN_2_UINT8(name) GPCOGL_LINE_ "uniform usampler2DRect " #name ";\n"
+#define GPCOGL_IN_3_UINT8(name) GPCOGL_LINE_ "uniform usampler2DRect " #name ";\n"
+#define GPCOGL_IN_4_UINT8(name) GPCOGL_LINE_ "uniform usampler2DRect " #name ";\n"
+#define GPCOGL_IN_1_UINT16(name) GPCOGL_LINE_ "uniform usampler2DRect " #name ";\n"
+#define GPCOGL_IN_2_UINT16(name) GPCOGL_LINE_ "uniform usampler2DRect " #name ";\n"
+#define GPCOGL_IN_3_UINT16(name) GPCOGL_LINE_ "uniform usampler2DRect " #name ";\n"
+#define GPCOGL_IN_4_UINT16(name) GPCOGL_LINE_ "uniform usampler2DRect " #name ";\n"
+#define GPCOGL_IN_1_INT16(name) GPCOGL_LINE_ "uniform isampler2DRect " #name ";\n"
+#define GPCOGL_IN_2_INT16(name) GPCOGL_LINE_ "uniform isampler2DRect " #name ";\n"
+#define GPCOGL_IN_3_INT16(name) GPCOGL_LINE_ "uniform isampler2DRect " #name ";\n"
+#define GPCOGL_IN_4_INT16(name) GPCOGL_LINE_ "uniform isampler2DRect " #name ";\n"
 
 /* A constant. */
 #define GPCOGL_CONST_1_FLOAT32(name) GPCOGL_LINE_ "uniform float " #name ";\n"
@@ -744,6 +824,30 @@ static __inline__ __attribute__((unused)) int gpcogl_argc_(int is_pointer, size_
 #define GPCOGL_CONST_2_UINT32(name) GPCOGL_LINE_ "uniform uvec2 " #name ";\n"
 #define GPCOGL_CONST_3_UINT32(name) GPCOGL_LINE_ "uniform uvec3 " #name ";\n"
 #define GPCOGL_CONST_4_UINT32(name) GPCOGL_LINE_ "uniform uvec4 " #name ";\n"
+#define GPCOGL_CONST_1_UNORM8(name) GPCOGL_LINE_ "uniform float " #name ";\n"
+#define GPCOGL_CONST_2_UNORM8(name) GPCOGL_LINE_ "uniform vec2 " #name ";\n"
+#define GPCOGL_CONST_3_UNORM8(name) GPCOGL_LINE_ "uniform vec3 " #name ";\n"
+#define GPCOGL_CONST_4_UNORM8(name) GPCOGL_LINE_ "uniform vec4 " #name ";\n"
+#define GPCOGL_CONST_1_UNORM16(name) GPCOGL_LINE_ "uniform float " #name ";\n"
+#define GPCOGL_CONST_2_UNORM16(name) GPCOGL_LINE_ "uniform vec2 " #name ";\n"
+#define GPCOGL_CONST_3_UNORM16(name) GPCOGL_LINE_ "uniform vec3 " #name ";\n"
+#define GPCOGL_CONST_4_UNORM16(name) GPCOGL_LINE_ "uniform vec4 " #name ";\n"
+#define GPCOGL_CONST_1_FLOAT16(name) GPCOGL_LINE_ "uniform float " #name ";\n"
+#define GPCOGL_CONST_2_FLOAT16(name) GPCOGL_LINE_ "uniform vec2 " #name ";\n"
+#define GPCOGL_CONST_3_FLOAT16(name) GPCOGL_LINE_ "uniform vec3 " #name ";\n"
+#define GPCOGL_CONST_4_FLOAT16(name) GPCOGL_LINE_ "uniform vec4 " #name ";\n"
+#define GPCOGL_CONST_1_UINT8(name) GPCOGL_LINE_ "uniform uint " #name ";\n"
+#define GPCOGL_CONST_2_UINT8(name) GPCOGL_LINE_ "uniform uvec2 " #name ";\n"
+#define GPCOGL_CONST_3_UINT8(name) GPCOGL_LINE_ "uniform uvec3 " #name ";\n"
+#define GPCOGL_CONST_4_UINT8(name) GPCOGL_LINE_ "uniform uvec4 " #name ";\n"
+#define GPCOGL_CONST_1_UINT16(name) GPCOGL_LINE_ "uniform uint " #name ";\n"
+#define GPCOGL_CONST_2_UINT16(name) GPCOGL_LINE_ "uniform uvec2 " #name ";\n"
+#define GPCOGL_CONST_3_UINT16(name) GPCOGL_LINE_ "uniform uvec3 " #name ";\n"
+#define GPCOGL_CONST_4_UINT16(name) GPCOGL_LINE_ "uniform uvec4 " #name ";\n"
+#define GPCOGL_CONST_1_INT16(name) GPCOGL_LINE_ "uniform int " #name ";\n"
+#define GPCOGL_CONST_2_INT16(name) GPCOGL_LINE_ "uniform ivec2 " #name ";\n"
+#define GPCOGL_CONST_3_INT16(name) GPCOGL_LINE_ "uniform ivec3 " #name ";\n"
+#define GPCOGL_CONST_4_INT16(name) GPCOGL_LINE_ "uniform ivec4 " #name ";\n"
 
 /* A std430 buffer. The shader goes on with "{ members };". */
 #define GPCOGL_BUFFER(name, binding) \

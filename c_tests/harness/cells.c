@@ -3,16 +3,6 @@
 
 #include "harness.h"
 
-base_type_t base_type(gpcogl_cell_type_t type)
-{
-	return (base_type_t)(type / 4);
-}
-
-int components(gpcogl_cell_type_t type)
-{
-	return (int)type % 4 + 1;
-}
-
 int is_no_array(gpcogl_array_id_t array)
 {
 	return memcmp(&array, &gpcogl_no_array, sizeof array) == 0;
@@ -82,16 +72,7 @@ cells_t download(gpcogl_array_id_t array)
 
 double value_at(const cells_t *cells, int x, int y, int c)
 {
-	size_t index = ((size_t)y * cells->sx + x) * components(cells->type) + c;
-
-	switch (base_type(cells->type)) {
-	case FLOAT32:
-		return ((const float *)cells->data)[index];
-	case INT32:
-		return ((const int32_t *)cells->data)[index];
-	default:
-		return ((const uint32_t *)cells->data)[index];
-	}
+	return number_in(cells->type, component_at(*cells, x, y, c));
 }
 
 void check_cell(const char *file, int line, const cells_t *got, int x, int y, int c, double expected)

@@ -88,6 +88,32 @@ const char *enter_own_folder(void);
 void write_bytes(const char *path, const char *bytes, size_t count);
 void write_file(const char *path, const char *text);
 
+/* ---- Cell types (numbers.c) ---- */
+
+/* What a shader sees. */
+typedef enum { FLOAT32, INT32, UINT32 } base_type_t;
+
+enum { LAST_TYPE = GPCOGL_CT_4_INT16 };
+
+#define FOR_EACH_TYPE(type) for (type = GPCOGL_CT_1_FLOAT32; (int)type <= LAST_TYPE; type = next_type(type))
+#define FOR_EACH_32_BIT_TYPE(type) for (type = GPCOGL_CT_1_FLOAT32; type < GPCOGL_CT_max; type++)
+
+gpcogl_cell_type_t next_type(gpcogl_cell_type_t type);
+const char *format_name(gpcogl_cell_type_t type);
+base_type_t base_type(gpcogl_cell_type_t type);
+int components(gpcogl_cell_type_t type);
+int component_bytes(gpcogl_cell_type_t type);
+int is_unorm(gpcogl_cell_type_t type);
+
+double number_in(gpcogl_cell_type_t type, const void *component);
+
+/* As a converting copy would. */
+void store_number(gpcogl_cell_type_t type, void *component, double number);
+double as_stored(gpcogl_cell_type_t type, double number);
+
+/* Keeps the low bits. */
+void store_wrapped(gpcogl_cell_type_t type, void *component, int64_t whole);
+
 /* ---- Arrays and programs in `ctx` (cells.c) ---- */
 
 /* The usual size: odd, not square, and more than one work group each way. */
@@ -96,12 +122,8 @@ enum { W = 37, H = 21 };
 /* From this size on, a GPU's transfers take another route. */
 enum { LARGE_W = 523, LARGE_H = 307 };
 
-#define FOR_EACH_TYPE(type) for (type = GPCOGL_CT_1_FLOAT32; type < GPCOGL_CT_max; type++)
-
 /* GLSL that names the cell's column X and its row Y. */
 #define DEFINE_X_AND_Y "#define X int(gl_FragCoord.x)\n#define Y int(gl_FragCoord.y)\n"
-
-typedef enum { FLOAT32, INT32, UINT32 } base_type_t;
 
 typedef struct {
 	gpcogl_cell_type_t type;
@@ -125,14 +147,12 @@ cells_t download(gpcogl_array_id_t array);
 void check_cell(const char *file, int line, const cells_t *got, int x, int y, int c, double expected);
 double value_at(const cells_t *cells, int x, int y, int c);
 
-base_type_t base_type(gpcogl_cell_type_t type);
-int components(gpcogl_cell_type_t type);
 int is_no_array(gpcogl_array_id_t array);
 int in_box(int x, int y, int x0, int y0, int w, int h);
 int clamp(int value, int low, int high);
 void *allocate(size_t bytes);
 
-/* A whole number that tells where it came from, and that every cell type holds exactly. */
+/* A whole number that tells where it came from, and that every 32-bit type holds exactly. */
 int pattern(int x, int y, int c);
 gpcogl_array_id_t patterned(gpcogl_cell_type_t type, int sx, int sy);
 gpcogl_array_id_t blank(gpcogl_cell_type_t type, int sx, int sy);
@@ -168,7 +188,7 @@ box_t spelled_out(box_t box, int sx, int sy);
 
 cells_t new_cells(gpcogl_cell_type_t type, int sx, int sy);
 
-/* Seeded. Integers use all 32 bits. Floats are small whole numbers, whose sums are exact in any order. */
+/* Seeded. Integers and unorms use all their bits. Floats are small whole numbers, whose sums are exact in any order. */
 cells_t random_cells(gpcogl_cell_type_t type, int sx, int sy);
 
 /* Floats get every kind of bit pattern, subnormals and NaNs with payloads among them. */
@@ -181,11 +201,15 @@ gpcogl_array_id_t upload(cells_t cells);
 
 size_t size_in_bytes(cells_t cells);
 void *cell_at(cells_t cells, int x, int y);
+void *component_at(cells_t cells, int x, int y, int c);
 int are_identical(cells_t a, cells_t b);
 
 /* A new copy of a box. */
 cells_t cut(cells_t from, int x0, int y0, int w, int h);
 void paste(cells_t into, int x0, int y0, cells_t part);
+
+/* A new copy with another cell type. */
+cells_t converted(cells_t from, gpcogl_cell_type_t type);
 
 /* A new copy, scanned in row order. Its last cell is the reduction. */
 cells_t scanned(cells_t source, gpcogl_op_t op);

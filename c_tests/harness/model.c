@@ -15,7 +15,7 @@ static uint32_t random_word(void)
 
 static size_t row_bytes(cells_t cells)
 {
-	return (size_t)cells.sx * components(cells.type) * 4;
+	return (size_t)cells.sx * components(cells.type) * component_bytes(cells.type);
 }
 
 size_t size_in_bytes(cells_t cells)
@@ -37,21 +37,21 @@ cells_t new_cells(gpcogl_cell_type_t type, int sx, int sy)
 cells_t random_cells(gpcogl_cell_type_t type, int sx, int sy)
 {
 	cells_t cells = new_cells(type, sx, sy);
-	size_t words = size_in_bytes(cells) / 4, i;
-	int is_float = base_type(type) == FLOAT32;
+	size_t step = component_bytes(type), bytes = size_in_bytes(cells), i;
+	int is_integer = is_unorm(type) || base_type(type) == INT32 || base_type(type) == UINT32;
 
-	for (i = 0; i < words; i++) {
-		if (is_float)
-			((float *)cells.data)[i] = (float)(random_word() % 2001) - 1000;
+	for (i = 0; i < bytes; i += step) {
+		if (is_integer)
+			store_wrapped(type, (char *)cells.data + i, random_word());
 		else
-			((uint32_t *)cells.data)[i] = random_word();
+			store_number(type, (char *)cells.data + i, (double)(random_word() % 2001) - 1000);
 	}
 	return cells;
 }
 
 cells_t random_bits(gpcogl_cell_type_t type, int sx, int sy)
 {
-	cells_t cells = random_cells(GPCOGL_CT_1_UINT32, sx * components(type), sy);
+	cells_t cells = random_cells(GPCOGL_CT_1_UINT32, (sx * components(type) * component_bytes(type) + 3) / 4, sy);
 
 	cells.type = type;
 	cells.sx = sx;
@@ -78,7 +78,12 @@ gpcogl_array_id_t upload(cells_t cells)
 
 void *cell_at(cells_t cells, int x, int y)
 {
-	return (uint32_t *)cells.data + ((size_t)y * cells.sx + x) * components(cells.type);
+	return component_at(cells, x, y, 0);
+}
+
+void *component_at(cells_t cells, int x, int y, int c)
+{
+	return (char *)cells.data + (((size_t)y * cells.sx + x) * components(cells.type) + c) * component_bytes(cells.type);
 }
 
 int are_identical(cells_t a, cells_t b)
@@ -104,23 +109,36 @@ void paste(cells_t into, int x0, int y0, cells_t part)
 		memcpy(cell_at(into, x0, y0 + y), cell_at(part, 0, y), row_bytes(part));
 }
 
+cells_t converted(cells_t from, gpcogl_cell_type_t type)
+{
+	cells_t result = new_cells(type, from.sx, from.sy);
+	int i, c;
+
+	for (i = 0; i < from.sx * from.sy; i++)
+		for (c = 0; c < components(type); c++)
+			store_number(type, component_at(result, i, 0, c), c < components(from.type) ? value_at(&from, i, 0, c) : c == 3);
+	return result;
+}
+
 cells_t scanned(cells_t source, gpcogl_op_t op)
 {
-	cells_t result = cut(source, WHOLE), row = result;
-	uint32_t *words = result.data;
-	float *floats = result.data;
-	int n = components(source.type), i;
+	cells_t result = cut(source, WHOLE);
+	int is_integer = base_type(source.type) == INT32 || base_type(source.type) == UINT32, i, c;
 
-	row.sx = source.sx * source.sy;
-	for (i = n; i < row.sx * n; i++) {
-		double before = value_at(&row, i / n - 1, 0, i % n), own = value_at(&row, i / n, 0, i % n);
+	for (c = 0; c < components(source.type); c++) {
+		double sum = value_at(&source, 0, 0, c);
 
-		if (op == GPCOGL_SUM && base_type(source.type) == FLOAT32)
-			floats[i] += floats[i - n];
-		else if (op == GPCOGL_SUM)
-			words[i] += words[i - n];
-		else if (isnan(before) || (op == GPCOGL_MIN ? before < own : before > own))
-			memcpy(words + i, words + i - n, 4);
+		for (i = 1; i < source.sx * source.sy; i++) {
+			double before = value_at(&result, i - 1, 0, c), own = value_at(&source, i, 0, c);
+			void *component = component_at(result, i, 0, c);
+
+			if (op == GPCOGL_SUM && is_integer)
+				store_wrapped(source.type, component, (int64_t)(before + own));
+			else if (op == GPCOGL_SUM)
+				store_number(source.type, component, sum += own);
+			else if (isnan(before) || (op == GPCOGL_MIN ? before < own : before > own))
+				memcpy(component, component_at(result, i - 1, 0, c), component_bytes(source.type));
+		}
 	}
 	return result;
 }

@@ -123,24 +123,30 @@ static GLenum pixel_format(gpcogl_cell_type_t type)
 
 static GLenum pixel_type(gpcogl_cell_type_t type)
 {
-	static const GLenum types[] = {GL_FLOAT, GL_INT, GL_UNSIGNED_INT};
+	static const GLenum types[] = {
+		GL_FLOAT, GL_INT, GL_UNSIGNED_INT, 0, GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT, GL_HALF_FLOAT, GL_UNSIGNED_BYTE,
+		GL_UNSIGNED_SHORT, GL_SHORT
+	};
 
-	return types[base_type(type)];
+	return types[type / 4];
 }
+
+#define FOUR_FORMATS(suffix) GL_R##suffix, GL_RG##suffix, GL_RGB##suffix, GL_RGBA##suffix
 
 GLuint new_texture(cells_t cells)
 {
 	static const GLint formats[] = {
-		GL_R32F, GL_RG32F, GL_RGB32F, GL_RGBA32F,
-		GL_R32I, GL_RG32I, GL_RGB32I, GL_RGBA32I,
-		GL_R32UI, GL_RG32UI, GL_RGB32UI, GL_RGBA32UI
+		FOUR_FORMATS(32F), FOUR_FORMATS(32I), FOUR_FORMATS(32UI), 0, 0, 0, 0, FOUR_FORMATS(8), FOUR_FORMATS(16),
+		FOUR_FORMATS(16F), FOUR_FORMATS(8UI), FOUR_FORMATS(16UI), FOUR_FORMATS(16I)
 	};
 	GLuint texture;
 
 	GL(GenTextures)(1, &texture);
 	GL(BindTexture)(GL_TEXTURE_2D, texture);
+	GL(PixelStorei)(GL_UNPACK_ALIGNMENT, 1);
 	GL(TexImage2D)(GL_TEXTURE_2D, 0, formats[cells.type], cells.sx, cells.sy, 0,
 		pixel_format(cells.type), pixel_type(cells.type), cells.data);
+	GL(PixelStorei)(GL_UNPACK_ALIGNMENT, 4);
 	CHECK(GL(GetError)() == GL_NO_ERROR);
 	return texture;
 }
@@ -154,7 +160,9 @@ cells_t texture_cells(GLuint texture, gpcogl_cell_type_t type)
 	GL(GetTexLevelParameteriv)(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &cells.sx);
 	GL(GetTexLevelParameteriv)(GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT, &cells.sy);
 	cells.data = allocate(size_in_bytes(cells));
+	GL(PixelStorei)(GL_PACK_ALIGNMENT, 1);
 	GL(GetTexImage)(GL_TEXTURE_2D, 0, pixel_format(type), pixel_type(type), cells.data);
+	GL(PixelStorei)(GL_PACK_ALIGNMENT, 4);
 	CHECK(GL(GetError)() == GL_NO_ERROR);
 	return cells;
 }

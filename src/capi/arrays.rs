@@ -44,9 +44,9 @@ pub unsafe extern "C" fn gpcogl_cell_info(ct: CellTypeCode, info: *mut gpcogl_ce
         not_null(info, "info")?;
         let cell = cell_type(ct)?;
         let (components, bytes) = (cell.components() as c_int, cell.bytes() as c_int);
-        let host_type = cell.format().row().host_name.as_ptr();
+        let (host_type, name) = (cell.format().row().host_name.as_ptr(), cell.format().row().name.as_ptr());
         // SAFETY: the caller's pointer, which is not null.
-        unsafe { info.write(gpcogl_cell_info_t { components, bytes, host_type }) };
+        unsafe { info.write(gpcogl_cell_info_t { components, bytes, host_type, name }) };
         Ok(0)
     })
 }
@@ -186,7 +186,8 @@ pub unsafe extern "C" fn gpcogl_array_free(ctx: *mut gpcogl_t, aid: gpcogl_array
     unsafe { status("gpcogl_array_free", ctx, |context| context.array_free(aid.into())) }
 }
 
-/// Copies a box of src to dx, dy of dst, which has the same cell type. The two may be one array, and overlap.
+/// Copies a box of src to dx, dy of dst. The two may be one array, and overlap. Another cell type is converted as by
+/// a shader's read and store. A float becomes an integer by truncating, NaN gives 0, and integers saturate.
 /// A w or h of 0 reaches to src's edge: 0 never means empty.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gpcogl_array_copy_box(
@@ -247,7 +248,8 @@ pub unsafe extern "C" fn gpcogl_array_texture(ctx: *mut gpcogl_t, aid: gpcogl_ar
 }
 
 /// In an adopted context, makes an array of level 0 of the application's GL_TEXTURE_2D, with no copy.
-/// Its format is R, RG or RGBA, of 32F, 32I or 32UI. The application keeps ownership, also when the array is freed.
+/// Its format is R, RG or RGBA, of 32F, 32I, 32UI, 8, 16, 16F, 8UI, 16UI or 16I.
+/// The application keeps ownership, also when the array is freed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gpcogl_array_wrap(ctx: *mut gpcogl_t, texture: GLuint) -> gpcogl_array_id_t {
     let name = || texture.try_into().map_err(|_| error!(Argument, "0 is not a texture"));

@@ -9,7 +9,7 @@ use crate::cell::Operation;
 use crate::error::{Result, ensure, error};
 
 /// How reduce and scan combine cells. They work on each component. Integers wrap, and a NaN spreads.
-/// Float sums go by a tree, and repeat bit for bit.
+/// Float sums go by a tree, and repeat bit for bit. Those of narrow floats have 32 bits until a result is stored.
 #[repr(C)]
 #[allow(dead_code, reason = "it is declared for the header")]
 pub enum gpcogl_op_e {
@@ -52,10 +52,10 @@ pub unsafe extern "C" fn gpcogl_array_reduce(
     // SAFETY: the caller's pointers.
     unsafe {
         status("gpcogl_array_reduce", ctx, |context| {
-            let (bytes, rect) = (context.array_shape(src.into())?.0.bytes(), rect(x0, y0, w, h)?);
+            let (ct, rect) = (context.array_shape(src.into())?.0, rect(x0, y0, w, h)?);
             match op {
-                SUM64 => context.array_sum64(bytes_mut(cell, 2 * bytes, "cell")?, src.into(), rect),
-                _ => context.array_reduce(bytes_mut(cell, bytes, "cell")?, src.into(), operation(op)?, rect),
+                SUM64 => context.array_sum64(bytes_mut(cell, 8 * ct.components(), "cell")?, src.into(), rect),
+                _ => context.array_reduce(bytes_mut(cell, ct.bytes(), "cell")?, src.into(), operation(op)?, rect),
             }
         })
     }

@@ -76,22 +76,53 @@ pub enum gpcogl_cell_type_e {
     GPCOGL_CT_2_UINT32,
     GPCOGL_CT_3_UINT32,
     GPCOGL_CT_4_UINT32,
+    /// The number of the types above, which have 32 bits a component. It is no type itself.
     GPCOGL_CT_max,
+    /// uint8_t and uint16_t, seen as floats from 0 to 1. A store clamps and rounds to nearest, and NaN gives 0.
+    GPCOGL_CT_1_UNORM8 = 16,
+    GPCOGL_CT_2_UNORM8,
+    GPCOGL_CT_3_UNORM8,
+    GPCOGL_CT_4_UNORM8,
+    GPCOGL_CT_1_UNORM16,
+    GPCOGL_CT_2_UNORM16,
+    GPCOGL_CT_3_UNORM16,
+    GPCOGL_CT_4_UNORM16,
+    /// Half-precision floats. A store rounds to nearest even.
+    GPCOGL_CT_1_FLOAT16,
+    GPCOGL_CT_2_FLOAT16,
+    GPCOGL_CT_3_FLOAT16,
+    GPCOGL_CT_4_FLOAT16,
+    /// Narrow integers. A store saturates.
+    GPCOGL_CT_1_UINT8,
+    GPCOGL_CT_2_UINT8,
+    GPCOGL_CT_3_UINT8,
+    GPCOGL_CT_4_UINT8,
+    GPCOGL_CT_1_UINT16,
+    GPCOGL_CT_2_UINT16,
+    GPCOGL_CT_3_UINT16,
+    GPCOGL_CT_4_UINT16,
+    GPCOGL_CT_1_INT16,
+    GPCOGL_CT_2_INT16,
+    GPCOGL_CT_3_INT16,
+    GPCOGL_CT_4_INT16,
 }
 #[allow(dead_code, reason = "it is declared for the header")]
 pub type gpcogl_cell_type_t = gpcogl_cell_type_e;
 pub type CellTypeCode = c_int;
 
 pub(super) fn cell_type(code: CellTypeCode) -> Result<CellType> {
-    let cell = usize::try_from(code).ok().and_then(CellType::nth);
+    let cell = usize::try_from(code).ok().and_then(CellType::from_code);
     cell.ok_or_else(|| error!(Argument, "{code} is not a cell type"))
 }
 
 pub(super) fn cell_type_code(cell: CellType) -> CellTypeCode {
-    cell.place() as CellTypeCode
+    cell.code() as CellTypeCode
 }
 
-const _: () = assert!(gpcogl_cell_type_e::GPCOGL_CT_max as usize == 4 * Format::ALL.len(), "each format has C names");
+const _: () = assert!(
+    gpcogl_cell_type_e::GPCOGL_CT_1_INT16 as usize == 4 * Format::ALL[Format::ALL.len() - 1] as usize,
+    "each format has C names"
+);
 
 /// How the host holds a cell.
 #[repr(C)]
@@ -101,6 +132,8 @@ pub struct gpcogl_cell_info_s {
     pub bytes: c_int,
     /// The type of one, as NumPy spells it, such as "float32". The text lives as long as the process.
     pub host_type: *const c_char,
+    /// The T of GPCOGL_CT_n_T in lower case, such as "unorm8". It lives as long.
+    pub name: *const c_char,
 }
 pub type gpcogl_cell_info_t = gpcogl_cell_info_s;
 

@@ -6,10 +6,11 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::format::Narrow;
 pub use self::format::{Format, Scalar};
 use crate::error::{Result, ensure};
 
-/// One to four components of one [`Format`]. It displays as its GLSL name.
+/// One to four components of one [`Format`]. It displays as its GLSL name, and a narrow one's format: `vec3 (unorm8)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct CellType {
     #[serde(rename = "scalar")]
@@ -52,12 +53,12 @@ impl CellType {
         Format::ALL.iter().flat_map(|&format| (1..=4).map(move |components| Self::with_format(format, components)))
     }
 
-    /// The one at this place in that order.
-    pub(crate) fn nth(place: usize) -> Option<Self> {
-        Format::ALL.get(place / 4).map(|&format| Self::with_format(format, (place % 4) as u8 + 1))
+    /// The one with this number in the C API.
+    pub(crate) fn from_code(code: usize) -> Option<Self> {
+        Self::from_format(Format::from_repr(code / 4)?, code as u32 % 4 + 1).ok()
     }
 
-    pub(crate) fn place(self) -> usize {
+    pub(crate) fn code(self) -> usize {
         4 * self.format as usize + self.components() - 1
     }
 
@@ -74,6 +75,15 @@ impl CellType {
     /// The number of components, 1 to 4.
     pub fn components(self) -> usize {
         self.components.into()
+    }
+
+    pub(crate) fn narrow(self) -> Option<Narrow> {
+        self.format.row().narrow
+    }
+
+    /// As a shader has it.
+    pub(crate) fn widened(self) -> Self {
+        Self::of(self.scalar(), self.components)
     }
 
     /// As a texture holds it. No image format has three components, so those get a fourth that is always 1.
@@ -101,9 +111,17 @@ impl CellType {
         if self.is_padded() { self.format.row().one } else { &[] }
     }
 
-    /// Its texels as integers of the same size.
+    /// Its texels as integers: whole words, where they are large enough.
     pub(crate) fn as_bits(self) -> Self {
-        Self { format: self.format.row().bits, ..self.stored() }
+        match self.texel_bytes() / 4 {
+            words @ 1.. if self.narrow().is_some() => Self::of(Scalar::Uint, words as u8),
+            _ => Self { format: self.format.row().bits, ..self.stored() },
+        }
+    }
+
+    /// Whether four neighbours can be read at once, as integers that have the bits of what a shader sees.
+    pub(crate) fn is_gatherable(self) -> bool {
+        self.components == 1 && (self.narrow().is_none() || self.scalar() != Scalar::Float)
     }
 }
 
@@ -112,7 +130,8 @@ impl fmt::Display for CellType {
         match self.components {
             1 => self.scalar().fmt(f),
             n => write!(f, "{}vec{n}", self.scalar().prefix()),
-        }
+        }?;
+        self.narrow().map_or(Ok(()), |_| write!(f, " ({})", self.format.row().name.to_string_lossy()))
     }
 }
 
@@ -135,6 +154,13 @@ pub enum Edge {
 impl Edge {
     /// In the order of their numbers.
     pub(crate) const ALL: [Self; 5] = [Self::Default, Self::Clamp, Self::Zero, Self::Wrap, Self::Mirror];
+}
+
+/// All about an array that a shader must be made for, to read it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Reading {
+    pub(crate) format: Format,
+    pub(crate) edge: Edge,
 }
 
 /// How reduce and scan combine cells.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::reflect::interface::Interface;
-use crate::cell::Edge;
+use crate::cell::{Edge, Format, Narrow, Reading, Scalar};
 
 /// How shaders reach the context's buffer of counters and fault records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -56,28 +56,68 @@ impl Target {
 /// The facts about a call that need a shader of their own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 pub(crate) struct Linkage {
-    /// Four bits for each texture unit.
-    edges: u128,
+    /// By texture unit.
+    edges: Nibbles,
+    /// By texture unit and by output: the number of a format that the shader must convert, or 0.
+    read: Nibbles,
+    stored: Nibbles,
     /// A bit for each output that is stored.
     outputs: u32,
 }
 
+/// Four bits for each of 32 places, so that every launch can afford to make and compare its linkage.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+struct Nibbles(u128);
+
+impl Nibbles {
+    fn set(&mut self, place: usize, value: usize) {
+        self.0 |= (value as u128) << (4 * place);
+    }
+
+    fn get(self, place: usize) -> usize {
+        (self.0 >> (4 * place)) as usize & 15
+    }
+
+    fn narrow(self, place: usize) -> Option<Narrow> {
+        Format::from_repr(self.get(place))?.row().narrow
+    }
+}
+
 impl Linkage {
-    /// The first output alone, and no edge modes.
+    /// The first output alone, no edge modes and no narrow cells.
     pub(crate) fn usual(interface: &Interface) -> Self {
-        Self { edges: 0, outputs: interface.outputs.first().is_some_and(|output| output.is_written).into() }
+        Self { outputs: interface.outputs.first().is_some_and(|output| output.is_written).into(), ..Self::default() }
     }
 
     pub(crate) fn set_edge(&mut self, unit: u32, edge: Edge) {
-        self.edges |= (edge as u128) << (4 * unit);
+        self.edges.set(unit as usize, edge as usize);
+    }
+
+    pub(crate) fn set_reading(&mut self, unit: u32, Reading { format, edge }: Reading) {
+        self.set_edge(unit, edge);
+        // Every device reads a narrow integer exactly.
+        if format.row().narrow.is_some() && format.row().scalar == Scalar::Float {
+            self.read.set(unit as usize, format as usize);
+        }
     }
 
     pub(crate) fn edge(&self, unit: u32) -> Edge {
-        Edge::ALL[(self.edges >> (4 * unit)) as usize & 15]
+        Edge::ALL[self.edges.get(unit as usize)]
     }
 
-    pub(crate) fn bind_output(&mut self, index: usize) {
+    pub(crate) fn narrow_input(&self, unit: u32) -> Option<Narrow> {
+        self.read.narrow(unit as usize)
+    }
+
+    pub(crate) fn narrow_output(&self, index: usize) -> Option<Narrow> {
+        self.stored.narrow(index)
+    }
+
+    pub(crate) fn bind_output(&mut self, index: usize, format: Format) {
         self.outputs |= 1 << index;
+        if format.row().narrow.is_some() {
+            self.stored.set(index, format as usize);
+        }
     }
 
     pub(crate) fn bound_outputs(self) -> impl Iterator<Item = usize> {

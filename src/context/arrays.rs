@@ -102,10 +102,13 @@ impl Context {
         })
     }
 
-    /// Copies a box of `src` to `x`, `y` of `dst`, which has the same cell type. The two may be one array, and overlap.
+    /// Copies a box of `src` to `x`, `y` of `dst`. The two may be one array, and overlap.
+    ///
+    /// Another cell type is converted as by a shader's read and store. A float becomes an integer by truncating, NaN
+    /// gives 0, and integers saturate.
     pub fn array_copy(&self, dst: ArrayId, x: u32, y: u32, src: ArrayId, rect: Rect) -> Result<()> {
         self.step(|ledger| {
-            let (to, from) = ledger.same_cells(dst, src)?;
+            let (to, from) = (*ledger.array(dst)?, *ledger.array(src)?);
             let rect = rect.within(from.size)?;
             rect.at(Point::new(x, y)).within(to.size)?;
             let command = Command::Copy { dst, at: Point::new(x, y), src, rect };
@@ -147,7 +150,7 @@ impl Context {
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(totals);
         self.call_in_order("a reduction to the host", |ledger| {
             let shape = ledger.array(src)?;
-            let (rect, needed, given) = (rect.within(shape.size)?, 2 * shape.cell.bytes(), bytes.len());
+            let (rect, needed, given) = (rect.within(shape.size)?, 8 * shape.cell.components(), bytes.len());
             ensure!(given == needed, Argument, "a 64-bit sum of {} is {needed} bytes, not {given}", shape.cell);
             Ok(move |executor: &mut Executor| executor.store.read_sum64(src, rect, bytes))
         })
@@ -199,7 +202,7 @@ impl Context {
     }
 
     /// Makes an array of level 0 of the application's `GL_TEXTURE_2D`, with no copy. The application keeps ownership.
-    /// Its format must be R, RG or RGBA, of 32F, 32I or 32UI.
+    /// Its format must be R, RG or RGBA, of 32F, 32I, 32UI, 8, 16, 16F, 8UI, 16UI or 16I.
     pub fn array_wrap(&self, texture: NonZeroU32) -> Result<ArrayId> {
         let array = ArrayId(id::serial());
         let (cell, size) = self.call(|_| {

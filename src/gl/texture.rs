@@ -89,7 +89,7 @@ impl Texture {
         self.cell.as_bits() == self.cell.stored()
     }
 
-    /// Whether it can be seen as integers. Floats need a view, which the application's own textures may not allow.
+    /// Whether it can be seen as integers. Most cells need a view, which the application's own textures may not allow.
     pub(crate) fn has_bits(&self) -> bool {
         self.is_bits() || (self.gl.caps.compute && self.is_owned)
     }

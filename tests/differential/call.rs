@@ -79,13 +79,14 @@ impl<'a> Call<'a> {
         for input in &case.inputs {
             let size = input.sizes.at(shape.turn, shape.size).expect("a size");
             let size = (size[0] as u32, size[1] as u32);
-            let is_dst = dst_is_free && input.cell == case.output && size == shape.size;
+            let is_dst =
+                dst_is_free && (input.cell, input.storage) == (case.output, case.storage) && size == shape.size;
             dst_is_free &= !is_dst;
-            inputs.push((input, (!is_dst).then(|| Grid::random(input.cell, size, rng))));
+            inputs.push((input, (!is_dst).then(|| Grid::random((input.cell, input.storage), size, rng))));
         }
         let with_value = |constant: &'a Constant| Some((constant, constant.values.at(shape.turn, shape.size)?));
         Self {
-            dst: Grid::random(case.output, shape.size, rng),
+            dst: Grid::random((case.output, case.storage), shape.size, rng),
             area: shape.area,
             inputs,
             constants: case.constants.iter().filter_map(with_value).collect(),

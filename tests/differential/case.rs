@@ -10,8 +10,9 @@
 //! | `130,300es` | the case runs once in each of these versions (330 if none is given) |
 //! | `GL_ARB_gpu_shader5` | an extension to enable |
 //! | `o:vec2` | an array and its cell type; the first is the output |
-//! | `a:T` | the case runs once for each of the 12 cell types, with `T` defined as that type |
+//! | `a:T` | the case runs once for each of the 12 types of 32 bits, with `T` defined as that type |
 //! | `a:int:2d` | an input that is a 2D texture, not a rectangle |
+//! | `a:vec3:unorm8` | an array that the library keeps in this format |
 //! | `a:int@7,H` | an input with a size of its own |
 //! | `k:vec2=1,0.5` | a constant |
 //! | `(s.x:int=3)` | an array or constant that the GLSL declares by itself |
@@ -28,12 +29,13 @@
 //! kernel whose loops end on what it reads gets no variant with several cells per invocation.
 //!
 //! Floats in arrays are quarters from -8 to 8, so that sums and short products are exact in any
-//! order. Ints lie between -100 and 100, and uints take any value. A case must not depend on what
+//! order. Ints lie between -100 and 100, and uints and unorms take any value.
+//! A case must not depend on what
 //! GLSL leaves undefined, with one exception: `texelFetch` outside the array gives zeros, alpha
 //! aside. Rounding must never steer a branch or a coordinate. One more call has floats of every kind, and on those
 //! the variants must only agree with the plain one.
 
-use crate::types::{Vector, Version};
+use crate::types::{Storage, Vector, Version};
 
 const MACROS: &str = "#define XY gl_FragCoord.xy
 #define CELL ivec2(XY)
@@ -47,6 +49,7 @@ pub struct Case {
     /// The shader, less its `#version` line.
     pub text: String,
     pub output: Vector,
+    pub storage: Storage,
     pub inputs: Vec<Input>,
     pub constants: Vec<Constant>,
     pub tolerance: f32,
@@ -58,6 +61,7 @@ pub struct Case {
 pub struct Input {
     pub name: String,
     pub cell: Vector,
+    pub storage: Storage,
     pub is_rectangle: bool,
     pub sizes: Series,
 }
@@ -123,6 +127,7 @@ fn in_each_version(header: &str, macros: &str, glsl: &str) -> Vec<Case> {
             version,
             text: header.preamble(version) + macros + &with_main(glsl.trim_end()),
             output: header.output.expect("an output"),
+            storage: header.storage,
             inputs: header.inputs.clone(),
             constants: header.constants.clone(),
             tolerance: header.tolerance,
@@ -142,6 +147,7 @@ struct Header {
     extensions: Vec<String>,
     declarations: String,
     output: Option<Vector>,
+    storage: Storage,
     inputs: Vec<Input>,
     constants: Vec<Constant>,
     tolerance: f32,
@@ -178,14 +184,15 @@ impl Header {
             });
             return format!("uniform {type_name} {name};\n");
         }
-        if self.output.is_none() {
-            self.output = Some(Vector::named(rest));
-            return format!("out {rest} {name};\n");
-        }
         let (kind, sizes) = rest.split_once('@').unwrap_or((rest, "W,H"));
-        let cell = Vector::named(kind.trim_end_matches(":2d"));
-        let is_rectangle = !kind.ends_with(":2d");
-        self.inputs.push(Input { name: name.into(), cell, is_rectangle, sizes: Series(sizes.into()) });
+        let options: Vec<&str> = kind.split(':').collect();
+        let (cell, storage) = (Vector::named(options[0]), Storage::among(&options));
+        if self.output.is_none() {
+            (self.output, self.storage) = (Some(cell), storage);
+            return format!("out {cell} {name};\n");
+        }
+        let is_rectangle = !options.contains(&"2d");
+        self.inputs.push(Input { name: name.into(), cell, storage, is_rectangle, sizes: Series(sizes.into()) });
         let shape = if is_rectangle { "2DRect" } else { "2D" };
         format!("uniform {}sampler{shape} {name};\n", cell.prefix())
     }

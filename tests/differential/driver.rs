@@ -150,7 +150,7 @@ impl Program<'_> {
             textures.into_iter().for_each(|texture| gl.delete_texture(texture));
             assert_eq!(gl.get_error(), glow::NO_ERROR, "the driver refused {call}");
         }
-        with_components(&target, call.dst.cell.components)
+        with_components(&target, call.dst.cell.components).rounded()
     }
 
     fn upload(&self, unit: u32, kind: u32, grid: &Grid) -> glow::Texture {

@@ -1,13 +1,14 @@
 //! An array in host memory.
 
 use fastrand::Rng;
-use gpcogl::Scalar;
+use gpcogl::{Format, Scalar};
 
-use crate::types::Vector;
+use crate::types::{Storage, Vector};
 
 #[derive(Clone)]
 pub struct Grid {
     pub cell: Vector,
+    pub storage: Storage,
     pub width: u32,
     pub height: u32,
     /// The bits of every component, row after row.
@@ -16,14 +17,23 @@ pub struct Grid {
 
 impl Grid {
     /// Fills an array with the values that the corpus counts on.
-    pub fn random(cell: Vector, (width, height): (u32, u32), rng: &mut Rng) -> Self {
-        let word = |_| match cell.scalar {
-            Scalar::Float => (f32::from(rng.i8(-32..=32)) / 4.0).to_bits(),
-            Scalar::Int => rng.i32(-100..=100).cast_unsigned(),
-            Scalar::Uint => rng.u32(..),
+    pub fn random((cell, storage): (Vector, Storage), (width, height): (u32, u32), rng: &mut Rng) -> Self {
+        let word = |_| match (cell.scalar, storage.0) {
+            (_, Some(Format::Unorm8 | Format::Unorm16)) => rng.f32().to_bits(),
+            (_, Some(Format::Uint8)) => rng.u8(..).into(),
+            (_, Some(Format::Uint16)) => rng.u16(..).into(),
+            (Scalar::Float, _) => (f32::from(rng.i8(-32..=32)) / 4.0).to_bits(),
+            (Scalar::Int, _) => rng.i32(-100..=100).cast_unsigned(),
+            _ => rng.u32(..),
         };
         let count = (width * height) as usize * cell.components;
-        Self { cell, width, height, words: (0..count).map(word).collect() }
+        Self { cell, storage, width, height, words: (0..count).map(word).collect() }.rounded()
+    }
+
+    /// With only such values as its storage has.
+    pub fn rounded(mut self) -> Self {
+        self.words.iter_mut().for_each(|word| *word = self.storage.rounded(*word));
+        self
     }
 
     /// Replaces floats by ones that show any change in rounding. From left to right they are ordinary, tiny, huge,

@@ -46,8 +46,7 @@ impl<'a> Program<'a> {
     /// Returns the whole output array as the call leaves it.
     pub fn run(&self, call: &Call) -> Result<Grid> {
         let dst = self.upload(&call.dst)?;
-        let mut arrays = vec![dst];
-        let mut arguments = Vec::new();
+        let (mut arrays, mut arguments) = (Vec::new(), Vec::new());
         for (input, grid) in &call.inputs {
             let own = grid.as_ref().map(|grid| self.upload(grid)).transpose()?;
             arrays.extend(own);
@@ -67,17 +66,34 @@ impl<'a> Program<'a> {
         self.context.compute(self.id, Some(dst), call.area, arguments)?;
 
         let mut result = call.dst.clone();
-        self.context.array_get(&mut result.words, dst, Rect::ALL)?;
-        for array in arrays {
+        let wide = self.converted(dst, wide_cell(&result)?)?;
+        self.context.array_get(&mut result.words, wide, Rect::ALL)?;
+        for array in arrays.into_iter().chain([wide]) {
             self.context.array_free(array)?;
         }
         Ok(result)
     }
 
     fn upload(&self, grid: &Grid) -> Result<ArrayId> {
-        let cell = CellType::new(grid.cell.scalar, grid.cell.components as u32)?;
-        self.context.array_init(cell, &grid.words, grid.width, grid.height)
+        let wide = self.context.array_init(wide_cell(grid)?, &grid.words, grid.width, grid.height)?;
+        let Some(format) = grid.storage.0 else { return Ok(wide) };
+        self.converted(wide, CellType::from_format(format, grid.cell.components as u32)?)
     }
+
+    /// An array with this cell type, in exchange for the one that is given.
+    fn converted(&self, array: ArrayId, cell: CellType) -> Result<ArrayId> {
+        let (own, width, height) = self.context.array_shape(array)?;
+        if own == cell {
+            return Ok(array);
+        }
+        let other = self.context.array_create(cell, width, height)?;
+        self.context.array_copy(other, 0, 0, array, Rect::ALL)?;
+        self.context.array_free(array).map(|()| other)
+    }
+}
+
+fn wide_cell(grid: &Grid) -> Result<CellType> {
+    CellType::new(grid.cell.scalar, grid.cell.components as u32)
 }
 
 impl Drop for Program<'_> {

@@ -2,7 +2,7 @@
 #include "harness/harness.h"
 
 /* Each transfer has a little over 1 MiB, the least that is paired, or twice that, the least that threads copy. */
-enum { WORDS = 270000, GUARD_BYTES = 512, GUARD = 0x5A };
+enum { BYTES = 1080000, GUARD_BYTES = 512, GUARD = 0x5A };
 
 typedef struct {
 	gpcogl_cell_type_t type;
@@ -16,7 +16,8 @@ enum { ORDINARY = -1 };
 /* A box's cells, between guards, in the memory that `side` asks for. */
 static cells_t host_cells(side_t side)
 {
-	cells_t cells = random_bits(side.type, side.width, side.scale * WORDS / components(side.type) / side.width + 1);
+	int cell_bytes = components(side.type) * component_bytes(side.type);
+	cells_t cells = random_bits(side.type, side.width, side.scale * BYTES / cell_bytes / side.width + 1);
 	size_t start = GUARD_BYTES + (side.offset == ORDINARY ? 4 : side.offset);
 	size_t bytes = start + size_in_bytes(cells) + GUARD_BYTES;
 	char *memory = side.offset == ORDINARY ? allocate(bytes) : gpcogl_host_alloc(ctx, bytes);
@@ -78,7 +79,7 @@ static void every_cell_type_goes_each_way_bit_for_bit(void)
 		side_t up = {0, 517, 1, 0}, down = {0, 311, 1, 0};
 
 		up.type = type;
-		down.type = (5 * type + 1) % GPCOGL_CT_max;
+		down.type = type < GPCOGL_CT_max ? (5 * type + 1) % GPCOGL_CT_max : GPCOGL_CT_1_UNORM8 + LAST_TYPE - type;
 		up.offset = type % 3 == 1 ? ORDINARY : 0;
 		down.offset = type % 3 == 2 ? ORDINARY : 0;
 		check_pair(up, down, type % 3 == 0);

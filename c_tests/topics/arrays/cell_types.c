@@ -1,4 +1,4 @@
-/* The twelve cell types, with their macros and constant tags. */
+/* The cell types, and those of 32 bits with their macros and constant tags. */
 #include "harness/harness.h"
 
 #define ADD_CONSTANT(suffix, swizzle) \
@@ -14,7 +14,7 @@ static void new_arrays_hold_zeros(void)
 
 	FOR_EACH_TYPE(type) {
 		/* The new array may be handed this one's storage. */
-		OK(gpcogl_array_free(ctx, patterned(type, W, H)));
+		OK(gpcogl_array_free(ctx, upload(random_cells(type, W, H))));
 		EXPECT_CELLS(blank(type, W, H), 0);
 	}
 }
@@ -24,28 +24,31 @@ static void arrays_keep_their_data_size_and_type(void)
 	gpcogl_cell_type_t type;
 
 	FOR_EACH_TYPE(type) {
-		gpcogl_array_id_t array = patterned(type, W, H);
+		cells_t cells = random_cells(type, W, H);
+		gpcogl_array_id_t array = upload(cells);
 		GLint sx, sy;
 
 		OK(gpcogl_array_get_size(ctx, &sx, &sy, array));
 		CHECK(sx == W && sy == H);
 		CHECK(gpcogl_array_get_type(ctx, array) == (int)type);
-		EXPECT_CELLS(array, pattern(x, y, c));
+		EXPECT_SAME(array, cells);
 	}
 }
 
 static void each_type_says_how_the_host_holds_it(void)
 {
-	static const char *const host_types[] = {"float32", "int32", "uint32"};
 	gpcogl_cell_type_t type;
 	gpcogl_cell_info_t info;
 
 	FOR_EACH_TYPE(type) {
 		OK(gpcogl_cell_info(type, &info));
-		CHECK(info.components == components(type) && info.bytes == 4 * info.components);
-		CHECK(!strcmp(info.host_type, host_types[base_type(type)]));
+		CHECK(info.components == components(type) && info.bytes == component_bytes(type) * info.components);
+		CHECK(!strcmp(info.name, format_name(type)));
+		CHECK(!strcmp(info.host_type, !is_unorm(type) ? info.name : component_bytes(type) == 1 ? "uint8" : "uint16"));
 	}
+	CHECK(GPCOGL_CT_max == 12);
 	FAILS(gpcogl_cell_info(GPCOGL_CT_max, &info), GPCOGL_E_ARGUMENT, "not a cell type");
+	FAILS(gpcogl_cell_info(LAST_TYPE + 1, &info), GPCOGL_E_ARGUMENT, "not a cell type");
 	FAILS(gpcogl_cell_info(GPCOGL_CT_1_INT32, NULL), GPCOGL_E_ARGUMENT, "NULL");
 }
 
@@ -54,7 +57,7 @@ static void clear_writes_zeros(void)
 	gpcogl_cell_type_t type;
 
 	FOR_EACH_TYPE(type) {
-		gpcogl_array_id_t array = patterned(type, W, H);
+		gpcogl_array_id_t array = upload(random_cells(type, W, H));
 
 		OK(gpcogl_array_clear(ctx, array));
 		EXPECT_CELLS(array, 0);
@@ -86,7 +89,7 @@ static void every_type_is_read_written_and_set_as_a_constant(void)
 	};
 	gpcogl_cell_type_t type;
 
-	FOR_EACH_TYPE(type) {
+	FOR_EACH_32_BIT_TYPE(type) {
 		const void *k = cases[type].constant;
 		gpcogl_array_id_t dst = blank(type, W, H);
 

@@ -6,7 +6,7 @@ static void check_copy(cells_t into, int dx, int dy, cells_t from, int x0, int y
 	gpcogl_array_id_t src = upload(from), dst = into.data == from.data ? src : upload(into);
 
 	OK(gpcogl_array_copy_box(ctx, dst, dx, dy, src, x0, y0, w, h));
-	paste(into, dx, dy, cut(from, x0, y0, w, h));
+	paste(into, dx, dy, converted(cut(from, x0, y0, w, h), into.type));
 	EXPECT_SAME(dst, into);
 	EXPECT_SAME(src, from);
 }
@@ -22,6 +22,38 @@ static void every_cell_type_is_copied_and_the_rest_is_kept(void)
 		check_copy(into, W - 15, H - 10, from, 4, 20, 0, 0);
 		check_copy(into, W - 1, 0, random_cells(type, 1, 1), WHOLE);
 		check_copy(into, 0, 0, random_cells(type, W, H), WHOLE);
+	}
+}
+
+/* Random bits have floats that no integer holds. */
+static void every_format_is_converted_to_every_other(void)
+{
+	int from, into, turn = 0;
+
+	FOR_EACH_TYPE(from)
+		FOR_EACH_TYPE(into)
+			if (components(from) == 1 && components(into) == 1 && from != into) {
+				cells_t cells = random_bits(from + turn / 4 % 4, 19, 30);
+
+				check_copy(random_cells(into + turn++ % 4, W, H), 11, 2, cells, 3, 5, 13, 17);
+			}
+	check_copy(random_cells(GPCOGL_CT_4_FLOAT32, W, H), 0, 0, random_cells(GPCOGL_CT_3_FLOAT32, W, H), WHOLE);
+	check_copy(random_cells(GPCOGL_CT_1_UINT8, W, H), 0, 0, random_cells(GPCOGL_CT_2_FLOAT32, W, H), WHOLE);
+}
+
+/* It is large enough for the kernel that a GPU clears and copies with. */
+static void large_arrays_of_every_type_are_cleared_and_copied(void)
+{
+	int type;
+
+	for (type = GPCOGL_CT_1_UNORM8; type <= LAST_TYPE; type++) {
+		cells_t from = random_bits(type, 521, 263), into = new_cells(type, 523, 263);
+		gpcogl_array_id_t dst = blank(type, into.sx, into.sy);
+
+		OK(gpcogl_array_copy_box(ctx, dst, 1, 0, upload(from), WHOLE));
+		memset(into.data, 0, size_in_bytes(into));
+		paste(into, 1, 0, from);
+		CHECK(are_identical(download(dst), into));
 	}
 }
 
@@ -97,13 +129,14 @@ static void misuse_is_refused_and_changes_nothing(void)
 	FAILS(gpcogl_array_copy_box(ctx, dst, INT_MAX, 0, src, 0, 0, 2, 2), GPCOGL_E_ARGUMENT, "outside");
 	FAILS(gpcogl_array_copy_box(ctx, dst, 0, 0, src, 0, H - 1, 2, 2), GPCOGL_E_ARGUMENT, "outside");
 	FAILS(gpcogl_array_copy_box(ctx, dst, 0, -1, src, 0, 0, 2, 2), GPCOGL_E_ARGUMENT, "negative");
-	FAILS(gpcogl_array_copy_box(ctx, dst, 0, 0, blank(GPCOGL_CT_1_UINT32, W, H), WHOLE), GPCOGL_E_ARGUMENT, "type");
 	FAILS(gpcogl_array_copy_box(ctx, dst, 0, 0, gpcogl_no_array, WHOLE), GPCOGL_E_HANDLE, "array");
 	EXPECT_CELLS(dst, pattern(x, y, c));
 }
 
 const test_t tests[] = {
 	TEST(every_cell_type_is_copied_and_the_rest_is_kept),
+	TEST(every_format_is_converted_to_every_other),
+	TEST(large_arrays_of_every_type_are_cleared_and_copied),
 	TEST(an_overlapping_copy_reads_the_cells_as_they_were),
 	TEST(the_longest_row_and_column_shift_by_one),
 	TEST(floats_keep_their_bits),

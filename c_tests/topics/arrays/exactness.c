@@ -86,7 +86,7 @@ static void every_bit_survives_upload_kernel_copy_and_download(void)
 {
 	gpcogl_cell_type_t type;
 
-	FOR_EACH_TYPE(type) {
+	FOR_EACH_32_BIT_TYPE(type) {
 		cells_t cells = hard_cells(type, W, H), part = cut(cells, 2, 1, 30, 17);
 		gpcogl_array_id_t source = upload(cells), computed = blank(type, W, H), copied = blank(type, part.sx, part.sy);
 

@@ -40,10 +40,21 @@ static void every_cell_type_takes_every_operation(void)
 {
 	int step = is_software() && !has_opengl(4, 3) ? 5 : 1, type, op;
 
-	for (type = 0; type < GPCOGL_CT_max; type += step)
+	FOR_EACH_TYPE(type)
 		for (op = GPCOGL_SUM; op <= GPCOGL_MAX; op++)
-			if (!is_software() || op == type % 3)
+			if (type % step == 0 && (!is_software() || op == type % 3))
 				check_operation(random_cells(type, 131, 67), op);
+}
+
+/* Random cells would bring it to 1 at once. */
+static void a_sum_of_unorms_counts_every_step_up_to_1(void)
+{
+	cells_t cells = new_cells(GPCOGL_CT_1_UNORM16, 301, 223);
+	int i;
+
+	for (i = 0; i < cells.sx * cells.sy; i++)
+		((uint16_t *)cells.data)[i] = i % 3;
+	check_operation(cells, GPCOGL_SUM);
 }
 
 static void any_size_works_up_to_the_longest_row_and_column(void)
@@ -205,7 +216,9 @@ static void check_sum64(cells_t model, int x0, int y0, int w, int h)
 					sum += value_at(&box, x, y, c);
 				else
 					integer += (int64_t)value_at(&box, x, y, c);
-		if (base_type(model.type) == FLOAT32)
+		if (is_unorm(model.type))
+			CHECK(fabs(got.floats[c] - sum) < 1e-7);
+		else if (base_type(model.type) == FLOAT32)
 			CHECK(got.floats[c] == sum || (isnan(sum) && isnan(got.floats[c])));
 		else
 			CHECK(got.integers[c] == integer);
@@ -276,6 +289,7 @@ static void misuse_is_refused_and_changes_nothing(void)
 
 const test_t tests[] = {
 	TEST(every_cell_type_takes_every_operation),
+	TEST(a_sum_of_unorms_counts_every_step_up_to_1),
 	TEST(any_size_works_up_to_the_longest_row_and_column),
 	TEST(a_box_counts_only_its_own_cells),
 	TEST(a_reduction_may_land_in_its_own_source_and_feed_the_next_call),

@@ -104,6 +104,34 @@ static void exercise(gpcogl_cell_type_t type, int sx, int sy, char *host)
 	OK(gpcogl_array_free(ctx, array));
 }
 
+/* Rows of narrow cells end anywhere within a word. The larger size is several bands on a GPU's route. */
+static void narrow_cells_are_tightly_packed_at_any_width(void)
+{
+	static const int sizes[][2] = {{5, 4}, {6, 5}, {W + 2, H}, {1283, 719}};
+	int type, i;
+
+	for (type = GPCOGL_CT_1_UNORM8; type <= LAST_TYPE; type++)
+		for (i = 0; i < COUNT(sizes); i++) {
+			cells_t cells = random_bits(type, sizes[i][0], sizes[i][1]), patch = random_bits(type, cells.sx - 4, cells.sy - 3);
+			cells_t got = cut(cells, 1, 2, 0, 0), expected;
+			gpcogl_array_id_t array = upload(cells);
+			char *memory = gpcogl_host_alloc(ctx, size_in_bytes(cells) + 4);
+
+			OK(gpcogl_array_put_box(ctx, array, memcpy(memory + type % 3, patch.data, size_in_bytes(patch)), 3, 1,
+				patch.sx, patch.sy));
+			paste(cells, 3, 1, patch);
+			expected = cut(cells, 1, 2, 0, 0);
+			OK(gpcogl_array_get_box(ctx, got.data, array, 1, 2, 0, 0));
+			CHECK(are_identical(got, expected));
+			memory[size_in_bytes(cells)] = (char)GUARD;
+			OK(gpcogl_array_get(ctx, memory, array));
+			CHECK(!memcmp(memory, cells.data, size_in_bytes(cells)) && memory[size_in_bytes(cells)] == (char)GUARD);
+			OK(gpcogl_array_free(ctx, array));
+			gpcogl_host_free(ctx, memory);
+			free(cells.data), free(patch.data), free(got.data), free(expected.data);
+		}
+}
+
 static size_t room_for(gpcogl_cell_type_t type, int sx, int sy)
 {
 	return bytes_in(region(type, 0, 0, sx, sy)) + GUARD_BYTES;
@@ -135,7 +163,7 @@ static void every_cell_type_moves_at_any_offset(void)
 	gpcogl_cell_type_t type;
 	int i;
 
-	FOR_EACH_TYPE(type)
+	FOR_EACH_32_BIT_TYPE(type)
 		for (i = 0; i < COUNT(offsets); i++) {
 			in_ordinary_memory(type, W, H, offsets[i]);
 			in_host_alloc_memory(type, W, H, offsets[i]);
@@ -225,5 +253,6 @@ const test_t tests[] = {
 	TEST(an_upload_waits_its_turn_behind_a_compute),
 	TEST(another_contexts_host_memory_serves_as_ordinary_memory),
 	TEST(misuse_of_host_memory_is_refused),
+	TEST(narrow_cells_are_tightly_packed_at_any_width),
 	END_OF_TESTS
 };

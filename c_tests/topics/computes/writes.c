@@ -62,7 +62,7 @@ static void too_few_components_or_another_base_type_are_refused(void)
 		"void main() { pair = ivec2(0); }\n");
 	gpcogl_cell_type_t type;
 
-	FOR_EACH_TYPE(type) {
+	FOR_EACH_32_BIT_TYPE(type) {
 		gpcogl_array_id_t dst = patterned(type, W, H);
 
 		if (type == GPCOGL_CT_1_INT32 || type == GPCOGL_CT_2_INT32)

@@ -51,6 +51,11 @@ static void check_wrap(gpcogl_cell_type_t type, int sx, int sy)
 	CHECK(are_identical(download(array), model) && gpcogl_array_texture(ctx, array) == texture);
 	OK(gpcogl_array_copy_box(ctx, array, sx - patch.sx, 0, upload(patch), WHOLE));
 	paste(model, sx - patch.sx, 0, patch);
+	if (base_type(type) == FLOAT32 && sx == W) {
+		OK(add(compile(ADD_SHADER), array, array, 0));
+		OK(gpcogl_array_scan(ctx, array, array, GPCOGL_MIN));
+		model = scanned(model, GPCOGL_MIN);
+	}
 	OK(gpcogl_array_free(ctx, array));
 	CHECK(are_identical(texture_cells(texture, type), model));
 }
@@ -135,8 +140,8 @@ static void a_texture_that_cannot_be_an_array_is_refused(void)
 	expect_wrap_refused(names[1], GPCOGL_E_ARGUMENT, "GL_TEXTURE_2D");
 	GL(BindTexture)(GL_TEXTURE_2D, names[2]);
 	expect_wrap_refused(names[2], GPCOGL_E_ARGUMENT, "image");
-	GL(TexImage2D)(GL_TEXTURE_2D, 0, GL_RGBA8, 2, 2, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-	expect_wrap_refused(names[2], GPCOGL_E_UNSUPPORTED, "format is GL_RGBA8,");
+	GL(TexImage2D)(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, 2, 2, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+	expect_wrap_refused(names[2], GPCOGL_E_UNSUPPORTED, "format is GL_SRGB8_ALPHA8,");
 	expect_wrap_refused(new_texture(random_cells(GPCOGL_CT_3_FLOAT32, W, H)), GPCOGL_E_UNSUPPORTED, "format is GL_RGB32F,");
 
 	texture = new_texture(random_cells(GPCOGL_CT_1_FLOAT32, W, H));

@@ -147,6 +147,8 @@ static void one_component_is_grey_and_an_array_is_stretched_to_fit(void)
 	EXPECT_PIXELS(3 * W, 2 * H, clamp(10 * (x / 3) - y / 2, 0, 255));
 	draw_gradient(blank(GPCOGL_CT_2_FLOAT32, 1, 2), 255);
 	EXPECT_PIXELS(3 * W, 2 * H, gradient(0, y / H, c, 0));
+	draw_gradient(blank(GPCOGL_CT_3_UNORM8, W, H), 77);
+	EXPECT_PIXELS(3 * W, 2 * H, gradient(x / 3, y / 2, c, 77));
 	close_window_and_stop();
 }
 

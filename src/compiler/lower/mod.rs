@@ -9,6 +9,7 @@ mod division;
 pub(crate) mod edges;
 mod faults;
 mod float_atomics;
+mod formats;
 mod indices;
 pub(crate) mod periodic;
 pub(crate) mod position;

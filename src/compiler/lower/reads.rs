@@ -2,8 +2,8 @@
 
 use rspirv::spirv::{Dim, ImageOperands, Op};
 
-use super::periodic;
-use crate::cell::Edge;
+use super::{formats, periodic};
+use crate::cell::{Edge, Narrow};
 use crate::compiler::interface::Interface;
 use crate::compiler::ir::{Block, Code, Definitions, Emit, Inst, Kind};
 use crate::compiler::reflect::inputs_at;
@@ -56,7 +56,9 @@ pub(crate) fn lower(block: Block, code: &mut Code<'_>, interface: &Interface, li
                 declared.unit.map_or(Edge::Default, |unit| linkage.edge(unit)),
                 code.module.number_type(declared.scalar, 4),
             );
-            let value = Read { input, ty, edge, is_rectangle: dim == Dim::DimRect, is_meant }.lower(code, inst)?;
+            let narrow = declared.unit.and_then(|unit| linkage.narrow_input(unit));
+            let value =
+                Read { input, ty, edge, narrow, is_rectangle: dim == Dim::DimRect, is_meant }.lower(code, inst)?;
             result = Some(result.map_or(value, |earlier| code.select(is_meant, value, earlier)));
         }
         Ok(result)
@@ -83,6 +85,7 @@ struct Read {
     ty: Id,
     /// The array's own rule.
     edge: Edge,
+    narrow: Option<Narrow>,
     is_rectangle: bool,
     /// Whether this is the input that the function was given.
     is_meant: Id,
@@ -169,7 +172,10 @@ impl Read {
     fn read(&self, code: &mut Code<'_>, cell: [Id; 2], usual: Edge, level: Option<Id>) -> Id {
         let (may_stray, level) = (self.edge != Edge::Default, level.unwrap_or_else(|| code.module.int(0)));
         let kind = Kind::Read { input: self.input, edge: if may_stray { self.edge } else { usual }, may_stray };
-        code.op(kind, self.ty, &[cell[0], cell[1], level, self.is_meant])
+        let texel = code.op(kind, self.ty, &[cell[0], cell[1], level, self.is_meant]);
+        let Some(narrow) = self.narrow else { return texel };
+        let components = code.split::<4>(texel).map(|component| formats::read(code, component, narrow));
+        code.vector(&components)
     }
 }
 

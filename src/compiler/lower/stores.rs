@@ -4,6 +4,7 @@ use rspirv::spirv::Op;
 
 use super::context::Lowering;
 use super::faults::{Fault, Faults};
+use super::formats;
 use crate::cell::{CellType, Scalar};
 use crate::compiler::interface::Output;
 use crate::compiler::ir::{Block, Code, Emit, Kind, Parameter, Stmt};
@@ -15,7 +16,7 @@ pub(super) fn append(block: Block, code: &mut Code<'_>, lowering: &Lowering<'_>)
     let mut skip = lowering.body.discarded.map(|slot| code.get(slot));
     let mut texels: Vec<_> = (0..)
         .zip(bound(lowering))
-        .map(|(place, (_, output))| (output.cell, texel(code, lowering, output, place)))
+        .map(|(place, (index, output))| (output.cell, texel(code, lowering, index, place)))
         .collect();
     if let Some(faults) = &lowering.faults {
         let cell = [0, 1].map(|axis| code.scalar(Kind::Cell(axis), Number::Int, &[]));
@@ -80,9 +81,13 @@ fn digest(code: &mut Code<'_>, texels: &[(CellType, Id)], is_discarded: Option<I
 }
 
 /// An output's value with four components. If its array stores a fourth only as padding, that must read as 1.
-fn texel(code: &mut Code<'_>, lowering: &Lowering<'_>, output: &Output, place: u32) -> Id {
-    let (mut components, given) =
+fn texel(code: &mut Code<'_>, lowering: &Lowering<'_>, index: usize, place: u32) -> Id {
+    let output = &lowering.interface.outputs[index];
+    let (mut components, mut given) =
         (code.missing_components(output.cell.scalar()), output.components(code, lowering.body));
+    if let Some(narrow) = lowering.linkage.narrow_output(index) {
+        given.iter_mut().for_each(|component| *component = formats::stored(code, *component, narrow));
+    }
     let one = components[3];
     components[..given.len()].copy_from_slice(&given);
     if given.len() == 4 {

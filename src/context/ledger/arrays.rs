@@ -1,6 +1,6 @@
 //! What is known of each array, and the checks on its size.
 
-use crate::cell::{CellType, Edge};
+use crate::cell::{CellType, Edge, Reading};
 use crate::error::{Result, ensure};
 use crate::extent::Extent;
 use crate::gl::DeviceInfo;
@@ -16,6 +16,10 @@ pub(crate) struct ArrayShape {
 impl ArrayShape {
     pub(crate) fn new(cell: CellType, size: Extent) -> Self {
         Self { cell, size, edge: Edge::Default }
+    }
+
+    pub(crate) fn reading(self) -> Reading {
+        Reading { format: self.cell.format(), edge: self.edge }
     }
 
     pub(crate) fn bytes_in(self, rect: Rect) -> usize {

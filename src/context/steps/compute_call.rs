@@ -134,13 +134,13 @@ impl ComputeCall {
         ports.clear();
         for (input, &array) in interface.inputs.iter().zip(&self.inputs) {
             let Some(array) = array else { continue };
-            let edge = ledger.array(array)?.edge;
+            let reading = ledger.array(array)?.reading();
             if input.unit.is_some() {
-                ports.push(Port::Input(array, edge));
+                ports.push(Port::Input(array, reading));
             }
         }
         for (output, &array) in interface.outputs.iter().zip(&self.outputs) {
-            array.map(|array| ledger.array(array)).transpose()?;
+            let array = array.map(|array| ledger.array(array).map(|shape| (array, shape.cell.format()))).transpose()?;
             ports.push(Port::Output(array.filter(|_| output.is_written)));
         }
         for binding in interface.used_buffers() {

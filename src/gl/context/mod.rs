@@ -61,6 +61,15 @@ impl Gl {
         let quirks = Quirks::of(&vendor, &renderer, is_software_device);
         // SAFETY: as above.
         let caps = unsafe { Caps::query(&functions, &quirks) }?;
+        // An application's context gets the same for each visit: rows with no gaps, and stores with no noise.
+        if owner.is_some() {
+            // SAFETY: as above.
+            unsafe {
+                functions.pixel_store_i32(glow::PACK_ALIGNMENT, 1);
+                functions.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
+                functions.disable(glow::DITHER);
+            }
+        }
         let (bound, barriers, stray_error, is_lost) = Default::default();
         Ok(Rc::new(Self {
             functions,

@@ -203,7 +203,7 @@ impl Visit {
                 UNPACK_SWAP_BYTES,
             ];
             for (what, wanted) in
-                zeros.map(|what| (what, 0)).into_iter().chain([(PACK_ALIGNMENT, 4), (UNPACK_ALIGNMENT, 4)])
+                zeros.map(|what| (what, 0)).into_iter().chain([(PACK_ALIGNMENT, 1), (UNPACK_ALIGNMENT, 1)])
             {
                 self.set(gl.get_parameter_i32(what), wanted, move |gl, value| gl.pixel_store_i32(what, value));
             }

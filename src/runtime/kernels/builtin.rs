@@ -14,6 +14,8 @@ pub(super) enum Builtin {
     SegmentTotals(Operation),
     Scan(Operation),
     Copy,
+    /// A copy between two cell types.
+    Convert,
     Clear,
     Compare,
     Duplex,
@@ -32,9 +34,16 @@ impl Builtin {
         }
     }
 
-    /// Whether a float must come through it exactly. GLSL may flush a subnormal or change a NaN, even in a mere move.
-    pub(super) fn needs_bits(self) -> bool {
-        !matches!(self, Self::Clear | Self::Show) && (self == Self::Sum64 || self.operation() != Some(Operation::Sum))
+    /// Whether it only moves or compares whole texels, whatever they mean.
+    pub(super) fn takes_texels(self) -> bool {
+        matches!(self, Self::Copy | Self::Compare | Self::Duplex)
+    }
+
+    /// Whether these cells must come through it as integers. GLSL may flush a subnormal or change a NaN, even in a
+    /// mere move. No narrow value is a subnormal float.
+    pub(super) fn needs_bits(self, has_narrow_cells: bool) -> bool {
+        let is_exact = self == Self::Sum64 || matches!(self.operation(), Some(Operation::Min | Operation::Max));
+        self.takes_texels() || (is_exact && !has_narrow_cells)
     }
 }
 
@@ -51,10 +60,11 @@ impl Hardware {
         match builtin {
             Reduce(_) | ReduceRuns(_) | Sum64 if self.uses_compute => Variant::compute([32, 8], [1, 1]),
             SegmentTotals(_) | Scan(_) if self.uses_compute => SCAN,
+            Convert if self.uses_compute => Variant::compute([16, 16], [2, 1]),
             Copy | Clear => Variant::compute([16, 16], [2, 1]),
             Compare => Variant::compute([32, 8], [1, 1]),
             Duplex => Variant::compute([256, 1], [1, 1]),
-            Reduce(_) | ReduceRuns(_) | Sum64 | SegmentTotals(_) | Scan(_) | Show => Variant::FRAGMENT,
+            Reduce(_) | ReduceRuns(_) | Sum64 | SegmentTotals(_) | Scan(_) | Convert | Show => Variant::FRAGMENT,
         }
     }
 

@@ -16,13 +16,14 @@ fn prefers_kernel(kernels: &Kernels, rect: Rect) -> bool {
     kernels.copies_by_kernel && rect.cells() >= MIN_KERNEL_CELLS
 }
 
-/// Copies `rect` of another texture with the same cells.
+/// Copies `rect` of another texture, and converts its cells if they have another type.
 pub(crate) fn copy(kernels: &Kernels, dst: &Rc<Texture>, at: Point, source: &Rc<Texture>, rect: Rect) -> Result<()> {
-    if !prefers_kernel(kernels, rect) {
+    let builtin = if dst.cell == source.cell { Builtin::Copy } else { Builtin::Convert };
+    if builtin == Builtin::Copy && !prefers_kernel(kernels, rect) {
         return dst.copy_from(at, source, rect);
     }
-    Pass { builtin: Builtin::Copy, inputs: &[source], output: Some(dst), rect, source: rect, extra: [at.x, at.y, 0, 0] }
-        .run(kernels)
+    let extra = [at.x, at.y, 0, 0];
+    Pass { builtin, inputs: &[source], output: Some(dst), rect: rect.at(at), source: rect, extra }.run(kernels)
 }
 
 pub(crate) fn clear(kernels: &Kernels, texture: &Rc<Texture>) -> Result<()> {

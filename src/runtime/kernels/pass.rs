@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::builtin::{Builtin, Hardware};
 use super::source::Source;
 use crate::cell::{CellType, Scalar};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::extent::Point;
 use crate::gl::buffer::Buffer;
 use crate::gl::context::Gl;
@@ -92,14 +92,15 @@ impl Pass<'_> {
         // A kernel may name its second input and not need it. It still must not be the output.
         let textures = || inputs.iter().cycle().take(2).copied().chain(output);
         let as_bits = || textures().map(Texture::as_bits).collect::<Option<Vec<_>>>();
-        let mut inputs = (builtin.needs_bits() && kernels.hardware.uses_compute)
-            .then(as_bits)
-            .flatten()
-            .unwrap_or_else(|| textures().cloned().collect());
+        let has_narrow_cells = textures().any(|texture| texture.cell.narrow().is_some());
+        let bits = (builtin.needs_bits(has_narrow_cells) && kernels.hardware.uses_compute).then(as_bits).flatten();
+        ensure!(bits.is_some() || builtin != Builtin::Duplex, Memory, "the device is out of memory for a view");
+        let mut inputs = bits.unwrap_or_else(|| textures().cloned().collect());
         let outputs: Vec<_> = output.and_then(|_| inputs.pop()).into_iter().collect();
+        // The view of a texture that is integers already is that texture, with its padding still apart.
         let [input, output_cell] =
             [inputs.first().unwrap_or_else(|| &outputs[0]).cell, outputs.first().map_or(WINDOW, |output| output.cell)]
-                .map(|cell| if builtin == Builtin::Duplex { cell.stored() } else { cell });
+                .map(|cell| if builtin == Builtin::Duplex { cell.as_bits() } else { cell });
         let key = Source { builtin, scalar, input, output: output_cell };
         let executable = kernels.executable(key)?;
         let identity = builtin.operation().map_or(0, |operation| operation.identity(key.identity_scalar(&kernels.gl)));

@@ -68,7 +68,7 @@ pub(super) fn reduce_with(
         let (output, at) = if is_last {
             (dst.clone(), at)
         } else {
-            (kernels.pool.take_scratch(source.cell, results.size())?, Point::ORIGIN)
+            (kernels.pool.take_scratch(source.cell.widened(), results.size())?, Point::ORIGIN)
         };
         let covered = Rect::sized(tiles.zip(group, u32::mul)).at(at);
         let extra = [terms.width, terms.height, at.x, at.y];

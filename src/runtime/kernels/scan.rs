@@ -29,8 +29,8 @@ pub(crate) fn scan(
     if segments == 1 {
         return last_pass(&[source]);
     }
-    let (totals, scanned) =
-        (kernels.pool.take_scratch(source.cell, list)?, kernels.pool.take_scratch(source.cell, list)?);
+    let scratch = || kernels.pool.take_scratch(source.cell.widened(), list);
+    let (totals, scanned) = (scratch()?, scratch()?);
     let covered = if kernels.hardware.uses_compute { rect } else { Rect::sized(list) };
     Pass {
         builtin: Builtin::SegmentTotals(operation),

@@ -1,7 +1,7 @@
 //! Puts a built-in kernel's GLSL together, for the cells that it works on.
 
 use super::builtin::{Builtin, Hardware};
-use crate::cell::{CellType, Operation, Scalar};
+use crate::cell::{CellType, Narrow, Operation, Scalar};
 use crate::compiler::interface::Uniform;
 use crate::compiler::{Number, Shader};
 use crate::gl::context::Gl;
@@ -37,12 +37,13 @@ impl Source {
         let body = match self.builtin {
             Reduce(_) | ReduceRuns(_) | Sum64 => include_str!("glsl/reduce.glsl"),
             SegmentTotals(_) | Scan(_) => include_str!("glsl/scan.glsl"),
-            Copy | Clear => include_str!("glsl/copy.glsl"),
+            Copy | Convert | Clear => include_str!("glsl/copy.glsl"),
             Compare => include_str!("glsl/compare.glsl"),
             Duplex => include_str!("glsl/duplex.glsl"),
             Show => include_str!("glsl/show.glsl"),
         };
         let mut defines = self.cell_defines(gl);
+        defines.extend(self.format_defines());
         defines.extend(self.kernel_defines(gl, hardware));
         defines.push(format!("COMPUTE {}", u8::from(variant.group().is_some())));
 
@@ -52,6 +53,7 @@ impl Source {
         glsl.extend(variant.group().map(|[x, y]| format!("layout(local_size_x = {x}, local_size_y = {y}) in;\n")));
         glsl.extend(defines.iter().map(|define| format!("#define {define}\n")));
         glsl.push_str(include_str!("glsl/common.glsl"));
+        glsl.push_str(include_str!("glsl/formats.glsl"));
         glsl.extend(self.builtin.operation().map(|_| include_str!("glsl/operation.glsl")));
         glsl.push_str(body);
 
@@ -73,7 +75,8 @@ impl Source {
         let Self { input, output, .. } = self;
         let of_floats = |cell: CellType, function| if cell.scalar() == Scalar::Float { function } else { "" };
         vec![
-            format!("T {input}"),
+            format!("T {}", input.widened()),
+            format!("OUTPUT {}", output.widened()),
             format!("T4 {}vec4", output.scalar().prefix()),
             format!("IDENTITY4 {}vec4", self.identity_scalar(gl).prefix()),
             format!("SAMPLER {}sampler2D", input.scalar().prefix()),
@@ -83,6 +86,48 @@ impl Source {
             format!("BITS {}", of_floats(input, "floatBitsToInt")),
             format!("FROM_BITS {}", of_floats(output, "intBitsToFloat")),
         ]
+    }
+
+    /// Those of `formats.glsl`.
+    fn format_defines(self) -> Vec<String> {
+        let read = match self.input.narrow() {
+            Some(Narrow::Unorm(bits)) => {
+                let ([high, low], steps) = (Narrow::step(bits), (1 << bits) - 1);
+                format!("from_unorm(texel, {steps}.0, {:e}, {:e})", f64::from(high), f64::from(low))
+            }
+            _ => "texel".into(),
+        };
+        let is_sum = self.builtin.operation() == Some(Operation::Sum);
+        let stored = match self.output.narrow() {
+            Some(Narrow::Unorm(bits)) => format!("to_unorm(value, {}.0)", (1 << bits) - 1),
+            Some(Narrow::Half) => "to_half(value)".into(),
+            Some(Narrow::Between(least, most)) if is_sum => {
+                format!("((value - T4({least})) & T4({})) + T4({least})", most - least)
+            }
+            Some(Narrow::Between(least, most)) => format!("clamp(value, T4({least}), T4({most}))"),
+            None => "value".into(),
+        };
+        // A scan's second input has its totals, which are never narrow.
+        let second = if self.builtin.operation().is_some() { "texel" } else { &read };
+        vec![
+            format!("input0_READ(texel) {read}"),
+            format!("input1_READ(texel) {second}"),
+            format!("STORED(value) {stored}"),
+            format!("STORES_HALVES {}", u8::from(self.output.narrow() == Some(Narrow::Half))),
+        ]
+    }
+
+    /// A cell of the input as one of the output, by way of four components.
+    fn conversion(self) -> String {
+        use Scalar::*;
+        let converted = match (self.input.scalar(), self.output.scalar()) {
+            (Float, Int) => "to_int(value)",
+            (Float, Uint) => "to_uint(value)",
+            (Int, Uint) => "T4(max(value, 0))",
+            (Uint, Int) => "T4(min(value, 0x7fffffffu))",
+            _ => "T4(value)",
+        };
+        format!("CONVERTED(value) {converted}.{}", &"rgba"[..self.output.components()])
     }
 
     fn kernel_defines(self, gl: &Gl, hardware: Hardware) -> Vec<String> {
@@ -98,13 +143,11 @@ impl Source {
             SegmentTotals(_) | Scan(_) => {
                 vec![flag("TOTALS", matches!(builtin, SegmentTotals(_))), format!("SEGMENT {}", hardware.segment())]
             }
-            Copy | Clear => vec![flag("CLEAR", builtin == Clear)],
+            Copy | Convert | Clear => vec![flag("CLEAR", builtin == Clear), self.conversion()],
             Compare => Vec::new(),
-            Duplex => vec![
-                format!("OUTPUT {output}"),
-                format!("UP_PER_TURN {}", 16 / output.bytes()),
-                format!("DOWN_PER_TURN {}", 16 / input.bytes()),
-            ],
+            Duplex => {
+                vec![format!("UP_PER_TURN {}", 16 / output.bytes()), format!("DOWN_PER_TURN {}", 16 / input.bytes())]
+            }
             Show => vec![
                 format!("WHITE {}", if scalar == Scalar::Float { "1.0" } else { "255.0" }),
                 format!("IS_GREY {}", count == 1),

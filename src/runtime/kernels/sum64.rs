@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::builtin::Builtin;
+use super::copy::copy;
 use super::pass::Kernels;
 use super::reduce::reduce_with;
 use crate::cell::{CellType, Scalar};
@@ -23,7 +24,7 @@ pub(crate) fn sum64(
     totals: &mut [u8],
 ) -> Result<()> {
     if !kernels.hardware.uses_compute {
-        return on_host(transfers, &source, rect, totals);
+        return on_host(kernels, transfers, &source, rect, totals);
     }
     let result = kernels.pool.take(CellType::of(Scalar::Uint, 2), Extent::new(4, 1))?;
     let wanted = Rect::sized(Extent::new(source.cell.components() as u32, 1));
@@ -31,12 +32,18 @@ pub(crate) fn sum64(
     transfers.download(Region::Cells(&result, wanted), totals).map(|()| kernels.pool.give_back(result))
 }
 
-fn on_host(transfers: &mut Transfers, source: &Texture, rect: Rect, totals: &mut [u8]) -> Result<()> {
+fn on_host(
+    kernels: &Kernels,
+    transfers: &mut Transfers,
+    source: &Rc<Texture>,
+    rect: Rect,
+    totals: &mut [u8],
+) -> Result<()> {
     let (scalar, count) = (source.cell.scalar(), source.cell.components());
     let (mut floats, mut integers, mut words) = ([-0f64; 4], [0i64; 4], Vec::<u32>::new());
     for band in rect.bands(source.rows_within(rect, BAND_BYTES)) {
         words.resize(band.cells() * count, 0);
-        transfers.download(Region::Cells(source, band), bytemuck::cast_slice_mut(&mut words))?;
+        download_widened(kernels, transfers, source, band, bytemuck::cast_slice_mut(&mut words))?;
         for component in 0..count {
             let terms = words[component..].iter().step_by(count);
             match scalar {
@@ -49,4 +56,19 @@ fn on_host(transfers: &mut Transfers, source: &Texture, rect: Rect, totals: &mut
     let sums = if scalar == Scalar::Float { bytemuck::bytes_of(&floats) } else { bytemuck::bytes_of(&integers) };
     totals.copy_from_slice(&sums[..totals.len()]);
     Ok(())
+}
+
+fn download_widened(
+    kernels: &Kernels,
+    transfers: &mut Transfers,
+    source: &Rc<Texture>,
+    rect: Rect,
+    cells: &mut [u8],
+) -> Result<()> {
+    if source.cell.narrow().is_none() {
+        return transfers.download(Region::Cells(source, rect), cells);
+    }
+    let wide = kernels.pool.take_scratch(source.cell.widened(), rect.size())?;
+    copy(kernels, &wide, Point::ORIGIN, source, rect)?;
+    transfers.download(Region::Cells(&wide, rect.at(Point::ORIGIN)), cells).map(|()| kernels.pool.give_back(wide))
 }

@@ -52,7 +52,7 @@ impl Call {
     pub(crate) fn gatherable(&self) -> u32 {
         (0..)
             .zip(&self.inputs)
-            .map(|(unit, input)| u32::from(input.cell.components() == 1 && input.has_bits()) << unit)
+            .map(|(unit, input)| u32::from(input.cell.is_gatherable() && input.has_bits()) << unit)
             .sum()
     }
 

@@ -57,13 +57,14 @@ mod tests {
     use rustc_hash::FxHashSet;
 
     use super::*;
+    use crate::cell::Format;
     use crate::id::ArrayId;
 
     #[test]
     fn a_launch_keeps_its_values_and_equals_a_later_one_with_the_same() {
         let mut draft = Draft::new(ProgramId(1), Constants::new(&[0; 3]), false);
         let launches = [(1, 10), (2, 10), (1, 20), (1, 10)].map(|(array, value)| {
-            draft.apply(Change::Port(0, Port::Output(Some(ArrayId(array)))));
+            draft.apply(Change::Port(0, Port::Output(Some((ArrayId(array), Format::Float)))));
             draft.apply(Change::Constant { offset: 1, length: 1, words: [value, 9, 9, 9] });
             draft.launch(Rect::CELL, Extent::CELL)
         });

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::constants::Constants;
-use crate::cell::Edge;
+use crate::cell::{Format, Reading};
 use crate::compiler::target::Linkage;
 use crate::extent::Extent;
 use crate::id::{ArrayId, BufferId, CounterId, ProgramId};
@@ -12,9 +12,9 @@ use crate::rect::Rect;
 /// What one of a program's inputs, outputs, buffers or counters is connected to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Port {
-    Input(ArrayId, Edge),
+    Input(ArrayId, Reading),
     /// `None` if the output is not stored.
-    Output(Option<ArrayId>),
+    Output(Option<(ArrayId, Format)>),
     Buffer {
         buffer: BufferId,
         is_written: bool,
@@ -48,18 +48,18 @@ pub(crate) struct Launch {
 }
 
 impl Launch {
-    fn declared_outputs(&self) -> impl Iterator<Item = Option<ArrayId>> {
+    fn declared_outputs(&self) -> impl Iterator<Item = Option<(ArrayId, Format)>> {
         self.ports.iter().filter_map(|port| if let Port::Output(array) = *port { Some(array) } else { None })
     }
 
     /// The array of the first output, if that is stored.
     pub(crate) fn dst(&self) -> Option<ArrayId> {
-        self.declared_outputs().next().flatten()
+        self.declared_outputs().next().flatten().map(|(array, _)| array)
     }
 
     /// Those that are stored.
     pub(crate) fn outputs(&self) -> impl Iterator<Item = ArrayId> {
-        self.declared_outputs().flatten()
+        self.declared_outputs().flatten().map(|(array, _)| array)
     }
 
     pub(crate) fn ports(&self) -> impl Iterator<Item = Port> {
@@ -79,7 +79,7 @@ impl Launch {
     pub(crate) fn writes(&self) -> impl Iterator<Item = Resource> {
         self.ports().filter_map(|port| match port {
             Port::Input(..) => None,
-            Port::Output(array) => array.map(Resource::Array),
+            Port::Output(array) => array.map(|(array, _)| Resource::Array(array)),
             Port::Buffer { buffer, is_written } => is_written.then_some(Resource::Buffer(buffer)),
             Port::Counter { counter, is_written } => is_written.then_some(Resource::Counter(counter)),
         })
@@ -113,11 +113,21 @@ impl Launch {
 
     pub(crate) fn linkage(&self) -> Linkage {
         let mut linkage = Linkage::default();
-        let edges = self.ports().filter_map(|port| if let Port::Input(_, edge) = port { Some(edge) } else { None });
-        (0..).zip(edges).for_each(|(unit, edge)| linkage.set_edge(unit, edge));
-        let stored = self.declared_outputs().enumerate().filter(|(_, array)| array.is_some());
-        stored.for_each(|(index, _)| linkage.bind_output(index));
+        let readings = self.ports().filter_map(|port| if let Port::Input(_, it) = port { Some(it) } else { None });
+        (0..).zip(readings).for_each(|(unit, reading)| linkage.set_reading(unit, reading));
+        let stored = self.declared_outputs().enumerate().filter_map(|(index, array)| Some((index, array?.1)));
+        stored.for_each(|(index, format)| linkage.bind_output(index, format));
         linkage
+    }
+
+    /// Why it cannot be fused, whatever its program.
+    pub(crate) fn obstacle_to_fusion(&self) -> Option<&'static str> {
+        self.ports().find_map(|port| match port {
+            Port::Input(_, Reading { format, .. }) | Port::Output(Some((_, format))) if format.row().one.len() != 4 => {
+                Some("the components of one of its arrays do not have 32 bits")
+            }
+            _ => None,
+        })
     }
 }
 
@@ -125,8 +135,11 @@ impl Launch {
 impl Launch {
     /// One over the whole of arrays of 8 x 6 cells.
     pub(super) fn of(inputs: &[u64], outputs: &[u64]) -> Self {
-        let inputs = inputs.iter().map(|&array| Port::Input(ArrayId(array), Edge::Default));
-        let ports = Rc::new(inputs.chain(outputs.iter().map(|&array| Port::Output(Some(ArrayId(array))))).collect());
+        let reading = Reading { format: Format::Float, edge: Default::default() };
+        let inputs = inputs.iter().map(|&array| Port::Input(ArrayId(array), reading));
+        let ports = Rc::new(
+            inputs.chain(outputs.iter().map(|&array| Port::Output(Some((ArrayId(array), Format::Float))))).collect(),
+        );
         let extent = Extent::new(8, 6);
         let (program, constants, rect) = (ProgramId(1), Constants::new(&[]), Rect::sized(extent));
         Self { program, constants, rect, extent, ports, discards: false }
@@ -136,6 +149,7 @@ impl Launch {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::cell::Edge;
 
     fn with(ports: &[Port]) -> Launch {
         Launch { ports: Rc::new(ports.to_vec()), ..Launch::of(&[], &[]) }
@@ -161,8 +175,8 @@ mod tests {
     #[test]
     fn the_linkage_has_each_units_edge_and_the_stored_outputs() {
         let (array, edges) = (ArrayId(1), [Edge::ALL[2], Edge::ALL[1]]);
-        let [first, second] = edges.map(|edge| Port::Input(array, edge));
-        let linkage = with(&[first, second, Port::Output(None), Port::Output(Some(array))]).linkage();
+        let [first, second] = edges.map(|edge| Port::Input(array, Reading { format: Format::Float, edge }));
+        let linkage = with(&[first, second, Port::Output(None), Port::Output(Some((array, Format::Int)))]).linkage();
         assert_eq!([0, 1].map(|unit| linkage.edge(unit)), edges);
         assert_eq!(linkage.bound_outputs().collect::<Vec<_>>(), [1]);
     }

@@ -36,8 +36,11 @@ impl PinnedBox {
         start..start + self.texture.stored_bytes(self.rect)
     }
 
+    /// The kernel moves whole words.
     pub(super) fn suits_a_pair(&self) -> bool {
         self.bytes().len() >= MIN_BYTES
+            && self.texture.cell.texel_bytes() >= 4
+            && self.texture.has_bits()
             && self.bytes().start.is_multiple_of(self.texture.cell.texel_bytes())
             && self.pinned.buffer.bytes <= self.texture.gl.caps.info.max_buffer_bytes
     }

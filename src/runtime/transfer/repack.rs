@@ -41,37 +41,49 @@ impl Repack {
         }
     }
 
-    /// Each component has `N` bytes.
+    /// Each component has `N` bytes. A block of 12 bytes of cells is one of 16 bytes of texels.
     fn run_padded<const N: usize>(self, to: &mut [u8], from: &[u8], padding: [u8; N]) {
-        match self.direction {
-            Direction::Download => unpad::<N>(to, from),
-            Direction::Upload if !self.streams => pad(to, from, padding),
-            Direction::Upload => {
-                let (blocks, tail) = from.as_chunks::<12>();
-                let (to_blocks, to_tail) = to.split_at_mut(16 * blocks.len());
-                stream_blocks(to_blocks, blocks, |cells| {
-                    let mut texels = [0; 16];
-                    pad(&mut texels, cells, padding);
-                    texels
-                });
-                pad(to_tail, tail, padding);
-            }
+        if self.direction == Direction::Download {
+            let ((blocks, tail), (to_blocks, to_tail)) = (from.as_chunks(), to.as_chunks_mut());
+            to_blocks.iter_mut().zip(blocks).for_each(|(cells, texels)| *cells = unpadded::<N>(texels));
+            return to_tail.copy_from_slice(&unpadded::<N>(&filled_up(tail))[..to_tail.len()]);
         }
+        let (blocks, tail) = from.as_chunks();
+        let (to_blocks, to_tail) = to.split_at_mut(16 * blocks.len());
+        let block = |cells: &[u8; 12]| padded(cells, padding);
+        match self.streams {
+            true => stream_blocks(to_blocks, blocks, block),
+            false => to_blocks.as_chunks_mut().0.iter_mut().zip(blocks).for_each(|(to, cells)| *to = block(cells)),
+        }
+        to_tail.copy_from_slice(&block(&filled_up(tail))[..to_tail.len()]);
     }
 }
 
 #[inline]
-fn pad<const N: usize>(texels: &mut [u8], cells: &[u8], padding: [u8; N]) {
-    for (texel, cell) in texels.chunks_exact_mut(4 * N).zip(cells.chunks_exact(3 * N)) {
-        texel[..3 * N].copy_from_slice(cell);
-        texel[3 * N..].copy_from_slice(&padding);
-    }
+fn filled_up<const LENGTH: usize>(start: &[u8]) -> [u8; LENGTH] {
+    let mut block = [0; LENGTH];
+    block[..start.len()].copy_from_slice(start);
+    block
 }
 
-fn unpad<const N: usize>(cells: &mut [u8], texels: &[u8]) {
-    for (cell, texel) in cells.chunks_exact_mut(3 * N).zip(texels.chunks_exact(4 * N)) {
-        cell.copy_from_slice(&texel[..3 * N]);
-    }
+/// The bits of the cell at this place in a block, whose cells start `stride` components apart.
+#[inline]
+fn cell_in<const N: usize>(block: u128, place: usize, stride: usize) -> u128 {
+    block >> (8 * N * stride * place) & ((1 << (24 * N)) - 1)
+}
+
+/// Shifting a whole block is several times as fast as copying three bytes at a time.
+#[inline]
+fn padded<const N: usize>(cells: &[u8; 12], padding: [u8; N]) -> [u8; 16] {
+    let [cells, padding] = [filled_up(cells), filled_up(&padding)].map(u128::from_le_bytes);
+    let texel = |place: usize| (cell_in::<N>(cells, place, 3) | padding << (24 * N)) << (32 * N * place);
+    (0..4 / N).fold(0, |texels, place| texels | texel(place)).to_le_bytes()
+}
+
+#[inline]
+fn unpadded<const N: usize>(texels: &[u8; 16]) -> [u8; 12] {
+    let cell = |place: usize| cell_in::<N>(u128::from_le_bytes(*texels), place, 4) << (24 * N * place);
+    filled_up(&(0..4 / N).fold(0, |cells, place| cells | cell(place)).to_le_bytes()[..12])
 }
 
 #[cfg(test)]

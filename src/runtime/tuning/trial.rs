@@ -160,14 +160,20 @@ fn random_like(
     let filled = Rect::sized(size).at(origin).moved_into(real.size);
     let texture = track.pool.take(real.cell, if keeps_size { real.size } else { filled.size() })?;
     kernels::clear(&track.kernels, &texture)?;
+    let cell = real.cell;
     // Small integers reach both sides of comparisons, which wide ones seldom do.
-    let row_words = size.width as usize * real.cell.components();
-    let word = |index: usize| match real.cell.scalar() {
+    let row_words = size.width as usize * cell.components();
+    let word = |index: usize| match cell.scalar() {
         Scalar::Float => random_float(index % row_words * FLOAT_SCALES.len() / row_words, random).to_bits(),
         _ => random.u32(..) >> [31, 31, 28, 0][random.usize(..4)],
     };
-    let words: Vec<u32> = (0..filled.cells() * real.cell.components()).map(word).collect();
-    track.transfers.borrow_mut().upload(Region::Cells(&texture, filled), bytemuck::cast_slice(&words))?;
+    // Any bits are a fair narrow cell.
+    let words: Vec<u32> = match cell.narrow() {
+        Some(_) => (0..filled.cells() * cell.components()).map(|_| random.u32(..)).collect(),
+        None => (0..filled.cells() * cell.components()).map(word).collect(),
+    };
+    let bytes = &bytemuck::cast_slice(&words)[..filled.cells() * cell.bytes()];
+    track.transfers.borrow_mut().upload(Region::Cells(&texture, filled), bytes)?;
     Ok(texture)
 }
 

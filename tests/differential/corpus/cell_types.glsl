@@ -1,4 +1,4 @@
-// The 12 cell types, as inputs and as outputs.
+// The 12 cell types of 32 bits, as inputs and as outputs.
 
 == neighbour_difference 130 o:T a:T
 o = T(texture(a, XY + vec2(1.0, 0.0))) - T(texture(a, XY - vec2(0.0, 1.0)));

@@ -13,7 +13,7 @@ static array_t arrays[12];
 static ticket_t tickets[4];
 
 /* The driver compiles anew for each mix of cell types and edges, so a context sticks to a few. */
-static int usual_types[2], usual_edge;
+static int usual_types[4], usual_edge;
 
 static array_t *any_array(void)
 {
@@ -72,12 +72,12 @@ static cells_t cells_for(box_t box, const array_t *of)
 /* Some sizes are common, so that textures are reused and arrays can be scanned into each other. */
 static void create(array_t *array)
 {
-	int type = rarely() ? GPCOGL_CT_max : usual_types[below(2)], has_data = below(2);
+	int type = rarely() ? GPCOGL_CT_max : ANY_OF(usual_types), has_data = below(2);
 	int sx = below(2) ? 9 : between(0, LONGEST_SIDE), sy = sx == 9 ? 5 : between(0, LONGEST_SIDE);
-	cells_t cells = random_cells((gpcogl_cell_type_t)(type % GPCOGL_CT_max), sx ? sx : 1, sy ? sy : 1);
+	cells_t cells = random_cells((gpcogl_cell_type_t)(type == GPCOGL_CT_max ? 0 : type), sx ? sx : 1, sy ? sy : 1);
 	gpcogl_array_id_t id;
 
-	require(type < GPCOGL_CT_max && sx > 0 && sy > 0, GPCOGL_E_ARGUMENT);
+	require(type != GPCOGL_CT_max && sx > 0 && sy > 0, GPCOGL_E_ARGUMENT);
 	if (has_data) {
 		id = gpcogl_array_init(ctx, (gpcogl_cell_type_t)type, cells.data, sx, sy);
 	} else {
@@ -186,17 +186,18 @@ void move_ticket(void)
 
 void move_copy(void)
 {
-	array_t *dst = pick_array(), *src = pick_partner(dst, 1);
+	array_t *dst = pick_array(), *src = below(2) ? pick_partner(dst, 1) : pick_array();
 	box_t box = pick_box(src), from = spelled_out(box, src->cells.sx, src->cells.sy);
 	int dx = between(0, clamp(dst->cells.sx - from.w, 0, LONGEST_SIDE)) - rarely();
 	int dy = between(0, clamp(dst->cells.sy - from.h, 0, LONGEST_SIDE)) + rarely();
-	cells_t part;
+	cells_t part, cells;
 
-	require(dst->cells.type == src->cells.type, GPCOGL_E_ARGUMENT);
 	require(dx >= 0 && dx + from.w <= dst->cells.sx && dy + from.h <= dst->cells.sy, GPCOGL_E_ARGUMENT);
 	if (SUCCEEDS(gpcogl_array_copy_box(ctx, dst->id, dx, dy, src->id, BOX(box)) != 0)) {
 		part = cut(src->cells, BOX(box));
-		paste(dst->cells, dx, dy, part);
+		cells = converted(part, dst->cells.type);
+		paste(dst->cells, dx, dy, cells);
+		free(cells.data);
 		free(part.data);
 	}
 }
@@ -215,8 +216,10 @@ void forget_arrays(void)
 	static uint32_t ordinary[COUNT(tickets)][MOST_BYTES / 4];
 	int i;
 
-	usual_types[0] = below(GPCOGL_CT_max);
-	usual_types[1] = (usual_types[0] + between(1, 4)) % GPCOGL_CT_max;
+	for (i = 0; i < COUNT(usual_types); i++)
+		do
+			usual_types[i] = i == 0 ? below(GPCOGL_CT_max) : between(i == 1 ? 0 : GPCOGL_CT_1_UNORM8, LAST_TYPE);
+		while (!format_name(usual_types[i]) || (i == 1 && base_type(usual_types[1]) != base_type(usual_types[0])));
 	usual_edge = between(GPCOGL_EDGE_CLAMP, GPCOGL_EDGE_MIRROR);
 	for (i = 0; i < COUNT(arrays); i++) {
 		arrays[i].is_live = 0;

@@ -1,4 +1,6 @@
-/* Moves that compile and run programs, reduce and scan. Floats stay whole numbers, so the model is exact. */
+/* Moves that compile and run programs, reduce and scan. The model rounds as they do, so it is exact. */
+#include <math.h>
+
 #include "world.h"
 
 typedef union {
@@ -79,25 +81,22 @@ static word_t word_of(base_type_t base, int value)
 	return word;
 }
 
-static word_t sum_of(base_type_t base, word_t a, word_t b)
-{
-	if (base == FLOAT32)
-		a.f += b.f;
-	else
-		a.u += b.u;
-	return a;
-}
-
-static word_t read_word(const array_t *array, int x, int y, int c, gpcogl_edge_t by_default)
+static double read_number(const array_t *array, int x, int y, int c, gpcogl_edge_t by_default)
 {
 	gpcogl_edge_t edge = array->edge == GPCOGL_EDGE_DEFAULT ? by_default : array->edge;
 	int is_missing = c >= components(array->cells.type);
 
 	x = folded(x, array->cells.sx, edge);
 	y = folded(y, array->cells.sy, edge);
-	if (is_missing || x < 0 || y < 0)
-		return word_of(base_type(array->cells.type), is_missing && c == 3);
-	return ((word_t *)cell_at(array->cells, x, y))[c];
+	return is_missing || x < 0 || y < 0 ? is_missing && c == 3 : value_at(&array->cells, x, y, c);
+}
+
+static double sum_of(base_type_t base, word_t k, double read)
+{
+	if (base == FLOAT32)
+		return (float)(k.f + (float)read);
+	k.u += (uint32_t)(int64_t)read;
+	return base == INT32 ? (double)k.i : (double)k.u;
 }
 
 static void run_on_cpu(const program_t *program, array_t *dst, box_t box, const array_t *a, const array_t *b)
@@ -108,9 +107,9 @@ static void run_on_cpu(const program_t *program, array_t *dst, box_t box, const 
 	for (y = box.y0; y < box.y0 + box.h; y++)
 		for (x = box.x0; x < box.x0 + box.w; x++)
 			for (c = 0; c < components(after.type) && x - y != dx; c++)
-				((word_t *)cell_at(after, x, y))[c] = sum_of(base_type(after.type), program->k[c],
-					x % 2 == 0 ? read_word(a, x + dx, y + dy, c, GPCOGL_EDGE_ZERO)
-					: read_word(b, x - dx, y - dy, c, GPCOGL_EDGE_CLAMP));
+				store_number(after.type, component_at(after, x, y, c), sum_of(base_type(after.type), program->k[c],
+					x % 2 == 0 ? read_number(a, x + dx, y + dy, c, GPCOGL_EDGE_ZERO)
+					: read_number(b, x - dx, y - dy, c, GPCOGL_EDGE_CLAMP)));
 	free(dst->cells.data);
 	dst->cells = after;
 }
@@ -140,7 +139,7 @@ void move_compute(void)
 	if (constants > 1) {
 		types[1] = require(!rarely(), GPCOGL_E_BINDING) ? tags[base] : GPCOGL_C_3F;
 		for (c = 0; c < 4; c++)
-			next.k[c] = word_of(base, between(-9, 9));
+			next.k[c] = word_of(base, below(2) * between(-9, 9));
 	}
 	ids[0] = a->id;
 	ids[1] = b->id;
@@ -158,12 +157,14 @@ void move_compute(void)
 static gpcogl_op_t pick_operation(cells_t cells)
 {
 	gpcogl_op_t op = (gpcogl_op_t)(require(!rarely(), GPCOGL_E_ARGUMENT) ? below(3) : 3);
-	const float *values = cells.data;
+	int count = cells.sx * cells.sy * components(cells.type), i;
 	double total = 0;
-	size_t i;
 
-	for (i = 0; base_type(cells.type) == FLOAT32 && i < size_in_bytes(cells) / 4; i++)
-		total += values[i] < 0 ? -values[i] : values[i];
+	for (i = 0; base_type(cells.type) == FLOAT32 && !is_unorm(cells.type) && i < count; i++) {
+		double value = value_at(&cells, 0, 0, i);
+
+		total += value == floor(value) ? fabs(value) : 1 << 24;
+	}
 	return op == GPCOGL_SUM && total >= 1 << 24 ? GPCOGL_MAX : op;
 }
 
@@ -194,7 +195,7 @@ static void reduce(array_t *dst, array_t *src, gpcogl_op_t op)
 {
 	box_t box = pick_box(src);
 	int dx = dst ? below(dst->cells.sx) + rarely() : 0, dy = dst ? below(dst->cells.sy) : 0;
-	size_t bytes = 4 * components(src->cells.type);
+	size_t bytes = component_bytes(src->cells.type) * components(src->cells.type);
 	word_t cell[4];
 	cells_t result;
 

@@ -2,6 +2,6 @@
 void main()
 {
     ivec2 pixel = ivec2(gl_FragCoord.x, box.w - 1 - int(gl_FragCoord.y));
-    vec3 colour = vec3(texelFetch(input0, pixel * extra.xy / box.zw, 0).rgb) / WHITE;
+    vec3 colour = vec3(FETCH4(input0, pixel * extra.xy / box.zw).rgb) / WHITE;
     output0 = vec4(IS_GREY ? colour.rrr : colour, 1.0);
 }
