@@ -32,7 +32,7 @@ impl Grid {
 
     /// With only such values as its storage has.
     pub fn rounded(mut self) -> Self {
-        self.words.iter_mut().for_each(|word| *word = self.storage.rounded(*word));
+        self.words.iter_mut().for_each(|word| *word = rounded(self.storage, *word));
         self
     }
 
@@ -89,5 +89,24 @@ impl Grid {
             Scalar::Int => format!("{:?}", bytemuck::cast_slice::<_, i32>(cell)),
             Scalar::Uint => format!("{cell:?}"),
         }
+    }
+}
+
+/// The bits of the nearest value that a storage has.
+fn rounded(storage: Storage, word: u32) -> u32 {
+    let float = f32::from_bits(word);
+    let unorm = |steps: f32| if float > 0.0 { (float.min(1.0) * steps).round_ties_even() / steps } else { 0.0 };
+    match storage.0 {
+        Some(Format::Unorm8) => unorm(255.0).to_bits(),
+        Some(Format::Unorm16) => unorm(65535.0).to_bits(),
+        Some(Format::Float16) if float.abs() >= 65520.0 => (float * f32::INFINITY).to_bits(),
+        Some(Format::Float16) => {
+            let step = f32::from_bits(word & 0x7f80_0000).max(1.0 / 16384.0) / 1024.0;
+            ((float / step).round_ties_even() * step).to_bits()
+        }
+        Some(Format::Uint8) => word.min(255),
+        Some(Format::Uint16) => word.min(65535),
+        Some(Format::Int16) => word.cast_signed().clamp(-32768, 32767).cast_unsigned(),
+        _ => word,
     }
 }

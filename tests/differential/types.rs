@@ -56,25 +56,6 @@ impl Storage {
         let is_named = |format: &Format| options.contains(&format!("{format:?}").to_lowercase().as_str());
         Self([Unorm8, Unorm16, Float16, Uint8, Uint16, Int16].into_iter().find(is_named))
     }
-
-    /// The bits of the nearest value that it has.
-    pub fn rounded(self, word: u32) -> u32 {
-        let float = f32::from_bits(word);
-        let unorm = |steps: f32| if float > 0.0 { (float.min(1.0) * steps).round_ties_even() / steps } else { 0.0 };
-        match self.0 {
-            Some(Format::Unorm8) => unorm(255.0).to_bits(),
-            Some(Format::Unorm16) => unorm(65535.0).to_bits(),
-            Some(Format::Float16) if float.abs() >= 65520.0 => (float * f32::INFINITY).to_bits(),
-            Some(Format::Float16) => {
-                let step = f32::from_bits(word & 0x7f80_0000).max(1.0 / 16384.0) / 1024.0;
-                ((float / step).round_ties_even() * step).to_bits()
-            }
-            Some(Format::Uint8) => word.min(255),
-            Some(Format::Uint16) => word.min(65535),
-            Some(Format::Int16) => word.cast_signed().clamp(-32768, 32767).cast_unsigned(),
-            _ => word,
-        }
-    }
 }
 
 #[derive(Clone, Copy)]
