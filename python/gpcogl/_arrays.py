@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias, get_args
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from ._cells import DType, HostArray, Shape, Shaped, cell_type, describe_cell, packed
+from ._cells import Format, HostArray, Shape, Shaped, cell_type, describe_cell, format_of
 from ._errors import ArgumentError, Error, check, last_error, made
 from ._library import CData, enum_value, ffi, lib
 from ._lifetime import Owned, Session
@@ -29,14 +29,21 @@ def _op_code(op: Op) -> int:
 class Box(Shaped):
     """A rectangle of an array's cells, made by slicing. It is a view, and keeps the array alive."""
 
-    def __init__(self, owner: Owned, dtype: DType, rows: Span, columns: Span, cell: Shape) -> None:
-        self.dtype = dtype
+    def __init__(
+        self, owner: Owned, format: Format, rows: Span, columns: Span, cell: Shape
+    ) -> None:
+        self._format, self.dtype = format, format.dtype
         self.shape: Shape = tuple(span.length for span in (rows, columns) if span.is_axis) + cell
         self._owner, self._session, self._id = owner, owner._session, owner.id
         self._rows, self._columns, self._cell = rows, columns, cell
         self._rect = (columns.start, rows.start, columns.length, rows.length)
         # To the library a size of 0 reaches to the edge, so an empty box must never get there.
         self._is_empty = 0 in self.shape
+
+    @property
+    def format(self) -> str:
+        """The name of its dtype, or "unorm8" or "unorm16". As a dtype argument, it gives its like."""
+        return self._format.name
 
     @cached_property
     def _place(self) -> bytes:
@@ -47,7 +54,7 @@ class Box(Shaped):
         """It never waits for the device."""
         part = "" if isinstance(self, Array) else f" at [{self._rows}, {self._columns}]"
         state = ", closed" if self._is_closed() else ""
-        return f"<gpcogl.{type(self).__name__} {self.shape} {self.dtype}{part}{state}>"
+        return f"<gpcogl.{type(self).__name__} {self.shape} {self.format}{part}{state}>"
 
     def __str__(self) -> str:
         """The cells, as NumPy prints them, if they can be had."""
@@ -61,7 +68,7 @@ class Box(Shaped):
 
     def __getitem__(self, key: Key) -> "Box":
         rows, columns = select(self._rows, self._columns, self._cell, key)
-        return Box(self._owner, self.dtype, rows, columns, self._cell)
+        return Box(self._owner, self._format, rows, columns, self._cell)
 
     def __setitem__(self, key: Key, data: "Box | ArrayLike") -> None:
         self[key].put(data)
@@ -89,17 +96,27 @@ class Box(Shaped):
 
     def copy(self) -> "Array":
         """A new array of the same cells, made on the device."""
-        array = self._like(self._session, self.dtype)
+        return self.astype(self.format)
+
+    def astype(self, dtype: DTypeLike) -> "Array":
+        """A new array of the values that a shader would see, as it would store them in `dtype`."""
+        old, new = self._format, format_of(dtype)
+        if (old.is_unorm and new.is_integer) or (old.is_integer and new.is_unorm):
+            raise TypeError(
+                f"unorms are from 0 to 1, so {old.name} to {new.name} would leave only 0 and 1. "
+                "To keep the host's numbers, write ctx.array(a.get(), dtype)"
+            )
+        array = self._like(self._session, new)
         array._copy_from(self)
         return array
 
     def _is_grid_of(self, session: Session) -> bool:
         return self._session is session and self._rows.is_axis and self._columns.is_axis
 
-    def _like(self, session: Session, dtype: DTypeLike) -> "Array":
+    def _like(self, session: Session, format: Format) -> "Array":
         """Zeros of its shape. That may lack an axis, as a row does."""
         rows, columns = (span._replace(start=0) for span in (self._rows, self._columns))
-        return zeros(session, dtype, (rows, columns, self._cell))
+        return zeros(session, format, (rows, columns, self._cell))
 
     def get_async(self, out: HostArray | None = None) -> Ticket:
         """Starts to download the cells as they are now. Leave `out` alone until it is done."""
@@ -117,13 +134,15 @@ class Box(Shaped):
         """Combines the cells into one: a NumPy scalar, or an array of its components.
 
         As in NumPy, a sum of integers has 64 bits, and one of floats has if `dtype` says so.
+        One of unorms is a float64, of their values from 0 to 1.
         """
         id, code, *rect = self._reduction(op)
-        wide = np.dtype(f"{self.dtype.kind}8") if op == "sum" else self.dtype
+        kind = self.dtype.kind if self._format.is_integer else "f"
+        wide = np.dtype(f"{kind}8") if op == "sum" else self.dtype
         usual = self.dtype if self.dtype.kind == "f" else wide
         cell = np.empty(self._cell, usual if dtype is None else dtype)
         if cell.dtype not in (self.dtype, wide):
-            raise TypeError(f"the {op} of {self.dtype} cells cannot be {cell.dtype}")
+            raise TypeError(f"the {op} of {self.format} cells cannot be {cell.dtype}")
         code = code if cell.dtype == self.dtype else lib.GPCOGL_SUM64
         check(
             lib.gpcogl_array_reduce(self._session.pointer, ffi.from_buffer(cell), id, code, *rect)
@@ -159,7 +178,7 @@ class Box(Shaped):
         return out
 
     def _source(self, data: ArrayLike) -> HostArray:
-        source = packed(data, self.dtype)
+        source = self._format.packed(data)
         if source.shape == self.shape:
             return source
         broadcast = np.empty(self.shape, self.dtype)
@@ -199,12 +218,12 @@ class Array(Box, Owned):
         owner = Owned(session, id, lib.gpcogl_array_free)
         self.id, self._finalizer = id, owner._finalizer
         self._packed_id = struct.pack("=2I", *id.private_)
-        dtype, cell = describe_cell(check(lib.gpcogl_array_get_type(session.pointer, id)))
+        format, cell = describe_cell(check(lib.gpcogl_array_get_type(session.pointer, id)))
         if layout is None:
             size = ffi.new("GLint[2]")
             check(lib.gpcogl_array_get_size(session.pointer, size + 1, size, id))
             layout = layout_of((*size, *cell))
-        super().__init__(owner, dtype, *layout)
+        super().__init__(owner, format, *layout)
 
     @property
     def closed(self) -> bool:
@@ -233,9 +252,9 @@ class Array(Box, Owned):
         return int(made(lib.gpcogl_array_texture(self._session.pointer, self.id)))
 
 
-def zeros(session: Session, dtype: DTypeLike, layout: Layout) -> Array:
+def zeros(session: Session, format: Format, layout: Layout) -> Array:
     rows, columns, cell = layout
-    code = cell_type(dtype, cell)
+    code = cell_type(format, cell)
     id = lib.gpcogl_array_create(session.pointer, code, columns.length, rows.length)
     array = Array(session, id, layout)
     session.hold(array)

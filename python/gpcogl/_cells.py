@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -44,19 +44,46 @@ class Shaped:
         return True
 
 
-def _host_cell(code: int) -> tuple[DType, int]:
+class Format(NamedTuple):
+    """How an array keeps its components: a name such as "unorm8", and their dtype on the host."""
+
+    name: str
+    dtype: DType
+
+    @property
+    def is_unorm(self) -> bool:
+        return self.name.startswith("unorm")
+
+    @property
+    def is_integer(self) -> bool:
+        """To a shader."""
+        return self.dtype.kind != "f" and not self.is_unorm
+
+    def packed(self, data: ArrayLike) -> HostArray:
+        """As `packed` below, whose advice to cast would turn a picture of floats black."""
+        if self.is_unorm and np.asarray(data).dtype.kind == "f":
+            raise TypeError(
+                f"{self.name} takes {self.dtype} data, not floats. "
+                f'For values from 0 to 1, write ctx.array(x).astype("{self.name}")'
+            )
+        return packed(data, self.dtype)
+
+
+def _cell_of(code: int) -> tuple[Format, int]:
     info = ffi.new("gpcogl_cell_info_t *")
     check(lib.gpcogl_cell_info(code, info))
-    return np.dtype(from_c(info.host_type)), info.components
+    return Format(from_c(info.name), np.dtype(from_c(info.host_type))), info.components
 
 
-# The dtype and the components of each cell type.
-_HOST_CELLS: dict[int, tuple[DType, int]] = {
-    code: _host_cell(code)
+# The format and the components of each cell type.
+_CELLS: dict[int, tuple[Format, int]] = {
+    code: _cell_of(code)
     for name, code in ffi.typeof("gpcogl_cell_type_t").relements.items()
     if name != "GPCOGL_CT_max"
 }
-_CELL_TYPES = {cell: code for code, cell in sorted(_HOST_CELLS.items())}
+_CELL_TYPES = {cell: code for code, cell in sorted(_CELLS.items())}
+_UNORMS = {format.name: format for format, _ in _CELL_TYPES if format.is_unorm}
+_FORMATS = {format.dtype: format for format, _ in _CELL_TYPES if not format.is_unorm}
 _DTYPE_OF_KIND = {"f": "float32", "i": "int32", "u": "uint32", "b": "uint32"}
 
 
@@ -73,18 +100,36 @@ def checked_shape(shape: Sequence[int]) -> Shape:
     return sizes
 
 
-def cell_type(dtype: DTypeLike, cell: Shape) -> int:
-    key = (np.dtype(dtype), math.prod(cell))
-    if key not in _CELL_TYPES:
-        *others, last = (f"np.{known}" for known, components in _CELL_TYPES if components == 1)
-        raise TypeError(f"cells hold {', '.join(others)} or {last}, not {key[0]}")
-    return _CELL_TYPES[key]
+def _unorm(dtype: DTypeLike) -> Format | None:
+    return _UNORMS.get(dtype) if isinstance(dtype, str) else None
 
 
-def describe_cell(code: int) -> tuple[DType, Shape]:
-    """The dtype of a cell type, and the shape of one cell."""
-    dtype, components = _HOST_CELLS[code]
-    return dtype, (components,) if components > 1 else ()
+def host_dtype(dtype: DTypeLike) -> DType:
+    unorm = _unorm(dtype)
+    return unorm.dtype if unorm else np.dtype(dtype)
+
+
+def format_of(dtype: DTypeLike) -> Format:
+    """The one that a dtype argument names."""
+    if format := _unorm(dtype) or _FORMATS.get(np.dtype(dtype)):
+        return format
+    *others, last = [f"np.{known}" for known in _FORMATS] + [f'"{name}"' for name in _UNORMS]
+    raise TypeError(f"cells hold {', '.join(others)} or {last}, not {np.dtype(dtype)}")
+
+
+def default_format(data: ArrayLike, source: HostArray) -> Format:
+    """For host data that is given with no dtype. `source` is NumPy's array of it."""
+    return _FORMATS[nearest_dtype(source.dtype)]
+
+
+def cell_type(format: Format, cell: Shape) -> int:
+    return _CELL_TYPES[format, math.prod(cell)]
+
+
+def describe_cell(code: int) -> tuple[Format, Shape]:
+    """The format of a cell type, and the shape of one cell."""
+    format, components = _CELLS[code]
+    return format, (components,) if components > 1 else ()
 
 
 def nearest_dtype(dtype: DType) -> DType:

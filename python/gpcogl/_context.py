@@ -12,7 +12,15 @@ from numpy.typing import ArrayLike, DTypeLike
 from ._arrays import Array, Box, zeros
 from ._bindings import Buffer, Counter, buffer_contents
 from ._builder import Builder
-from ._cells import HostArray, cell_type, checked_shape, nearest_dtype, packed, sizes_of
+from ._cells import (
+    HostArray,
+    cell_type,
+    checked_shape,
+    default_format,
+    format_of,
+    host_dtype,
+    sizes_of,
+)
 from ._current import FindFunction, current_functions
 from ._errors import ArgumentError, call_void, check, made
 from ._kernel import Kernel
@@ -126,28 +134,38 @@ class Context(Closable):
         return Kernel(self._session, id, (self._buffers, self._counters))
 
     def zeros(self, shape: Sequence[int], dtype: DTypeLike = np.float32) -> Array:
-        return zeros(self._session, dtype, layout_of(checked_shape(shape)))
+        """Wherever cells are made, `dtype` may also be "unorm8" or "unorm16"."""
+        layout = layout_of(checked_shape(shape))
+        return zeros(self._session, format_of(dtype), layout)
 
     def zeros_like(self, other: Box | ArrayLike, dtype: DTypeLike | None = None) -> Array:
         """Zeros in the shape of an array, a box or host data, of the type that `array` would give."""
         if isinstance(other, Box):
-            return other._like(self._session, other.dtype if dtype is None else dtype)
+            return other._like(self._session, format_of(other.format if dtype is None else dtype))
         like = np.asarray(other)
-        return self.zeros(like.shape, nearest_dtype(like.dtype) if dtype is None else dtype)
+        return self.zeros(like.shape, default_format(other, like).name if dtype is None else dtype)
 
     def array(self, data: Box | ArrayLike, dtype: DTypeLike | None = None) -> Array:
         """A new array of host data, or a copy on the device.
 
         It is cast to `dtype` if that is given, and else only without loss.
         """
-        if isinstance(data, Box) and data._is_grid_of(self._session) and dtype is None:
-            return data.copy()
-        source = np.asarray(data, dtype)
+        if isinstance(data, Box):
+            dtype = data.format if dtype is None else dtype
+            # NumPy wraps from one of these to the other, where the device would saturate.
+            wraps = {data.format, format_of(dtype).name} == {"int32", "uint32"}
+            if data._is_grid_of(self._session) and not wraps:
+                return data.astype(dtype)
+        if dtype is None:
+            source = np.asarray(data)
+            format = default_format(data, source)
+        else:
+            format = format_of(dtype)
+            source = np.asarray(data, None if format.is_unorm else format.dtype)
         sizes = checked_shape(source.shape)
-        wanted = nearest_dtype(source.dtype) if dtype is None else source.dtype
-        cell = cell_type(wanted, sizes[2:])
-        cells = ffi.from_buffer(packed(data if dtype is None else source, wanted))
-        id = lib.gpcogl_array_init(self.pointer, cell, cells, sizes[1], sizes[0])
+        cell = cell_type(format, sizes[2:])
+        cells = format.packed(source if source.dtype == format.dtype else data)
+        id = lib.gpcogl_array_init(self.pointer, cell, ffi.from_buffer(cells), sizes[1], sizes[0])
         return Array(self._session, id, layout_of(sizes))
 
     def wrap(self, texture: int) -> Array:
@@ -161,7 +179,8 @@ class Context(Closable):
         sizes = sizes_of(shape, "GLsizeiptr")
         if min(sizes, default=1) < 1:
             raise ArgumentError(f"host memory cannot have the shape {sizes}")
-        size = math.prod(sizes) * np.dtype(dtype).itemsize
+        dtype = host_dtype(dtype)
+        size = math.prod(sizes) * dtype.itemsize
         memory = made(self._session.allocate_host(size))
         return np.frombuffer(ffi.buffer(memory, size), dtype).reshape(sizes)
 

@@ -80,7 +80,6 @@ def test_what_never_reaches_the_library(ctx: Context) -> None:
         ("count((1.5, 1), v=[1, 2, 3])", "a size is an integer"),
         ("a.scan(x)", "out takes a gpcogl.Array"),
         ("a.scan(ctx.zeros((1, 1)))", "^the destination has the size"),
-        ("a.put(ctx.zeros((2, 2), np.int32))", "^the destination has the cell type"),
         ("a.reduce_to(x)", "a box on the device"),
         ("a.reduce('max', np.float64)", "cannot be float64"),
         ("a.get(a)", "out is a NumPy array"),
