@@ -103,6 +103,16 @@ test_command() {
 	[ "$("$prefix/bin/gpcogl" --version)" = "gpcogl $version" ]
 	printf '#version 130\nuniform float gain;\nout float o;\nvoid main() { o = gain; }\n' >gain.frag
 	"$prefix/bin/gpcogl" reflect gain.frag | grep gain
+	"$prefix/bin/gpcogl" run gain.frag gain=0.2 --size 2x1 --raw gray -o frame
+	[ "$(cat frame)" = 33 ]
+}
+
+# A crate's panics carry the paths of its files.
+test_only_the_command_has_the_file_formats() {
+	for crate in png zune-jpeg npyz; do
+		grep -q "/$crate-[0-9]" "$prefix/bin/gpcogl"
+		not grep "/$crate-[0-9]" "$prefix/lib/libgpcogl.so" "$prefix/lib/libgpcogl.a"
+	done
 }
 
 test_pkg_config_shared() {
@@ -166,7 +176,7 @@ test_moved_archive() {
 test_archive_licences() {
 	tar -xf "$archive" --strip-components=4 --wildcards '*/share/doc/gpcogl/*'
 	ls LICENSE-MIT LICENSE-APACHE THIRD-PARTY-RUST-STD.html
-	for bundled in '^glow-' '^rspirv-' /glslang/LICENSE.txt /SPIRV-Cross/LICENSE '^SPIRV-Tools ' '^SPIRV-Headers '; do
+	for bundled in '^glow-' '^rspirv-' '^png-' '^zune-jpeg-' /glslang/LICENSE.txt /SPIRV-Cross/LICENSE '^SPIRV-Tools ' '^SPIRV-Headers '; do
 		grep "$bundled" THIRD-PARTY.txt
 	done
 	not grep -E '^(cc|syn)-[0-9]' THIRD-PARTY.txt

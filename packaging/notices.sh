@@ -30,6 +30,11 @@ print_holders() {
 		sed 's|^[/* ]*||' | LC_ALL=C sort -u
 }
 
+print_mit_terms() {
+	echo
+	sed -n '/^Permission/,$p' LICENSE-MIT
+}
+
 # spirv-tools-sys ships its two C++ projects without their licence files.
 print_spirv_tools() {
 	heading "SPIRV-Tools (in spirv-tools-sys): Apache-2.0"
@@ -37,17 +42,17 @@ print_spirv_tools() {
 	print_text "Apache-2.0" LICENSE-APACHE
 	heading "SPIRV-Headers (in spirv-tools-sys): MIT"
 	print_holders "$1/spirv-headers/include"
-	echo
-	sed -n '/^Permission/,$p' LICENSE-MIT
+	print_mit_terms
 }
 
-# print_crate NAME LICENCE FOLDER
+# print_crate NAME LICENCE FOLDER AUTHORS
 print_crate() {
 	(cd "$3" && find . -type f | grep -iE '/((un)?licen[cs]e|copying|copyright|notice)[^/]*$|/LICENSES/' |
 		grep -v '\.cfg$' | LC_ALL=C sort) >"$scratch/files"
 	if ! grep -q '^\./[^/]*$' "$scratch/files"; then
 		case $2 in
 		Apache-2.0 | "MIT OR Apache-2.0") print_text "Apache-2.0" LICENSE-APACHE ;;
+		MIT) printf '\nCopyright (c) %s\n' "${4:?$1 names no authors}" && print_mit_terms ;;
 		*) echo "notices.sh: $1 has no licence file, and its terms are '$2'" >&2 && exit 1 ;;
 		esac
 	fi
@@ -66,12 +71,12 @@ cargo metadata --locked --format-version 1 --filter-platform "$(rustc --print ho
 jq -r --rawfile linked "$scratch/linked" '
 	($linked | split("\n")) as $lines | .packages[] | select("\(.name) v\(.version)" | IN($lines[]))
 	| ["\(.name)-\(.version)", .license // "unstated", (.manifest_path | rtrimstr("/Cargo.toml")),
-		.repository // .homepage // "the crate of this name and version"]
+		.repository // .homepage // "the crate of this name and version", (.authors | join(", "))]
 	| @tsv' "$scratch/metadata" >"$scratch/crates"
 
 echo "gpcogl's library and command contain the following software, unmodified."
-while IFS=$(printf '\t') read -r name licence folder source; do
+while IFS=$(printf '\t') read -r name licence folder source authors; do
 	heading "$name: $licence"
 	echo "Source: $source"
-	print_crate "$name" "$licence" "$folder"
+	print_crate "$name" "$licence" "$folder" "$authors"
 done <"$scratch/crates"

@@ -1,6 +1,7 @@
 //! A scratch folder in which commands run.
 
 use std::fs::{self, File};
+use std::path::PathBuf;
 use std::process::{Command, Output};
 use std::sync::LazyLock;
 
@@ -23,17 +24,21 @@ impl Folder {
         folder
     }
 
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        let path = self.0.path().join(name);
+        let path = self.path(name);
         fs::create_dir_all(path.parent().expect("a folder")).and_then(|()| fs::write(&path, contents)).expect(name);
     }
 
     pub fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).expect(name)
+        fs::read(self.path(name)).expect(name)
     }
 
     pub fn open(&self, name: &str) -> File {
-        File::open(self.0.path().join(name)).expect(name)
+        File::open(self.path(name)).expect(name)
     }
 
     /// The arguments are split as a shell would.

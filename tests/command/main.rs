@@ -4,5 +4,6 @@ mod emitting;
 mod errors;
 mod folder;
 mod reflecting;
+mod run;
 mod running;
 mod usage;

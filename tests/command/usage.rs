@@ -8,7 +8,7 @@ use crate::folder::{Folder, Outcome, SHADER, assert_has};
 fn help_and_version_go_to_standard_output() {
     let folder = Folder::new();
     let help = folder.gpcogl("--help").succeeds();
-    for name in ["devices", "compile", "reflect", "explain"] {
+    for name in ["run", "devices", "compile", "reflect", "explain"] {
         assert_has(&help, name);
         assert_has(&folder.gpcogl(&format!("{name} --help")).succeeds(), &format!("Usage: gpcogl {name}"));
     }
@@ -70,7 +70,7 @@ fn explain_shows_the_tree_with_each_inputs_footprint() {
 }
 
 #[test]
-fn only_devices_and_explain_need_opengl() {
+fn compile_and_reflect_need_no_opengl() {
     let folder = Folder::new();
     // The loader finds these empty files first, and gives up.
     for name in ["libEGL.so.1", "libEGL.so"] {

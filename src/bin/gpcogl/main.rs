@@ -1,24 +1,30 @@
 //! The `gpcogl` command.
 
+mod files;
+mod formats;
+mod run;
+mod shader;
 mod table;
 
-use std::fs::{self, File};
-use std::io::{self, IsTerminal, Read, Write};
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, ValueEnum};
-use gpcogl::{Builder, Context, Options, Settings};
+use clap::{Parser, ValueEnum};
+use gpcogl::{Context, Settings};
 
-/// More than the library takes, so that it gets to refuse a larger file itself.
-const MAX_READ_BYTES: u64 = 16 << 20;
+use crate::files::is_dash;
+use crate::shader::Shader;
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
-/// Checks, converts and inspects gpcogl shaders, and lists the devices that can run them
+/// Runs, checks, converts and inspects gpcogl shaders, and lists the devices that can run them
 #[derive(Parser)]
 #[command(name = "gpcogl", version, after_help = "Exit status: 0 on success, 1 on failure, 2 for wrong usage.")]
 enum Command {
+    /// Run a shader on pictures, NumPy arrays or a stream of video frames
+    Run(Box<run::Run>),
     /// List the devices, GPUs first
     Devices,
     /// Check a shader, or emit it as SPIR-V, SPIR-V text or GLSL. Needs no device
@@ -60,37 +66,6 @@ enum Format {
     Glsl,
 }
 
-#[derive(Args)]
-struct Shader {
-    /// GLSL files, which are joined in order, or one SPIR-V module. - is standard input
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
-    #[command(flatten)]
-    options: Options,
-}
-
-impl Shader {
-    fn builder(self) -> Result<Builder> {
-        let mut builder = Builder::from(self.options);
-        for path in &self.files {
-            let is_stdin = is_dash(path);
-            let mut contents = Vec::new();
-            let open = || -> io::Result<Box<dyn Read>> {
-                Ok(if is_stdin { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
-            };
-            open()
-                .and_then(|file| file.take(MAX_READ_BYTES).read_to_end(&mut contents))
-                .map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
-            builder.file_contents(if is_stdin { Path::new("<stdin>") } else { path }, &contents)?;
-        }
-        Ok(builder)
-    }
-}
-
-fn is_dash(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
 fn compile(shader: Shader, format: Option<Format>, output: Option<PathBuf>) -> Result<Vec<u8>> {
     let implied = output.as_ref().map(|path| match path.extension().and_then(|extension| extension.to_str()) {
         Some("spvasm") => Format::SpirvText,
@@ -120,25 +95,31 @@ fn compile(shader: Shader, format: Option<Format>, output: Option<PathBuf>) -> R
     }
 }
 
+fn open_device(device: Option<String>) -> Result<Context> {
+    let settings = Settings::from_env();
+    let context = Context::new(Settings { device: device.or(settings.device.clone()), ..settings })?;
+    context.info().warnings.iter().for_each(|warning| eprintln!("gpcogl: {warning}"));
+    Ok(context)
+}
+
 /// Returns what goes to standard output.
-fn run(command: Command) -> Result<Vec<u8>> {
+fn execute(command: Command) -> Result<Vec<u8>> {
     Ok(match command {
+        Command::Run(options) => run::run(&options).map(|()| Vec::new())?,
         Command::Devices => table::devices(&gpcogl::devices()?).into(),
         Command::Compile { emit, output, shader } => compile(shader, emit, output)?,
         Command::Reflect { json: true, shader } => shader.builder()?.emit_resources_json()?.into(),
         Command::Reflect { json: false, shader } => table::resources(&shader.builder()?.resources()?).into(),
         Command::Explain { ir: true, shader, .. } => shader.builder()?.emit_ir()?.into(),
         Command::Explain { device, shader, .. } => {
-            let (builder, settings) = (shader.builder()?, Settings::from_env());
-            let context = Context::new(Settings { device: device.or(settings.device.clone()), ..settings })?;
-            context.info().warnings.iter().for_each(|warning| eprintln!("gpcogl: {warning}"));
+            let (builder, context) = (shader.builder()?, open_device(device)?);
             context.explain(builder.build(&context)?)?.into()
         }
     })
 }
 
 fn main() -> ExitCode {
-    let written = run(Command::parse()).and_then(|bytes| {
+    let written = execute(Command::parse()).and_then(|bytes| {
         match io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush()) {
             Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
                 Err(format!("cannot write the output: {cause}").into())

@@ -1,0 +1,35 @@
+//! JPEG, in only.
+
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::errors::DecodeErrors;
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::options::DecoderOptions;
+
+use super::{Channels, Depth, Orientation, Picture, Pixels, Size, SizeCheck, TRUNCATED};
+use crate::Result;
+
+pub(super) fn read(file: &[u8], check: SizeCheck<'_>) -> Result<Picture> {
+    // Unless it is strict, the decoder makes up what a damaged file lacks. It gives RGB for every colour space.
+    let options = DecoderOptions::default().set_strict_mode(true).set_max_width(usize::MAX).set_max_height(usize::MAX);
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(file), options);
+    decoder.decode_headers().map_err(damaged)?;
+    let size = |decoder: &JpegDecoder<_>| {
+        let info = decoder.info().expect("the headers are decoded");
+        Size { width: info.width.into(), height: info.height.into() }
+    };
+    check(size(&decoder))?;
+    Ok(Picture {
+        bytes: decoder.decode().map_err(damaged)?,
+        size: size(&decoder),
+        pixels: Pixels { channels: Channels::Rgb, depth: Depth::Eight },
+        orientation: Orientation::from_exif(decoder.exif().map(Vec::as_slice)),
+        profile: decoder.icc_profile(),
+    })
+}
+
+fn damaged(error: DecodeErrors) -> String {
+    match error {
+        DecodeErrors::ExhaustedData | DecodeErrors::IoErrors(_) => TRUNCATED.into(),
+        _ => format!("the JPEG is damaged, or of a kind that cannot be read: {}", error.to_string().trim()),
+    }
+}

@@ -1,0 +1,186 @@
+//! A run's calls: how its words become arrays and arguments, and the loop over frames and steps.
+
+use std::iter;
+
+use gpcogl::{ArrayId, Context, ProgramId, Rect, Value};
+
+use super::inputs::{self, Look, Source, Stream, Upload};
+use super::options::{OutputFormat, Run, choice_for};
+use super::outputs::{Encoding, Output};
+use super::signature::{Parameter, Signature};
+use super::{constants, progress};
+use crate::Result;
+use crate::files::Sink;
+use crate::formats::Size;
+
+pub(super) struct Job<'a> {
+    context: &'a Context,
+    run: &'a Run,
+    program: ProgramId,
+    signature: Signature<'a>,
+    /// An input's name, and the output that it gets.
+    feeds: Vec<(&'a str, usize)>,
+    /// The output's size.
+    size: Option<Size>,
+    look: Option<Look>,
+    constants: Vec<(String, Value)>,
+    inputs: Vec<(&'a str, ArrayId)>,
+    streams: Vec<Stream>,
+    /// The array of each of the shader's outputs that is not dropped.
+    written: Vec<Option<ArrayId>>,
+    pub(super) outputs: Vec<Output>,
+}
+
+impl<'a> Job<'a> {
+    pub(super) fn new(context: &'a Context, run: &'a Run, program: ProgramId) -> Result<Self> {
+        context.require_constants(program)?;
+        let signature = Signature::of(context, program)?;
+        Ok(Self {
+            context,
+            run,
+            program,
+            feeds: feeds(run, &signature)?,
+            size: run.size.or(run.raw_size),
+            look: None,
+            constants: Vec::new(),
+            inputs: Vec::new(),
+            streams: Vec::new(),
+            written: vec![None; signature.outputs.len()],
+            outputs: Vec::new(),
+            signature,
+        })
+    }
+
+    /// There is a source for each argument, though those of constants go unused.
+    pub(super) fn take_arguments(&mut self, sources: Vec<Source>) -> Result<()> {
+        let Self { context, run, .. } = *self;
+        for ((name, value), source) in run.arguments().zip(sources) {
+            let scalar = match self.signature.parameter(name)? {
+                Parameter::Input(scalar) => scalar,
+                Parameter::Constant(glsl) => {
+                    self.constants.extend(constants::parse(name, &glsl, &value.to_string_lossy())?);
+                    continue;
+                }
+            };
+            let fed_by = self.feeds.iter().find(|(input, _)| *input == name).map(|&(_, output)| output);
+            if fed_by.is_some() && run.raw_input(value).is_some() {
+                return Err(format!("'{name}' is fed, so it cannot be a stream of frames too").into());
+            }
+            let mut upload = Upload::new(context, run, value, source, scalar)?;
+            let size = *self.size.get_or_insert(upload.size);
+            if fed_by.is_some() && upload.size != size {
+                return Err(
+                    format!("'{name}' is fed the output, which is {size}, but it starts as {}", upload.size).into()
+                );
+            }
+            self.look = self.look.take().or(upload.look.take());
+            let input = upload.into_input(context, scalar, fed_by.map(|output| self.signature.outputs[output].1))?;
+            self.inputs.push((name, input.array));
+            self.streams.extend(input.stream);
+        }
+        let is_given = |name| self.inputs.iter().any(|it| it.0 == name) || self.feeds.iter().any(|it| it.0 == name);
+        match self.signature.needed_inputs().find(|&name| !is_given(name)) {
+            Some(name) => Err(format!("the shader reads '{name}': give {name}=FILE").into()),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn connect_outputs(&mut self, files: Vec<(OutputFormat, Sink)>) -> Result<()> {
+        let Self { context, run, .. } = *self;
+        let places = run.outputs.iter().map(|file| self.signature.output(file.name.as_deref()));
+        let places = places.collect::<Result<Vec<_>>>()?;
+        let size = self.size.ok_or("no input tells the output's size: give --size WxH")?;
+        let create = |cell| context.array_create(cell, size.width, size.height);
+
+        // A fed input and its output are one array, as the library lets a call work in place.
+        for &(name, place) in &self.feeds {
+            if !self.inputs.iter().any(|input| input.0 == name) {
+                self.inputs.push((name, create(self.signature.outputs[place].1)?));
+            }
+            self.written[place] = self.inputs.iter().find(|input| input.0 == name).map(|input| input.1);
+        }
+        for (&place, (format, sink)) in places.iter().zip(files) {
+            let cell = self.signature.outputs[place].1;
+            let encoding = Encoding::new(run, format, cell, self.look.as_ref())?;
+            let is_shared = places.iter().filter(|&&other| other == place).count() > 1;
+            let array = match self.written[place] {
+                Some(array) => array,
+                None => create(if is_shared { cell } else { encoding.narrowest(cell)? })?,
+            };
+            self.written[place] = Some(array);
+            self.outputs.push(encoding.start(context, array, sink)?);
+        }
+        if self.written[0].is_none() {
+            self.written[0] = Some(create(self.signature.outputs[0].1)?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn set_reading(&self) -> Result<()> {
+        for name in self.run.edges.iter().filter_map(|edge| edge.name.as_deref()) {
+            self.signature.input("--edge", name)?;
+        }
+        for &(name, array) in &self.inputs {
+            if let Some(edge) = choice_for(&self.run.edges, name) {
+                self.context.array_set_edge(array, edge.into())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Computes every frame, or those before an output fails.
+    pub(super) fn compute(&self) -> Result<()> {
+        let Self { context, run, program, .. } = *self;
+        let index =
+            run.index.as_deref().map(|name| self.signature.index(name).map(|value| (name, value))).transpose()?;
+        let further = self.signature.outputs.iter().zip(&self.written).skip(1);
+        let further = further.filter_map(|((name, _), array)| Some((&**name, (*array)?)));
+        let arrays: Vec<(&str, Value)> =
+            self.inputs.iter().copied().chain(further).map(|(name, array)| (name, array.into())).collect();
+        let is_fed = |array: &&ArrayId| self.inputs.iter().any(|input| input.1 == **array);
+        let unfed: Vec<_> = self.written.iter().flatten().filter(|array| !is_fed(array)).collect();
+
+        let frames = run.frames.or(self.streams.is_empty().then_some(1));
+        let unit = if run.steps > 1 { "steps" } else { "frames" };
+        let progress = progress::start(unit, frames.map(|frames| frames.saturating_mul(run.steps)), run.quiet);
+        // A constant keeps its value, so only the first call sets it.
+        let mut constants = self.constants.iter().map(|(name, value)| (&**name, *value));
+        let mut calls = 0..;
+        for frame in 0..frames.unwrap_or(u64::MAX) {
+            if !inputs::advance(context, &self.streams, frame)? {
+                break;
+            }
+            // A cell that the shader discards must not show the frame before.
+            unfed.iter().filter(|_| frame > 0).try_for_each(|&&array| context.array_clear(array))?;
+            for call in calls.by_ref().take(run.steps as usize) {
+                let counted = index.map(|(name, value)| (name, value(call)));
+                let arguments = iter::chain(&mut constants, counted).chain(arrays.iter().copied());
+                context.compute(program, self.written[0], Rect::ALL, arguments)?;
+                progress.inc(1);
+            }
+            for output in &self.outputs {
+                if !output.advance(context)? {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(context.finish()?)
+    }
+}
+
+fn feeds<'a>(run: &'a Run, signature: &Signature<'_>) -> Result<Vec<(&'a str, usize)>> {
+    let mut feeds = Vec::new();
+    for word in &run.feeds {
+        let (input, output) = word.split_once('=').map_or((&**word, None), |(input, output)| (input, Some(output)));
+        let (scalar, place) = (signature.input("--feed", input)?, signature.output(output)?);
+        let (output, cell) = &signature.outputs[place];
+        if cell.scalar() != scalar {
+            return Err(format!("'{input}' reads {scalar}, so it cannot be fed the output {cell} {output}").into());
+        }
+        if feeds.iter().any(|&(other, taken)| other == input || taken == place) {
+            return Err(format!("--feed {word}: each input needs an output of its own, as --feed INPUT=OUTPUT").into());
+        }
+        feeds.push((input, place));
+    }
+    Ok(feeds)
+}
