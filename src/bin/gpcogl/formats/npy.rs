@@ -119,7 +119,7 @@ fn cast<T: Pod>(bytes: &[u8], scalar: Scalar, value: impl Fn(T) -> f64) -> Resul
     let (range, cells): (_, Vec<u8>) = match scalar {
         Scalar::Float => (f32::MIN.into()..=f32::MAX.into(), values().flat_map(|x| (x as f32).to_ne_bytes()).collect()),
         Scalar::Int => (i32::MIN.into()..=i32::MAX.into(), values().flat_map(|x| (x as i32).to_ne_bytes()).collect()),
-        Scalar::Uint => (0.0..=u32::MAX.into(), values().flat_map(|x| (x as u32).to_ne_bytes()).collect()),
+        _ => (0.0..=u32::MAX.into(), values().flat_map(|x| (x as u32).to_ne_bytes()).collect()),
     };
     let Some(value) = values().find(|value| value.is_finite() && !range.contains(value)) else { return Ok(cells) };
     let value = format!("{value:?}");
@@ -133,7 +133,7 @@ pub(crate) fn write(file: &mut dyn Write, size: Size, cell: CellType, bytes: &[u
     match cell.scalar() {
         Scalar::Float => write_as::<f32>(file, shape, bytes),
         Scalar::Int => write_as::<i32>(file, shape, bytes),
-        Scalar::Uint => write_as::<u32>(file, shape, bytes),
+        _ => write_as::<u32>(file, shape, bytes),
     }
 }
 

@@ -25,7 +25,7 @@ pub(super) fn parse(name: &str, glsl: &str, text: &str) -> Result<Vec<(String, V
         _ if glsl.starts_with('b') => (pieces(&words, rows, truth), "true or false"),
         Scalar::Float => (pieces(&words, rows, float), "a number that fits a float"),
         Scalar::Int => (pieces(&words, rows, whole::<i32>), "an integer that fits an int"),
-        Scalar::Uint => (pieces(&words, rows, whole::<u32>), "an integer that fits a uint"),
+        _ => (pieces(&words, rows, whole::<u32>), "an integer that fits a uint"),
     };
     let (needed, given) = (names.len() * rows, words.len());
     match values {

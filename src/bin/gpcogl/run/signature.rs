@@ -99,6 +99,6 @@ pub(super) fn prefix_of(scalar: Scalar) -> &'static str {
     match scalar {
         Scalar::Float => "",
         Scalar::Int => "i",
-        Scalar::Uint => "u",
+        _ => "u",
     }
 }
