@@ -53,7 +53,8 @@ fn is_real(kind: TypeChar, width: u64) -> bool {
 }
 
 fn cells_of(shape: &[u64]) -> Result<(Size, u32)> {
-    let sides: Vec<u32> = shape.iter().map(|&side| side.try_into().unwrap_or(u32::MAX)).collect();
+    let sides: Option<Vec<u32>> = shape.iter().map(|&side| side.try_into().ok()).collect();
+    let sides = sides.ok_or_else(|| format!("its shape is {shape:?}, which is too large"))?;
     match sides[..] {
         _ if sides.contains(&0) => Err(format!("its shape is {shape:?}, which has no cells").into()),
         [width] => Ok((Size { width, height: 1 }, 1)),

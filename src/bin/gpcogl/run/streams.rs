@@ -11,8 +11,8 @@ use gpcogl::{ArrayId, Context, HostMemory, Rect, Transfer};
 use crate::Result;
 use crate::files::{self, Sink, cannot_read};
 
-/// One for the file, one for the device, and one to even out their paces.
-const BUFFERS: usize = 3;
+/// One for the file, and the three in flight that keep a GPU's bus busy both ways.
+const BUFFERS: usize = 4;
 /// The most that Linux grants every user.
 const PIPE_BYTES: i32 = 1 << 20;
 
