@@ -19,13 +19,14 @@ COMPILE = $(C11) -o $@ $(filter %.c,$^)
 GPCOGL_LIBS = -L$(LIBDIR) -Wl,--enable-new-dtags,-rpath,$(abspath $(LIBDIR)) -lgpcogl
 
 .PHONY: all demo check check-recipes
-all: $(addprefix $(BUILD)/,first reaction_diffusion edges edges_check poisson life)
+all: $(addprefix $(BUILD)/,first dlopen reaction_diffusion edges edges_check poisson life)
 
 demo: $(BUILD)/reaction_diffusion
 	$< $(PICTURE)
 
 check: all demo check-recipes
 	test "$$($(BUILD)/first)" = "18 27 36 45 54 63 72 81"
+	test "$$($(BUILD)/dlopen $(abspath $(LIBDIR))/libgpcogl.so)" = "10 20 30"
 	$(BUILD)/edges $(PHOTO) $(BUILD)/edges.png 4294967295 > $(BUILD)/points.txt
 	$(BUILD)/edges_check $(PHOTO) $(BUILD)/edges.png < $(BUILD)/points.txt
 	$(BUILD)/poisson
@@ -42,6 +43,9 @@ check-recipes: | $(BUILD)
 $(BUILD)/poisson: conjugate_gradient.c conjugate_gradient.h
 $(addprefix $(BUILD)/,first poisson life): $(BUILD)/%: %.c $(INCLUDE)/gpcogl.h | $(BUILD)
 	$(COMPILE) $(GPCOGL_LIBS) -lm
+
+$(BUILD)/dlopen: dlopen.c $(INCLUDE)/gpcogl.h | $(BUILD)
+	$(COMPILE) -ldl
 
 $(BUILD)/edges_check: edges_check.c picture.c picture.h | $(BUILD)
 	$(COMPILE) $(PNG_LIBS) -lm

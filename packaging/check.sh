@@ -130,6 +130,11 @@ test_static_beside_own_glslang() {
 	runs_static ./a.out
 }
 
+test_dlopen_by_soname() {
+	$cc "$here/../examples_c/dlopen.c" -I"$prefix/include" -ldl
+	[ "$(LD_LIBRARY_PATH=$prefix/lib ./a.out)" = "10 20 30" ]
+}
+
 test_cmake() {
 	builds_with_cmake "$prefix"
 }
