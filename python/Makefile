@@ -10,7 +10,8 @@ DIST = $(abspath $(BUILD))/dist
 TESTED = $(abspath $(BUILD))/tested
 TOOLS = $(abspath $(BUILD))/tools
 PIP = $(TOOLS)/bin/pip --quiet --disable-pip-version-check
-SOURCES = gpcogl build_hook.py ../bench
+SOURCES = gpcogl build_hook.py ../bench ../examples_python
+CHECKED = tests/*.py ../docs/python.md ../examples_python/*.*
 
 .PHONY: wheel check lint
 wheel: $(TOOLS)/made
@@ -21,7 +22,7 @@ check: wheel
 	$(PYTHON) -m venv --clear --without-pip $(TESTED)
 	$(TOOLS)/bin/pip --python $(TESTED)/bin/python --quiet --disable-pip-version-check \
 		install --no-compile $(DIST)/*.whl pytest pillow
-	away=$$(mktemp -d) && trap 'rm -rf "$$away"' EXIT && cp tests/*.py ../docs/python.md "$$away" && cd "$$away" && \
+	away=$$(mktemp -d) && trap 'rm -rf "$$away"' EXIT && cp $(CHECKED) "$$away" && cd "$$away" && \
 		env -u GPCOGL_LIBRARY -u PYTHONPATH XDG_CACHE_HOME="$$away" \
 		xvfb-run -a $(TESTED)/bin/python -m pytest -q -W error $(ARGS)
 
