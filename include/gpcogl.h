@@ -94,7 +94,10 @@ enum gpcogl_cell_type_e {
   GPCOGL_CT_1_INT16,
   GPCOGL_CT_2_INT16,
   GPCOGL_CT_3_INT16,
-  GPCOGL_CT_4_INT16
+  GPCOGL_CT_4_INT16,
+  /** Doubles, which a shader reads through a dsampler2DRect or a dsampler2D. */
+  GPCOGL_CT_1_FLOAT64,
+  GPCOGL_CT_2_FLOAT64
 };
 
 /** What gpcogl_builder_emit writes. */
@@ -256,7 +259,7 @@ extern "C" {
 #endif
 
 /**
- * The type tags of constants: 1 to 4 values of float (F), uint32_t (U) or int32_t (I).
+ * The type tags of constants: 1 to 4 values of float (F), uint32_t (U), int32_t (I) or double (D).
  * A tag is recognised by its address, never by its text.
  */
 extern const char GPCOGL_C_1F[3];
@@ -282,6 +285,14 @@ extern const char GPCOGL_C_2I[3];
 extern const char GPCOGL_C_3I[3];
 
 extern const char GPCOGL_C_4I[3];
+
+extern const char GPCOGL_C_1D[3];
+
+extern const char GPCOGL_C_2D[3];
+
+extern const char GPCOGL_C_3D[3];
+
+extern const char GPCOGL_C_4D[3];
 
 /** The id of no array: all bits zero. */
 extern const gpcogl_array_id_t gpcogl_no_array;
@@ -348,7 +359,7 @@ int gpcogl_array_set_edge(gpcogl_t *ctx, gpcogl_array_id_t aid, gpcogl_edge_t ed
 
 /**
  * In an adopted context, the GL_TEXTURE_2D that holds an array. It is good until the array is next written.
- * Three components are held as four, with alpha 1. Returns 0 on failure.
+ * Three components are held as four, with alpha 1, and a double as two of 32UI. Returns 0 on failure.
  */
 GLuint gpcogl_array_texture(gpcogl_t *ctx, gpcogl_array_id_t aid);
 
@@ -601,6 +612,12 @@ int gpcogl_prog_free(gpcogl_t *ctx, gpcogl_prog_id_t pid);
 const char *gpcogl_prog_explain(gpcogl_t *ctx, gpcogl_prog_id_t pid);
 
 /**
+ * Sets all of a constant, or of a part such as "w[2]", for the program's later calls. It takes arrays and matrices too.
+ * values has exactly its components, tightly packed: a matrix column by column, and a bool as a uint32_t.
+ */
+int gpcogl_prog_set(gpcogl_t *ctx, gpcogl_prog_id_t pid, const char *name, const void *values, size_t bytes);
+
+/**
  * Makes a program's calls fail while its shader uses a constant that has no initialiser and was never set.
  * A checked program always does that. In any other, such a constant is zero. An array or matrix may be set in part.
  */
@@ -772,6 +789,8 @@ static __inline__ __attribute__((unused)) int gpcogl_argc_(int is_pointer, size_
 #define GPCOGL_OUT_2_INT16(name) GPCOGL_LINE_ "out ivec2 " #name ";\n"
 #define GPCOGL_OUT_3_INT16(name) GPCOGL_LINE_ "out ivec3 " #name ";\n"
 #define GPCOGL_OUT_4_INT16(name) GPCOGL_LINE_ "out ivec4 " #name ";\n"
+#define GPCOGL_OUT_1_FLOAT64(name) GPCOGL_LINE_ "out double " #name ";\n"
+#define GPCOGL_OUT_2_FLOAT64(name) GPCOGL_LINE_ "out dvec2 " #name ";\n"
 
 /* An input array, as a rectangle sampler: its coordinates are in cells. */
 #define GPCOGL_IN_1_FLOAT32(name) GPCOGL_LINE_ "uniform sampler2DRect " #name ";\n"
@@ -810,6 +829,8 @@ static __inline__ __attribute__((unused)) int gpcogl_argc_(int is_pointer, size_
 #define GPCOGL_IN_2_INT16(name) GPCOGL_LINE_ "uniform isampler2DRect " #name ";\n"
 #define GPCOGL_IN_3_INT16(name) GPCOGL_LINE_ "uniform isampler2DRect " #name ";\n"
 #define GPCOGL_IN_4_INT16(name) GPCOGL_LINE_ "uniform isampler2DRect " #name ";\n"
+#define GPCOGL_IN_1_FLOAT64(name) GPCOGL_LINE_ "uniform dsampler2DRect " #name ";\n"
+#define GPCOGL_IN_2_FLOAT64(name) GPCOGL_LINE_ "uniform dsampler2DRect " #name ";\n"
 
 /* A constant. */
 #define GPCOGL_CONST_1_FLOAT32(name) GPCOGL_LINE_ "uniform float " #name ";\n"
@@ -848,6 +869,10 @@ static __inline__ __attribute__((unused)) int gpcogl_argc_(int is_pointer, size_
 #define GPCOGL_CONST_2_INT16(name) GPCOGL_LINE_ "uniform ivec2 " #name ";\n"
 #define GPCOGL_CONST_3_INT16(name) GPCOGL_LINE_ "uniform ivec3 " #name ";\n"
 #define GPCOGL_CONST_4_INT16(name) GPCOGL_LINE_ "uniform ivec4 " #name ";\n"
+#define GPCOGL_CONST_1_FLOAT64(name) GPCOGL_LINE_ "uniform double " #name ";\n"
+#define GPCOGL_CONST_2_FLOAT64(name) GPCOGL_LINE_ "uniform dvec2 " #name ";\n"
+#define GPCOGL_CONST_3_FLOAT64(name) GPCOGL_LINE_ "uniform dvec3 " #name ";\n"
+#define GPCOGL_CONST_4_FLOAT64(name) GPCOGL_LINE_ "uniform dvec4 " #name ";\n"
 
 /* A std430 buffer. The shader goes on with "{ members };". */
 #define GPCOGL_BUFFER(name, binding) \

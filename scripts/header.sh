@@ -9,8 +9,8 @@ printf '%s\n' "$generated" | perl -0pe 's| +// .*||g; s/,\n\};/\n};/g; s|/\*\*\n
 cells=$(printf '%s\n' "$generated" | grep -oP '^ +GPCOGL_CT_\K\d_\w+') perl -ne '
 	/\@CELL\@/ or print, next;
 	for my $cell (split " ", $ENV{cells}) {
-		my ($count, $integer) = $cell =~ /^(\d)_(U?INT)?/;
-		my $prefix = lc substr $integer, 0, 1;
-		my $type = $count > 1 ? "${prefix}vec$count" : lc($integer || "float");
+		my ($count, $scalar) = $cell =~ s/FLOAT64/DOUBLE/r =~ /^(\d)_(U?INT|DOUBLE)?/;
+		my $prefix = lc substr $scalar, 0, 1;
+		my $type = $count > 1 ? "${prefix}vec$count" : lc($scalar || "float");
 		print s/\@CELL\@/$cell/r =~ s/\@TYPE\@/$type/r =~ s/\@PREFIX\@/$prefix/r;
 	}' src/capi/trailer.h

@@ -80,7 +80,7 @@ void check_cell(const char *file, int line, const cells_t *got, int x, int y, in
 	double value = value_at(got, x, y, c);
 
 	if (value != expected && !(isnan(value) && isnan(expected)))
-		fail(file, line, "cell %d, %d, component %d (cell type %d) is %.10g, expected %.10g",
+		fail(file, line, "cell %d, %d, component %d (cell type %d) is %.17g, expected %.17g",
 			x, y, c, (int)got->type, value, expected);
 }
 

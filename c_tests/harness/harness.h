@@ -91,11 +91,14 @@ void write_file(const char *path, const char *text);
 /* ---- Cell types (numbers.c) ---- */
 
 /* What a shader sees. */
-typedef enum { FLOAT32, INT32, UINT32 } base_type_t;
+typedef enum { FLOAT32, INT32, UINT32, FLOAT64 } base_type_t;
 
-enum { LAST_TYPE = GPCOGL_CT_4_INT16 };
+enum { LAST_TYPE = GPCOGL_CT_2_FLOAT64 };
 
-#define FOR_EACH_TYPE(type) for (type = GPCOGL_CT_1_FLOAT32; (int)type <= LAST_TYPE; type = next_type(type))
+/* The last that the device of `ctx` must be able to compute with. Doubles need OpenGL 4.0. */
+int last_usable_type(void);
+
+#define FOR_EACH_TYPE(type) for (type = GPCOGL_CT_1_FLOAT32; (int)type <= last_usable_type(); type = next_type(type))
 #define FOR_EACH_32_BIT_TYPE(type) for (type = GPCOGL_CT_1_FLOAT32; type < GPCOGL_CT_max; type++)
 
 gpcogl_cell_type_t next_type(gpcogl_cell_type_t type);
@@ -103,6 +106,7 @@ const char *format_name(gpcogl_cell_type_t type);
 base_type_t base_type(gpcogl_cell_type_t type);
 int components(gpcogl_cell_type_t type);
 int component_bytes(gpcogl_cell_type_t type);
+int is_integer(gpcogl_cell_type_t type);
 int is_unorm(gpcogl_cell_type_t type);
 
 double number_in(gpcogl_cell_type_t type, const void *component);

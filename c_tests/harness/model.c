@@ -38,10 +38,9 @@ cells_t random_cells(gpcogl_cell_type_t type, int sx, int sy)
 {
 	cells_t cells = new_cells(type, sx, sy);
 	size_t step = component_bytes(type), bytes = size_in_bytes(cells), i;
-	int is_integer = is_unorm(type) || base_type(type) == INT32 || base_type(type) == UINT32;
 
 	for (i = 0; i < bytes; i += step) {
-		if (is_integer)
+		if (is_integer(type) || is_unorm(type))
 			store_wrapped(type, (char *)cells.data + i, random_word());
 		else
 			store_number(type, (char *)cells.data + i, (double)(random_word() % 2001) - 1000);
@@ -123,7 +122,7 @@ cells_t converted(cells_t from, gpcogl_cell_type_t type)
 cells_t scanned(cells_t source, gpcogl_op_t op)
 {
 	cells_t result = cut(source, WHOLE);
-	int is_integer = base_type(source.type) == INT32 || base_type(source.type) == UINT32, i, c;
+	int i, c;
 
 	for (c = 0; c < components(source.type); c++) {
 		double sum = value_at(&source, 0, 0, c);
@@ -132,7 +131,7 @@ cells_t scanned(cells_t source, gpcogl_op_t op)
 			double before = value_at(&result, i - 1, 0, c), own = value_at(&source, i, 0, c);
 			void *component = component_at(result, i, 0, c);
 
-			if (op == GPCOGL_SUM && is_integer)
+			if (op == GPCOGL_SUM && is_integer(source.type))
 				store_wrapped(source.type, component, (int64_t)(before + own));
 			else if (op == GPCOGL_SUM)
 				store_number(source.type, component, sum += own);

@@ -21,8 +21,14 @@ static const format_t FORMATS[] = {
 	{"float16", FLOAT32, 2, 0, 0},
 	{"uint8", UINT32, 1, 0, 255},
 	{"uint16", UINT32, 2, 0, 65535},
-	{"int16", INT32, 2, -32768, 32767}
+	{"int16", INT32, 2, -32768, 32767},
+	{"float64", FLOAT64, 8, 0, 0}
 };
+
+int last_usable_type(void)
+{
+	return has_opengl(4, 0) ? LAST_TYPE : GPCOGL_CT_4_INT16;
+}
 
 gpcogl_cell_type_t next_type(gpcogl_cell_type_t type)
 {
@@ -47,6 +53,11 @@ int components(gpcogl_cell_type_t type)
 int component_bytes(gpcogl_cell_type_t type)
 {
 	return FORMATS[type / 4].bytes;
+}
+
+int is_integer(gpcogl_cell_type_t type)
+{
+	return base_type(type) == INT32 || base_type(type) == UINT32;
 }
 
 int is_unorm(gpcogl_cell_type_t type)
@@ -83,6 +94,8 @@ double number_in(gpcogl_cell_type_t type, const void *component)
 	const format_t *format = &FORMATS[type / 4];
 	double whole;
 
+	if (format->base == FLOAT64)
+		return *(const double *)component;
 	if (format->most == 0)
 		return format->bytes == 2 ? from_half(*(const uint16_t *)component) : *(const float *)component;
 	whole = format->bytes == 1 ? *(const uint8_t *)component
@@ -110,6 +123,8 @@ void store_number(gpcogl_cell_type_t type, void *component, double number)
 		number = nearbyint((float)((float)number * (float)format->most));
 	if (format->most > 0)
 		store_wrapped(type, component, isnan(number) ? 0 : (int64_t)fmax(format->least, fmin(number, format->most)));
+	else if (format->base == FLOAT64)
+		*(double *)component = number;
 	else if (format->bytes == 2)
 		*(uint16_t *)component = nearest_half((float)number);
 	else

@@ -240,7 +240,7 @@ pub unsafe extern "C" fn gpcogl_array_set_edge(ctx: *mut gpcogl_t, aid: gpcogl_a
 }
 
 /// In an adopted context, the GL_TEXTURE_2D that holds an array. It is good until the array is next written.
-/// Three components are held as four, with alpha 1. Returns 0 on failure.
+/// Three components are held as four, with alpha 1, and a double as two of 32UI. Returns 0 on failure.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gpcogl_array_texture(ctx: *mut gpcogl_t, aid: gpcogl_array_id_t) -> GLuint {
     // SAFETY: the caller's pointer.

@@ -1,9 +1,9 @@
 //! Programs.
 
-use std::ffi::{c_char, c_int};
+use std::ffi::{c_char, c_int, c_void};
 use std::ptr;
 
-use super::arguments::{c_string, not_null};
+use super::arguments::{self, c_string, not_null};
 use super::registry::{status, with_context};
 use super::types::*;
 use crate::compiler::Resource;
@@ -41,6 +41,25 @@ pub unsafe extern "C" fn gpcogl_prog_explain(ctx: *mut gpcogl_t, pid: gpcogl_pro
     unsafe {
         with_context("gpcogl_prog_explain", ctx, ptr::null(), |context| {
             Ok(context.lend(Some(program), &context.explain(program)?))
+        })
+    }
+}
+
+/// Sets all of a constant, or of a part such as "w[2]", for the program's later calls. It takes arrays and matrices too.
+/// values has exactly its components, tightly packed: a matrix column by column, and a bool as a uint32_t.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_prog_set(
+    ctx: *mut gpcogl_t,
+    pid: gpcogl_prog_id_t,
+    name: *const c_char,
+    values: *const c_void,
+    bytes: usize,
+) -> c_int {
+    // SAFETY: the caller's pointers.
+    unsafe {
+        status("gpcogl_prog_set", ctx, |context| {
+            let name = c_string(name, "the name")?.to_string_lossy();
+            context.program_set(ProgramId(pid), &name, arguments::bytes(values, bytes, "values")?)
         })
     }
 }

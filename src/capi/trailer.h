@@ -56,6 +56,8 @@ static __inline__ __attribute__((unused)) int gpcogl_argc_(int is_pointer, size_
 
 /* A constant. */
 #define GPCOGL_CONST_@CELL@(name) GPCOGL_LINE_ "uniform @TYPE@ " #name ";\n"
+#define GPCOGL_CONST_3_FLOAT64(name) GPCOGL_LINE_ "uniform dvec3 " #name ";\n"
+#define GPCOGL_CONST_4_FLOAT64(name) GPCOGL_LINE_ "uniform dvec4 " #name ";\n"
 
 /* A std430 buffer. The shader goes on with "{ members };". */
 #define GPCOGL_BUFFER(name, binding) \

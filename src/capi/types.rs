@@ -105,6 +105,9 @@ pub enum gpcogl_cell_type_e {
     GPCOGL_CT_2_INT16,
     GPCOGL_CT_3_INT16,
     GPCOGL_CT_4_INT16,
+    /// Doubles, which a shader reads through a dsampler2DRect or a dsampler2D.
+    GPCOGL_CT_1_FLOAT64,
+    GPCOGL_CT_2_FLOAT64,
 }
 #[allow(dead_code, reason = "it is declared for the header")]
 pub type gpcogl_cell_type_t = gpcogl_cell_type_e;
@@ -120,7 +123,7 @@ pub(super) fn cell_type_code(cell: CellType) -> CellTypeCode {
 }
 
 const _: () = assert!(
-    gpcogl_cell_type_e::GPCOGL_CT_1_INT16 as usize == 4 * Format::ALL[Format::ALL.len() - 1] as usize,
+    gpcogl_cell_type_e::GPCOGL_CT_1_FLOAT64 as usize == 4 * Format::ALL[Format::ALL.len() - 1] as usize,
     "each format has C names"
 );
 

@@ -8,7 +8,7 @@ use std::ffi::CStr;
 use serde::{Deserialize, Serialize};
 use strum::{FromRepr, VariantArray};
 
-/// The type of a cell's components, as a shader sees them. Each is 32 bits wide.
+/// The type of a cell's components, as a shader sees them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum Scalar {
@@ -18,22 +18,29 @@ pub enum Scalar {
     Int,
     /// `uint`
     Uint,
+    /// `double`
+    Double,
 }
 
 impl Scalar {
-    /// The bits of the number 1.
+    /// What a texture has in its place. No texture has doubles, so each is kept as its two words.
+    pub(crate) fn carrier(self) -> Self {
+        if self == Self::Double { Self::Uint } else { self }
+    }
+
+    /// The bits of the number 1 in a [carrier](Self::carrier).
     pub(crate) fn one(self) -> u32 {
         if self == Self::Float { 1f32.to_bits() } else { 1 }
     }
 
     /// What GLSL puts before `vec` and `sampler` for this type.
     pub(crate) fn prefix(self) -> &'static str {
-        ["", "i", "u"][self as usize]
+        ["", "i", "u", "d"][self as usize]
     }
 
     /// The format that keeps it just as the shader has it.
     pub(crate) const fn format(self) -> Format {
-        [Format::Float, Format::Int, Format::Uint][self as usize]
+        [Format::Float, Format::Int, Format::Uint, Format::Float64][self as usize]
     }
 }
 
@@ -60,6 +67,8 @@ pub enum Format {
     Uint16,
     /// `i16`. A store saturates.
     Int16,
+    /// `f64`. A cell has one or two.
+    Float64,
 }
 
 /// The values of a format that has fewer than its [`Scalar`].
@@ -97,7 +106,7 @@ pub(crate) struct Row {
     pub(crate) one: &'static [u8],
     /// The integers of the same size, as which a texture is seen when every bit matters.
     pub(crate) bits: Format,
-    /// GL's internal formats for one, two and four components.
+    /// GL's internal formats for one, two and four components, or a double's words.
     pub(crate) textures: [u32; 3],
     /// How the names of those end.
     pub(crate) suffix: &'static str,
@@ -209,6 +218,17 @@ impl Format {
                 textures: [R16I, RG16I, RGBA16I],
                 suffix: "16I",
                 host_type: SHORT,
+            },
+            Self::Float64 => &Row {
+                name: c"float64",
+                scalar: Scalar::Double,
+                narrow: None,
+                host_name: c"float64",
+                one: const { &1f64.to_ne_bytes() },
+                bits: Self::Uint,
+                textures: [R32UI, RG32UI, RGBA32UI],
+                suffix: "32UI",
+                host_type: UNSIGNED_INT,
             },
         }
     }

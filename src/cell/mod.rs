@@ -22,7 +22,7 @@ impl CellType {
     /// One `float`.
     pub const FLOAT: Self = Self::of(Scalar::Float, 1);
 
-    /// A cell type, or an error if `components` is not 1 to 4.
+    /// A cell type, or an error if `components` is not 1 to 4, or 1 to 2 for doubles.
     pub fn new(scalar: Scalar, components: u32) -> Result<Self> {
         Self::from_format(scalar.format(), components)
     }
@@ -37,6 +37,7 @@ impl CellType {
     /// ```
     pub fn from_format(format: Format, components: u32) -> Result<Self> {
         ensure!((1..=4).contains(&components), Argument, "a cell has 1 to 4 components, not {components}");
+        ensure!(format != Format::Float64 || components <= 2, Argument, "a cell has 1 or 2 doubles, not {components}");
         Ok(Self::with_format(format, components as u8))
     }
 
@@ -50,7 +51,7 @@ impl CellType {
 
     /// Every cell type, in the order of the C API's.
     pub(crate) fn all() -> impl Iterator<Item = Self> {
-        Format::ALL.iter().flat_map(|&format| (1..=4).map(move |components| Self::with_format(format, components)))
+        Format::ALL.iter().flat_map(|&format| (1..=4).flat_map(move |components| Self::from_format(format, components)))
     }
 
     /// The one with this number in the C API.
@@ -86,9 +87,14 @@ impl CellType {
         Self::of(self.scalar(), self.components)
     }
 
+    /// With each double as its two words.
+    pub(crate) fn carrier(self) -> Self {
+        if self.format == Format::Float64 { Self::of(Scalar::Uint, 2 * self.components) } else { self }
+    }
+
     /// As a texture holds it. No image format has three components, so those get a fourth that is always 1.
     pub(crate) fn stored(self) -> Self {
-        Self { components: if self.components == 3 { 4 } else { self.components }, ..self }
+        if self.is_padded() { Self { components: 4, ..self } } else { self.carrier() }
     }
 
     /// The size of a cell in host memory.
@@ -103,7 +109,7 @@ impl CellType {
 
     /// Whether a texel has a component that the cell lacks.
     pub(crate) fn is_padded(self) -> bool {
-        self.stored() != self
+        self.components == 3
     }
 
     /// The bytes that follow the cell's own in a texel.
@@ -121,7 +127,7 @@ impl CellType {
 
     /// Whether four neighbours can be read at once, as integers that have the bits of what a shader sees.
     pub(crate) fn is_gatherable(self) -> bool {
-        self.components == 1 && (self.narrow().is_none() || self.scalar() != Scalar::Float)
+        self.carrier().components == 1 && (self.narrow().is_none() || self.scalar() != Scalar::Float)
     }
 }
 
@@ -175,12 +181,13 @@ pub enum Operation {
 }
 
 impl Operation {
-    /// The bits of the value that changes nothing.
+    /// The bits of the value that changes nothing. Of a double, they are the high ones, and the others are zeros.
     pub(crate) fn identity(self, scalar: Scalar) -> u32 {
         let by_operation = match scalar {
             Scalar::Float => [-0.0, f32::INFINITY, f32::NEG_INFINITY].map(f32::to_bits),
             Scalar::Int => [0, i32::MAX as u32, i32::MIN as u32],
             Scalar::Uint => [0, u32::MAX, 0],
+            Scalar::Double => [-0.0, f64::INFINITY, f64::NEG_INFINITY].map(|value| (value.to_bits() >> 32) as u32),
         };
         by_operation[self as usize]
     }

@@ -191,7 +191,8 @@ impl Context {
             Ok(Step::Job { command, arrays: [dst, src], work: Work::Scan, bytes: from.bytes() })
         })
     }
-    /// The `GL_TEXTURE_2D` that holds an array. The array owns it. Three components are held as four, with alpha 1.
+    /// The `GL_TEXTURE_2D` that holds an array. The array owns it.
+    /// Three components are held as four, with alpha 1, and a double as two of 32UI.
     pub fn array_texture(&self, array: ArrayId) -> Result<NonZeroU32> {
         self.call(|ledger| {
             ledger

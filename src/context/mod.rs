@@ -17,7 +17,6 @@ mod transfers;
 
 pub use self::builder::{Builder, validate};
 pub use self::host_memory::HostMemory;
-pub(crate) use self::ledger::arguments::Given;
 pub use self::ledger::arguments::Value;
 pub use self::open::Context;
 pub use self::ticket::Transfer;

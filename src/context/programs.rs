@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use bytemuck::Pod;
 use smallvec::SmallVec;
 
 use super::builder::Builder;
 use super::connection::Connection;
-use super::ledger::arguments::Value;
+use super::ledger::arguments::{Named, Value, whole_words, wrong_kind};
 use super::ledger::programs::ProgramRecord;
 use super::open::Context;
-use super::steps::{Rehearsal, Step};
+use super::steps::{Assignments, Rehearsal, Step};
 use crate::cache::Key;
 use crate::compiler::{Job, Kernel, Resource, Variant};
 use crate::error::{Result, ensure};
@@ -91,6 +92,23 @@ impl Context {
             compute_call.connect(ledger, &Rehearsal::default(), ports)?;
             compute_call.push(ledger, queue, ports);
             Ok(())
+        })
+    }
+
+    /// Sets all of a constant, or of a part such as `w[2]`, for the program's later calls.
+    ///
+    /// `values` has exactly its components, tightly packed: a matrix column by column, and a `bool` as a `u32`.
+    pub fn program_set<T: Pod>(&self, program: ProgramId, name: &str, values: &[T]) -> Result<()> {
+        self.step(|ledger| {
+            let (record, mut assignments) = (ledger.program(program)?, Assignments::default());
+            let interface = &record.kernel.interface;
+            let named = record.names.find(name, interface)?;
+            let Named::Constant { index, offset, depth } = named else {
+                return Err(wrong_kind(name, named, interface));
+            };
+            let words = whole_words(&interface.constants[index], depth, name, bytemuck::cast_slice(values))?;
+            assignments.add(record, &interface.constants[index], offset, &words);
+            Ok(Step::SetConstant(program, record.kernel.clone(), assignments))
         })
     }
 

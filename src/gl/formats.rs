@@ -15,7 +15,7 @@ pub(crate) struct TexelFormat {
 
 impl TexelFormat {
     pub(crate) fn of(cell: CellType) -> Self {
-        let (row, width) = (cell.format().row(), cell.stored().components() / 2);
+        let (row, width) = (cell.stored().format().row(), cell.stored().components() / 2);
         let channels =
             if row.scalar == Scalar::Float { [RED, RG, RGBA] } else { [RED_INTEGER, RG_INTEGER, RGBA_INTEGER] };
         Self { internal: row.textures[width], channels: channels[width], host_type: row.host_type }
@@ -24,10 +24,11 @@ impl TexelFormat {
 
 /// The cells of a texture with this internal format.
 pub(crate) fn cell_of(internal: u32) -> Result<CellType> {
-    CellType::all().find(|&cell| !cell.is_padded() && TexelFormat::of(cell).internal == internal).ok_or_else(|| {
+    CellType::all().find(|&cell| cell.stored() == cell && TexelFormat::of(cell).internal == internal).ok_or_else(|| {
         let name = NAMES.iter().find(|named| named.0 == internal);
         let name = name.map_or_else(|| format!("a compressed or legacy one ({internal:#x})"), |named| named.1.into());
-        let suffixes: Vec<_> = Format::ALL.iter().map(|format| format.row().suffix).collect();
+        let suffixes: Vec<_> =
+            Format::ALL.iter().filter(|&&format| format != Format::Float64).map(|format| format.row().suffix).collect();
         let (last, others) = suffixes.split_last().expect("there are formats");
         let others = others.join(", ");
         error!(Unsupported, "the texture's format is {name}, and an array needs R, RG or RGBA of {others} or {last}")

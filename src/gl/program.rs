@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use glow::HasContext;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::context::{Barrier, Gl, changes};
 use crate::compiler::interface::Uniform;
@@ -137,6 +138,9 @@ impl Program {
 
     /// The program must be bound.
     pub(crate) fn set_uniform(&self, uniform: &Uniform, at: &Location, words: &[u32]) {
+        if uniform.number == Number::DOUBLE {
+            return self.set_doubles(uniform, at, words);
+        }
         let (gl, at) = (&self.gl, Some(&at.0));
         let (floats, ints) = (bytemuck::cast_slice(words), bytemuck::cast_slice(words));
         // SAFETY: glow takes each count from its slice.
@@ -165,6 +169,21 @@ impl Program {
                 _ => gl.uniform_4_i32_slice(at, ints),
             }
         }
+    }
+
+    fn set_doubles(&self, uniform: &Uniform, at: &Location, words: &[u32]) {
+        // The words need not be aligned for doubles.
+        let doubles: SmallVec<[f64; 16]> = words.as_chunks::<2>().0.iter().map(|&pair| bytemuck::cast(pair)).collect();
+        let (more, at, [columns, rows]) =
+            (&self.gl.more, at.0.0 as i32, [uniform.columns, uniform.rows].map(|n| n as usize));
+        let (count, first) = ((doubles.len() / (columns * rows)) as i32, doubles.as_ptr());
+        // SAFETY: a device that has linked a shader with doubles has these calls, and the count is that of the slice.
+        unsafe {
+            match columns {
+                1 => more.uniform_doubles[rows - 1].map(|set| set(at, count, first)),
+                _ => more.uniform_double_matrices[columns - 2][rows - 2].map(|set| set(at, count, 0, first)),
+            }
+        };
     }
 
     /// Binds it for a launch. Uniforms, textures and buffers come next, and then a dispatch or a draw.

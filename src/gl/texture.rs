@@ -218,10 +218,10 @@ impl Texture {
         let texel = [0, 0, 0, if cell.is_padded() { cell.scalar().one() } else { 0 }];
         // SAFETY: each call reads four components.
         unsafe {
-            match self.cell.scalar() {
+            match cell.scalar() {
                 Scalar::Float => gl.clear_buffer_f32_slice(glow::COLOR, 0, bytemuck::cast_slice(&texel)),
                 Scalar::Int => gl.clear_buffer_i32_slice(glow::COLOR, 0, bytemuck::cast_slice(&texel)),
-                Scalar::Uint => gl.clear_buffer_u32_slice(glow::COLOR, 0, &texel),
+                Scalar::Uint | Scalar::Double => gl.clear_buffer_u32_slice(glow::COLOR, 0, &texel),
             }
         };
         Ok(())

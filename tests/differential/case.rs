@@ -35,6 +35,8 @@
 //! aside. Rounding must never steer a branch or a coordinate. One more call has floats of every kind, and on those
 //! the variants must only agree with the plain one.
 
+use gpcogl::Format;
+
 use crate::types::{Storage, Vector, Version};
 
 const MACROS: &str = "#define XY gl_FragCoord.xy
@@ -71,6 +73,13 @@ pub struct Constant {
     pub name: String,
     pub column: Vector,
     pub values: Series,
+}
+
+impl Case {
+    /// The text as the library gets it. The driver has no arrays of doubles, and so keeps those as floats.
+    pub fn text_with_doubles(&self) -> String {
+        self.text.replace("/*wide*/float", "double").replace("/*wide*/", "d")
+    }
 }
 
 /// Lists of numbers that calls take in turn, such as `W,H|7,5`.
@@ -187,14 +196,15 @@ impl Header {
         let (kind, sizes) = rest.split_once('@').unwrap_or((rest, "W,H"));
         let options: Vec<&str> = kind.split(':').collect();
         let (cell, storage) = (Vector::named(options[0]), Storage::among(&options));
+        let wide = if storage.0 == Some(Format::Float64) { "/*wide*/" } else { "" };
         if self.output.is_none() {
             (self.output, self.storage) = (Some(cell), storage);
-            return format!("out {cell} {name};\n");
+            return format!("out {wide}{cell} {name};\n");
         }
         let is_rectangle = !options.contains(&"2d");
         self.inputs.push(Input { name: name.into(), cell, storage, is_rectangle, sizes: Series(sizes.into()) });
         let shape = if is_rectangle { "2DRect" } else { "2D" };
-        format!("uniform {}sampler{shape} {name};\n", cell.prefix())
+        format!("uniform {wide}{}sampler{shape} {name};\n", cell.prefix())
     }
 
     fn preamble(&self, version: Version) -> String {

@@ -223,7 +223,7 @@ fn formats(cell: Vector) -> (u32, u32, u32) {
     let (storages, layouts, word) = match cell.scalar {
         Scalar::Float => ([R32F, RG32F, RGB32F, RGBA32F], [RED, RG, RGB, RGBA], FLOAT),
         Scalar::Int => ([R32I, RG32I, RGB32I, RGBA32I], integer_layouts, INT),
-        Scalar::Uint => ([R32UI, RG32UI, RGB32UI, RGBA32UI], integer_layouts, UNSIGNED_INT),
+        _ => ([R32UI, RG32UI, RGB32UI, RGBA32UI], integer_layouts, UNSIGNED_INT),
     };
     (storages[cell.components - 1], layouts[cell.components - 1], word)
 }

@@ -87,7 +87,7 @@ impl Grid {
         match self.cell.scalar {
             Scalar::Float => format!("{:?} {cell:x?}", bytemuck::cast_slice::<_, f32>(cell)),
             Scalar::Int => format!("{:?}", bytemuck::cast_slice::<_, i32>(cell)),
-            Scalar::Uint => format!("{cell:?}"),
+            _ => format!("{cell:?}"),
         }
     }
 }

@@ -23,7 +23,7 @@ pub struct Program<'a> {
 
 impl<'a> Program<'a> {
     pub fn compile(context: &'a Context, case: &Case) -> Result<Self> {
-        let id = context.compile(case.version.heading(&case.text))?;
+        let id = context.compile(case.version.heading(&case.text_with_doubles()))?;
         Ok(Self { context, id })
     }
 
@@ -117,6 +117,6 @@ fn value(scalar: Scalar, numbers: &[f64]) -> Value {
     match scalar {
         Scalar::Float => value_of!(f32),
         Scalar::Int => value_of!(i32),
-        Scalar::Uint => value_of!(u32),
+        _ => value_of!(u32),
     }
 }

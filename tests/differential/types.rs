@@ -30,6 +30,7 @@ impl Vector {
             Scalar::Float => "",
             Scalar::Int => "i",
             Scalar::Uint => "u",
+            Scalar::Double => "d",
         }
     }
 }
@@ -54,7 +55,7 @@ impl Storage {
     pub fn among(options: &[&str]) -> Self {
         use Format::*;
         let is_named = |format: &Format| options.contains(&format!("{format:?}").to_lowercase().as_str());
-        Self([Unorm8, Unorm16, Float16, Uint8, Uint16, Int16].into_iter().find(is_named))
+        Self([Unorm8, Unorm16, Float16, Uint8, Uint16, Int16, Float64].into_iter().find(is_named))
     }
 }
 

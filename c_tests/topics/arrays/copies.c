@@ -25,7 +25,7 @@ static void every_cell_type_is_copied_and_the_rest_is_kept(void)
 	}
 }
 
-/* Random bits have floats that no integer holds. */
+/* Random bits have floats that no integer holds. Between floats and doubles, a device may flush the subnormal ones. */
 static void every_format_is_converted_to_every_other(void)
 {
 	int from, into, turn = 0;
@@ -33,9 +33,11 @@ static void every_format_is_converted_to_every_other(void)
 	FOR_EACH_TYPE(from)
 		FOR_EACH_TYPE(into)
 			if (components(from) == 1 && components(into) == 1 && from != into) {
-				cells_t cells = random_bits(from + turn / 4 % 4, 19, 30);
+				int is_plain = from != GPCOGL_CT_1_FLOAT32 && into != GPCOGL_CT_1_FLOAT32;
+				int widths = from == GPCOGL_CT_1_FLOAT64 || into == GPCOGL_CT_1_FLOAT64 ? 2 : 4;
+				cells_t cells = (widths == 4 || is_plain ? random_bits : random_cells)(from + turn / 4 % widths, 19, 30);
 
-				check_copy(random_cells(into + turn++ % 4, W, H), 11, 2, cells, 3, 5, 13, 17);
+				check_copy(random_cells(into + turn++ % widths, W, H), 11, 2, cells, 3, 5, 13, 17);
 			}
 	check_copy(random_cells(GPCOGL_CT_4_FLOAT32, W, H), 0, 0, random_cells(GPCOGL_CT_3_FLOAT32, W, H), WHOLE);
 	check_copy(random_cells(GPCOGL_CT_1_UINT8, W, H), 0, 0, random_cells(GPCOGL_CT_2_FLOAT32, W, H), WHOLE);

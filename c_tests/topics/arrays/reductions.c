@@ -212,13 +212,13 @@ static void check_sum64(cells_t model, int x0, int y0, int w, int h)
 
 		for (y = 0; y < box.sy; y++)
 			for (x = 0; x < box.sx; x++)
-				if (base_type(model.type) == FLOAT32)
+				if (!is_integer(model.type))
 					sum += value_at(&box, x, y, c);
 				else
 					integer += (int64_t)value_at(&box, x, y, c);
 		if (is_unorm(model.type))
 			CHECK(fabs(got.floats[c] - sum) < 1e-7);
-		else if (base_type(model.type) == FLOAT32)
+		else if (!is_integer(model.type))
 			CHECK(got.floats[c] == sum || (isnan(sum) && isnan(got.floats[c])));
 		else
 			CHECK(got.integers[c] == integer);

@@ -98,11 +98,73 @@ static void a_buffer_or_counter_passed_by_name_is_told_its_binding(void)
 	FAILS(set(GPCOGL_C_1U, "found"), GPCOGL_E_BINDING, "counter on binding 5");
 }
 
+static const char WHOLE_CONSTANTS[] =
+	"#version 130\n"
+	"uniform vec3 w[300];\n"
+	"uniform mat3x2 m[2];\n"
+	"uniform bvec2 flags;\n"
+	"out vec4 o;\n"
+	"void main() {\n"
+	"	int x = int(gl_FragCoord.x);\n"
+	"	o = vec4(w[x / 3][x % 3], m[x / 6 % 2][x / 2 % 3][x % 2], flags);\n"
+	"}\n";
+
+static void a_whole_constant_or_a_part_is_set_with_no_tag(void)
+{
+	static const uint32_t flags[] = {0, 256};
+	gpcogl_prog_id_t program = compile(WHOLE_CONSTANTS);
+	gpcogl_array_id_t before = blank(GPCOGL_CT_4_FLOAT32, 900, 1), after = blank(GPCOGL_CT_4_FLOAT32, 900, 1);
+	float counting[900];
+	int i;
+
+	for (i = 0; i < COUNT(counting); i++)
+		counting[i] = (float)i;
+	OK(gpcogl_prog_require_constants(ctx, program));
+	OK(gpcogl_prog_set(ctx, program, "w", counting, sizeof counting));
+	OK(gpcogl_prog_set(ctx, program, "m", counting, 48));
+	FAILS(gpcogl_vcompute(ctx, program, before, NULL), GPCOGL_E_BINDING, "never set: bvec2 flags$");
+	OK(gpcogl_prog_set(ctx, program, "flags", flags, sizeof flags));
+	OK(gpcogl_vcompute(ctx, program, before, NULL));
+	OK(gpcogl_prog_set(ctx, program, "w[299]", counting, 12));
+	OK(gpcogl_prog_set(ctx, program, "m[1]", counting, 24));
+	OK(gpcogl_prog_set(ctx, program, "m[0][2]", counting, 8));
+	OK(gpcogl_vcompute(ctx, program, after, NULL));
+	EXPECT_CELLS(before, c == 0 ? x : c == 1 ? x % 12 : c == 3);
+	EXPECT_CELLS(after, c == 0 ? x % 897 : c == 1 ? (x % 12 < 6 ? x % 12 % 4 : x % 6) : c == 3);
+}
+
+static void setting_a_constant_is_checked_and_can_be_recorded(void)
+{
+	static const float values[] = {5, 7};
+	gpcogl_prog_id_t program = compile(ADD_SHADER), whole = compile(WHOLE_CONSTANTS);
+	gpcogl_array_id_t a = patterned(GPCOGL_CT_1_FLOAT32, W, H);
+	gpcogl_recording_t recording;
+
+	FAILS(gpcogl_prog_set(ctx, whole, "w", values, sizeof values), GPCOGL_E_BINDING, "3600 bytes, not 8.*vec3 w.300");
+	FAILS(gpcogl_prog_set(ctx, whole, "m[2]", values, 24), GPCOGL_E_BINDING, "does not declare");
+	FAILS(gpcogl_prog_set(ctx, program, "source", values, 4), GPCOGL_E_BINDING, "sampler");
+	FAILS(gpcogl_prog_set(ctx, program, "addend", NULL, 4), GPCOGL_E_ARGUMENT, "NULL");
+	FAILS(gpcogl_prog_set(ctx, program, NULL, values, 4), GPCOGL_E_ARGUMENT, "NULL");
+	FAILS(gpcogl_prog_set(ctx, 0, "addend", values, 4), GPCOGL_E_HANDLE, "program");
+
+	OK(gpcogl_prog_require_constants(ctx, program));
+	OK(gpcogl_record(ctx));
+	OK(gpcogl_prog_set(ctx, program, "addend", values, 4));
+	OK(gpcogl_vcompute(ctx, program, a, "source", a, NULL));
+	OK(gpcogl_prog_set(ctx, program, "addend", values + 1, 4));
+	recording = gpcogl_record_end(ctx);
+	OK(gpcogl_replay(ctx, recording, 3));
+	OK(gpcogl_vcompute(ctx, program, a, "source", a, NULL));
+	EXPECT_CELLS(a, pattern(x, y, c) + 3 * 5 + 7);
+}
+
 const test_t tests[] = {
 	TEST(a_constant_that_was_never_set_is_zero),
 	BARE_TEST(a_checked_program_reports_it),
 	TEST(only_what_the_shader_uses_is_required),
 	TEST(each_name_has_its_type),
 	BUFFER_TEST(a_buffer_or_counter_passed_by_name_is_told_its_binding),
+	TEST(a_whole_constant_or_a_part_is_set_with_no_tag),
+	TEST(setting_a_constant_is_checked_and_can_be_recorded),
 	END_OF_TESTS
 };

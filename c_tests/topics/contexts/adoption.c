@@ -11,8 +11,11 @@ static void check_array_textures(profile_t profile)
 	FOR_EACH_TYPE(type) {
 		cells_t model = random_cells(type, W, H);
 		int n = components(type);
-		cells_t seen = texture_cells(gpcogl_array_texture(ctx, upload(model)), type + 4 - n);
+		cells_t seen = texture_cells(gpcogl_array_texture(ctx, upload(model)),
+			base_type(type) == FLOAT64 ? GPCOGL_CT_4_UINT32 : type + 4 - n);
 
+		if (base_type(type) == FLOAT64)
+			seen.type = GPCOGL_CT_2_FLOAT64, seen = converted(seen, type);
 		EXPECT_CELLS(upload(seen), c < n ? value_at(&model, x, y, c) : c == 3);
 	}
 	gpcogl_gli_destroy_context(ctx);
@@ -66,7 +69,7 @@ static void check_wraps(profile_t profile)
 
 	adopt_a_new_context(profile);
 	FOR_EACH_TYPE(type)
-		if (components(type) != 3)
+		if (components(type) != 3 && base_type(type) != FLOAT64)
 			check_wrap(type, W, H);
 	check_wrap(GPCOGL_CT_1_FLOAT32, 1, 1);
 	check_wrap(GPCOGL_CT_2_INT32, ctx->array_max_size, 1);

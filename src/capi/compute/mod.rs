@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 use super::arguments::{self, c_string, not_null, rect};
 use super::registry::status;
 use super::types::*;
-use crate::cell::CellType;
-use crate::context::{Given, Value};
+use crate::cell::{CellType, Scalar};
+use crate::context::Value;
 use crate::error::{Result, error};
 use crate::id::{ArrayId, ProgramId};
 
@@ -18,7 +18,7 @@ const fn tag(text: &[u8; 2]) -> [c_char; 3] {
     [text[0] as c_char, text[1] as c_char, 0]
 }
 
-/// The type tags of constants: 1 to 4 values of float (F), uint32_t (U) or int32_t (I).
+/// The type tags of constants: 1 to 4 values of float (F), uint32_t (U), int32_t (I) or double (D).
 /// A tag is recognised by its address, never by its text.
 #[unsafe(no_mangle)]
 pub static GPCOGL_C_1F: [c_char; 3] = tag(b"1F");
@@ -44,17 +44,27 @@ pub static GPCOGL_C_2I: [c_char; 3] = tag(b"2I");
 pub static GPCOGL_C_3I: [c_char; 3] = tag(b"3I");
 #[unsafe(no_mangle)]
 pub static GPCOGL_C_4I: [c_char; 3] = tag(b"4I");
+#[unsafe(no_mangle)]
+pub static GPCOGL_C_1D: [c_char; 3] = tag(b"1D");
+#[unsafe(no_mangle)]
+pub static GPCOGL_C_2D: [c_char; 3] = tag(b"2D");
+#[unsafe(no_mangle)]
+pub static GPCOGL_C_3D: [c_char; 3] = tag(b"3D");
+#[unsafe(no_mangle)]
+pub static GPCOGL_C_4D: [c_char; 3] = tag(b"4D");
 
 fn tag_type(tag: *const c_char) -> Option<CellType> {
     #[rustfmt::skip]
-    static TAGS: [&[c_char; 3]; 12] = [
+    static TAGS: [&[c_char; 3]; 16] = [
         &GPCOGL_C_1F, &GPCOGL_C_2F, &GPCOGL_C_3F, &GPCOGL_C_4F,
         &GPCOGL_C_1I, &GPCOGL_C_2I, &GPCOGL_C_3I, &GPCOGL_C_4I,
         &GPCOGL_C_1U, &GPCOGL_C_2U, &GPCOGL_C_3U, &GPCOGL_C_4U,
+        &GPCOGL_C_1D, &GPCOGL_C_2D, &GPCOGL_C_3D, &GPCOGL_C_4D,
     ];
     // The dynamic linker may move a tag into the program. The table is then right, and a folded address is not.
     let tags = std::hint::black_box(&TAGS);
-    cell_type(tags.iter().position(|known| known.as_ptr() == tag)? as CellTypeCode).ok()
+    let place = tags.iter().position(|known| known.as_ptr() == tag)?;
+    Some(CellType::of([Scalar::Float, Scalar::Int, Scalar::Uint, Scalar::Double][place / 4], place as u8 % 4 + 1))
 }
 
 /// The arguments of gpcogl_acompute_box, for gpcogl_compute_call.
@@ -101,9 +111,7 @@ impl gpcogl_call_t {
                 })?;
                 let value = arguments::bytes(value, cell.bytes(), "")
                     .map_err(|_| error!(Argument, "the value of {name:?} is NULL"))?;
-                let (given, _) = value.as_chunks();
-                let words = std::array::from_fn(|index| given.get(index).map_or(0, |&word| u32::from_ne_bytes(word)));
-                arguments.push((name.to_bytes(), Value(Given::Constant(cell, words))));
+                arguments.push((name.to_bytes(), Value::constant(cell, value)));
             }
         }
         Ok(())

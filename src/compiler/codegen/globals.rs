@@ -63,8 +63,8 @@ impl Globals {
                 Number::Float,
                 &[0, 1].map(|axis| Reciprocal { input, axis }),
             );
-            let as_integer = if declared.scalar == Scalar::Float { Scalar::Int } else { declared.scalar };
-            let [own, bits] = [declared.scalar, as_integer].map(|scalar| {
+            let scalar = declared.scalar.carrier();
+            let [own, bits] = [scalar, if scalar == Scalar::Float { Scalar::Int } else { scalar }].map(|scalar| {
                 let image = module.image_type(scalar, Dim::Dim2D, None);
                 let sampled = module.add_global(Op::TypeSampledImage, None, vec![Operand::IdRef(image)]);
                 module.add_named_variable(&name, StorageClass::UniformConstant, sampled)
@@ -149,7 +149,7 @@ impl Globals {
         module.raw.debug_string_source.clear();
         // From SPIR-V 1.4 on, the entry point would have to list the uniforms and buffers too.
         module.raw.header.iter_mut().for_each(|header| header.set_version(1, 0));
-        let is_set = |(variable, uniform): &(Id, Uniform)| live.contains(variable) && uniform.number.bytes() == 4;
+        let is_set = |(variable, uniform): &(Id, Uniform)| live.contains(variable) && uniform.can_be_set();
         self.uniforms.into_iter().filter(is_set).map(|(_, uniform)| uniform).collect()
     }
 

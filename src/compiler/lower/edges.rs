@@ -25,7 +25,7 @@ pub(crate) fn spell_out(
     let (Kind::Read { input, edge, may_stray }, &[x, y, level, is_meant]) = (inst.kind, &inst.args[..]) else {
         return None;
     };
-    let scalar = interface.inputs[input].scalar;
+    let scalar = interface.inputs[input].scalar.carrier();
     let (texel, mut conditions) = fetch(code, (input, scalar), [x, y], [edge; 2]);
     if code.module.constant_bits(level) != Some(0) {
         conditions.push(code.compare(Op::IEqual, level, 0));
@@ -40,7 +40,7 @@ pub(crate) fn spell_out(
 
 /// Writes a read of a texture at `reach` from the cell.
 pub(crate) fn near(code: &mut Code<'_>, interface: &Interface, input: usize, cell: [Id; 2], reach: Reach) -> Id {
-    let input = (input, interface.inputs[input].scalar);
+    let input = (input, interface.inputs[input].scalar.carrier());
     let at = [0, 1].map(|axis| code.with_int(Op::IAdd, cell[axis], reach.offset[axis].into()));
     let (texel, conditions) = fetch(code, input, at, reach.edges);
     or_zeros(code, input, texel, conditions)

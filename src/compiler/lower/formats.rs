@@ -7,7 +7,7 @@
 use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 
 use crate::cell::Narrow;
-use crate::compiler::ir::{Code, Emit, Kind};
+use crate::compiler::ir::{Code, Emit, Kind, Parameter};
 use crate::compiler::spirv::{Id, Number};
 
 const INFINITY: i32 = f32::INFINITY.to_bits() as i32;
@@ -55,6 +55,20 @@ pub(super) fn stored(code: &mut Code<'_>, value: Id, narrow: Narrow) -> Id {
             code.clamp(value, least, most)
         }
     }
+}
+
+/// The words of a cell of doubles. A texture of only two gives 1 for the fourth, which must not show in a second double.
+pub(super) fn without_alpha(code: &mut Code<'_>, texel: Id, input: usize) -> Id {
+    let (mut words, lacks_alpha) = (code.split::<4>(texel), code.parameter(Parameter::LacksAlpha(input)));
+    let (lacks_alpha, zero) = (code.compare(Op::INotEqual, lacks_alpha, 0), code.module.uint(0));
+    words[3] = code.select(lacks_alpha, zero, words[3]);
+    code.vector(&words)
+}
+
+pub(super) fn words_of(code: &mut Code<'_>, double: Id) -> [Id; 2] {
+    let pair = code.module.number_type(Number::Uint, 2);
+    let words = code.op(Glsl::UnpackDouble2x32, pair, &[double]);
+    code.split(words)
 }
 
 fn steps(bits: u32) -> f32 {

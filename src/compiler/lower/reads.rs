@@ -3,7 +3,7 @@
 use rspirv::spirv::{Dim, ImageOperands, Op};
 
 use super::{formats, periodic};
-use crate::cell::{Edge, Narrow};
+use crate::cell::{Edge, Narrow, Scalar};
 use crate::compiler::interface::Interface;
 use crate::compiler::ir::{Block, Code, Definitions, Emit, Inst, Kind};
 use crate::compiler::reflect::inputs_at;
@@ -52,13 +52,15 @@ pub(crate) fn lower(block: Block, code: &mut Code<'_>, interface: &Interface, li
                 let is_equal = code.compare(Op::IEqual, index, step as i32);
                 is_meant = code.like(Op::LogicalAnd, &[is_meant, is_equal]);
             }
-            let (edge, ty) = (
-                declared.unit.map_or(Edge::Default, |unit| linkage.edge(unit)),
-                code.module.number_type(declared.scalar, 4),
-            );
-            let narrow = declared.unit.and_then(|unit| linkage.narrow_input(unit));
-            let value =
-                Read { input, ty, edge, narrow, is_rectangle: dim == Dim::DimRect, is_meant }.lower(code, inst)?;
+            let read = Read {
+                input,
+                scalar: declared.scalar,
+                edge: declared.unit.map_or(Edge::Default, |unit| linkage.edge(unit)),
+                narrow: declared.unit.and_then(|unit| linkage.narrow_input(unit)),
+                is_rectangle: dim == Dim::DimRect,
+                is_meant,
+            };
+            let value = read.lower(code, inst)?;
             result = Some(result.map_or(value, |earlier| code.select(is_meant, value, earlier)));
         }
         Ok(result)
@@ -81,8 +83,7 @@ fn image_dim(code: &Code<'_>, inst: &Inst) -> Option<Dim> {
 /// One texture function on one input.
 struct Read {
     input: usize,
-    /// The type of its texels.
-    ty: Id,
+    scalar: Scalar,
     /// The array's own rule.
     edge: Edge,
     narrow: Option<Narrow>,
@@ -172,10 +173,16 @@ impl Read {
     fn read(&self, code: &mut Code<'_>, cell: [Id; 2], usual: Edge, level: Option<Id>) -> Id {
         let (may_stray, level) = (self.edge != Edge::Default, level.unwrap_or_else(|| code.module.int(0)));
         let kind = Kind::Read { input: self.input, edge: if may_stray { self.edge } else { usual }, may_stray };
-        let texel = code.op(kind, self.ty, &[cell[0], cell[1], level, self.is_meant]);
-        let Some(narrow) = self.narrow else { return texel };
-        let components = code.split::<4>(texel).map(|component| formats::read(code, component, narrow));
-        code.vector(&components)
+        let ty = code.module.number_type(self.scalar.carrier(), 4);
+        let texel = code.op(kind, ty, &[cell[0], cell[1], level, self.is_meant]);
+        match self.narrow {
+            Some(narrow) => {
+                let components = code.split::<4>(texel).map(|component| formats::read(code, component, narrow));
+                code.vector(&components)
+            }
+            None if self.scalar == Scalar::Double => formats::without_alpha(code, texel, self.input),
+            None => texel,
+        }
     }
 }
 

@@ -14,10 +14,8 @@ use crate::error::Result;
 pub(super) fn append(block: Block, code: &mut Code<'_>, lowering: &Lowering<'_>) -> Result<()> {
     code.block.extend(block);
     let mut skip = lowering.body.discarded.map(|slot| code.get(slot));
-    let mut texels: Vec<_> = (0..)
-        .zip(bound(lowering))
-        .map(|(place, (index, output))| (output.cell, texel(code, lowering, index, place)))
-        .collect();
+    let mut texels: Vec<_> =
+        (0..).zip(bound(lowering)).map(|(place, (index, _))| texel(code, lowering, index, place)).collect();
     if let Some(faults) = &lowering.faults {
         let cell = [0, 1].map(|axis| code.scalar(Kind::Cell(axis), Number::Int, &[]));
         if lowering.reporting.is_checked {
@@ -81,20 +79,22 @@ fn digest(code: &mut Code<'_>, texels: &[(CellType, Id)], is_discarded: Option<I
 }
 
 /// An output's value with four components. If its array stores a fourth only as padding, that must read as 1.
-fn texel(code: &mut Code<'_>, lowering: &Lowering<'_>, index: usize, place: u32) -> Id {
+fn texel(code: &mut Code<'_>, lowering: &Lowering<'_>, index: usize, place: u32) -> (CellType, Id) {
     let output = &lowering.interface.outputs[index];
-    let (mut components, mut given) =
-        (code.missing_components(output.cell.scalar()), output.components(code, lowering.body));
-    if let Some(narrow) = lowering.linkage.narrow_output(index) {
-        given.iter_mut().for_each(|component| *component = formats::stored(code, *component, narrow));
-    }
+    let (scalar, given) = (output.cell.scalar(), output.components(code, lowering.body).into_iter());
+    let stored: Vec<Id> = match lowering.linkage.narrow_output(index) {
+        Some(narrow) => given.map(|component| formats::stored(code, component, narrow)).collect(),
+        None if scalar == Scalar::Double => given.take(2).flat_map(|double| formats::words_of(code, double)).collect(),
+        None => given.collect(),
+    };
+    let mut components = code.missing_components(scalar.carrier());
     let one = components[3];
-    components[..given.len()].copy_from_slice(&given);
-    if given.len() == 4 {
+    components[..stored.len()].copy_from_slice(&stored);
+    if stored.len() == 4 && scalar != Scalar::Double {
         let padded = code.parameter(Parameter::PaddedOutputs);
         let bit = code.with_int(Op::BitwiseAnd, padded, 1 << place);
         let is_padded = code.compare(Op::INotEqual, bit, 0);
         components[3] = code.select(is_padded, one, components[3]);
     }
-    code.vector(&components)
+    (CellType::of(scalar.carrier(), stored.len() as u8), code.vector(&components))
 }

@@ -4,7 +4,7 @@ use rspirv::spirv::{Decoration, Dim};
 
 use super::interface::{Binding, Constant, Input, Interface, Output, Uniform, glsl_name};
 use super::resources::{self, Resource, ResourceKind};
-use crate::cell::CellType;
+use crate::cell::{CellType, Scalar};
 use crate::compiler::limits::{BINDINGS, INPUTS_AND_OUTPUTS, PARAMETER_WORDS};
 use crate::compiler::spirv::{Id, Module, Number, Type};
 use crate::error::{Result, ensure, error};
@@ -124,7 +124,7 @@ impl Reflector<'_> {
     }
 
     fn uniform(&mut self, variable: Id, ty: Id, name: String) -> Result<()> {
-        let (start, count) = (self.words.len(), self.module.scalar_count(ty) as usize);
+        let (start, count) = (self.words.len(), self.module.word_count(ty) as usize);
         ensure!(
             start + count <= PARAMETER_WORDS,
             Limit,
@@ -141,8 +141,9 @@ impl Reflector<'_> {
     fn push_words(&mut self, constant: Id) {
         match self.module.constant_parts(constant) {
             Some(parts) => parts.into_iter().for_each(|part| self.push_words(part)),
+            None if let Some(words) = self.module.double_words(constant) => self.words.extend(words),
             None => {
-                let count = self.module.scalar_count(self.module.type_of(constant)) as usize;
+                let count = self.module.word_count(self.module.type_of(constant)) as usize;
                 self.words.extend(std::iter::repeat_n(self.module.constant_bits(constant).unwrap_or(0), count));
             }
         }
@@ -168,10 +169,13 @@ impl Reflector<'_> {
                 uniform,
             });
         }
-        let parts = match description {
+        let words = module.sampler_of_doubles(ty);
+        let parts = match words.map_or(description, |sampler| module.describe(sampler)) {
             Type::Struct(members) => members.len() as u32,
             Type::SampledImage(image) => {
-                let scalar = plain_image(module, image).and_then(Number::scalar);
+                let scalar = plain_image(module, image).and_then(Number::scalar).filter(|&it| it == it.carrier());
+                let scalar = scalar.map(|own| words.map_or(own, |_| Scalar::Double));
+                let path = path.into_iter().chain(words.map(|_| 0)).collect();
                 return self.interface.inputs.extend(scalar.map(|scalar| Input {
                     name,
                     scalar,
@@ -193,7 +197,7 @@ impl Reflector<'_> {
             };
             let ty = module.part_type(ty, index);
             self.part(Part { variable, ty, name, glsl_name, path: [&path[..], &[index]].concat() }, offset);
-            offset += module.scalar_count(ty);
+            offset += module.word_count(ty);
         }
     }
 }

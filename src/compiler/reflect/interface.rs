@@ -121,7 +121,17 @@ pub(crate) struct Uniform {
 
 impl Uniform {
     pub(crate) fn words(&self) -> std::ops::Range<usize> {
-        self.offset as usize..(self.offset + self.rows * self.columns * self.count) as usize
+        self.offset as usize..(self.offset + self.column_words() * self.columns * self.count) as usize
+    }
+
+    /// The words of a scalar, a vector or a matrix's column.
+    pub(crate) fn column_words(&self) -> u32 {
+        self.rows * self.number.words()
+    }
+
+    /// Any other keeps its initialiser.
+    pub(crate) fn can_be_set(&self) -> bool {
+        self.number.bytes() == 4 * self.number.words()
     }
 }
 

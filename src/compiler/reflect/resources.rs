@@ -119,6 +119,7 @@ fn kind(module: &Module, variable: Id, class: StorageClass, ty: Id) -> Option<Re
             Type::Image { storage: true, .. } => StorageImage,
             Type::Image { .. } => SeparateImage,
             Type::SampledImage(_) => SampledImage,
+            _ if module.sampler_of_doubles(ty).is_some() => SampledImage,
             Type::Sampler => SeparateSampler,
             Type::AccelerationStructure => AccelerationStructure,
             _ => PlainUniform,

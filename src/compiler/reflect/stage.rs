@@ -30,7 +30,7 @@ pub(crate) fn privatize(module: &mut Module, resources: &[(Id, Resource)]) -> Re
         prologue.push(store(private, value));
         epilogue.extend((resource.kind == StageOutput).then_some((private, *variable)));
     }
-    redirect(module, &replacements);
+    redirect(module, &replacements, StorageClass::Private);
 
     let entry = module.entry_function();
     let mut blocks = std::mem::take(&mut module.raw.functions[entry].blocks);
@@ -94,18 +94,18 @@ fn repeated(module: &mut Module, ty: Id, bits: u32) -> Id {
 }
 
 /// Makes the code use each replacement for its variable, and retypes the pointers that are derived from it.
-fn redirect(module: &mut Module, replacements: &FxHashMap<Id, Id>) {
+pub(crate) fn redirect(module: &mut Module, replacements: &FxHashMap<Id, Id>, class: StorageClass) {
     let mut functions = std::mem::take(&mut module.raw.functions);
-    let mut private: FxHashSet<Id> = replacements.values().copied().collect();
+    let mut moved: FxHashSet<Id> = replacements.values().copied().collect();
     for inst in functions.iter_mut().flat_map(|function| function.all_inst_iter_mut()) {
         for id in inst.operands.iter_mut().filter_map(Operand::id_ref_any_mut) {
             *id = replacements.get(id).copied().unwrap_or(*id);
         }
         let derives = matches!(inst.class.opcode, Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject);
-        if let Some(pointer) = inst.result_id.filter(|_| derives && private.contains(&id_of(&inst.operands[0]))) {
+        if let Some(pointer) = inst.result_id.filter(|_| derives && moved.contains(&id_of(&inst.operands[0]))) {
             let (_, pointee) = module.pointee(pointer);
-            inst.result_type = Some(module.pointer_type(StorageClass::Private, pointee));
-            private.insert(pointer);
+            inst.result_type = Some(module.pointer_type(class, pointee));
+            moved.insert(pointer);
         }
     }
     module.raw.functions = functions;

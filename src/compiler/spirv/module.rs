@@ -236,6 +236,12 @@ impl Module {
         }
     }
 
+    /// The words of a `double` constant, as the host has them.
+    pub(crate) fn double_words(&self, id: Id) -> Option<[u32; 2]> {
+        let constant = self.global(id).filter(|_| self.describe(self.type_of(id)) == Type::Scalar(Number::DOUBLE))?;
+        if let [Operand::LiteralBit64(bits)] = constant.operands[..] { Some(bytemuck::cast(bits)) } else { None }
+    }
+
     /// The parts of a composite constant.
     pub(crate) fn constant_parts(&self, id: Id) -> Option<Vec<Id>> {
         let constant = self.global(id).filter(|global| global.class.opcode == Op::ConstantComposite)?;

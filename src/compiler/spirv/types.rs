@@ -31,6 +31,7 @@ impl Number {
             Self::Float => Some(Scalar::Float),
             Self::Int => Some(Scalar::Int),
             Self::Uint => Some(Scalar::Uint),
+            Self::DOUBLE => Some(Scalar::Double),
             _ => None,
         }
     }
@@ -41,6 +42,11 @@ impl Number {
 
     pub(crate) fn bytes(self) -> u32 {
         if let Self::Wide { bits, .. } = self { bits / 8 } else { 4 }
+    }
+
+    /// The words that one takes among a call's parameters.
+    pub(crate) fn words(self) -> u32 {
+        if self == Self::DOUBLE { 2 } else { 1 }
     }
 
     /// The GLSL name of a scalar, vector or matrix of this type.
@@ -73,7 +79,7 @@ impl Number {
 
 impl From<Scalar> for Number {
     fn from(scalar: Scalar) -> Self {
-        [Self::Float, Self::Int, Self::Uint][scalar as usize]
+        [Self::Float, Self::Int, Self::Uint, Self::DOUBLE][scalar as usize]
     }
 }
 
@@ -177,20 +183,40 @@ impl Module {
 
     /// The number of scalars and samplers in a value of this type. It saturates, and an empty struct counts as one.
     pub(crate) fn scalar_count(&self, ty: Id) -> u32 {
+        self.count(ty, |_| 1)
+    }
+
+    /// The same in parameter words.
+    pub(crate) fn word_count(&self, ty: Id) -> u32 {
+        self.count(ty, Number::words)
+    }
+
+    fn count(&self, ty: Id, each: fn(Number) -> u32) -> u32 {
         match self.describe(ty) {
+            Type::Scalar(number) => each(number),
             Type::Struct(members) => {
-                members.iter().fold(0u32, |sum, &m| sum.saturating_add(self.scalar_count(m))).max(1)
+                members.iter().fold(0u32, |sum, &m| sum.saturating_add(self.count(m, each))).max(1)
             }
-            _ => self.length(ty).map_or(1, |n| n.saturating_mul(self.scalar_count(self.part_type(ty, 0)))),
+            _ => self.length(ty).map_or(1, |n| n.saturating_mul(self.count(self.part_type(ty, 0), each))),
         }
     }
 
-    /// The number of scalars and samplers that come before part `index`.
+    /// The number of parameter words that come before part `index`.
     pub(crate) fn part_offset(&self, ty: Id, index: u32) -> u32 {
         match self.describe(ty) {
-            Type::Struct(members) => members[..index as usize].iter().map(|&m| self.scalar_count(m)).sum(),
-            _ => index.wrapping_mul(self.scalar_count(self.part_type(ty, 0))),
+            Type::Struct(members) => members[..index as usize].iter().map(|&m| self.word_count(m)).sum(),
+            _ => index.wrapping_mul(self.word_count(self.part_type(ty, 0))),
         }
+    }
+
+    /// The sampler of words that a `dsampler2D` or `dsampler2DRect` holds. The front end makes each a struct of one.
+    pub(crate) fn sampler_of_doubles(&self, ty: Id) -> Option<Id> {
+        let Type::Struct(members) = self.describe(ty) else { return None };
+        let &[only] = &members[..] else { return None };
+        let Type::SampledImage(image) = self.describe(only) else { return None };
+        let Type::Image { sampled_type, .. } = self.describe(image) else { return None };
+        let is_named = matches!(self.name(ty, None), Some("dsampler2D" | "dsampler2DRect"));
+        (is_named && self.describe(sampled_type) == Type::Scalar(Number::Uint)).then_some(only)
     }
 
     /// The innermost element type of an array, and how many of them it has (0 if open-ended).

@@ -18,7 +18,25 @@ pub struct Value(pub(crate) Given);
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Given {
     Array(ArrayId),
-    Constant(CellType, [u32; 4]),
+    Constant(CellType, Words),
+}
+
+/// Room for four doubles.
+pub(crate) type Words = [u32; 8];
+
+impl Value {
+    /// A `double` or a `dvec`. There is no `From<f64>`, which would make a double of every float literal.
+    pub fn doubles<const N: usize>(components: [f64; N]) -> Self {
+        const { assert!(1 <= N && N <= 4, "a constant has 1 to 4 components") };
+        Self::constant(CellType::of(Scalar::Double, N as u8), bytemuck::cast_slice(&components))
+    }
+
+    #[inline]
+    pub(crate) fn constant(cell: CellType, bytes: &[u8]) -> Self {
+        let (given, _) = bytes.as_chunks();
+        let words = std::array::from_fn(|index| given.get(index).map_or(0, |&word| u32::from_ne_bytes(word)));
+        Self(Given::Constant(cell, words))
+    }
 }
 
 impl From<ArrayId> for Value {
@@ -32,8 +50,7 @@ macro_rules! constants_from {
         impl<const N: usize> From<[$type; N]> for Value {
             fn from(components: [$type; N]) -> Self {
                 const { assert!(1 <= N && N <= 4, "a constant has 1 to 4 components") };
-                let words = std::array::from_fn(|index| components.get(index).map_or(0, |&component| bytemuck::cast(component)));
-                Self(Given::Constant(CellType::of(Scalar::$scalar, N as u8), words))
+                Self::constant(CellType::of(Scalar::$scalar, N as u8), bytemuck::cast_slice(&components))
             }
         }
 
@@ -129,8 +146,8 @@ impl Names {
         };
         let Constant { uniform, is_array, .. } = &interface.constants[index];
         let (count, stride) = match depth + u32::from(!is_array) {
-            0 => (uniform.count, uniform.rows * uniform.columns),
-            1 if uniform.columns > 1 => (uniform.columns, uniform.rows),
+            0 => (uniform.count, uniform.column_words() * uniform.columns),
+            1 if uniform.columns > 1 => (uniform.columns, uniform.column_words()),
             _ => return None,
         };
         (subscript < count).then(|| Named::Constant { index, offset: offset + subscript * stride, depth: depth + 1 })
@@ -176,8 +193,8 @@ pub(crate) fn constant_words(
     depth: u32,
     name: &[u8],
     cell: CellType,
-    words: [u32; 4],
-) -> Result<[u32; 4]> {
+    words: Words,
+) -> Result<Words> {
     let uniform = &constant.uniform;
     let is_whole_matrix = uniform.columns > 1 && depth <= u32::from(constant.is_array);
     let fits = cell.components() == uniform.rows as usize
@@ -190,8 +207,29 @@ pub(crate) fn constant_words(
         declaration(constant),
         if is_whole_matrix { ". Set each column by its subscript" } else { "" }
     );
-    let is_true = |word: u32| if cell.scalar() == Scalar::Float { f32::from_bits(word) != 0.0 } else { word != 0 };
-    Ok(if uniform.number == Number::Bool { words.map(|word| is_true(word).into()) } else { words })
+    let is_true = |index: usize| match cell.scalar() {
+        Scalar::Float => f32::from_bits(words[index]) != 0.0,
+        Scalar::Double => bytemuck::cast::<_, [f64; 4]>(words)[index % 4] != 0.0,
+        _ => words[index] != 0,
+    };
+    Ok(if uniform.number == Number::Bool { std::array::from_fn(|index| is_true(index).into()) } else { words })
+}
+
+/// The words that `bytes` put into all of a constant, or into the part of it that `depth` subscripts name.
+pub(crate) fn whole_words(constant: &Constant, depth: u32, name: &str, bytes: &[u8]) -> Result<Vec<u32>> {
+    let (uniform, declared) = (&constant.uniform, declaration(constant));
+    ensure!(uniform.can_be_set(), Binding, "{declared} cannot be set: its components must have 32 bits, or be doubles");
+    let columns =
+        [uniform.count * uniform.columns, uniform.columns, 1][(depth + u32::from(!constant.is_array)) as usize];
+    let (needed, given) = (4 * (columns * uniform.column_words()) as usize, bytes.len());
+    ensure!(
+        given == needed,
+        Binding,
+        "{} takes {needed} bytes, not {given}: the shader declares {declared}",
+        quoted(name)
+    );
+    let words = bytes.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word));
+    Ok(words.map(|word| if uniform.number == Number::Bool { word.min(1) } else { word }).collect())
 }
 
 /// The error for an array where a constant belongs, or the other way round.

@@ -1,10 +1,10 @@
 //! Checks a compute call, and queues how its launch differs from the program's last one. It allocates nothing.
 
 use std::hash::Hasher;
-use std::mem::replace;
 
 use rustc_hash::FxHasher;
 
+use super::assignments::Assignments;
 use super::rehearsal::Rehearsal;
 use crate::compiler::interface::{Input, Interface, Output};
 use crate::context::ledger::Ledger;
@@ -27,10 +27,7 @@ pub(in crate::context) struct ComputeCall {
     rect: Rect,
     /// That of the outputs.
     extent: Extent,
-    /// Each constant's first word, its length and its value.
-    constants: Vec<(u32, u8, [u32; 4])>,
-    /// The program's open requirements that these meet, in order.
-    pub(super) met: Vec<usize>,
+    pub(super) constants: Assignments,
     /// Each has a place for all that the shader declares.
     inputs: Vec<Option<ArrayId>>,
     outputs: Vec<Option<ArrayId>>,
@@ -38,8 +35,8 @@ pub(in crate::context) struct ComputeCall {
 
 impl ComputeCall {
     pub(in crate::context) fn new() -> Self {
-        let (constants, met, inputs, outputs) = Default::default();
-        Self { program: ProgramId(0), rect: Rect::CELL, extent: Extent::CELL, constants, met, inputs, outputs }
+        let (constants, inputs, outputs) = Default::default();
+        Self { program: ProgramId(0), rect: Rect::CELL, extent: Extent::CELL, constants, inputs, outputs }
     }
 
     /// Becomes this call, and checks what no later call can change.
@@ -61,9 +58,8 @@ impl ComputeCall {
         };
         self.rect = rect.within(self.extent)?;
 
-        let Self { constants, met, inputs, outputs, .. } = self;
+        let Self { constants, inputs, outputs, .. } = self;
         constants.clear();
-        met.clear();
         inputs.clear();
         inputs.resize(interface.inputs.len(), None);
         outputs.clear();
@@ -95,13 +91,11 @@ impl ComputeCall {
                 (&Named::Constant { index, offset, depth }, &Given::Constant(cell, words)) => {
                     let constant = &interface.constants[index];
                     let words = constant_words(constant, depth, name, cell, words)?;
-                    met.extend(constant.requirement.filter(|first| program.unset.contains(first)));
-                    constants.push((offset, cell.components() as u8, words));
+                    constants.add(program, constant, offset, &words[..constant.uniform.column_words() as usize]);
                 }
                 (&named, _) => return Err(wrong_kind(&text(), named, interface)),
             }
         }
-        met.sort_unstable();
 
         if let Some((_, Input { name, .. })) = interface.used_inputs().find(|&(index, _)| inputs[index].is_none()) {
             bail!(Binding, "the shader reads the input '{name}', but the call does not give it");
@@ -154,7 +148,9 @@ impl ComputeCall {
             });
         }
         if program.requires_constants && !program.unset.is_empty() {
-            let is_met = |first| self.met.binary_search(&first).is_ok() || earlier.met.contains(&(self.program, first));
+            let is_met = |first| {
+                self.constants.met.binary_search(&first).is_ok() || earlier.met.contains(&(self.program, first))
+            };
             let mut unset = program.unset.iter().copied().filter(|&first| !is_met(first)).peekable();
             if unset.peek().is_some() {
                 return Err(never_set(unset, interface));
@@ -167,17 +163,7 @@ impl ComputeCall {
     pub(in crate::context) fn push(&self, ledger: &mut Ledger, queue: &mut Queue, ports: &[Port]) {
         let Self { program, rect, extent, .. } = *self;
         let record = ledger.program_mut(program).expect("the id was checked");
-        if !record.unset.is_empty() {
-            self.met.iter().for_each(|first| _ = record.unset.remove(first));
-        }
-        for &(offset, length, words) in &self.constants {
-            let known = record.parameters[offset as usize..][..length.into()].iter_mut();
-            if known.zip(words).fold(false, |differs, (known, word)| differs | (replace(known, word) != word)) {
-                let steers = record.kernel.traits.loop_constants.iter().any(|words| words.contains(&(offset as usize)));
-                record.varies_its_loops |= steers && !record.ports.is_empty();
-                queue.push(Command::Amend(program, Change::Constant { offset, length, words }));
-            }
-        }
+        self.constants.push(program, record, queue);
         for (place, &port) in ports.iter().enumerate() {
             match record.ports.get_mut(place) {
                 Some(known) if *known == port => continue,

@@ -1,11 +1,13 @@
 //! The calls that touch no host memory and give nothing back, as values. One is taken at once, or kept in a recording.
 
+mod assignments;
 mod compute_call;
 mod recordings;
 mod rehearsal;
 
 use std::sync::Arc;
 
+pub(super) use self::assignments::Assignments;
 pub(super) use self::compute_call::ComputeCall;
 pub(super) use self::recordings::Recordings;
 pub(super) use self::rehearsal::Rehearsal;
@@ -13,7 +15,7 @@ use super::ledger::{Ledger, unknown_program};
 use crate::cell::Edge;
 use crate::compiler::Kernel;
 use crate::error::Result;
-use crate::id::{ArrayId, BufferId, CounterId};
+use crate::id::{ArrayId, BufferId, CounterId, ProgramId};
 use crate::runtime::plan::Port;
 use crate::runtime::{Command, Executor, Queue, Work};
 
@@ -24,6 +26,7 @@ pub(super) type Errand = fn(&mut Executor) -> Result<()>;
 pub(super) enum Step {
     /// The kernel tells the program from a later one with its id.
     Compute(ComputeCall, Arc<Kernel>),
+    SetConstant(ProgramId, Arc<Kernel>, Assignments),
     /// One of the library's own jobs, with the arrays that it needs and the bytes that it works on.
     Job {
         command: Command,
@@ -46,10 +49,10 @@ impl Step {
     #[inline]
     fn check(&self, ledger: &Ledger, earlier: &Rehearsal, ports: &mut Vec<Port>) -> Result<()> {
         match *self {
-            Self::Compute(ref call, ref kernel) => match Arc::ptr_eq(&ledger.program(call.program)?.kernel, kernel) {
-                true => call.connect(ledger, earlier, ports),
-                false => Err(unknown_program()),
-            },
+            Self::Compute(ref call, ref kernel) => {
+                check_program(ledger, call.program, kernel).and_then(|()| call.connect(ledger, earlier, ports))
+            }
+            Self::SetConstant(program, ref kernel, _) => check_program(ledger, program, kernel),
             Self::Job { arrays, .. } => arrays.into_iter().try_for_each(|array| ledger.array(array).map(drop)),
             Self::SetEdge(array, _) => ledger.array(array).map(drop),
             Self::Bind(buffer, _) => ledger.buffers.size(buffer).map(drop),
@@ -63,10 +66,11 @@ impl Step {
     fn rehearse(&self, ledger: &Ledger, rehearsal: &mut Rehearsal, ports: &mut Vec<Port>) -> Result<()> {
         self.check(ledger, rehearsal, ports)?;
         match *self {
-            Self::Compute(ref call, _) => {
-                let unset = &ledger.program(call.program)?.unset;
-                let met = call.met.iter().filter(|first| unset.contains(first));
-                rehearsal.met.extend(met.map(|&first| (call.program, first)));
+            Self::Compute(ComputeCall { program, ref constants, .. }, _)
+            | Self::SetConstant(program, _, ref constants) => {
+                let unset = &ledger.program(program)?.unset;
+                let met = constants.met.iter().filter(|first| unset.contains(first));
+                rehearsal.met.extend(met.map(|&first| (program, first)));
             }
             Self::Bind(buffer, binding) => _ = rehearsal.bound.insert(binding, buffer),
             _ => {}
@@ -79,6 +83,7 @@ impl Step {
         self.check(ledger, &Rehearsal::default(), ports)?;
         match *self {
             Self::Compute(ref call, _) => call.push(ledger, queue, ports),
+            Self::SetConstant(program, _, ref constant) => constant.push(program, ledger.program_mut(program)?, queue),
             Self::Job { ref command, work, bytes, .. } => {
                 queue.expect(work, bytes);
                 queue.push(command.clone());
@@ -92,4 +97,9 @@ impl Step {
         }
         Ok(None)
     }
+}
+
+#[inline]
+fn check_program(ledger: &Ledger, program: ProgramId, kernel: &Arc<Kernel>) -> Result<()> {
+    if Arc::ptr_eq(&ledger.program(program)?.kernel, kernel) { Ok(()) } else { Err(unknown_program()) }
 }

@@ -19,7 +19,14 @@ pub(in crate::gl) struct MoreFunctions {
     pub(in crate::gl) get_attribute_offset: Option<unsafe extern "system" fn(u32, u32, *mut *mut c_void)>,
     /// glow's takes only 32-bit sizes.
     pub(in crate::gl) bind_buffer_range: Option<unsafe extern "system" fn(u32, u32, u32, isize, isize)>,
+    /// By rows, from 1.
+    pub(in crate::gl) uniform_doubles: [Option<UniformDoubles>; 4],
+    /// By columns and then rows, from 2.
+    pub(in crate::gl) uniform_double_matrices: [[Option<UniformDoubleMatrices>; 3]; 3],
 }
+
+type UniformDoubles = unsafe extern "system" fn(i32, i32, *const f64);
+type UniformDoubleMatrices = unsafe extern "system" fn(i32, i32, u8, *const f64);
 
 impl MoreFunctions {
     /// # Safety
@@ -41,6 +48,14 @@ impl MoreFunctions {
                 is_vertex_array: transmute_copy(&find(c"glIsVertexArray")),
                 get_attribute_offset: transmute_copy(&find(c"glGetVertexAttribPointerv")),
                 bind_buffer_range: transmute_copy(&find(c"glBindBufferRange")),
+                uniform_doubles: [c"glUniform1dv", c"glUniform2dv", c"glUniform3dv", c"glUniform4dv"]
+                    .map(|name| transmute_copy(&find(name))),
+                uniform_double_matrices: [
+                    [c"glUniformMatrix2dv", c"glUniformMatrix2x3dv", c"glUniformMatrix2x4dv"],
+                    [c"glUniformMatrix3x2dv", c"glUniformMatrix3dv", c"glUniformMatrix3x4dv"],
+                    [c"glUniformMatrix4x2dv", c"glUniformMatrix4x3dv", c"glUniformMatrix4dv"],
+                ]
+                .map(|names| names.map(|name| transmute_copy(&find(name)))),
             }
         }
     }

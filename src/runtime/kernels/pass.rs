@@ -100,7 +100,11 @@ impl Pass<'_> {
         // The view of a texture that is integers already is that texture, with its padding still apart.
         let [input, output_cell] =
             [inputs.first().unwrap_or_else(|| &outputs[0]).cell, outputs.first().map_or(WINDOW, |output| output.cell)]
-                .map(|cell| if builtin == Builtin::Duplex { cell.as_bits() } else { cell });
+                .map(|cell| match builtin {
+                    Builtin::Duplex => cell.as_bits(),
+                    _ if builtin.takes_texels() || builtin == Builtin::Clear => cell.carrier(),
+                    _ => cell,
+                });
         let key = Source { builtin, scalar, input, output: output_cell };
         let executable = kernels.executable(key)?;
         let identity = builtin.operation().map_or(0, |operation| operation.identity(key.identity_scalar(&kernels.gl)));

@@ -22,11 +22,15 @@ impl Source {
         self.scalar == Scalar::Float && matches!(self.builtin.operation(), Some(Operation::Min | Operation::Max))
     }
 
+    fn has_doubles(self) -> bool {
+        [self.input, self.output].iter().any(|cell| cell.scalar() == Scalar::Double)
+    }
+
     fn is_ranked(self, gl: &Gl) -> bool {
         self.is_float_extreme() && gl.caps.has_bit_casts()
     }
 
-    /// The type of the uniform `identity`.
+    /// The type whose identity is in the uniform `identity`.
     pub(super) fn identity_scalar(self, gl: &Gl) -> Scalar {
         if self.is_ranked(gl) { Scalar::Int } else { self.scalar }
     }
@@ -50,6 +54,7 @@ impl Source {
         let version = gl.caps.glsl;
         let mut glsl = format!("#version {version}\n");
         glsl.extend((version < 330).then_some("#extension GL_ARB_shader_bit_encoding : enable\n"));
+        glsl.extend((version < 400 && self.has_doubles()).then_some("#extension GL_ARB_gpu_shader_fp64 : require\n"));
         glsl.extend(variant.group().map(|[x, y]| format!("layout(local_size_x = {x}, local_size_y = {y}) in;\n")));
         glsl.extend(defines.iter().map(|define| format!("#define {define}\n")));
         glsl.push_str(include_str!("glsl/common.glsl"));
@@ -57,7 +62,7 @@ impl Source {
         glsl.extend(self.builtin.operation().map(|_| include_str!("glsl/operation.glsl")));
         glsl.push_str(body);
 
-        let identity = self.identity_scalar(gl).into();
+        let identity = self.identity_scalar(gl).carrier().into();
         let uniforms = [("box", Number::Int), ("extra", Number::Int), ("identity", identity), ("starts", Number::Int)];
         let uniforms = uniforms.into_iter().zip((0..).step_by(4)).map(|((name, number), offset)| Uniform {
             name: name.into(),
@@ -78,9 +83,10 @@ impl Source {
             format!("T {}", input.widened()),
             format!("OUTPUT {}", output.widened()),
             format!("T4 {}vec4", output.scalar().prefix()),
-            format!("IDENTITY4 {}vec4", self.identity_scalar(gl).prefix()),
-            format!("SAMPLER {}sampler2D", input.scalar().prefix()),
-            format!("IMAGE {}image2D", output.scalar().prefix()),
+            format!("IDENTITY4 {}vec4", self.identity_scalar(gl).carrier().prefix()),
+            format!("SAMPLER {}sampler2D", input.scalar().carrier().prefix()),
+            format!("IMAGE {}image2D", output.scalar().carrier().prefix()),
+            format!("TEXEL {}vec4", output.scalar().carrier().prefix()),
             format!("COMPONENTS {}", &"rgba"[..input.components()]),
             format!("WIDEN(value) T4(value{})", [", 0, 0, 1", ", 0, 1", ", 1", ""][output.components() - 1]),
             format!("BITS {}", of_floats(input, "floatBitsToInt")),
@@ -95,6 +101,7 @@ impl Source {
                 let ([high, low], steps) = (Narrow::step(bits), (1 << bits) - 1);
                 format!("from_unorm(texel, {steps}.0, {:e}, {:e})", f64::from(high), f64::from(low))
             }
+            None if self.input.scalar() == Scalar::Double => format!("from_words(texel, {})", self.input.components()),
             _ => "texel".into(),
         };
         let is_sum = self.builtin.operation() == Some(Operation::Sum);
@@ -105,14 +112,16 @@ impl Source {
                 format!("((value - T4({least})) & T4({})) + T4({least})", most - least)
             }
             Some(Narrow::Between(least, most)) => format!("clamp(value, T4({least}), T4({most}))"),
+            None if self.output.scalar() == Scalar::Double => "to_words(value)".into(),
             None => "value".into(),
         };
         // A scan's second input has its totals, which are never narrow.
-        let second = if self.builtin.operation().is_some() { "texel" } else { &read };
+        let second = if self.builtin.operation().is_some() && !self.has_doubles() { "texel" } else { &read };
         vec![
             format!("input0_READ(texel) {read}"),
             format!("input1_READ(texel) {second}"),
             format!("STORED(value) {stored}"),
+            format!("HAS_DOUBLES {}", u8::from(self.has_doubles())),
             format!("STORES_HALVES {}", u8::from(self.output.narrow() == Some(Narrow::Half))),
         ]
     }
@@ -121,8 +130,8 @@ impl Source {
     fn conversion(self) -> String {
         use Scalar::*;
         let converted = match (self.input.scalar(), self.output.scalar()) {
-            (Float, Int) => "to_int(value)",
-            (Float, Uint) => "to_uint(value)",
+            (Float | Double, Int) => "to_int(value)",
+            (Float | Double, Uint) => "to_uint(value)",
             (Int, Uint) => "T4(max(value, 0))",
             (Uint, Int) => "T4(min(value, 0x7fffffffu))",
             _ => "T4(value)",
@@ -149,7 +158,7 @@ impl Source {
                 vec![format!("UP_PER_TURN {}", 16 / output.bytes()), format!("DOWN_PER_TURN {}", 16 / input.bytes())]
             }
             Show => vec![
-                format!("WHITE {}", if scalar == Scalar::Float { "1.0" } else { "255.0" }),
+                format!("WHITE {}", if matches!(scalar, Scalar::Float | Scalar::Double) { "1.0" } else { "255.0" }),
                 format!("IS_GREY {}", count == 1),
             ],
         };
@@ -163,7 +172,7 @@ impl Source {
                 flag("SPREADS_NAN", self.is_float_extreme()),
                 format!("RANKS {}", CellType::of(Scalar::Int, count as u8)),
                 format!("WORDS {}", CellType::of(Scalar::Uint, count as u8)),
-                format!("DOUBLES {}", ["double", "dvec2", "dvec3", "dvec4"][count - 1]),
+                format!("DOUBLES {}", CellType::of(Scalar::Double, count as u8)),
                 format!("PADDING {}", ", 0".repeat(4 - count)),
             ]);
         }

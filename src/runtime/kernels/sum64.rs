@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::builtin::Builtin;
 use super::copy::copy;
 use super::pass::Kernels;
-use super::reduce::reduce_with;
-use crate::cell::{CellType, Scalar};
+use super::reduce::{Terms, reduce_to_host, reduce_with};
+use crate::cell::{CellType, Operation, Scalar};
 use crate::error::Result;
 use crate::extent::{Extent, Point};
 use crate::gl::texture::Texture;
@@ -23,6 +23,9 @@ pub(crate) fn sum64(
     rect: Rect,
     totals: &mut [u8],
 ) -> Result<()> {
+    if source.cell.scalar() == Scalar::Double {
+        return reduce_to_host(kernels, transfers, Operation::Sum, Terms::Cells(source), rect, totals);
+    }
     if !kernels.hardware.uses_compute {
         return on_host(kernels, transfers, &source, rect, totals);
     }
@@ -49,7 +52,7 @@ fn on_host(
             match scalar {
                 Scalar::Float => floats[component] += terms.map(|&word| f64::from(f32::from_bits(word))).sum::<f64>(),
                 Scalar::Int => integers[component] += terms.map(|&word| i64::from(word as i32)).sum::<i64>(),
-                Scalar::Uint => integers[component] += terms.map(|&word| i64::from(word)).sum::<i64>(),
+                _ => integers[component] += terms.map(|&word| i64::from(word)).sum::<i64>(),
             }
         }
     }

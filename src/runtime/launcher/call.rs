@@ -84,7 +84,7 @@ impl Call {
         self.parameters[FRAME..][..4].copy_from_slice(&[self.shift.x, self.shift.y, 0, lacking_alpha]);
         self.parameters[HEIGHT] = self.height;
         for ((index, _), texture) in interface.used_inputs().zip(&self.inputs) {
-            let (Extent { width, height }, lacks_alpha) = (texture.size, texture.cell.components() < 4);
+            let (Extent { width, height }, lacks_alpha) = (texture.size, texture.cell.carrier().components() < 4);
             let [across, down] = [width, height].map(|side| (1.0 / side as f32).to_bits());
             self.parameters[Interface::input_words(index)..][..INPUT_WORDS].copy_from_slice(&[
                 width,

@@ -24,7 +24,7 @@ impl Region<'_> {
 
     /// The size in pinned memory of this many of the caller's bytes.
     pub(super) fn staged_bytes(self, host_bytes: usize) -> usize {
-        host_bytes * self.cell().stored().components() / self.cell().components()
+        host_bytes * self.cell().texel_bytes() / self.cell().bytes()
     }
 
     /// A band is a whole number of these, in the caller's bytes.

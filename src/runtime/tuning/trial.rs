@@ -160,20 +160,19 @@ fn random_like(
     let filled = Rect::sized(size).at(origin).moved_into(real.size);
     let texture = track.pool.take(real.cell, if keeps_size { real.size } else { filled.size() })?;
     kernels::clear(&track.kernels, &texture)?;
-    let cell = real.cell;
-    // Small integers reach both sides of comparisons, which wide ones seldom do.
-    let row_words = size.width as usize * cell.components();
-    let word = |index: usize| match cell.scalar() {
-        Scalar::Float => random_float(index % row_words * FLOAT_SCALES.len() / row_words, random).to_bits(),
-        _ => random.u32(..) >> [31, 31, 28, 0][random.usize(..4)],
-    };
-    // Any bits are a fair narrow cell.
-    let words: Vec<u32> = match cell.narrow() {
-        Some(_) => (0..filled.cells() * cell.components()).map(|_| random.u32(..)).collect(),
-        None => (0..filled.cells() * cell.components()).map(word).collect(),
-    };
-    let bytes = &bytemuck::cast_slice(&words)[..filled.cells() * cell.bytes()];
-    track.transfers.borrow_mut().upload(Region::Cells(&texture, filled), bytes)?;
+    let (cell, row) = (real.cell, size.width as usize * real.cell.components());
+    let mut bytes = Vec::with_capacity(filled.cells() * cell.bytes());
+    for band in (0..filled.cells() * cell.components()).map(|index| index % row * FLOAT_SCALES.len() / row) {
+        match cell.scalar() {
+            // Any bits are a fair narrow cell.
+            _ if cell.narrow().is_some() => bytes.extend((0..cell.bytes() / cell.components()).map(|_| random.u8(..))),
+            Scalar::Float => bytes.extend(random_float(band, random).to_ne_bytes()),
+            Scalar::Double => bytes.extend((f64::from(random_float(band, random)) * random.f64()).to_ne_bytes()),
+            // Small integers reach both sides of comparisons, which wide ones seldom do.
+            _ => bytes.extend((random.u32(..) >> [31, 31, 28, 0][random.usize(..4)]).to_ne_bytes()),
+        }
+    }
+    track.transfers.borrow_mut().upload(Region::Cells(&texture, filled), &bytes)?;
     Ok(texture)
 }
 

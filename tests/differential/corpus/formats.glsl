@@ -18,3 +18,12 @@ for (int i = 0; i < 6; i++) o += texture(a, XY + vec2(i % 3, i / 3)).x / 3u;
 
 == shorts_saturate o:ivec3:int16 a:ivec3:int16 b:uvec4:uint16:2d
 o = texture(a, XY + 1.0).xyz * 400 + ivec3(texelFetch(b, CELL, 0).yzw) - 32768;
+
+== heat_in_doubles 400 o:float:float64 a:float:float64 k:float=0.25|0.5
+#define A(i, j) texture(a, XY + vec2(i, j)).x
+o = A(0, 0) + k * (A(-1, 0) + A(1, 0) + A(0, -1) + A(0, 1) - 4.0 * A(0, 0));
+
+== complex_doubles 400 o:vec2:float64 a:vec2:float64:2d b:float:float16
+if (texture(b, XY).x > 7.0) discard;
+o = texelFetch(a, CELL, 0).xy * texture(b, XY + 1.0).x;
+o += texelFetch(a, CELL + 1, 0).yx;

@@ -203,3 +203,8 @@ void main() { o = texture(a, XY).x + 1; if (o > 40 && stop()) o = 0; }
 void require(bool holds) { if (!holds) discard; }
 int odd(int v) { require((v & 1) == 1); return v >> 1; }
 void main() { o.x = 5; o.y = odd(texture(a, XY).x); }
+
+== precise_globals_are_shared_by_functions 400 o:vec2 a:float
+precise float sum = 1.0, step;
+void advance() { step = texture(a, XY).x; sum += step; }
+void main() { advance(); advance(); o = vec2(sum, step); }

@@ -124,7 +124,7 @@ impl Generator {
                 format!("(abs({left}) / {small})"),
                 format!("({left} ^ ~{right})"),
             ],
-            Uint => [
+            _ => [
                 format!("({left} >> ({right} & 15u))"),
                 format!("(({left} << {small}) | {right})"),
                 format!("({left} * {right})"),
@@ -154,7 +154,7 @@ impl Generator {
                 let text = match scalar {
                     Float => format!("{:?}", f32::from(self.rng.i8(-16..=32)) / 4.0),
                     Int => self.rng.i32(-4..=8).to_string(),
-                    Uint => format!("{}u", self.rng.u32(..) >> self.rng.u32(..32)),
+                    _ => format!("{}u", self.rng.u32(..) >> self.rng.u32(..32)),
                 };
                 bounded(text, 8)
             }
@@ -173,7 +173,7 @@ impl Generator {
             _ if scalar == self.output.scalar && self.rng.bool() => ("a", self.output.components),
             Float => ("f", 3),
             Int => ("i", 2),
-            Uint => ("u", 1),
+            _ => ("u", 1),
         };
         let (x, y) = (self.offset(varies, depth), self.offset(varies, depth));
         let (cell, point) = match (varies, self.rng.u32(..6)) {

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use gpcogl::Scalar::{self, Float, Int, Uint};
+use gpcogl::Scalar::{self, Float, Int};
 
 use super::{Form, Generator, SCALARS, Variable, Varies, type_name};
 
@@ -95,7 +95,7 @@ impl Generator {
         let word = match scalar {
             Float => format!("uint(int({value} * 4.0))"),
             Int => format!("uint({value})"),
-            Uint => value.into(),
+            _ => value.into(),
         };
         self.line(&format!("trace = trace * 31u + {word};"));
     }

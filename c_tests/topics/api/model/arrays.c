@@ -213,12 +213,12 @@ void check_arrays(void)
 
 void forget_arrays(void)
 {
-	static uint32_t ordinary[COUNT(tickets)][MOST_BYTES / 4];
+	static uint64_t ordinary[COUNT(tickets)][MOST_BYTES / 8];
 	int i;
 
 	for (i = 0; i < COUNT(usual_types); i++)
 		do
-			usual_types[i] = i == 0 ? below(GPCOGL_CT_max) : between(i == 1 ? 0 : GPCOGL_CT_1_UNORM8, LAST_TYPE);
+			usual_types[i] = i == 0 ? below(GPCOGL_CT_max) : between(i == 1 ? 0 : GPCOGL_CT_1_UNORM8, last_usable_type());
 		while (!format_name(usual_types[i]) || (i == 1 && base_type(usual_types[1]) != base_type(usual_types[0])));
 	usual_edge = between(GPCOGL_EDGE_CLAMP, GPCOGL_EDGE_MIRROR);
 	for (i = 0; i < COUNT(arrays); i++) {

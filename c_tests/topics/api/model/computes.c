@@ -4,20 +4,21 @@
 #include "world.h"
 
 typedef union {
-	float f;
-	int32_t i;
-	uint32_t u;
-} word_t;
+	float f[4];
+	int32_t i[4];
+	uint32_t u[4];
+	double d[4];
+} vector_t;
 
 typedef struct {
 	gpcogl_prog_id_t id;
 	int is_live;
 	int32_t shift[2];
-	word_t k[4];
+	vector_t k;
 } program_t;
 
 /* One program for each base type. */
-static program_t programs[3];
+static program_t programs[4];
 static const char SHADER[] =
 	"#version 140\n"
 	"uniform SAMPLER a, b;\n"
@@ -34,7 +35,7 @@ static void build(program_t *program)
 {
 	static const char *const options[] = {
 		"-DSAMPLER=sampler2DRect -DVECTOR=vec4", "-DSAMPLER=isampler2DRect -DVECTOR=ivec4",
-		"-DSAMPLER=usampler2DRect -DVECTOR=uvec4"
+		"-DSAMPLER=usampler2DRect -DVECTOR=uvec4", "-DSAMPLER=dsampler2DRect -DVECTOR=dvec4"
 	};
 	gpcogl_builder_t *b = gpcogl_builder_new();
 	gpcogl_prog_id_t id;
@@ -54,7 +55,7 @@ static void build(program_t *program)
 
 void move_program(void)
 {
-	program_t *program = &programs[below(COUNT(programs))];
+	program_t *program = &programs[below(base_type(last_usable_type()) == FLOAT64 ? 4 : 3)];
 
 	if (!program->is_live && !rarely()) {
 		build(program);
@@ -70,15 +71,14 @@ void move_program(void)
 		SUCCEEDS(gpcogl_prog_resource_count(ctx, program->id) == -1);
 }
 
-static word_t word_of(base_type_t base, int value)
+static void set_component(vector_t *vector, base_type_t base, int c, int value)
 {
-	word_t word;
-
 	if (base == FLOAT32)
-		word.f = (float)value;
+		vector->f[c] = (float)value;
+	else if (base == FLOAT64)
+		vector->d[c] = value;
 	else
-		word.i = value;
-	return word;
+		vector->i[c] = value;
 }
 
 static double read_number(const array_t *array, int x, int y, int c, gpcogl_edge_t by_default)
@@ -91,12 +91,12 @@ static double read_number(const array_t *array, int x, int y, int c, gpcogl_edge
 	return is_missing || x < 0 || y < 0 ? is_missing && c == 3 : value_at(&array->cells, x, y, c);
 }
 
-static double sum_of(base_type_t base, word_t k, double read)
+static double sum_of(base_type_t base, vector_t k, int c, double read)
 {
-	if (base == FLOAT32)
-		return (float)(k.f + (float)read);
-	k.u += (uint32_t)(int64_t)read;
-	return base == INT32 ? (double)k.i : (double)k.u;
+	if (base == FLOAT32 || base == FLOAT64)
+		return base == FLOAT32 ? (float)(k.f[c] + (float)read) : k.d[c] + read;
+	k.u[c] += (uint32_t)(int64_t)read;
+	return base == INT32 ? (double)k.i[c] : (double)k.u[c];
 }
 
 static void run_on_cpu(const program_t *program, array_t *dst, box_t box, const array_t *a, const array_t *b)
@@ -107,7 +107,7 @@ static void run_on_cpu(const program_t *program, array_t *dst, box_t box, const 
 	for (y = box.y0; y < box.y0 + box.h; y++)
 		for (x = box.x0; x < box.x0 + box.w; x++)
 			for (c = 0; c < components(after.type) && x - y != dx; c++)
-				store_number(after.type, component_at(after, x, y, c), sum_of(base_type(after.type), program->k[c],
+				store_number(after.type, component_at(after, x, y, c), sum_of(base_type(after.type), program->k, c,
 					x % 2 == 0 ? read_number(a, x + dx, y + dy, c, GPCOGL_EDGE_ZERO)
 					: read_number(b, x - dx, y - dy, c, GPCOGL_EDGE_CLAMP)));
 	free(dst->cells.data);
@@ -116,9 +116,9 @@ static void run_on_cpu(const program_t *program, array_t *dst, box_t box, const 
 
 void move_compute(void)
 {
-	const char *const tags[] = {GPCOGL_C_4F, GPCOGL_C_4I, GPCOGL_C_4U};
+	const char *const tags[] = {GPCOGL_C_4F, GPCOGL_C_4I, GPCOGL_C_4U, GPCOGL_C_4D};
 	array_t *dst = pick_array(), *a = pick_partner(dst, 0), *b = pick_partner(dst, 0);
-	base_type_t base = rarely() ? (base_type_t)below(3) : base_type(dst->cells.type);
+	base_type_t base = rarely() ? (base_type_t)below(4) : base_type(dst->cells.type);
 	program_t next = programs[base];
 	box_t box = pick_box(dst);
 	const char *inputs[] = {"a", "b", NULL}, *types[] = {NULL, NULL, NULL}, *names[] = {"shift", "k"};
@@ -139,12 +139,12 @@ void move_compute(void)
 	if (constants > 1) {
 		types[1] = require(!rarely(), GPCOGL_E_BINDING) ? tags[base] : GPCOGL_C_3F;
 		for (c = 0; c < 4; c++)
-			next.k[c] = word_of(base, below(2) * between(-9, 9));
+			set_component(&next.k, base, c, below(2) * between(-9, 9));
 	}
 	ids[0] = a->id;
 	ids[1] = b->id;
 	values[0] = next.shift;
-	values[1] = next.k;
+	values[1] = &next.k;
 	if (SUCCEEDS(below(2) ? gpcogl_acompute_box(ctx, next.id, dst->id, BOX(box), inputs, ids, types, names, values) != 0
 		: gpcogl_vcompute_box(ctx, next.id, dst->id, BOX(box), inputs[0], ids[0], inputs[1], ids[1],
 			types[0], names[0], values[0], types[1], names[1], values[1], NULL) != 0)) {
@@ -160,7 +160,7 @@ static gpcogl_op_t pick_operation(cells_t cells)
 	int count = cells.sx * cells.sy * components(cells.type), i;
 	double total = 0;
 
-	for (i = 0; base_type(cells.type) == FLOAT32 && !is_unorm(cells.type) && i < count; i++) {
+	for (i = 0; !is_integer(cells.type) && !is_unorm(cells.type) && i < count; i++) {
 		double value = value_at(&cells, 0, 0, i);
 
 		total += value == floor(value) ? fabs(value) : 1 << 24;
@@ -196,7 +196,7 @@ static void reduce(array_t *dst, array_t *src, gpcogl_op_t op)
 	box_t box = pick_box(src);
 	int dx = dst ? below(dst->cells.sx) + rarely() : 0, dy = dst ? below(dst->cells.sy) : 0;
 	size_t bytes = component_bytes(src->cells.type) * components(src->cells.type);
-	word_t cell[4];
+	double cell[2];
 	cells_t result;
 
 	require(!dst || (dst->cells.type == src->cells.type && dx < dst->cells.sx), GPCOGL_E_ARGUMENT);

@@ -4,6 +4,7 @@
 //! that later became keywords. Such a name gets a prefix here, and loses it again in the module and in messages.
 
 mod complexity;
+mod doubles;
 mod words;
 
 use std::borrow::Cow;
@@ -53,14 +54,18 @@ pub(super) fn translate(preprocessed: &str, version: Version, level: u32, option
     }
     let respelled =
         (0..tokens.len()).map(|index| words.replacement(index).map_or(tokens[index].text.into(), Cow::Owned));
-    let (places, mut texts): (Vec<_>, Vec<_>) =
+    let (places, own): (Vec<_>, Vec<_>) =
         places.into_iter().zip(respelled).filter(|(_, text)| !text.is_empty()).unzip();
+    let mut texts = doubles::prelude(&tokens);
+    let prelude_length = texts.len();
+    texts.extend(own);
     let findings = typed::rewrite(&mut texts, Rules::new(level, version.is_es, &extensions))?;
+    let prelude: String = texts.drain(..prelude_length).flat_map(|text| [text, " ".into()]).collect();
     places.into_iter().zip(texts).for_each(|(place, text)| pieces[place] = text);
 
     let outputs = [("gl_FragColor", ""), ("gl_FragData", "[gl_MaxDrawBuffers]")];
     let added = outputs.iter().filter(|(name, _)| tokens.iter().any(|token| token.text == *name));
     let added =
         added.map(|(name, size)| format!("layout(location = 0) out highp vec4 {NAME_PREFIX}{name}{size};\n").into());
-    Ok(Translation { code: added.chain(pieces).collect(), extensions, findings })
+    Ok(Translation { code: added.chain([prelude.into(), "\n".into()]).chain(pieces).collect(), extensions, findings })
 }

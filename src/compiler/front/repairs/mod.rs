@@ -1,5 +1,6 @@
 //! Makes glslang's module say what the shader meant.
 
+mod double_outputs;
 mod locations;
 mod short_circuit;
 
@@ -25,7 +26,7 @@ pub(super) fn repaired(
     restore_names(&mut raw, sources, options);
     take_remainders_as_in_c(&mut raw);
     restore_nans(&mut raw, findings);
-    let mut module = Module::index(raw);
+    let mut module = double_outputs::restore(Module::index(raw), &findings.declarations);
     locations::assign_outputs(&mut module, &findings.declarations);
     locations::part_uniforms(&mut module, &findings.declarations);
     if findings.has_upper_left_origin {

@@ -145,7 +145,8 @@ fn number_of(letter: char) -> Number {
 /// The type that a word of a form stands for, where `M` is `shape`.
 fn instance(word: &'static str, shape: Shape) -> Type<'static> {
     let Shape { number, rows, columns } = shape;
-    let sampler = |names: [&'static str; 3]| Type::Opaque(names[number.scalar().map_or(0, |scalar| scalar as usize)]);
+    let sampler =
+        |names: [&'static str; 3]| Type::Opaque(names[number.scalar().map_or(0, |scalar| scalar.carrier() as usize)]);
     Type::Basic(match word {
         "T" | "V" => Shape::vector(number, rows),
         "t" => Shape::vector(number, 1),

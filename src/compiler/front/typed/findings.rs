@@ -22,4 +22,6 @@ pub(crate) struct Declaration {
     pub(crate) place: usize,
     pub(crate) has_location: bool,
     pub(crate) is_initialized_uniform: bool,
+    /// For an output of doubles, which glslang gets as a plain variable: its location, or 0 if it has none.
+    pub(crate) double_output: Option<u32>,
 }

@@ -11,7 +11,7 @@ uniform ivec4 starts;
 layout(binding = 0) writeonly uniform IMAGE output0;
 #define STORE(cell, value) imageStore(output0, cell, STORED(WIDEN(value)))
 #else
-out T4 output0;
+out TEXEL output0;
 #define STORE(cell, value) output0 = STORED(WIDEN(value))
 #endif
 

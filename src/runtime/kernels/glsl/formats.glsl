@@ -33,13 +33,23 @@ vec4 to_half(vec4 value)
 #define AS_INT(x) (x >= 2147483648.0 ? 0x7fffffff : x > -2147483648.0 ? int(x) : x < 0.0 ? ~0x7fffffff : 0)
 #define AS_UINT(x) (x >= 4294967296.0 ? 0xffffffffu : x > 0.0 ? uint(x) : 0u)
 
-ivec4 to_int(vec4 value)
+#define TO_INT(type) ivec4 to_int(type value) { return ivec4 FOUR(AS_INT, value); }
+#define TO_UINT(type) uvec4 to_uint(type value) { return uvec4 FOUR(AS_UINT, value); }
+TO_INT(vec4)
+TO_UINT(vec4)
+
+#if HAS_DOUBLES
+TO_INT(dvec4)
+TO_UINT(dvec4)
+
+dvec4 from_words(uvec4 texel, int count)
 {
-    return ivec4 FOUR(AS_INT, value);
+    return dvec4(packDouble2x32(texel.xy), packDouble2x32(count == 2 ? texel.zw : uvec2(0u)), 0, 1);
 }
 
-uvec4 to_uint(vec4 value)
+uvec4 to_words(dvec4 value)
 {
-    return uvec4 FOUR(AS_UINT, value);
+    return uvec4(unpackDouble2x32(value.x), unpackDouble2x32(value.y));
 }
+#endif
 

@@ -76,6 +76,43 @@ TERM combine(TERM a, TERM b)
     return OPERATION(a, b);
 }
 
+#elif HAS_DOUBLES
+#define TERM T
+#define IDENTITY TERM(packDouble2x32(uvec2(0u, identity.x)))
+#define READ FETCH
+#define WRITE STORE
+
+// As with floats, these are compared as integers in the same order, in which a NaN lies beyond the infinity that wins.
+uvec2 rank(double value)
+{
+    uvec2 words = unpackDouble2x32(value);
+    bool is_nan = (words.y & 0x7fffffffu) + min(words.x, 1u) > 0x7ff00000u;
+    bool is_low = is_nan ? OPERATION(0, 1) == 0 : words.y >= 0x80000000u;
+    words.y |= 0x80000000u;
+    return is_low ? ~words : words;
+}
+
+double extreme(double a, double b)
+{
+    uvec2 first = rank(a), second = rank(b);
+    bool is_less = first.y < second.y || (first.y == second.y && first.x < second.x);
+    return is_less == (OPERATION(0, 1) == 0) ? a : b;
+}
+
+dvec2 extreme(dvec2 a, dvec2 b)
+{
+    return dvec2(extreme(a.x, b.x), extreme(a.y, b.y));
+}
+
+TERM combine(TERM a, TERM b)
+{
+#if COMPUTE
+    precise
+#endif
+    TERM both = OPERATION(1, 1) == 2 ? a + b : extreme(a, b);
+    return both;
+}
+
 #else
 #define TERM T
 #define IDENTITY identity.COMPONENTS

@@ -1,16 +1,19 @@
 //! Declarations of variables, structs, blocks and functions.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::Reader;
 use super::cursor::{Read, is_word};
 use super::scopes::Symbol;
 use crate::compiler::front::names::NAME_PREFIX;
+use crate::compiler::front::typed::builtins;
 use crate::compiler::front::typed::constants::Value;
 use crate::compiler::front::typed::expression::Expression;
 use crate::compiler::front::typed::findings::Declaration;
 use crate::compiler::front::typed::overloads::{Parameter, Signature};
 use crate::compiler::front::typed::types::Type;
+use crate::compiler::spirv::Number;
 use crate::error::ensure;
 
 #[rustfmt::skip]
@@ -20,12 +23,19 @@ const QUALIFIERS: &[&str] = &[
     "volatile", "restrict", "readonly", "writeonly",
 ];
 
-/// The words before a type, with those inside `layout(...)`.
-struct Qualifiers<'a>(Vec<&'a str>);
+#[derive(Default)]
+struct Qualifiers<'a> {
+    /// The words before a type, with those inside `layout(...)`.
+    words: Vec<&'a str>,
+    location: Option<usize>,
+    span: Range<usize>,
+    /// Whether they make an output of doubles.
+    are_dropped: bool,
+}
 
 impl Qualifiers<'_> {
     fn has(&self, word: &str) -> bool {
-        self.0.iter().any(|given| given.eq_ignore_ascii_case(word))
+        self.words.iter().any(|given| given.eq_ignore_ascii_case(word))
     }
 }
 
@@ -46,11 +56,11 @@ impl<'a> Reader<'a> {
     pub(super) fn declaration(&mut self, end: &str) -> Read<()> {
         let start = self.cursor.at;
         self.cursor.skip_attributes();
-        let qualifiers = self.qualifiers()?;
+        let mut qualifiers = self.qualifiers()?;
         if self.cursor.eat(end) {
             return Ok(());
         }
-        if !qualifiers.0.is_empty() && matches!(self.cursor.ahead(1), ";" | ",") {
+        if !qualifiers.words.is_empty() && matches!(self.cursor.ahead(1), ";" | ",") {
             // As in `invariant a, b;`.
             return self
                 .list(end, |reader, _| reader.cursor.word().map(|_| reader.refer(reader.cursor.at - 1)))
@@ -64,21 +74,55 @@ impl<'a> Reader<'a> {
         if is_word(self.cursor.peek()) && self.cursor.ahead(1) == "(" {
             return self.function(ty);
         }
-        self.list(end, |reader, _| reader.variable(&qualifiers, &ty)).map(drop)
+        self.allow_doubles(&mut qualifiers, &ty);
+        let names = self.list(end, |reader, _| reader.variable(&qualifiers, &ty))?;
+        self.keep_global(&qualifiers, &names);
+        Ok(())
+    }
+
+    /// glslang takes a global whose only qualifier is `precise` for a local of each function. So that comes afterwards.
+    fn keep_global(&mut self, qualifiers: &Qualifiers<'_>, names: &[&str]) {
+        let is_plain = qualifiers.are_dropped || qualifiers.words == ["precise"];
+        if is_plain && qualifiers.has("precise") && self.scopes.is_global() {
+            qualifiers.span.clone().for_each(|at| self.edits.replace(at, ""));
+            for name in names {
+                let prefix = if builtins::may_be_function(name) { NAME_PREFIX } else { "" };
+                self.edits.prefix(self.cursor.at - 1, format!("; precise {prefix}{name}"));
+            }
+        }
+    }
+
+    /// GLSL has no outputs of doubles, and no binding for the struct that a sampler of them is.
+    fn allow_doubles(&mut self, qualifiers: &mut Qualifiers<'_>, ty: &Type<'a>) {
+        let kept: &[&str] = match ty {
+            Type::Array(element, _) => return self.allow_doubles(qualifiers, element),
+            Type::Basic(shape)
+                if shape.number == Number::DOUBLE && qualifiers.has("out") && self.scopes.is_global() =>
+            {
+                qualifiers.are_dropped = true;
+                &[]
+            }
+            Type::Struct(sampler) if sampler.name.starts_with("dsampler2D") && qualifiers.has("binding") => {
+                &["uniform"]
+            }
+            _ => return,
+        };
+        let dropped = qualifiers.span.clone().filter(|&at| !kept.contains(&self.cursor.tokens[at]));
+        dropped.for_each(|at| self.edits.replace(at, ""));
     }
 
     fn qualifiers(&mut self) -> Read<Qualifiers<'a>> {
-        let mut words = Vec::new();
+        let (start, mut qualifiers) = (self.cursor.at, Qualifiers::default());
         while self.is_at_qualifier() {
-            words.push(self.cursor.word()?);
-            if words.last() == Some(&"layout") && self.cursor.eat("(") {
-                words.extend(self.list(")", |reader, _| reader.layout_item())?);
+            qualifiers.words.push(self.cursor.word()?);
+            if qualifiers.words.last() == Some(&"layout") && self.cursor.eat("(") {
+                self.list(")", |reader, _| reader.layout_item(&mut qualifiers))?;
             }
         }
-        Ok(Qualifiers(words))
+        Ok(Qualifiers { span: start..self.cursor.at, ..qualifiers })
     }
 
-    fn layout_item(&mut self) -> Read<&'a str> {
+    fn layout_item(&mut self, qualifiers: &mut Qualifiers<'a>) -> Read<()> {
         let word = self.cursor.word()?;
         match word.to_ascii_lowercase().as_str() {
             // These leave the offsets to the driver, and drivers choose those of std140. SPIR-V has neither.
@@ -86,10 +130,10 @@ impl<'a> Reader<'a> {
             "origin_upper_left" => self.findings.has_upper_left_origin = true,
             _ => {}
         }
-        if self.cursor.eat("=") {
-            self.assignment()?;
-        }
-        Ok(word)
+        let value = if self.cursor.eat("=") { self.assignment()?.index() } else { None };
+        qualifiers.location = value.filter(|_| word.eq_ignore_ascii_case("location")).or(qualifiers.location);
+        qualifiers.words.push(word);
+        Ok(())
     }
 
     pub(super) fn ty(&mut self) -> Read<Type<'a>> {
@@ -157,7 +201,8 @@ impl<'a> Reader<'a> {
         Ok(ty)
     }
 
-    fn variable(&mut self, qualifiers: &Qualifiers<'_>, ty: &Type<'a>) -> Read<()> {
+    /// Returns its name.
+    fn variable(&mut self, qualifiers: &Qualifiers<'_>, ty: &Type<'a>) -> Read<&'a str> {
         let (at, ty) = self.declarator(ty)?;
         let (name, is_global, is_initialized) = (self.cursor.tokens[at], self.scopes.is_global(), self.cursor.eat("="));
         // glslang crashes on both.
@@ -175,10 +220,11 @@ impl<'a> Reader<'a> {
                 place: at,
                 has_location: qualifiers.has("location"),
                 is_initialized_uniform: is_initialized && qualifiers.has("uniform"),
+                double_output: qualifiers.are_dropped.then(|| qualifiers.location.unwrap_or(0) as u32),
             });
         }
         self.define(at, symbol);
-        Ok(())
+        Ok(name)
     }
 
     fn initializer(&mut self, ty: &Type<'a>) -> Read<Expression<'a>> {
