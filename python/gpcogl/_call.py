@@ -88,7 +88,7 @@ class Call:
                 tags.append(type.tag)
                 names.append(self._text(piece))
                 values.append(words)
-                words += 4 * type.rows
+                words += type.piece_bytes
         self.pointer.const_type = self._list("char", tags)
         self.pointer.const_name = self._list("char", names)
         self.pointer.const_val = self._list("void", values)

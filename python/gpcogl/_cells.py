@@ -119,11 +119,18 @@ def format_of(dtype: DTypeLike) -> Format:
 
 def default_format(data: ArrayLike, source: HostArray) -> Format:
     """For host data that is given with no dtype. `source` is NumPy's array of it."""
-    return _FORMATS[nearest_dtype(source.dtype)]
+    is_double = source.dtype.type is np.float64 and not _is_plain(data)
+    return _FORMATS[np.dtype(np.float64) if is_double else nearest_dtype(source.dtype)]
 
 
 def cell_type(format: Format, cell: Shape) -> int:
-    return _CELL_TYPES[format, math.prod(cell)]
+    code = _CELL_TYPES.get((format, math.prod(cell)))
+    if code is None:
+        raise TypeError(
+            f"a cell holds 1 or 2 of {format.name}, not {math.prod(cell)}. "
+            "If floats will do, write x.astype(np.float32)"
+        )
+    return code
 
 
 def describe_cell(code: int) -> tuple[Format, Shape]:
@@ -150,13 +157,15 @@ def packed(data: ArrayLike, dtype: DType) -> HostArray:
     return np.require(source, dtype, ("C", "A"))
 
 
-def _are_plain_numbers_of(data: ArrayLike, source: HostArray, dtype: DType) -> bool:
-    def is_plain(value: object) -> bool:
-        if isinstance(value, (list, tuple)):
-            return all(map(is_plain, value))
-        return type(value) in (bool, int, float)
+def _is_plain(value: object) -> bool:
+    """Whether it is only Python's own numbers."""
+    if isinstance(value, (list, tuple)):
+        return all(map(_is_plain, value))
+    return type(value) in (bool, int, float)
 
-    if source.dtype.kind not in "iuf" or not is_plain(data):
+
+def _are_plain_numbers_of(data: ArrayLike, source: HostArray, dtype: DType) -> bool:
+    if source.dtype.kind not in "iuf" or not _is_plain(data):
         return False
     if source.dtype.kind == "f":
         return dtype.kind == "f"

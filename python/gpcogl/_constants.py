@@ -2,6 +2,7 @@
 
 import math
 import re
+import struct
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,11 +12,12 @@ import numpy as np
 from ._library import CData, lib
 
 _GLSL_TYPE = re.compile(r"([a-z]+(?:([2-4])(?:x([2-4]))?)?)(?:\[(\d+)\])?")
-_TAG_LETTERS = {"f": "F", "v": "F", "m": "F", "i": "I", "u": "U", "b": "U"}
-_STRUCT_CODES = {"F": "f", "I": "i", "U": "I"}
+_TAG_LETTERS = {"f": "F", "v": "F", "m": "F", "i": "I", "u": "U", "b": "U", "d": "D"}
+_STRUCT_CODES = {"F": "f", "I": "i", "U": "I", "D": "d"}
 _FLOATS = ("a number that fits a float32", "numbers that fit a float32")
 _KINDS = {
     **dict.fromkeys("fvm", _FLOATS),
+    "d": ("a number", "numbers"),
     "i": ("an integer that fits an int32", "integers that fit an int32"),
     "u": ("an integer that fits a uint32", "integers that fit a uint32"),
     "b": ("True or False", "truth values"),
@@ -35,7 +37,7 @@ class ConstantType:
     def parse(text: str) -> "ConstantType":
         """Takes the library's name for it, such as "mat2x3[4]"."""
         ((glsl, first, second, length),) = _GLSL_TYPE.findall(text)
-        columns = int(first) if glsl.startswith("mat") else None
+        columns = int(first) if "mat" in glsl else None
         return ConstantType(
             glsl, int(second or first or 1), columns, int(length) if length else None
         )
@@ -71,6 +73,10 @@ class ConstantType:
     def layout(self) -> str:
         """Its words, for `struct`. That refuses a fraction for an integer, and a number out of range."""
         return f"{math.prod(self.shape)}{_STRUCT_CODES[_TAG_LETTERS[self.glsl[0]]]}"
+
+    @property
+    def piece_bytes(self) -> int:
+        return self.rows * struct.calcsize(self.layout[-1])
 
     @property
     def is_scalar(self) -> bool:

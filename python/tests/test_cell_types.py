@@ -55,10 +55,10 @@ def test_unorms_do_not_pass_for_integers_or_take_floats(ctx: Context) -> None:
     assert_same(picture.astype("unorm16"), x * np.uint16(257))
 
 
-@pytest.mark.parametrize("old", ["f4", "f2", "i4", "i2", "u4", "u2", "u1"])
-@pytest.mark.parametrize("new", ["f4", "f2", "i4", "i2", "u4", "u2", "u1"])
+@pytest.mark.parametrize("old", ["f8", "f4", "f2", "i4", "i2", "u4", "u2", "u1"])
+@pytest.mark.parametrize("new", ["f8", "f4", "f2", "i4", "i2", "u4", "u2", "u1"])
 def test_astype_is_numpys_in_range(ctx: Context, old: str, new: str) -> None:
-    x = (noise((5, 7, 3)) * 1.75).astype(old)
+    x = (noise((5, 7, 2)) * 1.75).astype(old)
     a = ctx.array(x, old)
     assert_same(a[1:, 2].astype(new), x[1:, 2].astype(new))
     assert_same(ctx.array(a, new), x.astype(new))
@@ -81,3 +81,39 @@ def test_reductions_of_narrow_types(ctx: Context, format: Any) -> None:
         assert_same(a.reduce("sum"), x.sum((0, 1), np.float32).astype(np.float16))
     else:
         assert_same(a.reduce("sum"), x.sum((0, 1)))
+
+
+@pytest.mark.parametrize("cell", [(), (2,)])
+def test_doubles_stay_doubles(ctx: Context, cell: tuple[int, ...]) -> None:
+    x = noise((5, 7, *cell), np.float64) + 2**-40
+    a = ctx.array(x.astype(">f8"))
+    a[1:3, 2] = x[1:3, 2] = 2**-30 + 1
+    assert_same(a, x)
+    assert_same(ctx.zeros_like(x), np.zeros_like(x))
+    assert_same(a.reduce("sum"), x.sum((0, 1)))
+    assert_same(a[1:].reduce("min"), x[1:].min((0, 1)))
+
+
+def test_what_is_no_array_of_doubles(ctx: Context) -> None:
+    assert_same(ctx.array([[0.1]]), np.float32([[0.1]]))
+    with pytest.raises(TypeError, match=r"1 or 2 of float64.*astype\(np\.float32\)"):
+        ctx.array(np.zeros((2, 2, 3)))
+    with pytest.raises(TypeError, match="double"):
+        ctx.compile(SCALE)(ctx.zeros((2, 2)), a=ctx.array(np.zeros((2, 2))), gain=1)
+
+
+def test_double_constants(ctx: Context) -> None:
+    k = ctx.compile("""#version 400
+        uniform dsampler2DRect a;
+        uniform float gain;
+        uniform double dt, w[2];
+        uniform dvec3 v;
+        uniform dmat3x2 m;
+        out dvec2 result;
+        void main() { result = gain * dt * texture(a, gl_FragCoord.xy).xy + m * v + w[1]; }""")
+    x, m, v = (np.random.default_rng(0).random(shape) for shape in [(3, 4, 2), (2, 3), 3])
+    a = ctx.array(x)
+    k(a, gain=2, dt=0.1, m=m, v=v, w=[0, 1 / 3], a=a)
+    np.testing.assert_allclose(a, 0.2 * x + m @ v + 1 / 3, rtol=1e-14)
+    with pytest.raises(TypeError, match=r"'dt' \(double\) takes a number"):
+        k(a, a=a, dt="1")

@@ -158,6 +158,22 @@ def test_npy_in_any_type_and_order(dtype: str, order: Any) -> None:
     assert_same(np.load("out.npy"), x.astype(np.float32))
 
 
+@pytest.mark.parametrize("dtype", ["f2", "f4", ">f8", "i8"])
+def test_doubles(dtype: str) -> None:
+    x = np.asfortranarray(noise((3, 5, 2), np.float64) / 77, dtype)
+    np.save("in.npy", x)
+    copy("dvec2", "a=in.npy -o out.npy -o out.png")
+    assert_same(np.load("out.npy"), x.astype(np.float64))
+    assert np.abs(pixels("out.png")[..., :2] - 255 * x.astype(np.float64).clip(0, 1)).max() < 0.51
+
+
+def test_a_picture_starts_a_run_in_doubles() -> None:
+    smooth().convert("L").save("in.png")
+    copy("double", "a=in.png --feed a --steps 3 -o out.png")
+    assert_same(pixels("out.png"), pixels("in.png"))
+    assert "in.png" in copy("double", "a=in.png -o out.png", 1)
+
+
 def test_npy_shapes_and_integers() -> None:
     for x in (np.arange(5), noise((70, 3), np.int64).T, np.eye(3, dtype=bool)[..., None]):
         for type, dtype in [("int", np.int32), ("uint", np.uint32)]:

@@ -51,7 +51,7 @@ def test_what_never_reaches_the_library(ctx: Context) -> None:
     with pytest.raises(ValueError, match="sum, min, max"):
         ctx.zeros((1, 1)).reduce("mean")  # type: ignore[arg-type]
     with pytest.raises(TypeError, match="float32"):
-        ctx.zeros((1, 1), float)
+        ctx.zeros((1, 1), int)
     with pytest.raises(TypeError, match="pickled"):
         pickle.dumps(ctx.zeros((1, 1)))
 

@@ -23,6 +23,7 @@ fn constants_are_in_the_order_of_their_constructors() {
         ("float c", "vec4(c)", "c=-2.5e1", [-25.0; 4]),
         ("float c = 7.0", "vec4(c)", "", [7.0; 4]),
         ("float c", "vec4(c)", "c=inf", [f32::INFINITY; 4]),
+        ("dmat2 c", "vec4(dvec4(c) - 1e10lf)", "c=10000000001,1e10,10000000000.5,1e10", [1.0, 0.0, 0.5, 0.0]),
         ("vec4 c", "c", "'c=1, 2,3,.5'", [1.0, 2.0, 3.0, 0.5]),
         ("ivec3 c", "vec4(c, 0)", "c=-1,+2,3", [-1.0, 2.0, 3.0, 0.0]),
         ("uint c", "vec4(c >> 30)", "c=4294967295", [3.0; 4]),

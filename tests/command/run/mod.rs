@@ -14,9 +14,9 @@ use crate::folder::{Folder, Outcome};
 const HEADER_BYTES: usize = 128;
 
 impl Folder {
-    /// Writes `shader.frag`, in GLSL 140.
+    /// Writes `shader.frag`, in GLSL 400.
     fn shader(&self, body: &str) {
-        self.write("shader.frag", format!("#version 140\n{body}"));
+        self.write("shader.frag", format!("#version 400\n{body}"));
     }
 
     /// `shape` is the inside of a Python tuple.

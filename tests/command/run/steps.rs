@@ -35,7 +35,7 @@ fn several_inputs_are_fed_and_may_start_as_zeros() {
 #[test]
 fn the_index_counts_steps_through_frames() {
     let folder = Folder::new();
-    for number in ["int", "uint", "float"] {
+    for number in ["int", "uint", "float", "double"] {
         folder.shader(&format!(
             "uniform sampler2DRect u; uniform {number} turn; out float sum;
              void main() {{ sum = texture(u, vec2(0)).r + float(turn); }}"

@@ -93,12 +93,13 @@ impl Numbers {
             (Scalar::Int | Scalar::Uint, Float, _) => {
                 return Err(format!("it holds floats, but the shader reads {scalar}").into());
             }
-            (Scalar::Float, Float, 2) => CellType::from_format(Format::Float16, self.components),
+            (_, Float, 2) => CellType::from_format(Format::Float16, self.components),
             _ => CellType::new(scalar, self.components),
         }?;
         let (from, to) = (&self.bytes, scalar);
         let bytes = match (self.kind, self.width, scalar) {
-            (Float, 2 | 4, Scalar::Float) | (Int, 4, Scalar::Int) | (Uint, 4, Scalar::Uint) => self.bytes,
+            (Float, 2, _) | (Float, 4, Scalar::Float) | (Float, 8, Scalar::Double) => self.bytes,
+            (Int, 4, Scalar::Int) | (Uint, 4, Scalar::Uint) => self.bytes,
             (Float, 4, _) => cast::<f32>(from, to, f64::from)?,
             (Float, _, _) => cast::<f64>(from, to, f64::from)?,
             (Int, 1, _) => cast::<i8>(from, to, f64::from)?,
@@ -120,7 +121,8 @@ fn cast<T: Pod>(bytes: &[u8], scalar: Scalar, value: impl Fn(T) -> f64) -> Resul
     let (range, cells): (_, Vec<u8>) = match scalar {
         Scalar::Float => (f32::MIN.into()..=f32::MAX.into(), values().flat_map(|x| (x as f32).to_ne_bytes()).collect()),
         Scalar::Int => (i32::MIN.into()..=i32::MAX.into(), values().flat_map(|x| (x as i32).to_ne_bytes()).collect()),
-        _ => (0.0..=u32::MAX.into(), values().flat_map(|x| (x as u32).to_ne_bytes()).collect()),
+        Scalar::Double => (f64::MIN..=f64::MAX, values().flat_map(f64::to_ne_bytes).collect()),
+        Scalar::Uint => (0.0..=u32::MAX.into(), values().flat_map(|x| (x as u32).to_ne_bytes()).collect()),
     };
     let Some(value) = values().find(|value| value.is_finite() && !range.contains(value)) else { return Ok(cells) };
     let value = format!("{value:?}");
@@ -134,7 +136,8 @@ pub(crate) fn write(file: &mut dyn Write, size: Size, cell: CellType, bytes: &[u
     match cell.scalar() {
         Scalar::Float => write_as::<f32>(file, shape, bytes),
         Scalar::Int => write_as::<i32>(file, shape, bytes),
-        _ => write_as::<u32>(file, shape, bytes),
+        Scalar::Uint => write_as::<u32>(file, shape, bytes),
+        Scalar::Double => write_as::<f64>(file, shape, bytes),
     }
 }
 

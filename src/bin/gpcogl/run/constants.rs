@@ -2,59 +2,42 @@
 
 use std::str::FromStr;
 
-use gpcogl::{Scalar, Value};
+use bytemuck::Pod;
+use gpcogl::Scalar;
 
 use super::signature::scalar_of;
 use crate::Result;
 
-/// The arguments that set a constant of a GLSL type, such as `mat2x3[4]`, to numbers in the order of its constructor.
-pub(super) fn parse(name: &str, glsl: &str, text: &str) -> Result<Vec<(String, Value)>> {
-    let (element, length) =
-        glsl.split_once('[').map_or((glsl, None), |(element, rest)| (element, rest.strip_suffix(']')));
-    let sides: Vec<usize> = element.matches(char::is_numeric).flat_map(str::parse).collect();
-    let rows = sides.last().copied().unwrap_or(1);
-    let columns = sides.first().copied().filter(|_| element.contains("mat"));
-
-    // A call sets one scalar, vector or column by each name.
-    let mut names = vec![name.to_owned()];
-    for count in length.and_then(|length| length.parse().ok()).into_iter().chain(columns) {
-        names = names.iter().flat_map(|whole| (0..count).map(move |index| format!("{whole}[{index}]"))).collect();
-    }
+/// The bytes of a constant of a GLSL type, such as `mat2x3[4]`, from its numbers in the order of its constructor.
+pub(super) fn parse(name: &str, glsl: &str, text: &str) -> Result<Vec<u8>> {
     let words: Vec<_> = text.split(',').map(str::trim).collect();
-    let (values, wanted) = match scalar_of(glsl) {
-        _ if glsl.starts_with('b') => (pieces(&words, rows, truth), "true or false"),
-        Scalar::Float => (pieces(&words, rows, float), "a number that fits a float"),
-        Scalar::Int => (pieces(&words, rows, whole::<i32>), "an integer that fits an int"),
-        _ => (pieces(&words, rows, whole::<u32>), "an integer that fits a uint"),
+    let (bytes, wanted) = match scalar_of(glsl) {
+        _ if glsl.starts_with('b') => (packed(&words, truth), "true or false"),
+        Scalar::Float => (packed(&words, float::<f32>), "a number that fits a float"),
+        Scalar::Double => (packed(&words, float::<f64>), "a number that fits a double"),
+        Scalar::Int => (packed(&words, |word| word.parse::<i32>().ok()), "an integer that fits an int"),
+        Scalar::Uint => (packed(&words, |word| word.parse::<u32>().ok()), "an integer that fits a uint"),
     };
-    let (needed, given) = (names.len() * rows, words.len());
-    match values {
-        Err(word) => Err(format!("'{name}' is a constant ({glsl}), and {word:?} is not {wanted}").into()),
-        Ok(_) if needed == 1 && given > 1 => Err(format!("'{name}' ({glsl}) takes one value, not {text:?}").into()),
-        Ok(_) if given != needed => {
+    let bytes = bytes.map_err(|word| format!("'{name}' is a constant ({glsl}), and {word:?} is not {wanted}"))?;
+    match (components(glsl), words.len()) {
+        (needed, given) if needed == given => Ok(bytes),
+        (1, _) => Err(format!("'{name}' ({glsl}) takes one value, not {text:?}").into()),
+        (needed, given) => {
             Err(format!("'{name}' ({glsl}) takes {needed} values with commas between them, not {given}").into())
         }
-        Ok(values) => Ok(names.into_iter().zip(values).collect()),
     }
 }
 
-/// A value for each `rows` words, or the first word that `number` refuses.
-fn pieces<'a, T: Copy>(
-    words: &[&'a str],
-    rows: usize,
-    number: fn(&str) -> Option<T>,
-) -> std::result::Result<Vec<Value>, &'a str>
-where
-    Value: From<[T; 1]> + From<[T; 2]> + From<[T; 3]> + From<[T; 4]>,
-{
+fn components(glsl: &str) -> usize {
+    let sides: Vec<usize> = glsl.split(|letter: char| !letter.is_ascii_digit()).flat_map(str::parse).collect();
+    let is_square = glsl.contains("mat") && !glsl.contains('x');
+    sides.iter().product::<usize>() * if is_square { sides[0] } else { 1 }
+}
+
+/// The error is the first word that `number` refuses.
+fn packed<'a, T: Pod>(words: &[&'a str], number: fn(&str) -> Option<T>) -> std::result::Result<Vec<u8>, &'a str> {
     let numbers = words.iter().map(|&word| number(word).ok_or(word)).collect::<std::result::Result<Vec<_>, _>>()?;
-    let value = |piece: &[T]| match *piece {
-        [x] => [x].into(),
-        [x, y] => [x, y].into(),
-        [x, y, z] => [x, y, z].into(),
-        _ => [piece[0], piece[1], piece[2], piece[3]].into(),
-    };
-    Ok(numbers.chunks(rows).map(value).collect())
+    Ok(bytemuck::cast_slice(&numbers).into())
 }
 
 fn truth(word: &str) -> Option<u32> {
@@ -65,10 +48,7 @@ fn truth(word: &str) -> Option<u32> {
     }
 }
 
-fn float(word: &str) -> Option<f32> {
-    word.parse().ok().filter(|number: &f32| number.is_finite() || !word.contains(char::is_numeric))
-}
-
-fn whole<T: FromStr>(word: &str) -> Option<T> {
-    word.parse().ok()
+/// Infinity must be spelt out.
+fn float<T: FromStr + Into<f64> + Copy>(word: &str) -> Option<T> {
+    word.parse().ok().filter(|&number: &T| number.into().is_finite() || !word.contains(char::is_numeric))
 }

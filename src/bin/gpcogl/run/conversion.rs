@@ -1,6 +1,6 @@
 //! Between a file's cells and a shader's, on the device.
 
-use gpcogl::{ArrayId, CellType, Context, ProgramId, Rect};
+use gpcogl::{ArrayId, CellType, Context, ProgramId, Rect, Scalar};
 
 use super::signature::prefix_of;
 use crate::Result;
@@ -37,21 +37,25 @@ impl Conversion {
             return Ok(Self { program: None, from, to: from });
         }
         let Shuffle { swizzle, orientation, alpha } = shuffle;
-        let (sampler, vector) = (prefix_of(read.scalar()), prefix_of(cell.scalar()));
+        let (sampler, output) = (prefix_of(read.scalar()), CellType::new(cell.scalar(), cell.components() as u32)?);
         let axes = if orientation.transposes { "yx" } else { "xy" };
         let [x, y] = [("x", orientation.flips_x), ("y", orientation.flips_y)]
             .map(|(axis, flips)| if flips { format!("last.{axis} - at.{axis}") } else { format!("at.{axis}") });
-        let least = if (sampler, vector) == ("i", "u") { "value = max(value, 0);" } else { "" };
-        let opaque = alpha.map(|alpha| format!("result.a = {vector}vec4({alpha}).a;")).unwrap_or_default();
+        let least =
+            if (read.scalar(), cell.scalar()) == (Scalar::Int, Scalar::Uint) { "value = max(value, 0);" } else { "" };
+        let opaque = alpha
+            .filter(|_| cell.components() == 4)
+            .map(|alpha| format!("result.a = {output}({alpha}).a;"))
+            .unwrap_or_default();
         let program = context.compile(format!(
             "#version 140
              uniform {sampler}sampler2DRect cells;
-             out {vector}vec4 result;
+             out {output} result;
              void main() {{
                  ivec2 at = ivec2(gl_FragCoord.xy), last = textureSize(cells).{axes} - 1;
                  {sampler}vec4 value = texelFetch(cells, ivec2({x}, {y}).{axes}).{swizzle};
                  {least}
-                 result = {vector}vec4(value);
+                 result = {output}(value);
                  {opaque}
              }}"
         ))?;

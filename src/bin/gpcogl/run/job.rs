@@ -1,7 +1,5 @@
 //! A run's calls: how its words become arrays and arguments, and the loop over frames and steps.
 
-use std::iter;
-
 use gpcogl::{ArrayId, Context, ProgramId, Rect, Value};
 
 use super::inputs::{self, Look, Source, Stream, Upload};
@@ -10,7 +8,7 @@ use super::outputs::{Encoding, Output};
 use super::signature::{Parameter, Signature};
 use super::{constants, progress};
 use crate::Result;
-use crate::files::Sink;
+use crate::files::{Sink, cannot_read};
 use crate::formats::Size;
 
 pub(super) struct Job<'a> {
@@ -23,7 +21,6 @@ pub(super) struct Job<'a> {
     /// The output's size.
     size: Option<Size>,
     look: Option<Look>,
-    constants: Vec<(String, Value)>,
     inputs: Vec<(&'a str, ArrayId)>,
     streams: Vec<Stream>,
     /// The array of each of the shader's outputs that is not dropped.
@@ -42,7 +39,6 @@ impl<'a> Job<'a> {
             feeds: feeds(run, &signature)?,
             size: run.size.or(run.raw_size),
             look: None,
-            constants: Vec::new(),
             inputs: Vec::new(),
             streams: Vec::new(),
             written: vec![None; signature.outputs.len()],
@@ -58,7 +54,11 @@ impl<'a> Job<'a> {
             let scalar = match self.signature.parameter(name)? {
                 Parameter::Input(scalar) => scalar,
                 Parameter::Constant(glsl) => {
-                    self.constants.extend(constants::parse(name, &glsl, &value.to_string_lossy())?);
+                    context.program_set(
+                        self.program,
+                        name,
+                        &constants::parse(name, &glsl, &value.to_string_lossy())?,
+                    )?;
                     continue;
                 }
             };
@@ -74,7 +74,8 @@ impl<'a> Job<'a> {
                 );
             }
             self.look = self.look.take().or(upload.look.take());
-            let input = upload.into_input(context, scalar, fed_by.map(|output| self.signature.outputs[output].1))?;
+            let written = fed_by.map(|output| self.signature.outputs[output].1);
+            let input = upload.into_input(context, scalar, written).map_err(|cause| cannot_read(value, cause))?;
             self.inputs.push((name, input.array));
             self.streams.extend(input.stream);
         }
@@ -143,8 +144,6 @@ impl<'a> Job<'a> {
         let frames = run.frames.or(self.streams.is_empty().then_some(1));
         let unit = if run.steps > 1 { "steps" } else { "frames" };
         let progress = progress::start(unit, frames.map(|frames| frames.saturating_mul(run.steps)), run.quiet);
-        // A constant keeps its value, so only the first call sets it.
-        let mut constants = self.constants.iter().map(|(name, value)| (&**name, *value));
         let mut calls = 0..;
         for frame in 0..frames.unwrap_or(u64::MAX) {
             if !inputs::advance(context, &self.streams, frame)? {
@@ -154,8 +153,7 @@ impl<'a> Job<'a> {
             unfed.iter().filter(|_| frame > 0).try_for_each(|&&array| context.array_clear(array))?;
             for call in calls.by_ref().take(run.steps as usize) {
                 let counted = index.map(|(name, value)| (name, value(call)));
-                let arguments = iter::chain(&mut constants, counted).chain(arrays.iter().copied());
-                context.compute(program, self.written[0], Rect::ALL, arguments)?;
+                context.compute(program, self.written[0], Rect::ALL, arrays.iter().copied().chain(counted))?;
                 progress.inc(1);
             }
             for output in &self.outputs {

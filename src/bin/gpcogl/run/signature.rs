@@ -63,6 +63,7 @@ impl<'a> Signature<'a> {
     pub(super) fn index(&self, name: &str) -> Result<fn(u64) -> Value> {
         match &*self.context.argument_type(self.program, name)? {
             "float" => Ok(|calls| (calls as f32).into()),
+            "double" => Ok(|calls| Value::doubles([calls as f64])),
             "int" => Ok(|calls| (calls as i32).into()),
             "uint" => Ok(|calls| (calls as u32).into()),
             _ => Err(format!("--index takes a constant that is one number, and '{name}' is none").into()),
@@ -88,6 +89,7 @@ impl<'a> Signature<'a> {
 /// The components of a GLSL type, or what a sampler of that type reads.
 pub(super) fn scalar_of(glsl: &str) -> Scalar {
     match glsl.as_bytes() {
+        [b'd', ..] => Scalar::Double,
         [b'i', ..] => Scalar::Int,
         [b'u' | b'b', ..] => Scalar::Uint,
         _ => Scalar::Float,
@@ -99,6 +101,7 @@ pub(super) fn prefix_of(scalar: Scalar) -> &'static str {
     match scalar {
         Scalar::Float => "",
         Scalar::Int => "i",
-        _ => "u",
+        Scalar::Uint => "u",
+        Scalar::Double => "d",
     }
 }
