@@ -120,7 +120,17 @@ enum gpcogl_edge_e {
   GPCOGL_EDGE_ZERO,
   GPCOGL_EDGE_WRAP,
   /** The array is reflected, and the edge cell is repeated. */
-  GPCOGL_EDGE_MIRROR
+  GPCOGL_EDGE_MIRROR,
+  /** The array is reflected about the edge cell, which is not repeated. */
+  GPCOGL_EDGE_REFLECT101
+};
+
+/** What texture gives between the centres of cells. texelFetch and textureGather always give whole cells. */
+enum gpcogl_filter_e {
+  /** The cell that the point lies in. It is the default. */
+  GPCOGL_FILTER_NEAREST,
+  /** A blend of the four cells around the point, with weights that are floats. The array's edge mode applies to each. */
+  GPCOGL_FILTER_LINEAR
 };
 
 /**
@@ -252,6 +262,8 @@ typedef enum gpcogl_format_e gpcogl_format_t;
 
 typedef enum gpcogl_edge_e gpcogl_edge_t;
 
+typedef enum gpcogl_filter_e gpcogl_filter_t;
+
 typedef enum gpcogl_op_e gpcogl_op_t;
 
 #ifdef __cplusplus
@@ -356,6 +368,9 @@ int gpcogl_array_copy_box(gpcogl_t *ctx,
 
 /** Sets what later calls read outside this array, through texture and texelFetch alike. */
 int gpcogl_array_set_edge(gpcogl_t *ctx, gpcogl_array_id_t aid, gpcogl_edge_t edge);
+
+/** Sets how later calls read this array through texture. An array that shaders see as integers cannot be blended. */
+int gpcogl_array_set_filter(gpcogl_t *ctx, gpcogl_array_id_t aid, gpcogl_filter_t filter);
 
 /**
  * In an adopted context, the GL_TEXTURE_2D that holds an array. It is good until the array is next written.

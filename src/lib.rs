@@ -39,7 +39,7 @@ mod rect;
 mod runtime;
 mod settings;
 
-pub use cell::{CellType, Edge, Format, Operation, Scalar};
+pub use cell::{CellType, Edge, Filter, Format, Operation, Scalar};
 pub use compiler::{Options, Resource, ResourceKind, TargetEnv, Variant};
 pub use context::{Builder, Context, HostMemory, Transfer, Value, validate};
 pub use error::{Error, ErrorKind, Result};

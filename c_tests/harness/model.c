@@ -151,6 +151,9 @@ int folded(int at, int size, gpcogl_edge_t edge)
 		return turn % size;
 	case GPCOGL_EDGE_MIRROR:
 		return turn < size ? turn : 2 * size - 1 - turn;
+	case GPCOGL_EDGE_REFLECT101:
+		turn = size == 1 ? 0 : abs(at % (2 * size - 2));
+		return turn < size ? turn : 2 * size - 2 - turn;
 	case GPCOGL_EDGE_CLAMP:
 		return clamp(at, 0, size - 1);
 	default:

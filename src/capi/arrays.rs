@@ -6,7 +6,7 @@ use super::arguments::{bytes, bytes_mut, not_negative, not_null, rect};
 use super::errors::guard;
 use super::registry::{status, with_context};
 use super::types::*;
-use crate::cell::Edge;
+use crate::cell::{Edge, Filter};
 use crate::context::Context;
 use crate::error::{Result, ensure, error};
 use crate::extent::Extent;
@@ -226,6 +226,8 @@ pub enum gpcogl_edge_e {
     GPCOGL_EDGE_WRAP,
     /// The array is reflected, and the edge cell is repeated.
     GPCOGL_EDGE_MIRROR,
+    /// The array is reflected about the edge cell, which is not repeated.
+    GPCOGL_EDGE_REFLECT101,
 }
 #[allow(dead_code, reason = "it is declared for the header")]
 pub type gpcogl_edge_t = gpcogl_edge_e;
@@ -237,6 +239,32 @@ pub unsafe extern "C" fn gpcogl_array_set_edge(ctx: *mut gpcogl_t, aid: gpcogl_a
     let known = || Edge::ALL.get(edge as usize).copied().ok_or_else(|| error!(Argument, "{edge} is not an edge mode"));
     // SAFETY: the caller's pointer.
     unsafe { status("gpcogl_array_set_edge", ctx, |context| context.array_set_edge(aid.into(), known()?)) }
+}
+
+/// What texture gives between the centres of cells. texelFetch and textureGather always give whole cells.
+#[repr(C)]
+#[allow(dead_code, reason = "it is declared for the header")]
+pub enum gpcogl_filter_e {
+    /// The cell that the point lies in. It is the default.
+    GPCOGL_FILTER_NEAREST,
+    /// A blend of the four cells around the point, with weights that are floats. The array's edge mode applies to each.
+    GPCOGL_FILTER_LINEAR,
+}
+#[allow(dead_code, reason = "it is declared for the header")]
+pub type gpcogl_filter_t = gpcogl_filter_e;
+pub type FilterCode = c_int;
+
+/// Sets how later calls read this array through texture. An array that shaders see as integers cannot be blended.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_array_set_filter(
+    ctx: *mut gpcogl_t,
+    aid: gpcogl_array_id_t,
+    filter: FilterCode,
+) -> c_int {
+    let known = [Filter::Nearest, Filter::Linear].get(filter as usize).copied();
+    let known = || known.ok_or_else(|| error!(Argument, "{filter} is not a filter"));
+    // SAFETY: the caller's pointer.
+    unsafe { status("gpcogl_array_set_filter", ctx, |context| context.array_set_filter(aid.into(), known()?)) }
 }
 
 /// In an adopted context, the GL_TEXTURE_2D that holds an array. It is good until the array is next written.

@@ -1,4 +1,4 @@
-//! What an array's cells hold, what lies beyond its edges, and how cells combine.
+//! What an array's cells hold, what lies between them and beyond its edges, and how cells combine.
 
 mod format;
 
@@ -155,11 +155,25 @@ pub enum Edge {
     Wrap,
     /// The array is reflected, and the edge cell is repeated.
     Mirror,
+    /// The array is reflected about the edge cell, which is not repeated.
+    Reflect101,
 }
 
 impl Edge {
     /// In the order of their numbers.
-    pub(crate) const ALL: [Self; 5] = [Self::Default, Self::Clamp, Self::Zero, Self::Wrap, Self::Mirror];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Default, Self::Clamp, Self::Zero, Self::Wrap, Self::Mirror, Self::Reflect101];
+}
+
+/// What `texture` gives between the centres of cells. `texelFetch` and `textureGather` always give whole cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Filter {
+    /// The cell that the point lies in.
+    #[default]
+    Nearest,
+    /// A blend of the four cells around the point, with weights that are floats.
+    Linear,
 }
 
 /// All about an array that a shader must be made for, to read it.
@@ -167,6 +181,7 @@ impl Edge {
 pub(crate) struct Reading {
     pub(crate) format: Format,
     pub(crate) edge: Edge,
+    pub(crate) filter: Filter,
 }
 
 /// How reduce and scan combine cells.

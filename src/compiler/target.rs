@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::reflect::interface::Interface;
-use crate::cell::{Edge, Format, Narrow, Reading, Scalar};
+use crate::cell::{Edge, Filter, Format, Narrow, Reading, Scalar};
 
 /// How shaders reach the context's buffer of counters and fault records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -58,6 +58,8 @@ impl Target {
 pub(crate) struct Linkage {
     /// By texture unit.
     edges: Nibbles,
+    /// A bit for each texture unit that is blended.
+    linear: u32,
     /// By texture unit and by output: the number of a format that the shader must convert, or 0.
     read: Nibbles,
     stored: Nibbles,
@@ -93,8 +95,9 @@ impl Linkage {
         self.edges.set(unit as usize, edge as usize);
     }
 
-    pub(crate) fn set_reading(&mut self, unit: u32, Reading { format, edge }: Reading) {
+    pub(crate) fn set_reading(&mut self, unit: u32, Reading { format, edge, filter }: Reading) {
         self.set_edge(unit, edge);
+        self.linear |= u32::from(filter == Filter::Linear) << unit;
         // Every device reads a narrow integer exactly.
         if format.row().narrow.is_some() && format.row().scalar == Scalar::Float {
             self.read.set(unit as usize, format as usize);
@@ -103,6 +106,10 @@ impl Linkage {
 
     pub(crate) fn edge(&self, unit: u32) -> Edge {
         Edge::ALL[self.edges.get(unit as usize)]
+    }
+
+    pub(crate) fn is_linear(&self, unit: u32) -> bool {
+        self.linear >> unit & 1 == 1
     }
 
     pub(crate) fn narrow_input(&self, unit: u32) -> Option<Narrow> {

@@ -10,7 +10,7 @@ use super::ledger::Ledger;
 use super::ledger::arrays::{ArrayShape, check_size};
 use super::open::Context;
 use super::steps::Step;
-use crate::cell::{CellType, Edge, Operation};
+use crate::cell::{CellType, Edge, Filter, Operation, Scalar};
 use crate::error::{Result, ensure};
 use crate::extent::{Extent, Point};
 use crate::id::{self, ArrayId};
@@ -30,8 +30,8 @@ impl Context {
     pub fn array_create(&self, cell: CellType, width: u32, height: u32) -> Result<ArrayId> {
         let array = self.allocate(cell, width, height)?;
         if self.lock()?.recordings.is_recording() {
-            let renewed = self.array_set_edge(array, Edge::Default).and_then(|()| self.array_clear(array));
-            renewed.inspect_err(|_| _ = self.array_free(array))?;
+            let renewed = self.step(|_| Ok(Step::SetReading(array, Some(Edge::Default), Some(Filter::Nearest))));
+            renewed.and_then(|()| self.array_clear(array)).inspect_err(|_| _ = self.array_free(array))?;
         }
         Ok(array)
     }
@@ -118,7 +118,20 @@ impl Context {
 
     /// Sets what shaders read outside this array, through `texture` and `texelFetch` alike.
     pub fn array_set_edge(&self, array: ArrayId, edge: Edge) -> Result<()> {
-        self.step(|_| Ok(Step::SetEdge(array, edge)))
+        self.step(|_| Ok(Step::SetReading(array, Some(edge), None)))
+    }
+
+    /// Sets how shaders read this array through `texture`. An array that they see as integers cannot be blended.
+    pub fn array_set_filter(&self, array: ArrayId, filter: Filter) -> Result<()> {
+        self.step(|ledger| {
+            let cell = ledger.array(array)?.cell;
+            ensure!(
+                filter == Filter::Nearest || matches!(cell.scalar(), Scalar::Float | Scalar::Double),
+                Argument,
+                "an array of {cell} has integers, which cannot be blended. Copy it to one of floats or unorms"
+            );
+            Ok(Step::SetReading(array, None, Some(filter)))
+        })
     }
 
     /// Frees an array. Work that is already queued on it still runs.

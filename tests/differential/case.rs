@@ -13,6 +13,7 @@
 //! | `a:T` | the case runs once for each of the 12 types of 32 bits, with `T` defined as that type |
 //! | `a:int:2d` | an input that is a 2D texture, not a rectangle |
 //! | `a:vec3:unorm8` | an array that the library keeps in this format |
+//! | `a:vec2:linear` | an input that is blended. A driver's weights are exact only at coarse fractions of a cell |
 //! | `a:int@7,H` | an input with a size of its own |
 //! | `k:vec2=1,0.5` | a constant |
 //! | `(s.x:int=3)` | an array or constant that the GLSL declares by itself |
@@ -65,6 +66,7 @@ pub struct Input {
     pub cell: Vector,
     pub storage: Storage,
     pub is_rectangle: bool,
+    pub is_linear: bool,
     pub sizes: Series,
 }
 
@@ -201,8 +203,15 @@ impl Header {
             (self.output, self.storage) = (Some(cell), storage);
             return format!("out {wide}{cell} {name};\n");
         }
-        let is_rectangle = !options.contains(&"2d");
-        self.inputs.push(Input { name: name.into(), cell, storage, is_rectangle, sizes: Series(sizes.into()) });
+        let (is_rectangle, is_linear) = (!options.contains(&"2d"), options.contains(&"linear"));
+        self.inputs.push(Input {
+            name: name.into(),
+            cell,
+            storage,
+            is_rectangle,
+            is_linear,
+            sizes: Series(sizes.into()),
+        });
         let shape = if is_rectangle { "2DRect" } else { "2D" };
         format!("uniform {wide}{}sampler{shape} {name};\n", cell.prefix())
     }

@@ -129,13 +129,14 @@ impl Program<'_> {
         // SAFETY: the context is current, and `target` holds exactly the pixels that are read.
         unsafe {
             gl.use_program(Some(self.id));
-            let mut textures = vec![self.upload(0, glow::TEXTURE_2D, &target)];
+            let mut textures = vec![self.upload(0, glow::TEXTURE_2D, glow::NEAREST, &target)];
             let attachment = glow::COLOR_ATTACHMENT0;
             gl.framebuffer_texture(glow::FRAMEBUFFER, attachment, Some(textures[0]), 0);
             gl.bind_texture(glow::TEXTURE_2D, None);
             for (unit, (input, grid)) in (0..).zip(&call.inputs) {
                 let kind = if input.is_rectangle { glow::TEXTURE_RECTANGLE } else { glow::TEXTURE_2D };
-                textures.push(self.upload(unit, kind, grid.as_ref().unwrap_or(&call.dst)));
+                let filter = if input.is_linear { glow::LINEAR } else { glow::NEAREST };
+                textures.push(self.upload(unit, kind, filter, grid.as_ref().unwrap_or(&call.dst)));
                 let location = gl.get_uniform_location(self.id, &input.name);
                 gl.uniform_1_i32(location.as_ref(), unit as i32);
             }
@@ -153,7 +154,7 @@ impl Program<'_> {
         with_components(&target, call.dst.cell.components).rounded()
     }
 
-    fn upload(&self, unit: u32, kind: u32, grid: &Grid) -> glow::Texture {
+    fn upload(&self, unit: u32, kind: u32, filter: u32, grid: &Grid) -> glow::Texture {
         let gl = self.gl;
         let (width, height) = (grid.width as i32, grid.height as i32);
         let (storage, layout, word) = formats(grid.cell);
@@ -165,8 +166,8 @@ impl Program<'_> {
             gl.bind_texture(kind, Some(texture));
             gl.tex_image_2d(kind, 0, storage as i32, width, height, 0, layout, word, pixels);
             for (parameter, value) in [
-                (glow::TEXTURE_MIN_FILTER, glow::NEAREST),
-                (glow::TEXTURE_MAG_FILTER, glow::NEAREST),
+                (glow::TEXTURE_MIN_FILTER, filter),
+                (glow::TEXTURE_MAG_FILTER, filter),
                 (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
                 (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
             ] {

@@ -1,6 +1,6 @@
 //! Runs a case through the library.
 
-use gpcogl::{ArrayId, CellType, Context, ProgramId, Rect, Result, Scalar, Value, Variant};
+use gpcogl::{ArrayId, CellType, Context, Filter, ProgramId, Rect, Result, Scalar, Value, Variant};
 
 use crate::call::Call;
 use crate::case::Case;
@@ -50,6 +50,9 @@ impl<'a> Program<'a> {
         for (input, grid) in &call.inputs {
             let own = grid.as_ref().map(|grid| self.upload(grid)).transpose()?;
             arrays.extend(own);
+            if input.is_linear {
+                self.context.array_set_filter(own.unwrap_or(dst), Filter::Linear)?;
+            }
             arguments.push((input.name.clone(), Value::from(own.unwrap_or(dst))));
         }
         for (constant, numbers) in &call.constants {

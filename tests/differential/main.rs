@@ -40,7 +40,7 @@ topics!(Variants::Rotating(1) =>
     aggregates, arithmetic, branches, cell_types, constants, functions, loops, textures, versions);
 
 // The shapes that an optimiser gets wrong.
-topics!(Variants::All => coordinates, divergence, formats, loop_limit, products, rounding, stencils);
+topics!(Variants::All => coordinates, divergence, filters, formats, loop_limit, products, rounding, stencils);
 
 /// One test for each share of the random shaders, for the same reason.
 macro_rules! random_shares {

@@ -1,7 +1,9 @@
 /* What a shader reads outside an array whose edge mode was set. */
 #include "harness/harness.h"
 
-static const gpcogl_edge_t EDGES[] = {GPCOGL_EDGE_CLAMP, GPCOGL_EDGE_ZERO, GPCOGL_EDGE_WRAP, GPCOGL_EDGE_MIRROR};
+static const gpcogl_edge_t EDGES[] = {
+	GPCOGL_EDGE_CLAMP, GPCOGL_EDGE_ZERO, GPCOGL_EDGE_WRAP, GPCOGL_EDGE_MIRROR, GPCOGL_EDGE_REFLECT101
+};
 
 /* Every component of `reads` is to be the cell at `cell`, which is this one moved by `shift`. */
 #define READING(version, sampler, reads) \
@@ -100,7 +102,7 @@ static void the_mode_stays_with_its_array_until_it_is_set_again(void)
 	OK(gpcogl_array_set_edge(ctx, wrapped, GPCOGL_EDGE_WRAP));
 	OK(gpcogl_array_put(ctx, wrapped, model.data));
 	OK(add(compile(ADD_SHADER), wrapped, wrapped, 0));
-	FAILS(gpcogl_array_set_edge(ctx, wrapped, 5), GPCOGL_E_ARGUMENT, "edge");
+	FAILS(gpcogl_array_set_edge(ctx, wrapped, 6), GPCOGL_E_ARGUMENT, "edge");
 	FAILS(gpcogl_array_set_edge(ctx, gpcogl_no_array, GPCOGL_EDGE_ZERO), GPCOGL_E_HANDLE, "array");
 	EXPECT_CELLS(shifted(program, wrapped, 5, -3), read_at(&model, GPCOGL_EDGE_WRAP, x + 5, y - 3, 0));
 	EXPECT_CELLS(shifted(program, plain, 5, -3),

@@ -107,7 +107,7 @@ static void usual_slips_get_types_and_a_hint(void)
 		{WITH_INPUTS("(float)1"), "shader:3: GLSL has no casts"},
 		{WITH_INPUTS("float f = \xE2\x88\x92 1.0"), "shader:3: .*not ASCII.*dash"},
 		{WITH_INPUTS("float\xA0 f"), "shader:3: .*not ASCII.*invisible space"},
-		{WITH_INPUTS("gl_TexCoord[0]"), "no vertex stage"},
+		{WITH_INPUTS("gl_Color"), "no vertex stage"},
 		{WITH_INPUTS("gl_Position = vec4(0)"), "vertex shader, but only fragment"},
 		{"#version 300 es\nvoid main() { pow(2.0, 2); }", "pow.float, int.: GLSL ES"},
 		{"#version 430\nlayout(local_size_x = 8) in;\nvoid main() {}", "compute shader, but only fragment"},

@@ -52,6 +52,7 @@ impl Globals {
         uniform(module, "bounds".into(), Number::Int, &[BoxStart(0), BoxStart(1), BoxEnd(0), BoxEnd(1)]);
         uniform(module, "frame".into(), Number::Int, &[Shift(0), Shift(1), Zero, PaddedOutputs]);
         uniform(module, "height".into(), Number::Int, &[Height]);
+        uniform(module, "spacing".into(), Number::Float, &[Spacing(0), Spacing(1)]);
         uniform(module, "turns".into(), Number::Int, &[Turns]);
         uniform(module, "margins".into(), Number::Int, &[0, 1, 2, 3].map(|it| Margin { axis: it / 2, side: it % 2 }));
         for (unit, (input, declared)) in (0..).zip(interface.used_inputs()) {

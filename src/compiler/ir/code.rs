@@ -136,7 +136,11 @@ pub(crate) trait Emit {
     }
 
     fn parameter(&mut self, parameter: Parameter) -> Id {
-        let number = if matches!(parameter, Parameter::Reciprocal { .. }) { Number::Float } else { Number::Int };
+        let number = if matches!(parameter, Parameter::Reciprocal { .. } | Parameter::Spacing(_)) {
+            Number::Float
+        } else {
+            Number::Int
+        };
         self.scalar(Kind::Parameter(parameter), number, &[])
     }
 

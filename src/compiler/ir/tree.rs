@@ -103,7 +103,7 @@ pub(crate) struct Axis {
     pub(crate) is_near: bool,
 }
 
-/// A value that the library sets for each launch. All are `int`s but the reciprocals.
+/// A value that the library sets for each launch. All are `int`s but the reciprocals and the spacings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Parameter {
     /// By axis: the box's first coordinate, and the one after its last.
@@ -117,6 +117,8 @@ pub(crate) enum Parameter {
     PaddedOutputs,
     /// The rows of the destination.
     Height,
+    /// By axis: one over the size of the destination.
+    Spacing(usize),
     /// How often a fused launch repeats its steps.
     Turns,
     /// The cells at one side of its tiles that are not stored.

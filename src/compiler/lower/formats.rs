@@ -65,6 +65,12 @@ pub(super) fn without_alpha(code: &mut Code<'_>, texel: Id, input: usize) -> Id 
     code.vector(&words)
 }
 
+pub(super) fn doubles_of(code: &mut Code<'_>, texel: Id) -> Vec<Id> {
+    let words = code.split::<4>(texel);
+    let pairs: Vec<Id> = words.chunks(2).map(|pair| code.vector(pair)).collect();
+    pairs.into_iter().map(|pair| code.scalar(Glsl::PackDouble2x32, Number::DOUBLE, &[pair])).collect()
+}
+
 pub(super) fn words_of(code: &mut Code<'_>, double: Id) -> [Id; 2] {
     let pair = code.module.number_type(Number::Uint, 2);
     let words = code.op(Glsl::UnpackDouble2x32, pair, &[double]);

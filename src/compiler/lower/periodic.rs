@@ -11,6 +11,11 @@ pub(super) fn period(code: &mut Code<'_>, size: Id, edge: Edge) -> Option<Id> {
     match edge {
         Edge::Wrap => Some(size),
         Edge::Mirror => Some(code.with_int(Op::IMul, size, 2)),
+        Edge::Reflect101 => {
+            let (last, one) = (code.with_int(Op::IAdd, size, -1), code.module.int(1));
+            let there_and_back = code.with_int(Op::IMul, last, 2);
+            Some(code.like(Glsl::SMax, &[there_and_back, one]))
+        }
         _ => None,
     }
 }
@@ -22,6 +27,12 @@ pub(crate) fn place(code: &mut Code<'_>, at: Id, size: Id, edge: Edge) -> Id {
     let sign = code.with_int(Op::ShiftRightArithmetic, at, 31);
     let reflected = code.like(Op::BitwiseXor, &[at, sign]);
     let rest = code.like(Op::UMod, &[reflected, period]);
+    if edge == Edge::Reflect101 {
+        // Its reflection lies one further: -1 stands for 1.
+        let ahead = code.like(Op::ISub, &[rest, sign]);
+        let back = code.like(Op::ISub, &[period, ahead]);
+        return code.like(Glsl::SMin, &[ahead, back]);
+    }
     let last = code.with_int(Op::IAdd, period, -1);
     let from_end = code.like(Op::ISub, &[last, rest]);
     let runs_backwards = match edge {

@@ -1,14 +1,15 @@
-//! Makes `gl_FragCoord` of the cell's integer coordinates.
+//! Makes `gl_FragCoord`, and the shader's one varying, of the cell's integer coordinates.
 
 use rspirv::spirv::{Op, StorageClass};
 
 use crate::compiler::interface::Position;
 use crate::compiler::ir::{Block, Code, Emit, Kind, Parameter};
-use crate::compiler::spirv::Number;
+use crate::compiler::spirv::{Id, Number};
 use crate::error::Result;
 
 pub(crate) fn lower(block: Block, code: &mut Code<'_>, position: Position) -> Result<()> {
     let mut cell = [0, 1].map(|axis| code.scalar(Kind::Cell(axis), Number::Int, &[]));
+    let varying = varying(code, cell);
     if position.flips_rows {
         let height = code.parameter(Parameter::Height);
         let last = code.with_int(Op::IAdd, height, -1);
@@ -22,6 +23,24 @@ pub(crate) fn lower(block: Block, code: &mut Code<'_>, position: Position) -> Re
     let [depth, w] = [0.5, 1.0].map(|value| code.module.float(value));
     let frag_coord = code.vector(&[x, y, depth, w]);
     code.rewrite(block, &mut |code, inst| {
-        Ok((inst.loads_from(code.module) == Some(StorageClass::Input)).then_some(frag_coord))
+        // Each is loaded whole, so its type tells which it is. `gl_TexCoord` is an array of one.
+        Ok((inst.loads_from(code.module) == Some(StorageClass::Input)).then(|| match code.module.length(inst.ty) {
+            Some(4) => frag_coord,
+            Some(2) => code.vector(&varying),
+            _ => {
+                let zero = code.module.float(0.0);
+                let first = code.vector(&[varying[0], varying[1], zero, w]);
+                code.op(Op::CompositeConstruct, inst.ty, &[first])
+            }
+        }))
+    })
+}
+
+/// The cell's centre, from 0 to 1 across the destination. A product is the same on every device, and a quotient is not.
+fn varying(code: &mut Code<'_>, cell: [Id; 2]) -> [Id; 2] {
+    [0, 1].map(|axis| {
+        let (coordinate, half) = (code.scalar(Op::ConvertSToF, Number::Float, &[cell[axis]]), code.module.float(0.5));
+        let factors = [code.like(Op::FAdd, &[coordinate, half]), code.parameter(Parameter::Spacing(axis))];
+        code.like(Op::FMul, &factors)
     })
 }

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::resources::Resource;
+use super::resources::{Resource, ResourceKind};
 use crate::cell::{CellType, Scalar};
 use crate::compiler::ir::{Body, Code, Emit, Parameter};
 use crate::compiler::spirv::{Id, Number};
@@ -21,8 +21,11 @@ pub(crate) const HEIGHT: usize = 8;
 pub(crate) const TURNS: usize = 9;
 /// Four words: the low and high margins of its tiles, across and then down.
 pub(crate) const MARGINS: usize = 10;
+/// Two words: one over the destination's width, and over its height.
+pub(crate) const SPACING: usize = 14;
 /// The words before this one change from call to call, so no variant may assume their values.
-pub(crate) const FIRST_INPUT: usize = 14;
+pub(crate) const FIRST_STEADY: usize = SPACING;
+const FIRST_INPUT: usize = 16;
 /// Each input has its width, its height, whether it lacks a fourth component, a spare word, 1/width and 1/height.
 pub(crate) const INPUT_WORDS: usize = 6;
 
@@ -173,6 +176,7 @@ impl Interface {
             Parameter::Zero => FRAME + 2,
             Parameter::PaddedOutputs => FRAME + 3,
             Parameter::Height => HEIGHT,
+            Parameter::Spacing(axis) => SPACING + axis,
             Parameter::Turns => TURNS,
             Parameter::Margin { axis, side } => MARGINS + 2 * axis + side,
             Parameter::Size { input, axis } => Self::input_words(input) + axis,
@@ -204,6 +208,11 @@ impl Interface {
 
     pub(crate) fn used_counters(&self) -> impl Iterator<Item = (usize, &Binding)> {
         self.counters.iter().enumerate().filter(|(_, counter)| counter.is_used)
+    }
+
+    /// The varyings that the kernel uses. One that can run has at most one.
+    pub(crate) fn varyings(&self) -> impl Iterator<Item = &Resource> {
+        self.resources.iter().filter(|resource| resource.kind == ResourceKind::StageInput && resource.is_used)
     }
 
     /// Whether running a cell twice differs from running it once.

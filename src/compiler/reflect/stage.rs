@@ -1,15 +1,27 @@
 //! Takes the fragment stage's own variables out of the user's code, before it is inlined.
 //!
 //! The code gets private variables in their place, which later become slots. What remains is
-//! one load of `gl_FragCoord` at the start, and one store to each output at the end.
+//! one load each of `gl_FragCoord` and a varying at the start, and one store to each output at the end.
 
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::resources::{self, Resource, ResourceKind};
-use crate::compiler::spirv::{Id, Module, id_of, instruction};
+use crate::compiler::spirv::{Id, Module, Number, Type, id_of, instruction};
 use crate::error::{Result, bail};
+
+/// Whether it is a varying that can stand for the cell's centre: a `vec2`, or a `gl_TexCoord` of one element.
+pub(super) fn is_centre(module: &Module, variable: Id, resource: &Resource) -> bool {
+    let ty = module.pointee(variable).1;
+    let is_texture_coordinate = match module.describe(ty) {
+        Type::Array { element, length: Some(1) } => module.shape(element) == Some((Number::Float, 4, 1)),
+        _ => false,
+    };
+    resource.kind == ResourceKind::StageInput
+        && (module.shape(ty) == Some((Number::Float, 2, 1))
+            || (is_texture_coordinate && resource.name == "gl_TexCoord"))
+}
 
 pub(crate) fn privatize(module: &mut Module, resources: &[(Id, Resource)]) -> Result<()> {
     let used = resources::referenced(module);
@@ -18,13 +30,16 @@ pub(crate) fn privatize(module: &mut Module, resources: &[(Id, Resource)]) -> Re
     for (variable, resource) in resources.iter().filter(|resource| used.contains(&resource.0)) {
         use ResourceKind::*;
         let (_, ty) = module.pointee(*variable);
-        if !matches!(resource.kind, BuiltinInput | BuiltinOutput | StageOutput) {
+        if !matches!(resource.kind, BuiltinInput | BuiltinOutput | StageOutput)
+            && !is_centre(module, *variable, resource)
+        {
             continue;
         }
         let private = module.add_variable(StorageClass::Private, ty);
         replacements.insert(*variable, private);
         let value = match resource.kind {
             BuiltinInput => built_in_value(module, *variable, resource, &mut prologue)?,
+            StageInput => load(module, *variable, &mut prologue),
             _ => module.zero(ty),
         };
         prologue.push(store(private, value));

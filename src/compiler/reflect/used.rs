@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::interface::{Input, Interface};
 use super::resources::{self, Resource, ResourceKind};
+use super::stage::is_centre;
 use crate::compiler::ir::{Body, Definitions, Stmt, walk};
 use crate::compiler::spirv::{Id, Module, Type};
 use crate::error::{Result, bail};
@@ -23,9 +24,16 @@ pub(crate) fn inputs_at(interface: &Interface, module: &Module, variable: Id, in
     (0..interface.inputs.len()).filter(|&index| may_be(&interface.inputs[index])).collect()
 }
 
-fn check_bindable(Resource { kind, name, .. }: &Resource) -> Result<()> {
+fn check_bindable(module: &Module, variable: Id, resource: &Resource) -> Result<()> {
     use ResourceKind::*;
+    let Resource { kind, name, .. } = resource;
     match kind {
+        StageInput if is_centre(module, variable, resource) => Ok(()),
+        StageInput => bail!(
+            Unsupported,
+            "the shader uses the {kind} '{name}', but there is no vertex stage. One `in vec2`, or gl_TexCoord[0], is the \
+             cell's centre from 0 to 1. Work out other values from that, or declare them as `uniform`"
+        ),
         StageOutput | BuiltinInput | BuiltinOutput => Ok(()),
         SampledImage | PlainUniform | UniformBuffer | PushConstantBuffer | StorageBuffer | AtomicCounter => Ok(()),
         _ => bail!(Unsupported, "the shader uses the {kind} '{name}', which no call can bind"),
@@ -39,7 +47,7 @@ pub(crate) fn check_mentions(resources: &[(Id, Resource)], module: &Module) -> R
     resources
         .iter()
         .filter(|(variable, _)| ids.contains(variable))
-        .try_for_each(|(_, resource)| check_bindable(resource))
+        .try_for_each(|(variable, resource)| check_bindable(module, *variable, resource))
 }
 
 /// Records what the code uses, and refuses what it uses but no call can bind.
@@ -91,9 +99,21 @@ pub(crate) fn mark_uses(
         use ResourceKind::*;
         if !matches!(resource.kind, StageOutput | BuiltinInput | BuiltinOutput) {
             resource.is_used = used.contains(&variable);
-            resource.is_used.then(|| check_bindable(&resource)).transpose()?;
+            resource.is_used.then(|| check_bindable(module, variable, &resource)).transpose()?;
         }
         interface.resources.push(resource);
     }
-    Ok(())
+    check_one_varying(interface)
+}
+
+fn check_one_varying(interface: &Interface) -> Result<()> {
+    let spelled = |name| if name == "gl_TexCoord" { "gl_TexCoord[0].xy" } else { name };
+    let mut names = interface.varyings().map(|resource| spelled(&resource.name));
+    let Some((first, second)) = names.next().zip(names.next()) else { return Ok(()) };
+    let (kept, other) = if second.starts_with("gl_") { (second, first) } else { (first, second) };
+    bail!(
+        Unsupported,
+        "the shader uses the stage_inputs '{kept}' and '{other}', but only one can be the cell's centre from 0 to 1. \
+         Declare each other one with no `in` or `varying`, and set it at the start of main, as in `{other} = {kept};`"
+    )
 }

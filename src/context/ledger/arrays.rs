@@ -1,6 +1,6 @@
 //! What is known of each array, and the checks on its size.
 
-use crate::cell::{CellType, Edge, Reading};
+use crate::cell::{CellType, Edge, Filter, Reading};
 use crate::error::{Result, ensure};
 use crate::extent::Extent;
 use crate::gl::DeviceInfo;
@@ -11,15 +11,16 @@ pub(crate) struct ArrayShape {
     pub(crate) cell: CellType,
     pub(crate) size: Extent,
     pub(crate) edge: Edge,
+    pub(crate) filter: Filter,
 }
 
 impl ArrayShape {
     pub(crate) fn new(cell: CellType, size: Extent) -> Self {
-        Self { cell, size, edge: Edge::Default }
+        Self { cell, size, edge: Edge::Default, filter: Filter::Nearest }
     }
 
     pub(crate) fn reading(self) -> Reading {
-        Reading { format: self.cell.format(), edge: self.edge }
+        Reading { format: self.cell.format(), edge: self.edge, filter: self.filter }
     }
 
     pub(crate) fn bytes_in(self, rect: Rect) -> usize {

@@ -12,7 +12,7 @@ pub(super) use self::compute_call::ComputeCall;
 pub(super) use self::recordings::Recordings;
 pub(super) use self::rehearsal::Rehearsal;
 use super::ledger::{Ledger, unknown_program};
-use crate::cell::Edge;
+use crate::cell::{Edge, Filter};
 use crate::compiler::Kernel;
 use crate::error::Result;
 use crate::id::{ArrayId, BufferId, CounterId, ProgramId};
@@ -34,7 +34,8 @@ pub(super) enum Step {
         work: Work,
         bytes: usize,
     },
-    SetEdge(ArrayId, Edge),
+    /// Sets those that are given.
+    SetReading(ArrayId, Option<Edge>, Option<Filter>),
     Bind(BufferId, u32),
     SetCounter(CounterId, u32),
     /// Sets the counter that is on a binding.
@@ -54,7 +55,7 @@ impl Step {
             }
             Self::SetConstant(program, ref kernel, _) => check_program(ledger, program, kernel),
             Self::Job { arrays, .. } => arrays.into_iter().try_for_each(|array| ledger.array(array).map(drop)),
-            Self::SetEdge(array, _) => ledger.array(array).map(drop),
+            Self::SetReading(array, ..) => ledger.array(array).map(drop),
             Self::Bind(buffer, _) => ledger.buffers.size(buffer).map(drop),
             Self::SetCounter(counter, _) => ledger.counters.size(counter).map(drop),
             Self::SetCounterAt(binding, _) => ledger.counters.at(binding).map(drop),
@@ -88,7 +89,10 @@ impl Step {
                 queue.expect(work, bytes);
                 queue.push(command.clone());
             }
-            Self::SetEdge(array, edge) => _ = ledger.arrays.entry(array).and_modify(|shape| shape.edge = edge),
+            Self::SetReading(array, edge, filter) => {
+                let shape = ledger.arrays.get_mut(&array).expect("the id was checked");
+                (shape.edge, shape.filter) = (edge.unwrap_or(shape.edge), filter.unwrap_or(shape.filter));
+            }
             Self::Bind(buffer, binding) => _ = ledger.buffers.add(buffer, ledger.buffers.size(buffer)?, binding),
             Self::SetCounter(counter, value) => queue.push(Command::SetCounter(counter, value)),
             Self::SetCounterAt(binding, value) => queue.push(Command::SetCounter(ledger.counters.at(binding)?, value)),

@@ -120,6 +120,7 @@ impl Pass<'_> {
             ]
             .concat(),
             rect,
+            width: 0,
             height: 0,
             shift: Point::ORIGIN,
             is_for_window: output.is_none(),

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::compiler::interface::{BOX, FRAME, HEIGHT, INPUT_WORDS, Interface};
+use crate::compiler::interface::{BOX, FRAME, HEIGHT, INPUT_WORDS, Interface, SPACING};
 use crate::extent::{Extent, Point};
 use crate::gl::buffer::Buffer;
 use crate::gl::texture::Texture;
@@ -19,7 +19,8 @@ pub(crate) struct Call {
     pub(crate) buffers: Vec<(Rc<Buffer>, bool)>,
     pub(crate) parameters: Vec<u32>,
     pub(crate) rect: Rect,
-    /// The rows of the destination.
+    /// The columns and rows of the destination.
+    pub(crate) width: u32,
     pub(crate) height: u32,
     /// The cell that is stored at 0, 0 of the outputs.
     pub(crate) shift: Point,
@@ -35,6 +36,7 @@ impl Call {
             buffers,
             parameters: interface.parameters.clone(),
             rect: Rect::ALL,
+            width: 0,
             height: 0,
             shift: Point::ORIGIN,
             is_for_window: false,
@@ -83,9 +85,10 @@ impl Call {
             (0..).zip(&self.outputs).map(|(index, output)| u32::from(output.cell.is_padded()) << index).sum();
         self.parameters[FRAME..][..4].copy_from_slice(&[self.shift.x, self.shift.y, 0, lacking_alpha]);
         self.parameters[HEIGHT] = self.height;
+        self.parameters[SPACING..][..2].copy_from_slice(&[self.width, self.height].map(reciprocal));
         for ((index, _), texture) in interface.used_inputs().zip(&self.inputs) {
             let (Extent { width, height }, lacks_alpha) = (texture.size, texture.cell.carrier().components() < 4);
-            let [across, down] = [width, height].map(|side| (1.0 / side as f32).to_bits());
+            let [across, down] = [width, height].map(reciprocal);
             self.parameters[Interface::input_words(index)..][..INPUT_WORDS].copy_from_slice(&[
                 width,
                 height,
@@ -96,4 +99,8 @@ impl Call {
             ]);
         }
     }
+}
+
+fn reciprocal(side: u32) -> u32 {
+    (1.0 / side as f32).to_bits()
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::constants::Constants;
-use crate::cell::{Format, Reading};
+use crate::cell::{Edge, Filter, Format, Reading};
 use crate::compiler::target::Linkage;
 use crate::extent::Extent;
 use crate::id::{ArrayId, BufferId, CounterId, ProgramId};
@@ -126,6 +126,9 @@ impl Launch {
             Port::Input(_, Reading { format, .. }) | Port::Output(Some((_, format))) if format.row().one.len() != 4 => {
                 Some("the components of one of its arrays do not have 32 bits")
             }
+            Port::Input(_, Reading { edge: Edge::Reflect101, .. } | Reading { filter: Filter::Linear, .. }) => {
+                Some("one of its arrays is blended, or reflected about its edge cells")
+            }
             _ => None,
         })
     }
@@ -135,7 +138,7 @@ impl Launch {
 impl Launch {
     /// One over the whole of arrays of 8 x 6 cells.
     pub(super) fn of(inputs: &[u64], outputs: &[u64]) -> Self {
-        let reading = Reading { format: Format::Float, edge: Default::default() };
+        let reading = Reading { format: Format::Float, edge: Edge::Default, filter: Filter::Nearest };
         let inputs = inputs.iter().map(|&array| Port::Input(ArrayId(array), reading));
         let ports = Rc::new(
             inputs.chain(outputs.iter().map(|&array| Port::Output(Some((ArrayId(array), Format::Float))))).collect(),
@@ -149,7 +152,6 @@ impl Launch {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cell::Edge;
 
     fn with(ports: &[Port]) -> Launch {
         Launch { ports: Rc::new(ports.to_vec()), ..Launch::of(&[], &[]) }
@@ -175,7 +177,8 @@ mod tests {
     #[test]
     fn the_linkage_has_each_units_edge_and_the_stored_outputs() {
         let (array, edges) = (ArrayId(1), [Edge::ALL[2], Edge::ALL[1]]);
-        let [first, second] = edges.map(|edge| Port::Input(array, Reading { format: Format::Float, edge }));
+        let [first, second] =
+            edges.map(|edge| Port::Input(array, Reading { format: Format::Float, edge, filter: Filter::Nearest }));
         let linkage = with(&[first, second, Port::Output(None), Port::Output(Some((array, Format::Int)))]).linkage();
         assert_eq!([0, 1].map(|unit| linkage.edge(unit)), edges);
         assert_eq!(linkage.bound_outputs().collect::<Vec<_>>(), [1]);

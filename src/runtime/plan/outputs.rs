@@ -4,7 +4,7 @@
 //! Otherwise the box is copied back. All outputs share one shift, so with a box all of them go that way.
 
 use super::launch::{Launch, Resource};
-use crate::extent::Point;
+use crate::extent::{Extent, Point};
 use crate::id::ArrayId;
 use crate::rect::Rect;
 
@@ -49,10 +49,9 @@ impl<'a> OutputPlan<'a> {
         if self.is_shifted { scratch_shift(self.launch.rect) } else { Point::ORIGIN }
     }
 
-    /// The rows of the destination. With no array, it ends where the box does.
-    pub(crate) fn height(&self) -> u32 {
-        let Launch { rect, extent, .. } = self.launch;
-        self.launch.outputs().next().map_or(rect.y + rect.height, |_| extent.height)
+    /// The size of the destination. With no array, it ends where the box does.
+    pub(crate) fn extent(&self) -> Extent {
+        self.launch.outputs().next().map_or(self.launch.rect.reach(), |_| self.launch.extent)
     }
 
     pub(crate) fn delivery(&self, output: ArrayId, is_shared: bool) -> Delivery {
@@ -76,7 +75,7 @@ mod tests {
 
     fn planned(launch: &Launch, is_shared: bool) -> (Vec<Delivery>, Point, u32) {
         let plan = OutputPlan::of(launch);
-        (launch.outputs().map(|output| plan.delivery(output, is_shared)).collect(), plan.shift(), plan.height())
+        (launch.outputs().map(|output| plan.delivery(output, is_shared)).collect(), plan.shift(), plan.extent().height)
     }
 
     #[test]

@@ -57,7 +57,8 @@ impl Wiring {
                 }
             }
         }
-        (call.rect, call.shift, call.height) = (launch.rect, plan.shift(), plan.height());
+        (call.rect, call.shift) = (launch.rect, plan.shift());
+        [call.width, call.height] = plan.extent().by_axis();
         for array in launch.outputs() {
             call.outputs.push(store.arrays.target(array, launch, plan, call.stored_rect())?);
         }

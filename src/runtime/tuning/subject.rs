@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::cache::Key;
 use crate::compiler::Request;
-use crate::compiler::interface::FIRST_INPUT;
+use crate::compiler::interface::FIRST_STEADY;
 use crate::compiler::target::{Known, Linkage, Target};
 use crate::compiler::{Kernel, Variant};
 use crate::runtime::launcher::{Call, Executable};
@@ -43,6 +43,6 @@ pub(crate) fn known(call: &Call, is_steady: impl Fn(usize) -> bool) -> Known {
         .parameters
         .iter()
         .enumerate()
-        .map(|(word, &value)| (word >= FIRST_INPUT && is_steady(word)).then_some(value));
+        .map(|(word, &value)| (word >= FIRST_STEADY && is_steady(word)).then_some(value));
     Known { words: words.collect(), gatherable: call.gatherable(), output_components: Some(call.output_components()) }
 }

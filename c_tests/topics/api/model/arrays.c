@@ -1,4 +1,6 @@
 /* Moves that make, free, read, write and copy arrays. */
+#include <math.h>
+
 #include "world.h"
 
 /* A transfer in flight, or one that has ended. */
@@ -14,6 +16,19 @@ static ticket_t tickets[4];
 
 /* The driver compiles anew for each mix of cell types and edges, so a context sticks to a few. */
 static int usual_types[4], usual_edge;
+
+int holds(const void *memory, cells_t expected)
+{
+	int bytes = component_bytes(expected.type), i;
+
+	for (i = 0; i < expected.sx * expected.sy * components(expected.type); i++) {
+		double got = number_in(expected.type, (const char *)memory + i * bytes), wanted = value_at(&expected, 0, 0, i);
+
+		if (got != wanted && !(isnan(got) && isnan(wanted)))
+			return 0;
+	}
+	return 1;
+}
 
 static array_t *any_array(void)
 {
@@ -92,13 +107,15 @@ static void create(array_t *array)
 	array->id = id;
 	array->is_live = 1;
 	array->edge = GPCOGL_EDGE_DEFAULT;
+	array->filter = GPCOGL_FILTER_NEAREST;
 	array->cells = cells;
 }
 
 void move_array(void)
 {
 	array_t *array = any_array();
-	gpcogl_edge_t edge = (gpcogl_edge_t)(rarely() ? GPCOGL_EDGE_MIRROR + 1 : below(2) * usual_edge);
+	gpcogl_edge_t edge = (gpcogl_edge_t)(rarely() ? GPCOGL_EDGE_REFLECT101 + 1 : below(2) * usual_edge);
+	gpcogl_filter_t filter = (gpcogl_filter_t)(rarely() ? 2 : below(3) > 0);
 	GLint sx, sy;
 
 	CHECK(gpcogl_array_is_valid(ctx, array->id) == array->is_live);
@@ -120,8 +137,14 @@ void move_array(void)
 		if (SUCCEEDS(gpcogl_array_get_size(ctx, &sx, &sy, array->id) != 0))
 			CHECK(sx == array->cells.sx && sy == array->cells.sy);
 		break;
+	case 3:
+		require(filter == GPCOGL_FILTER_NEAREST || (filter == GPCOGL_FILTER_LINEAR && !is_integer(array->cells.type)),
+			GPCOGL_E_ARGUMENT);
+		if (SUCCEEDS(gpcogl_array_set_filter(ctx, array->id, filter) != 0))
+			array->filter = filter;
+		break;
 	default:
-		require(edge <= GPCOGL_EDGE_MIRROR, GPCOGL_E_ARGUMENT);
+		require(edge <= GPCOGL_EDGE_REFLECT101, GPCOGL_E_ARGUMENT);
 		if (SUCCEEDS(gpcogl_array_set_edge(ctx, array->id, edge) != 0))
 			array->edge = edge;
 	}
@@ -139,7 +162,7 @@ void move_cells(void)
 			paste(array->cells, box.x0, box.y0, cells);
 	} else if (SUCCEEDS(gpcogl_array_get_box(ctx, data, array->id, BOX(box)) != 0)) {
 		expected = cut(array->cells, BOX(box));
-		CHECK(are_identical(cells, expected));
+		CHECK(holds(cells.data, expected));
 		free(expected.data);
 	}
 	free(cells.data);
@@ -180,7 +203,7 @@ void move_ticket(void)
 	require(ticket->is_open, GPCOGL_E_HANDLE);
 	result = waits ? gpcogl_wait(ctx, ticket->id) : gpcogl_poll(ctx, ticket->id);
 	if (SUCCEEDS(result == -1) && (waits || result == 1))
-		OK(memcmp(ticket->memory, ticket->expected.data, size_in_bytes(ticket->expected)));
+		CHECK(holds(ticket->memory, ticket->expected));
 	ticket->is_open &= !waits;
 }
 
@@ -220,7 +243,7 @@ void forget_arrays(void)
 		do
 			usual_types[i] = i == 0 ? below(GPCOGL_CT_max) : between(i == 1 ? 0 : GPCOGL_CT_1_UNORM8, last_usable_type());
 		while (!format_name(usual_types[i]) || (i == 1 && base_type(usual_types[1]) != base_type(usual_types[0])));
-	usual_edge = between(GPCOGL_EDGE_CLAMP, GPCOGL_EDGE_MIRROR);
+	usual_edge = between(GPCOGL_EDGE_CLAMP, GPCOGL_EDGE_REFLECT101);
 	for (i = 0; i < COUNT(arrays); i++) {
 		arrays[i].is_live = 0;
 		if (!arrays[i].cells.data) {

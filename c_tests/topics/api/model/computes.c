@@ -28,7 +28,7 @@ static const char SHADER[] =
 	"void main() {\n"
 	"	ivec2 p = ivec2(gl_FragCoord.xy);\n"
 	"	if (p.x - p.y == shift.x) discard;\n"
-	"	o = k + ((p.x & 1) == 0 ? texelFetch(a, p + shift) : texture(b, gl_FragCoord.xy - vec2(shift)));\n"
+	"	o = k + ((p.x & 1) == 0 ? texelFetch(a, p + shift) : texture(b, gl_FragCoord.xy - vec2(shift) + vec2(0.25, 0)));\n"
 	"}\n";
 
 static void build(program_t *program)
@@ -91,6 +91,16 @@ static double read_number(const array_t *array, int x, int y, int c, gpcogl_edge
 	return is_missing || x < 0 || y < 0 ? is_missing && c == 3 : value_at(&array->cells, x, y, c);
 }
 
+/* A quarter of a cell to the right of a centre. That product is exact, so it does not matter whether it is fused. */
+static double sampled(const array_t *array, int x, int y, int c)
+{
+	double own = read_number(array, x, y, c, GPCOGL_EDGE_CLAMP), next = read_number(array, x + 1, y, c, GPCOGL_EDGE_CLAMP);
+
+	if (array->filter == GPCOGL_FILTER_NEAREST)
+		return own;
+	return own + 0.25 * (base_type(array->cells.type) == FLOAT32 ? (float)(next - own) : next - own);
+}
+
 static double sum_of(base_type_t base, vector_t k, int c, double read)
 {
 	if (base == FLOAT32 || base == FLOAT64)
@@ -109,7 +119,7 @@ static void run_on_cpu(const program_t *program, array_t *dst, box_t box, const 
 			for (c = 0; c < components(after.type) && x - y != dx; c++)
 				store_number(after.type, component_at(after, x, y, c), sum_of(base_type(after.type), program->k, c,
 					x % 2 == 0 ? read_number(a, x + dx, y + dy, c, GPCOGL_EDGE_ZERO)
-					: read_number(b, x - dx, y - dy, c, GPCOGL_EDGE_CLAMP)));
+					: sampled(b, x - dx, y - dy, c)));
 	free(dst->cells.data);
 	dst->cells = after;
 }
@@ -195,20 +205,21 @@ static void reduce(array_t *dst, array_t *src, gpcogl_op_t op)
 {
 	box_t box = pick_box(src);
 	int dx = dst ? below(dst->cells.sx) + rarely() : 0, dy = dst ? below(dst->cells.sy) : 0;
-	size_t bytes = component_bytes(src->cells.type) * components(src->cells.type);
 	double cell[2];
-	cells_t result;
+	cells_t result, total;
 
 	require(!dst || (dst->cells.type == src->cells.type && dx < dst->cells.sx), GPCOGL_E_ARGUMENT);
 	if (!SUCCEEDS(dst ? gpcogl_array_reduce_to(ctx, dst->id, dx, dy, src->id, op, BOX(box)) != 0
 		: gpcogl_array_reduce(ctx, cell, src->id, op, BOX(box)) != 0))
 		return;
 	result = scanned_box(src, box, op);
+	total = cut(result, result.sx - 1, result.sy - 1, 1, 1);
 	if (dst)
-		memcpy(cell_at(dst->cells, dx, dy), cell_at(result, result.sx - 1, result.sy - 1), bytes);
+		paste(dst->cells, dx, dy, total);
 	else
-		OK(memcmp(cell, cell_at(result, result.sx - 1, result.sy - 1), bytes));
+		CHECK(holds(cell, total));
 	free(result.data);
+	free(total.data);
 }
 
 void move_reduction(void)

@@ -27,8 +27,12 @@ typedef struct {
 	gpcogl_array_id_t id;
 	int is_live;
 	gpcogl_edge_t edge;
+	gpcogl_filter_t filter;
 	cells_t cells;
 } array_t;
+
+/* Whether memory has these cells. Blending infinities gives a NaN, whose bits are the device's own. */
+int holds(const void *memory, cells_t expected);
 
 /* These require what they pick to be valid. A partner is usually of a type that suits. */
 array_t *pick_array(void);

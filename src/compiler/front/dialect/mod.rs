@@ -63,9 +63,18 @@ pub(super) fn translate(preprocessed: &str, version: Version, level: u32, option
     let prelude: String = texts.drain(..prelude_length).flat_map(|text| [text, " ".into()]).collect();
     places.into_iter().zip(texts).for_each(|(place, text)| pieces[place] = text);
 
-    let outputs = [("gl_FragColor", ""), ("gl_FragData", "[gl_MaxDrawBuffers]")];
-    let added = outputs.iter().filter(|(name, _)| tokens.iter().any(|token| token.text == *name));
+    let old_built_ins = [
+        ("layout(location = 0) out", "gl_FragColor", ""),
+        ("layout(location = 0) out", "gl_FragData", "[gl_MaxDrawBuffers]"),
+        ("in", "gl_TexCoord", "[]"),
+    ];
+    // A shader may declare `gl_TexCoord` again, to give it a length.
+    let is_missing = |name: &str| {
+        let first = tokens.windows(2).find(|two| two[1].text == name);
+        first.is_some_and(|two| name != "gl_TexCoord" || two[0].text != "vec4")
+    };
+    let added = old_built_ins.iter().filter(|(_, name, _)| is_missing(name));
     let added =
-        added.map(|(name, size)| format!("layout(location = 0) out highp vec4 {NAME_PREFIX}{name}{size};\n").into());
+        added.map(|(qualifiers, name, size)| format!("{qualifiers} highp vec4 {NAME_PREFIX}{name}{size};\n").into());
     Ok(Translation { code: added.chain([prelude.into(), "\n".into()]).chain(pieces).collect(), extensions, findings })
 }

@@ -103,7 +103,7 @@ impl<'a> Words<'a> {
         }
         let is_before_word = self.tokens.get(index + 1).is_some_and(|next| next.kind == Kind::Word);
         let is_name = match word {
-            "gl_FragColor" | "gl_FragData" => true,
+            "gl_FragColor" | "gl_FragData" | "gl_TexCoord" => true,
             "layout" => self.version < 140 && after != "(",
             _ if is_two_sided_matrix(word) => self.version < 120 && is_declared,
             "shared" if self.is_in_layout(index) => false,

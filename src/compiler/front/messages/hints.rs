@@ -21,7 +21,7 @@ const STAGES: &[(&str, &[&str])] = &[
 /// How the names of the compatibility profile's inputs and state start.
 #[rustfmt::skip]
 const FIXED_FUNCTION: &[&str] = &[
-    "gl_TexCoord", "gl_MultiTexCoord", "gl_Color", "gl_SecondaryColor", "gl_Fog", "gl_Front", "gl_Back", "gl_Light",
+    "gl_MultiTexCoord", "gl_Color", "gl_SecondaryColor", "gl_Fog", "gl_Front", "gl_Back", "gl_Light",
     "gl_ModelView", "gl_Projection", "gl_Normal", "gl_Texture", "gl_ClipPlane", "gl_DepthRange",
 ];
 
@@ -40,7 +40,7 @@ pub(super) fn explain(message: &str, findings: &Findings) -> String {
     } else if is_unknown && FIXED_FUNCTION.iter().any(|start| token.starts_with(start)) {
         format!(
             "'{token}' : there is no vertex stage and no fixed-function state here. The cell's position is \
-             gl_FragCoord.xy, and other values come as uniforms"
+             gl_FragCoord.xy, or gl_TexCoord[0].xy from 0 to 1, and other values come as uniforms"
         )
     } else {
         message.into()

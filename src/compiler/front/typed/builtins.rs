@@ -169,6 +169,7 @@ pub(super) fn variable(name: &str) -> Type<'static> {
     match name {
         "gl_FragCoord" | "gl_FragColor" => Type::built_in("vec4"),
         "gl_FragData" => array("vec4", Some(DRAW_BUFFERS as usize)),
+        "gl_TexCoord" => array("vec4", None),
         "gl_PointCoord" | "gl_SamplePosition" => Type::built_in("vec2"),
         "gl_FragDepth" => Type::built_in("float"),
         "gl_FrontFacing" | "gl_HelperInvocation" => Type::BOOL,

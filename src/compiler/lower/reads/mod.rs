@@ -1,5 +1,7 @@
 //! Turns every texture function into abstract reads of whole cells at integer coordinates.
 
+mod linear;
+
 use rspirv::spirv::{Dim, ImageOperands, Op};
 
 use super::{formats, periodic};
@@ -57,6 +59,7 @@ pub(crate) fn lower(block: Block, code: &mut Code<'_>, interface: &Interface, li
                 scalar: declared.scalar,
                 edge: declared.unit.map_or(Edge::Default, |unit| linkage.edge(unit)),
                 narrow: declared.unit.and_then(|unit| linkage.narrow_input(unit)),
+                is_linear: declared.unit.is_some_and(|unit| linkage.is_linear(unit)),
                 is_rectangle: dim == Dim::DimRect,
                 is_meant,
             };
@@ -87,6 +90,7 @@ struct Read {
     /// The array's own rule.
     edge: Edge,
     narrow: Option<Narrow>,
+    is_linear: bool,
     is_rectangle: bool,
     /// Whether this is the input that the function was given.
     is_meant: Id,
@@ -100,14 +104,12 @@ impl Read {
         Ok(match op {
             Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod => {
                 let point = code.split(inst.args[1]);
-                let cell = self.cell_at(code, point, 0.0, extras.offset);
-                self.read(code, cell, Edge::Clamp, None)
+                self.sample(code, point, extras.offset)
             }
             Op::ImageSampleProjImplicitLod | Op::ImageSampleProjExplicitLod => {
                 let [x, y, divisor] = code.split(inst.args[1]);
                 let point = [x, y].map(|coordinate| code.like(Op::FDiv, &[coordinate, divisor]));
-                let cell = self.cell_at(code, point, 0.0, extras.offset);
-                self.read(code, cell, Edge::Clamp, None)
+                self.sample(code, point, extras.offset)
             }
             Op::ImageFetch => {
                 let cell = code.split(inst.args[1]).map(|coordinate| code.signed(coordinate));
@@ -130,10 +132,21 @@ impl Read {
         })
     }
 
-    /// The cell that holds `point` once it is moved back by `back` cells, plus the offset.
-    fn cell_at(&self, code: &mut Code<'_>, point: [Id; 2], back: f32, offset: Option<Id>) -> [Id; 2] {
+    fn sample(&self, code: &mut Code<'_>, point: [Id; 2], offset: Option<Id>) -> Id {
+        let point = self.in_cells(code, point, if self.is_linear { 0.5 } else { 0.0 });
+        let cell = self.cell_at(code, point, offset);
+        if !self.is_linear {
+            return self.read(code, cell, Edge::Clamp, None);
+        }
+        let [columns, rows] = cell.map(|first| [first, code.with_int(Op::IAdd, first, 1)]);
+        let texels = rows.map(|row| columns.map(|column| self.read(code, [column, row], Edge::Clamp, None)));
+        linear::blend(code, texels, point, self.scalar)
+    }
+
+    /// A point as it is counted in cells, and moved back by `back` of them.
+    fn in_cells(&self, code: &mut Code<'_>, point: [Id; 2], back: f32) -> [Id; 2] {
         let size = code.size_of(self.input);
-        let cell = [0, 1].map(|axis| {
+        [0, 1].map(|axis| {
             let mut coordinate = point[axis];
             if !self.is_rectangle {
                 let size = code.scalar(Op::ConvertSToF, Number::Float, &[size[axis]]);
@@ -143,17 +156,24 @@ impl Read {
                 let back = code.module.float(back);
                 coordinate = code.like(Op::FSub, &[coordinate, back]);
             }
-            match periodic::period(code, size[axis], self.edge) {
-                Some(period) => periodic::cell_of(code, coordinate, period),
-                None => code.scalar(Kind::CellOf { repeats: false }, Number::Int, &[coordinate]),
-            }
+            coordinate
+        })
+    }
+
+    /// The cell that holds a point, plus the offset.
+    fn cell_at(&self, code: &mut Code<'_>, point: [Id; 2], offset: Option<Id>) -> [Id; 2] {
+        let size = code.size_of(self.input);
+        let cell = [0, 1].map(|axis| match periodic::period(code, size[axis], self.edge) {
+            Some(period) => periodic::cell_of(code, point[axis], period),
+            None => code.scalar(Kind::CellOf { repeats: false }, Number::Int, &[point[axis]]),
         });
         shifted(code, cell, offset)
     }
 
     fn gather(&self, code: &mut Code<'_>, inst: &Inst, extras: &Extras) -> Id {
         let point = code.split(inst.args[1]);
-        let corner = self.cell_at(code, point, 0.5, extras.offset);
+        let point = self.in_cells(code, point, 0.5);
+        let corner = self.cell_at(code, point, extras.offset);
         let component = code.module.constant_bits(inst.args[2]).unwrap_or(0);
         let values = [(0, [0, 1]), (1, [1, 1]), (2, [1, 0]), (3, [0, 0])].map(|(index, step)| {
             let cell = match extras.offsets {
