@@ -27,7 +27,7 @@ impl Walk<'_> {
         if may_break && !(is_shared && matches!(self.turns, Turns::Kept(_))) {
             return Err(Stop::Loop);
         }
-        if is_shared && (may_break || !self.is_trivial(stmt)) {
+        if is_shared && (may_break || !self.is_trivial(stmt) || !self.is_worth_predicating(stmt)) {
             return self.branch(conditions[0], then, otherwise);
         }
         match self.is_worth_predicating(stmt) {

@@ -202,3 +202,10 @@ void main() {
     for (int i = 0; i < n; i++) o += slope(XY.x * XY.x + float(i));
     if (texture(a, XY).x > 4.0) discard;
 }
+
+== long_arm_that_only_moves_components o:vec4 a:vec4 k:int=0|1
+vec4 v = texture(a, XY);
+float x = v.x, y = v.y, z = v.z, w = v.w, t;
+#define TURN t = x; x = y; y = z; z = w; w = t;
+if (k == 0) { TURN TURN TURN TURN TURN TURN TURN }
+o = vec4(x, y, z, w);
