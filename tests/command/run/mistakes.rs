@@ -9,6 +9,7 @@ fn folder() -> Folder {
          void main() { o = gain * texelFetch(a, at).r; whole = 1; }",
     );
     folder.write_floats("a.npy", "2, 3", &[0.0; 6]);
+    folder.write_floats("pairs.npy", "1, 3, 2", &[0.0; 6]);
     folder.write("empty", "");
     folder.write("out.npy", "earlier");
     folder
@@ -23,6 +24,7 @@ fn in_the_arguments() {
         ("a=.", "cannot read .: Is a directory"),
         ("a=empty", "cannot read empty: it is empty"),
         ("a=scale.frag", "it is not PNG, JPEG or .npy"),
+        ("a.npy", "a.npy needs the name of the shader's input"),
         ("b=a.npy", "does not declare 'b'. It declares input a"),
         ("a=a.npy a=a.npy", "'a' is given twice"),
         ("a=a.npy o=a.npy", "goes as -o o=FILE"),
@@ -41,6 +43,7 @@ fn in_the_arguments() {
         ("--feed a=whole", "'a' reads float, so it cannot be fed the output int whole"),
         ("--feed a --feed a", "an output of its own"),
         ("a=a.npy --feed a --size 2x3", "which is 2x3, but it starts as 3x2"),
+        ("a=pairs.npy --feed a", "its cells have 2 components, but it is fed a float"),
         ("a=empty --raw gray", "give --size"),
         ("a=empty --raw gray --size 1x1", "it is empty"),
         ("a=empty --raw gray --size 1x1 --feed a", "cannot be a stream"),

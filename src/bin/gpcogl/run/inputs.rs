@@ -111,6 +111,9 @@ impl Upload {
             None => self.cell.components() as u32,
         };
         let cell = match written {
+            Some(cell) if channels.is_none() && cell.components() < self.cell.components() => {
+                return Err(format!("its cells have {components} components, but it is fed a {cell}").into());
+            }
             Some(cell) => cell,
             None if self.cell.scalar() == scalar => CellType::from_format(self.cell.format(), components)?,
             None => CellType::new(scalar, components)?,

@@ -54,11 +54,8 @@ impl<'a> Job<'a> {
             let scalar = match self.signature.parameter(name)? {
                 Parameter::Input(scalar) => scalar,
                 Parameter::Constant(glsl) => {
-                    context.program_set(
-                        self.program,
-                        name,
-                        &constants::parse(name, &glsl, &value.to_string_lossy())?,
-                    )?;
+                    let bytes = constants::parse(name, &glsl, &value.to_string_lossy())?;
+                    context.program_set(self.program, name, &bytes)?;
                     continue;
                 }
             };

@@ -17,6 +17,7 @@ use std::io;
 use self::inputs::{Limit, Source};
 use self::job::Job;
 pub(crate) use self::options::Run;
+use self::options::has_known_format;
 use self::outputs::Output;
 use crate::files::{CannotWrite, Sink, identity, is_dash};
 use crate::shader::Shader;
@@ -63,6 +64,9 @@ fn check_words(run: &Run) -> Result<()> {
     let shaders = run.shader_files();
     if shaders.is_empty() {
         return Err("there is no shader among the arguments. Write ./ before a file whose name has =".into());
+    }
+    if let Some(file) = shaders.iter().find(|file| has_known_format(file)).map(|file| file.display()) {
+        return Err(format!("{file} needs the name of the shader's input, as NAME={file}").into());
     }
     if let Some(name) = repeated(run.arguments().map(|(name, _)| name).chain(run.index.as_deref())) {
         return Err(format!("'{name}' is given twice").into());

@@ -93,7 +93,7 @@ impl Run {
 
     /// The pixels of an input, if it is a stream of frames.
     pub(super) fn raw_input(&self, path: &Path) -> Option<Pixels> {
-        self.raw.filter(|_| !matches!(&*extension(path), "png" | "jpg" | "jpeg" | "npy"))
+        self.raw.filter(|_| !has_known_format(path))
     }
 
     pub(super) fn output_format(&self, path: &Path) -> Result<OutputFormat> {
@@ -110,6 +110,11 @@ impl Run {
             }
         }
     }
+}
+
+/// By its name.
+pub(super) fn has_known_format(path: &Path) -> bool {
+    matches!(&*extension(path), "png" | "jpg" | "jpeg" | "npy")
 }
 
 #[derive(Clone, Copy, ValueEnum)]
