@@ -16,7 +16,8 @@ from ._slices import Key, Layout, Span, layout_of, select
 from ._tickets import Start, Ticket
 
 Op: TypeAlias = Literal["sum", "min", "max"]
-Edge: TypeAlias = Literal["default", "clamp", "zero", "wrap", "mirror"]
+Edge: TypeAlias = Literal["default", "clamp", "zero", "wrap", "mirror", "reflect101"]
+Filter: TypeAlias = Literal["nearest", "linear"]
 
 # The fields of a gpcogl_call_t from `dst` on: an array's id, and a box.
 PLACE = struct.Struct("=2I4i")
@@ -238,6 +239,12 @@ class Array(Box, Owned):
         """Sets what later calls read outside this array."""
         code = enum_value("GPCOGL_EDGE_", edge, get_args(Edge))
         check(lib.gpcogl_array_set_edge(self._session.pointer, self.id, code))
+        self._session.hold(self)
+
+    def set_filter(self, filter: Filter) -> None:
+        """Sets what later calls read between its cells through `texture`."""
+        code = enum_value("GPCOGL_FILTER_", filter, get_args(Filter))
+        check(lib.gpcogl_array_set_filter(self._session.pointer, self.id, code))
         self._session.hold(self)
 
     def scan(self, out: "Array", op: Op = "sum") -> None:

@@ -163,7 +163,13 @@ def test_reduce_and_scan(ctx: Context, op: Any, ufunc: np.ufunc) -> None:
 
 @pytest.mark.parametrize(
     ("edge", "mode"),
-    [("clamp", "edge"), ("zero", "constant"), ("wrap", "wrap"), ("mirror", "symmetric")],
+    [
+        ("clamp", "edge"),
+        ("zero", "constant"),
+        ("wrap", "wrap"),
+        ("mirror", "symmetric"),
+        ("reflect101", "reflect"),
+    ],
 )
 def test_edges(ctx: Context, edge: Any, mode: Any) -> None:
     x = noise((4, 5))
@@ -171,6 +177,20 @@ def test_edges(ctx: Context, edge: Any, mode: Any) -> None:
     a.set_edge(edge)
     ctx.compile(SCALE.replace(".xy", ".xy - 2.0"))(out, a=a, gain=1)
     assert_same(out, np.pad(x, 2, mode))
+
+
+def test_filters(ctx: Context) -> None:
+    x = noise((4, 5))
+    a, out = ctx.array(x), ctx.zeros((4, 4))
+    shift = ctx.compile(SCALE.replace(".xy", ".xy + vec2(0.25, 0)"))
+    a.set_filter("linear")
+    assert_same(shift(out, a=a, gain=4), 3 * x[:, :-1] + x[:, 1:])
+    a.set_filter("nearest")
+    assert_same(shift(out, a=a, gain=1), x[:, :-1])
+    with pytest.raises(ValueError, match="nearest, linear"):
+        a.set_filter("cubic")  # type: ignore[arg-type]
+    with pytest.raises(gpcogl.ArgumentError, match="int"):
+        a.astype(np.int32).set_filter("linear")
 
 
 @pytest.mark.parametrize(

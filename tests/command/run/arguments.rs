@@ -1,6 +1,6 @@
 //! Inputs, constants, outputs and options.
 
-use crate::folder::{Folder, Outcome};
+use crate::folder::{Folder, Outcome, assert_has};
 
 #[test]
 fn the_output_has_the_first_inputs_size_or_the_one_given() {
@@ -48,12 +48,28 @@ fn edges_are_set_for_all_inputs_or_by_name() {
     folder.write_floats("row.npy", "5,", &[1.0, 2.0, 3.0, 4.0, 5.0]);
     for (edges, expected) in [
         ("", [1.0, 1.0]),
+        ("--edge reflect101", [3.0, 3.0]),
         ("--edge wrap", [4.0, 4.0]),
         ("--edge b=zero --edge mirror", [2.0, 0.0]),
         ("--edge a=wrap --edge a=clamp --edge zero", [1.0, 0.0]),
     ] {
         assert_eq!(folder.result(&format!("a=row.npy b=row.npy --size 1x1 {edges}")), expected, "{edges}");
     }
+}
+
+#[test]
+fn a_filter_for_all_inputs_passes_over_integers() {
+    let folder = Folder::new();
+    folder.shader(
+        "uniform sampler2D a; uniform usampler2D b; in vec2 uv; out float o;
+         void main() { o = texture(a, uv).r + texture(b, uv).r; }",
+    );
+    folder.write_floats("a.npy", "2,", &[0.0, 4.0]);
+    folder.write("b.raw", [10, 20]);
+    let words = "a=a.npy b=b.raw --raw gray --raw-size 2x1 --size 4x1 --filter linear";
+    assert_eq!(folder.result(words), [10.0, 11.0, 23.0, 24.0]);
+    assert_eq!(folder.result(&format!("{words} --filter a=nearest")), [10.0, 10.0, 24.0, 24.0]);
+    assert_has(&folder.run(&format!("{words} --filter b=linear -o out.npy")).fails(1), "'b' reads integers");
 }
 
 #[test]

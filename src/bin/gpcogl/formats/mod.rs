@@ -10,7 +10,7 @@ use std::fmt;
 use std::io::Read;
 use std::str::FromStr;
 
-pub(crate) use self::picture::{Channels, Depth, Orientation, Picture, Pixels};
+pub(crate) use self::picture::{Channels, Depth, Orientation, Picture, Pixels, is_whole};
 use crate::Result;
 
 const TRUNCATED: &str = "the file is truncated";

@@ -44,7 +44,7 @@ impl Pixels {
     }
 }
 
-fn is_whole(scalar: Scalar) -> bool {
+pub(crate) fn is_whole(scalar: Scalar) -> bool {
     matches!(scalar, Scalar::Int | Scalar::Uint)
 }
 

@@ -9,7 +9,7 @@ use super::signature::{Parameter, Signature};
 use super::{constants, progress};
 use crate::Result;
 use crate::files::{Sink, cannot_read};
-use crate::formats::Size;
+use crate::formats::{Size, is_whole};
 
 pub(super) struct Job<'a> {
     context: &'a Context,
@@ -115,12 +115,23 @@ impl<'a> Job<'a> {
     }
 
     pub(super) fn set_reading(&self) -> Result<()> {
-        for name in self.run.edges.iter().filter_map(|edge| edge.name.as_deref()) {
+        let Self { context, run, .. } = *self;
+        for name in run.edges.iter().filter_map(|edge| edge.name.as_deref()) {
             self.signature.input("--edge", name)?;
         }
+        for name in run.filters.iter().filter_map(|filter| filter.name.as_deref()) {
+            if is_whole(self.signature.input("--filter", name)?) {
+                return Err(format!("--filter takes an input of floats, and '{name}' reads integers").into());
+            }
+        }
         for &(name, array) in &self.inputs {
-            if let Some(edge) = choice_for(&self.run.edges, name) {
-                self.context.array_set_edge(array, edge.into())?;
+            if let Some(edge) = choice_for(&run.edges, name) {
+                context.array_set_edge(array, edge.into())?;
+            }
+            if let Some(filter) = choice_for(&run.filters, name)
+                && !is_whole(context.array_shape(array)?.0.scalar())
+            {
+                context.array_set_filter(array, filter.into())?;
             }
         }
         Ok(())

@@ -38,9 +38,12 @@ pub(crate) struct Run {
     /// Count the rows of pictures and frames from the bottom, as Shadertoy does
     #[arg(long)]
     pub(super) y_up: bool,
-    /// What is read outside every input, or the one named: clamp, zero, wrap or mirror
+    /// What is read outside every input, or the one named: clamp, zero, wrap, mirror or reflect101
     #[arg(long = "edge", value_name = "[NAME=]EDGE", value_parser = named_choice::<Edge>)]
     pub(super) edges: Vec<Named<Edge>>,
+    /// What is read between the cells of every input of floats, or the one named: nearest or linear
+    #[arg(long = "filter", value_name = "[NAME=]FILTER", value_parser = named_choice::<Filter>)]
+    pub(super) filters: Vec<Named<Filter>>,
     /// Give the first output, or the one named, to the next step as this input. With no file, that starts as zeros
     #[arg(long = "feed", value_name = "INPUT[=OUTPUT]")]
     pub(super) feeds: Vec<String>,
@@ -123,6 +126,7 @@ pub(super) enum Edge {
     Zero,
     Wrap,
     Mirror,
+    Reflect101,
 }
 
 impl From<Edge> for gpcogl::Edge {
@@ -132,6 +136,22 @@ impl From<Edge> for gpcogl::Edge {
             Edge::Zero => Self::Zero,
             Edge::Wrap => Self::Wrap,
             Edge::Mirror => Self::Mirror,
+            Edge::Reflect101 => Self::Reflect101,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Filter {
+    Nearest,
+    Linear,
+}
+
+impl From<Filter> for gpcogl::Filter {
+    fn from(filter: Filter) -> Self {
+        match filter {
+            Filter::Nearest => Self::Nearest,
+            Filter::Linear => Self::Linear,
         }
     }
 }
