@@ -1,10 +1,12 @@
 """`make check` puts the pages and the examples beside the tests."""
 
-import io
+import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -18,16 +20,46 @@ def code_blocks(page: str) -> list[tuple[str, str]]:
     return re.findall(r"^```(\w*)\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
 
 
+def colours(path: Path) -> Any:
+    with Image.open(path) as picture:
+        return np.asarray(picture) / 255
+
+
 def test_every_code_block() -> None:
     blocks = code_blocks("python.md")
     assert {language for language, _ in blocks} == {"python"}
     assert run_script("\n".join(code for _, code in blocks)) == ""
 
 
+def test_the_ports_from_moderngl_and_cuda() -> None:
+    blocks = [code for language, code in code_blocks("porting.md") if language == "python"]
+    assert len(blocks) == 2 and run_script("\n".join(blocks)) == ""
+
+
+def test_the_port_from_shadertoy(tmp_path: Path) -> None:
+    shutil.copy(HERE / "coffee.jpg", tmp_path)
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    for language, code in code_blocks("porting.md"):
+        if language == "glsl":
+            (tmp_path / code.split()[1]).write_text(code)  # its first line names it
+        elif language == "sh":
+            subprocess.run(
+                code, shell=True, check=True, cwd=tmp_path, env={**os.environ, "PATH": path}
+            )
+
+    photo, drawn = colours(HERE / "coffee.jpg"), colours(tmp_path / "out.png")
+    height, width, _ = photo.shape
+    for row in range(0, height, 17):
+        v = 1 - (row + 0.5) / height
+        x = np.arange(width) + width * 0.02 * np.sin(30 * v + 0.5)
+        green = np.interp(x, np.arange(width), photo[row, :, 1], period=width)
+        assert np.abs(drawn[row, :, 1] - v * green).max() < 3 / 255
+
+
 def test_the_photograph_is_drawn_in_ink(tmp_path: Path) -> None:
     files = (HERE / "coffee.jpg", tmp_path / "out.png", HERE / "coffee_ink.jpg")
     subprocess.run([sys.executable, HERE / "ink.py", *files[:2]], check=True)
-    photo, drawn, shown = (np.asarray(Image.open(io.BytesIO(f.read_bytes()))) / 255 for f in files)
+    photo, drawn, shown = map(colours, files)
 
     padded = np.pad(photo, [(1, 1), (1, 1), (0, 0)], "edge")
     slopes = np.dstack([padded[1:-1, 2:] - padded[1:-1, :-2], padded[2:, 1:-1] - padded[:-2, 1:-1]])
