@@ -1,6 +1,6 @@
 //! NumPy's .npy, in and out.
 
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read, Write};
 
 use bytemuck::Pod;
 use gpcogl::{CellType, Format, Scalar};
@@ -133,17 +133,19 @@ fn cast<T: Pod>(bytes: &[u8], scalar: Scalar, value: impl Fn(T) -> f64) -> Resul
 pub(crate) fn write(file: &mut dyn Write, size: Size, cell: CellType, bytes: &[u8]) -> io::Result<()> {
     let shape = [size.height.into(), size.width.into(), cell.components() as u64];
     let shape = &shape[..if cell.components() == 1 { 2 } else { 3 }];
-    match cell.scalar() {
-        Scalar::Float => write_as::<f32>(file, shape, bytes),
-        Scalar::Int => write_as::<i32>(file, shape, bytes),
-        Scalar::Uint => write_as::<u32>(file, shape, bytes),
-        Scalar::Double => write_as::<f64>(file, shape, bytes),
-    }
+    let header = match cell.scalar() {
+        Scalar::Float => header::<f32>(shape),
+        Scalar::Int => header::<i32>(shape),
+        Scalar::Uint => header::<u32>(shape),
+        Scalar::Double => header::<f64>(shape),
+    };
+    file.write_all(&header?)?;
+    file.write_all(bytes)
 }
 
-fn write_as<T: AutoSerialize + Pod>(file: &mut dyn Write, shape: &[u64], bytes: &[u8]) -> io::Result<()> {
-    let file = BufWriter::with_capacity(1 << 18, file);
-    let mut writer = npyz::WriteOptions::new().default_dtype().shape(shape).writer(file).begin_nd()?;
-    writer.extend(bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned::<T>))?;
-    writer.finish()
+/// The crate writes one when it begins a file. It would then take the cells one by one, at many times the cost.
+fn header<T: AutoSerialize>(shape: &[u64]) -> io::Result<Vec<u8>> {
+    let mut header = Vec::new();
+    npyz::WriteOptions::<T>::new().default_dtype().shape(shape).writer(&mut header).begin_nd()?;
+    Ok(header)
 }
