@@ -13,7 +13,7 @@ root=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
-ln -s "$root/include" "$root/target" .
+ln -s "$root/include" "$root/examples_python" "$root/target" .
 export XDG_CACHE_HOME=$scratch/cache
 
 fail() {
