@@ -208,3 +208,13 @@ void main() { o.x = 5; o.y = odd(texture(a, XY).x); }
 precise float sum = 1.0, step;
 void advance() { step = texture(a, XY).x; sum += step; }
 void main() { advance(); advance(); o = vec2(sum, step); }
+
+== a_function_that_only_discards_ends_a_loop o:int a:int
+void give_up() { discard; }
+void main() {
+    o = 0;
+    for (int i = 0; i < NOISE(0) % 5; i++) {
+        if (texture(a, XY + vec2(i, 1)).x > 60) { give_up(); o = 7; }
+        o += i;
+    }
+}

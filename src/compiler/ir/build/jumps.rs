@@ -60,6 +60,10 @@ impl Jumps {
             let run = code.nested(|code| {
                 while let Some(node) = nodes.next() {
                     let left = self.node(node, if nodes.peek().is_none() { ending } else { &[] }, code);
+                    // So too after a scope that always jumps out of the loop, as a function that only discards does.
+                    if matches!(code.block.last(), Some(Stmt::Break)) {
+                        nodes.by_ref().for_each(drop);
+                    }
                     if !left.is_empty() {
                         return add_new(&mut leaving, left);
                     }
