@@ -6,8 +6,8 @@ use std::path::Path;
 use crate::types::Vector;
 use crate::{case, options};
 
-/// What the corpus and the benchmark lack: buffers, counters, blocks, several outputs and specialisation.
-const RESOURCES: [&str; 3] = [
+/// What the corpus and the benchmark lack: buffers, counters, blocks, several outputs, specialisation, doubles, a varying.
+const RESOURCES: [&str; 4] = [
     "#version 430
 struct Item { vec2 place; int count; };
 layout(std430, binding = 1) buffer Items { uint total; Item items[]; };
@@ -41,6 +41,19 @@ void main() {
     double sums[COUNT];
     for (int i = 0; i < COUNT; i++) sums[i] = double(gl_FragCoord.y) * i;
     o = float(DOUBLES ? 2.0 * sums[LAST] : sums[0]);
+}
+",
+    "#version 420
+layout(binding = 1) uniform dsampler2D field;
+uniform dsampler2DRect layers[2];
+uniform dmat2 turn = dmat2(0.1lf);
+in vec2 uv;
+layout(location = 1) precise out dvec2 pair[2];
+out double o;
+double at(dsampler2DRect a) { return texelFetch(a, ivec2(gl_FragCoord.xy)).x; }
+void main() {
+    pair[1] = turn * texture(field, uv).xy;
+    o = at(layers[0]) + at(layers[textureSize(field, 0).x % 2]);
 }
 ",
 ];

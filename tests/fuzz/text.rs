@@ -11,6 +11,7 @@ const FAMILIES: &[&str] = &[
     "float int uint bool double", "vec2 ivec2 uvec2 bvec2 dvec2", "vec3 ivec3 uvec3 bvec3 dvec3",
     "vec4 ivec4 uvec4 bvec4 dvec4 mat2", "mat2 mat3 mat4 mat2x3 mat4x2 dmat3",
     "sampler2D sampler2DRect isampler2D usampler2DRect sampler3D sampler2DShadow samplerBuffer sampler2DArray image2D",
+    "dsampler2D dsampler2DRect usampler2D sampler2DRect",
     "texture texelFetch textureProj textureSize textureGather texture2D texture2DRect textureLod textureOffset",
     "uniform in out inout const buffer varying shared precise flat", "break continue return discard", "if while switch",
     "min max mod pow step atan dot distance ldexp modf frexp", "abs sign floor fract sqrt length dFdx fwidth isnan",

@@ -40,8 +40,9 @@ pub(super) fn stored(code: &mut Code<'_>, value: Id, narrow: Narrow) -> Id {
         Narrow::Unorm(bits) => {
             let [zero, one] = [0.0, 1.0].map(|bound| code.module.float(bound));
             let is_positive = code.test(Op::FOrdGreaterThan, &[value, zero]);
-            let value = code.select(is_positive, value, zero);
+            // In the other order, a driver with no `precise` would make a `max` of the choice, which may keep a NaN.
             let value = code.like(Glsl::FMin, &[value, one]);
+            let value = code.select(is_positive, value, zero);
             let count = rounded_product(code, value, steps(bits));
             times(code, count, 1.0 / steps(bits))
         }

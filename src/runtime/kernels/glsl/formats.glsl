@@ -9,7 +9,7 @@ vec4 from_unorm(vec4 texel, float steps, float high, float low)
 
 vec4 to_unorm(vec4 value, float steps)
 {
-    return roundEven(min(mix(vec4(0.0), value, greaterThan(value, vec4(0.0))), 1.0) * steps) * (1.0 / steps);
+    return roundEven(mix(vec4(0.0), min(value, 1.0), greaterThan(value, vec4(0.0))) * steps) * (1.0 / steps);
 }
 
 #if STORES_HALVES
