@@ -34,13 +34,16 @@ impl Variants {
     }
 }
 
+pub fn is_wanted(case: &Case) -> bool {
+    case.name.contains(&env::var("GPCOGL_TEST_CASE").unwrap_or_default())
+}
+
 /// Panics with every case that fails.
 pub fn check_cases(cases: &[Case], variants: Variants) {
     let rig = Rig::open();
-    let wanted = env::var("GPCOGL_TEST_CASE").unwrap_or_default();
     let mut reports = Vec::new();
     for (number, case) in cases.iter().enumerate() {
-        if !case.name.contains(&wanted) {
+        if !is_wanted(case) {
             continue;
         }
         let faults =

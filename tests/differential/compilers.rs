@@ -9,11 +9,11 @@ use std::fs;
 use std::num::NonZeroU32;
 
 use glow::HasContext;
-use gpcogl::{CellType, Context, HostGl, Operation, Rect, Result, Scalar, Settings};
+use gpcogl::{CellType, Context, Format, HostGl, Operation, Rect, Result, Settings};
 
 use crate::call::calls_for;
 use crate::case::{self, Case};
-use crate::check::Variants;
+use crate::check::{Variants, is_wanted};
 use crate::driver::Driver;
 use crate::library;
 
@@ -78,16 +78,18 @@ fn build_case(context: &Context, case: &Case, variants: Variants, number: usize)
 }
 
 fn build_own_kernels(context: &Context) -> Result<()> {
+    use Format::*;
     let operations = [Operation::Sum, Operation::Min, Operation::Max];
-    for scalar in [Scalar::Float, Scalar::Int, Scalar::Uint] {
-        for (components, operation) in (1..=4).zip(operations.into_iter().cycle()) {
-            let [array, other] = [(); 2].map(|()| context.array_create(CellType::new(scalar, components)?, 1024, 1024));
+    for format in [Float, Int, Uint, Unorm8, Unorm16, Float16, Uint8, Uint16, Int16, Float64] {
+        let cells = (1..=4).flat_map(|components| CellType::from_format(format, components));
+        for (cell, operation) in cells.zip(operations.into_iter().cycle()) {
+            let [array, other] = [(); 2].map(|()| context.array_create(cell, 1024, 1024));
             let (array, other) = (array?, other?);
             context.array_clear(array)?;
             context.array_reduce_to(array, 0, 0, other, operation, Rect::ALL)?;
             context.array_scan(other, array, operation)?;
             context.array_copy(array, 0, 0, other, Rect::ALL)?;
-            context.array_get(&mut vec![0u32; components as usize], array, Rect::new(0, 0, 1, 1))?;
+            context.array_get(&mut vec![0u8; cell.bytes()], array, Rect::new(0, 0, 1, 1))?;
             [array, other].into_iter().try_for_each(|array| context.array_free(array))?;
         }
     }
@@ -111,7 +113,9 @@ fn every_generated_shader_links() {
             let is_whole = IN_EVERY_VARIANT.iter().any(|name| topic.ends_with(name));
             let variants = if is_whole { Variants::All } else { Variants::Rotating(1) };
             for (number, case) in case::parse(&fs::read_to_string(topic).unwrap()).iter().enumerate() {
-                note(&case.name, build_case(&context, case, variants, number));
+                if is_wanted(case) {
+                    note(&case.name, build_case(&context, case, variants, number));
+                }
             }
         }
         let path = if fragment_only { "fragment" } else { "default" };
