@@ -124,6 +124,48 @@ static void an_array_that_was_not_stored_outlives_its_source_and_its_programs(vo
 	}
 }
 
+static gpcogl_prog_id_t mover_of(gpcogl_cell_type_t type)
+{
+	static const char *const PREFIXES[] = { "", "i", "u", "d" };
+	const char *prefix = PREFIXES[base_type(type)];
+	char shader[512];
+
+	sprintf(shader, "#version %d\nuniform %ssampler2DRect a;\nin vec2 uv;\nout %svec4 o;\n"
+		"void main() { o = texture(a, gl_FragCoord.xy - vec2(2, 0)) * %svec4(uv.y < 0.25 ? 0 : 1); }\n",
+		base_type(type) == FLOAT64 ? 400 : 140, prefix, prefix, prefix);
+	return compile(shader);
+}
+
+static int moved_from(int x, int calls)
+{
+	return calls == 0 ? x : moved_from(abs(x - 2), calls - 1);
+}
+
+/* fusion.c compares the bits of such calls, but would not notice if they ran one by one. */
+static void every_cell_type_is_fused_with_a_varying_and_a_reflected_edge(void)
+{
+	enum { PAIRS = 4 };
+	gpcogl_cell_type_t type;
+
+	start("always", W);
+	FOR_EACH_TYPE(type) {
+		cells_t cells = random_cells(type, W, H);
+		gpcogl_array_id_t a = upload(cells), b = blank(type, W, H);
+		gpcogl_prog_id_t mover = mover_of(type);
+
+		OK(gpcogl_array_set_edge(ctx, a, GPCOGL_EDGE_REFLECT101));
+		OK(gpcogl_array_set_edge(ctx, b, GPCOGL_EDGE_REFLECT101));
+		OK(gpcogl_record(ctx));
+		OK(gpcogl_vcompute(ctx, mover, b, "a", a, NULL));
+		OK(gpcogl_vcompute(ctx, mover, a, "a", b, NULL));
+		OK(gpcogl_replay(ctx, gpcogl_record_end(ctx), PAIRS));
+		EXPECT_CELLS(a, y + 0.5 < H / 4.0 ? 0 : value_at(&cells, moved_from(x, 2 * PAIRS), y, c));
+		if (!matches(gpcogl_prog_explain(ctx, mover), "\nfused with[^\n]*tiles|^path: fragment"))
+			fail(__FILE__, __LINE__, "type %d: %.600s", (int)type, gpcogl_prog_explain(ctx, mover));
+		free(cells.data);
+	}
+}
+
 static long peak_mib(void)
 {
 	struct rusage usage;
@@ -166,6 +208,7 @@ const test_t tests[] = {
 	BARE_TEST(the_next_process_is_fused_from_its_first_steps),
 	BARE_TEST(it_can_be_switched_off),
 	BARE_TEST(an_array_that_was_not_stored_outlives_its_source_and_its_programs),
+	BARE_TEST(every_cell_type_is_fused_with_a_varying_and_a_reflected_edge),
 	BARE_TEST(what_is_kept_for_unstored_arrays_is_bounded),
 	END_OF_TESTS
 };

@@ -3,6 +3,7 @@
    A sequence is played twice from one seed, which also picks the schedule that is forced. A failure shows the sequence.
    FUSION_SEED=N plays that seed alone. FUSION_SEEDS=N plays so many, from FUSION_SEED on.
    FUSION_SCHEDULES=N plays each of them under so many schedules, of the 9 that there are. */
+#include <math.h>
 #include <stdarg.h>
 
 #include "fusion/sequence.h"
@@ -41,35 +42,39 @@ void keep_quiet(int quiet)
 	is_quiet = quiet;
 }
 
-/* A word tells little if it is like the one a cell before it, or if it is no finite number. */
+/* A component tells little if it is like that of the cell before it, or if it is no finite number. */
 static void count_telling_words(cells_t cells)
 {
-	const uint32_t *words = cells.data, exponent = 0x7F800000;
-	size_t i, stride = components(cells.type);
+	int n = components(cells.type), i;
 
-	for (i = stride; i < size_in_bytes(cells) / sizeof *words; i++, words_seen++)
-		telling_words += words[i] != words[i - stride] &&
-			(base_type(cells.type) != FLOAT32 || (words[i] & exponent) != exponent);
+	for (i = n; i < cells.sx * cells.sy * n; i++, words_seen++)
+		telling_words += value_at(&cells, 0, 0, i) != value_at(&cells, 0, 0, i - n) && isfinite(value_at(&cells, 0, 0, i));
+}
+
+static unsigned long bits_at(cells_t cells, int component)
+{
+	unsigned long bits = 0;
+
+	memcpy(&bits, component_at(cells, 0, 0, component), component_bytes(cells.type));
+	return bits;
 }
 
 static void compare(sight_t got, sight_t wanted)
 {
-	const uint32_t *words = got.cells.data, *wanted_words = wanted.cells.data;
 	int n = components(got.cells.type), i, first = 0, wrong = 0;
 
 	if (got.error != wanted.error)
 		fail(__FILE__, __LINE__, "FUSION_SEED=%ld, %s: [%d] gave error %d, and %d unfused. The last message: %s",
 			seed, schedule, sight_count, (int)got.error, (int)wanted.error, gpcogl_error_message());
 	for (i = 0; got.error == GPCOGL_OK && i < got.cells.sx * got.cells.sy * n; i++)
-		if (words[i] != wanted_words[i] && wrong++ == 0)
+		if (bits_at(got.cells, i) != bits_at(wanted.cells, i) && wrong++ == 0)
 			first = i;
 	if (wrong)
 		fail(__FILE__, __LINE__,
-			"FUSION_SEED=%ld, %s: %d of the %d words of [%d] differ. Cell %d, %d, component %d is %.9g (%#x), "
-			"and %.9g (%#x) unfused", seed, schedule, wrong, i, sight_count,
-			first / n % got.cells.sx, first / n / got.cells.sx, first % n,
-			value_at(&got.cells, first / n % got.cells.sx, first / n / got.cells.sx, first % n), words[first],
-			value_at(&wanted.cells, first / n % got.cells.sx, first / n / got.cells.sx, first % n), wanted_words[first]);
+			"FUSION_SEED=%ld, %s: %d of the %d components of [%d] differ. Cell %d, %d, component %d is %.9g (%#lx), "
+			"and %.9g (%#lx) unfused", seed, schedule, wrong, i, sight_count,
+			first / n % got.cells.sx, first / n / got.cells.sx, first % n, value_at(&got.cells, 0, 0, first),
+			bits_at(got.cells, first), value_at(&wanted.cells, 0, 0, first), bits_at(wanted.cells, first));
 }
 
 void see(int status, cells_t cells)

@@ -154,7 +154,7 @@ fn joined(a: Real, b: Real, [lower, upper]: [fn(f64, f64) -> f64; 2]) -> Option<
     Some(Fact::Real(Real { error: (high - low) / 2.0, ..Real::constant((low + high) / 2.0)? }))
 }
 
-const RULES: [Edge; 4] = [Edge::Clamp, Edge::Wrap, Edge::Zero, Edge::Mirror];
+const RULES: [Edge; 5] = [Edge::Clamp, Edge::Wrap, Edge::Zero, Edge::Mirror, Edge::Reflect101];
 
 /// For one of the [`RULES`], the cell that a read gives, if it gives any.
 fn cell_at(at: i32, size: i32, edge: Edge) -> Option<Option<i32>> {
@@ -163,6 +163,7 @@ fn cell_at(at: i32, size: i32, edge: Edge) -> Option<Option<i32>> {
         Edge::Wrap => Some(at.rem_euclid(size)),
         Edge::Zero => Some(at).filter(|at| (0..size).contains(at)),
         Edge::Mirror => Some(at.rem_euclid(2 * size)).map(|at| at.min(2 * size - 1 - at)),
-        _ => return None,
+        Edge::Reflect101 => Some(at.rem_euclid((2 * size - 2).max(1))).map(|at| at.min(2 * size - 2 - at)),
+        Edge::Default => return None,
     })
 }

@@ -83,6 +83,19 @@ pub(crate) struct Reach {
     pub(crate) edges: [Edge; 2],
 }
 
+impl Reach {
+    /// How many cells at the array's edge stand in for those that the read can reach beyond it.
+    pub(crate) fn turned_back(self, axis: usize) -> u8 {
+        let distance = self.offset[axis].unsigned_abs();
+        match self.edges[axis] {
+            Edge::Clamp => distance.min(1),
+            Edge::Mirror => distance,
+            Edge::Reflect101 => distance + distance.min(1),
+            _ => 0,
+        }
+    }
+}
+
 /// The cells along the sides of an invocation's block that others read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Rim {

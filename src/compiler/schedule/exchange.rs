@@ -16,14 +16,10 @@ use crate::compiler::spirv::{Id, Number};
 impl Rim {
     /// Widens it for a read.
     pub(crate) fn cover(&mut self, reach: Reach) {
-        for (depths, (offset, edge)) in self.depths.iter_mut().zip(reach.offset.into_iter().zip(reach.edges)) {
-            let (far, distance) = (usize::from(offset < 0), offset.unsigned_abs());
+        for (axis, depths) in self.depths.iter_mut().enumerate() {
+            let (far, distance) = (usize::from(reach.offset[axis] < 0), reach.offset[axis].unsigned_abs());
             // At the side of the tile, a read that leaves it comes back to the block's own side.
-            let near = match edge {
-                Edge::Clamp => distance.min(1),
-                Edge::Mirror => distance,
-                _ => 0,
-            };
+            let near = reach.turned_back(axis);
             (depths[far], depths[1 - far]) = (depths[far].max(distance), depths[1 - far].max(near));
         }
     }
@@ -140,7 +136,7 @@ impl Walk<'_> {
             return (Spot { invocation: local, cell }, None);
         }
         let blocks = code.with_int(Op::IAdd, local, place.div_euclid(cells));
-        if !matches!(edge, Edge::Clamp | Edge::Mirror) {
+        if !matches!(edge, Edge::Clamp | Edge::Mirror | Edge::Reflect101) {
             let ahead = code.with_int(Op::IAdd, local, place.div_euclid(cells).rem_euclid(group));
             let is_inside = (edge == Edge::Zero).then(|| code.compare(Op::ULessThan, blocks, group));
             return (Spot { invocation: code.with_int(Op::UMod, ahead, group), cell }, is_inside);
@@ -150,7 +146,7 @@ impl Walk<'_> {
         let outside = match edge {
             Edge::Clamp => code.module.int(end),
             _ => {
-                let doubled = code.module.int(2 * end + place.signum());
+                let doubled = code.module.int(2 * end + if edge == Edge::Mirror { place.signum() } else { 0 });
                 code.scalar(Op::ISub, Number::Int, &[doubled, at])
             }
         };

@@ -33,6 +33,7 @@ impl Walk<'_> {
             let named = match loan.edges[0] {
                 Edge::Clamp => self.scalar_at([at.clamp(0, side - 1) - start, row], within),
                 Edge::Mirror => self.scalar_at([if at < 0 { -1 - at } else { 2 * side - 1 - at } - start, row], within),
+                Edge::Reflect101 => self.scalar_at([if at < 0 { -at } else { 2 * side - 2 - at } - start, row], within),
                 Edge::Zero => self.values.module.zero(self.values.module.type_of(scalar)),
                 _ => break,
             };

@@ -127,7 +127,10 @@ impl Executor {
 
     fn run_held_before(&mut self, array: ArrayId, operation: Operation) {
         let reduction = Reduction { array, operation, rows: self.store.arrays.run_rows() };
-        self.fusing(|fuser, runner| fuser.empty(Some(reduction), runner));
+        // The totals of runs have the array's cell type, and a fused launch combines only 32 bits.
+        let (cell, _) = self.store.arrays.shape(array);
+        let reduction = (cell.bytes() == 4 * cell.components()).then_some(reduction);
+        self.fusing(|fuser, runner| fuser.empty(reduction, runner));
     }
 
     pub(super) fn holds_launches(&self) -> bool {

@@ -94,7 +94,6 @@ impl Fuser {
             Standing::new(self.obstacle.or_else(|| runner.programs.obstacle_to_fusion(launch.program)))
         });
         let obstacle = standing.obstacle.or_else(|| launch.dst().is_none().then_some("its first output is not stored"));
-        let obstacle = obstacle.or_else(|| launch.obstacle_to_fusion());
         let is_held = standing.count() || self.forced.is_some();
         let is_resting = !is_held && standing.is_short() && self.fruitless % (PATIENCE + REST) >= PATIENCE;
         if obstacle.is_some() || is_resting {

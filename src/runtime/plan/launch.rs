@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::constants::Constants;
-use crate::cell::{Edge, Filter, Format, Reading};
+use crate::cell::{Format, Reading};
 use crate::compiler::target::Linkage;
 use crate::extent::Extent;
 use crate::id::{ArrayId, BufferId, CounterId, ProgramId};
@@ -119,25 +119,13 @@ impl Launch {
         stored.for_each(|(index, format)| linkage.bind_output(index, format));
         linkage
     }
-
-    /// Why it cannot be fused, whatever its program.
-    pub(crate) fn obstacle_to_fusion(&self) -> Option<&'static str> {
-        self.ports().find_map(|port| match port {
-            Port::Input(_, Reading { format, .. }) | Port::Output(Some((_, format))) if format.row().one.len() != 4 => {
-                Some("the components of one of its arrays do not have 32 bits")
-            }
-            Port::Input(_, Reading { edge: Edge::Reflect101, .. } | Reading { filter: Filter::Linear, .. }) => {
-                Some("one of its arrays is blended, or reflected about its edge cells")
-            }
-            _ => None,
-        })
-    }
 }
 
 #[cfg(test)]
 impl Launch {
     /// One over the whole of arrays of 8 x 6 cells.
     pub(super) fn of(inputs: &[u64], outputs: &[u64]) -> Self {
+        use crate::cell::{Edge, Filter};
         let reading = Reading { format: Format::Float, edge: Edge::Default, filter: Filter::Nearest };
         let inputs = inputs.iter().map(|&array| Port::Input(ArrayId(array), reading));
         let ports = Rc::new(
@@ -152,6 +140,7 @@ impl Launch {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::cell::{Edge, Filter};
 
     fn with(ports: &[Port]) -> Launch {
         Launch { ports: Rc::new(ports.to_vec()), ..Launch::of(&[], &[]) }

@@ -77,7 +77,7 @@ impl Stepwise {
 
     fn step(&self, kernels: &Kernels, index: usize, constants: &[u32], textures: &mut Textures) -> Result<()> {
         let (step, (kernel, plain), size) = (&self.chain.steps[index], &self.steps[index], self.chain.size());
-        let mut call = Call { rect: step.rect, height: size.height, ..Call::new(&kernel.interface) };
+        let mut call = Call { rect: step.rect, width: size.width, height: size.height, ..Call::new(&kernel.interface) };
         call.parameters[kernel.interface.first_constant()..]
             .copy_from_slice(&constants[self.layout.steps[index].clone()]);
         let made =

@@ -39,6 +39,21 @@ static uint32_t any_word(base_type_t base, int is_extreme)
 	return word;
 }
 
+static void set_any_number(gpcogl_cell_type_t type, void *component, int is_extreme)
+{
+	uint32_t word = any_word(is_integer(type) ? UINT32 : FLOAT32, is_extreme);
+	double number = number_in(GPCOGL_CT_1_FLOAT32, &word);
+
+	if (base_type(type) == FLOAT64)
+		store_number(type, component, number / 3);
+	else if (is_integer(type) || is_unorm(type) || component_bytes(type) == 4)
+		store_wrapped(type, component, is_unorm(type) ? word >> 4 : word);
+	else if (is_extreme)
+		store_wrapped(type, component, word >> 16 | (word & 0xFF));
+	else
+		store_number(type, component, number);
+}
+
 /* Extremes are few, or a stencil would soon spread NaN over everything. */
 static cells_t any_cells(gpcogl_cell_type_t type, int sx, int sy)
 {
@@ -46,28 +61,28 @@ static cells_t any_cells(gpcogl_cell_type_t type, int sx, int sy)
 	int count = sx * sy * components(type), i;
 
 	for (i = 0; i < count; i++)
-		((uint32_t *)cells.data)[i] = any_word(base_type(type), has_extremes && below(count / 6 + 8) == 0);
+		set_any_number(type, component_at(cells, 0, 0, i), has_extremes && below(count / 6 + 8) == 0);
 	return cells;
 }
 
 static void set_edge(int index)
 {
-	static const char *const names[] = {"default", "clamp", "zero", "wrap", "mirror"};
-	int edge = below(COUNT(names));
+	static const char *const names[] = {"default", "clamp", "zero", "wrap", "mirror", "reflect101"};
+	int edge = below(COUNT(names)), is_linear = !is_integer(arrays[index].type) && below(4) == 0;
 
-	tell("  %c's edge is %s\n", LETTER(index), names[edge]);
+	tell("  %c's edge is %s%s\n", LETTER(index), names[edge], is_linear ? ", and it is blended" : "");
+	OK(gpcogl_array_set_filter(ctx, arrays[index].id, is_linear ? GPCOGL_FILTER_LINEAR : GPCOGL_FILTER_NEAREST));
 	OK(gpcogl_array_set_edge(ctx, arrays[index].id, (gpcogl_edge_t)edge));
 }
 
 static void create(int index)
 {
-	static const char *const bases[] = {"float", "int", "uint"};
 	array_t *array = &arrays[index];
 	cells_t cells = any_cells(array->type, array->sx, array->sy);
 	int is_blank = below(8) == 0;
 
 	tell("  %c is new: %d by %d, %d x %s, %s\n", LETTER(index), array->sx, array->sy, components(array->type),
-		bases[base_type(array->type)], is_blank ? "zeros" : has_extremes ? "random with extremes" : "random");
+		format_name(array->type), is_blank ? "zeros" : has_extremes ? "random with extremes" : "random");
 	array->id = is_blank ? blank(array->type, array->sx, array->sy) : upload(cells);
 	free(cells.data);
 	if (is_wild(2))
@@ -91,6 +106,9 @@ static int any_side(int longest)
 
 static gpcogl_cell_type_t any_type(void)
 {
+	if (below(3) == 0)
+		return (gpcogl_cell_type_t)between(below(4) || !has_opengl(4, 0) ? GPCOGL_CT_1_UNORM8 : GPCOGL_CT_1_FLOAT64,
+			last_usable_type());
 	return (gpcogl_cell_type_t)below(below(2) ? GPCOGL_CT_4_FLOAT32 + 1 : GPCOGL_CT_4_UINT32 + 1);
 }
 

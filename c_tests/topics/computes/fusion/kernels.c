@@ -3,8 +3,8 @@
 
 #include "sequence.h"
 
-static const char *const PREFIXES[] = {"", "i", "u"};
-static const char *const SCALARS[] = {"float", "int", "uint"};
+static const char *const PREFIXES[] = {"", "i", "u", "d"};
+static const char *const SCALARS[] = {"float", "int", "uint", "double"};
 
 static kernel_t *kernel;
 static base_type_t base;
@@ -20,13 +20,18 @@ static __attribute__((format(printf, 1, 2))) void put(const char *format, ...)
 	va_end(arguments);
 }
 
+static int is_real(base_type_t type)
+{
+	return type == FLOAT32 || type == FLOAT64;
+}
+
 /* What follows, up to two closing brackets, is converted. */
 static void open_conversion(base_type_t from, base_type_t to)
 {
-	if (from == FLOAT32 && to != FLOAT32)
+	if (is_real(from) && !is_real(to))
 		put("%svec4(whole(", PREFIXES[to]);
-	else if (from != FLOAT32 && to == FLOAT32)
-		put("real(ivec4(");
+	else if (!is_real(from) && is_real(to))
+		put("%svec4(real(", PREFIXES[to]);
 	else
 		put("%svec4((", PREFIXES[to]);
 }
@@ -71,12 +76,16 @@ static void put_sample(int input, const char *offset, int is_literal)
 	}
 	if (is_wild(2)) {
 		put("texelFetch%s(a%d, p + %s%s", variety, input, shift, is_normalised[input] ? ", 0" : "");
+	} else if (is_normalised[input] && below(2)) {
+		put("texture%s(a%d, uv + vec2(%s) / vec2(", variety, input, shift);
+		put_size(input);
+		put(")");
 	} else if (is_normalised[input]) {
 		put("texture%s(a%d, (gl_FragCoord.xy + vec2(%s)) / vec2(", variety, input, shift);
 		put_size(input);
 		put(")");
 	} else {
-		put("texture%s(a%d, gl_FragCoord.xy + vec2(%s)", variety, input, shift);
+		put("texture%s(a%d, gl_FragCoord.xy + vec2(%s)%s", variety, input, shift, below(4) ? "" : " + vec2(0.25, -0.125)");
 	}
 	put("%s%s)", by_argument ? ", " : "", by_argument ? offset : "");
 }
@@ -112,8 +121,13 @@ static const char *const *any_mix(void)
 		{"v + v + ", ""}, {"v ^ ", ""}, {"(v >> 1) - ", ""}, {"min(v, ", ") + v"}, {"v * v + ", ""},
 		{"v + (", " << (n & 7))"}
 	};
+	const char *const *mix;
 
-	return base == FLOAT32 ? ANY_OF(of_floats) : ANY_OF(of_integers);
+	/* GLSL has no sine of doubles. */
+	do
+		mix = is_real(base) ? ANY_OF(of_floats) : ANY_OF(of_integers);
+	while (base == FLOAT64 && strstr(mix[0], "sin"));
+	return mix;
 }
 
 static void put_mixed_read(int input, const char *offset)
@@ -128,7 +142,7 @@ static void put_mixed_read(int input, const char *offset)
 /* An integer that depends on the data. */
 static const char *datum(void)
 {
-	return base == FLOAT32 ? "whole(v).x" : "int(v.x)";
+	return is_real(base) ? "whole(v).x" : "int(v.x)";
 }
 
 static void put_odd_statement(int input)
@@ -232,11 +246,20 @@ static int converts(void)
 	return strstr(kernel->source, "whole(") || strstr(kernel->source, "real(");
 }
 
+static int has_doubles(void)
+{
+	int found = 0, i;
+
+	for (i = 0; i < kernel->input_count + kernel->output_count; i++)
+		found |= base_type(i < kernel->input_count ? kernel->inputs[i] : kernel->outputs[i - kernel->input_count]) == FLOAT64;
+	return found;
+}
+
 static void put_declarations(const int *widths, int uses_bindings)
 {
 	int i;
 
-	put("#version %d\nuniform float k; uniform int n;", uses_bindings ? 430 : 140);
+	put("#version %d\nuniform float k; uniform int n; in vec2 uv;", uses_bindings ? 430 : has_doubles() ? 400 : 140);
 	for (i = 0; i < kernel->input_count; i++)
 		put(" uniform %ssampler2D%s a%d;", PREFIXES[base_type(kernel->inputs[i])], is_normalised[i] ? "" : "Rect", i);
 	for (i = 0; i < kernel->output_count; i++)
@@ -278,7 +301,7 @@ void write_kernel(kernel_t *wanted)
 	radius = ANY_OF(radii);
 	own_edges = radius && below(4) == 0 ? below(COUNT(OWN_EDGES)) : -1;
 	for (i = 0; i < kernel->input_count; i++)
-		is_normalised[i] = is_wild(4);
+		is_normalised[i] = is_wild(4) || below(8) == 0;
 	for (i = 0; i < kernel->output_count; i++)
 		widths[i] = is_wild(3) ? between(components(kernel->outputs[i]), 4) : components(kernel->outputs[i]);
 
@@ -291,6 +314,9 @@ void write_kernel(kernel_t *wanted)
 	put_declarations(widths, uses_bindings);
 	if (needs_conversions)
 		put("ivec4 whole(vec4 v) { return ivec4(mix(vec4(0), v * 999.0, lessThan(abs(v), vec4(1e6)))); }\n"
-			"vec4 real(ivec4 v) { return vec4(v & 1023) / 512.0 - 1.0; }\n");
+			"vec4 real(ivec4 v) { return vec4(v & 1023) / 512.0 - 1.0; }\n"
+			"vec4 real(uvec4 v) { return real(ivec4(v)); }\n");
+	if (needs_conversions && has_doubles())
+		put("ivec4 whole(dvec4 v) { return whole(vec4(v)); }\n");
 	put("%s", body);
 }

@@ -58,6 +58,13 @@ pub(crate) struct Value {
     pub(crate) origin: Origin,
 }
 
+impl Value {
+    /// As steps pass it on. They convert what they read and store themselves, so a double is two words here.
+    pub(crate) fn texel(self) -> CellType {
+        self.cell.carrier()
+    }
+}
+
 /// One call.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub(crate) struct Step {

@@ -6,8 +6,8 @@ use rspirv::spirv::Op;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::chain::{Chain, MAX_TURNS, Step, Values};
-use crate::cell::Edge;
+use super::chain::{Chain, MAX_TURNS, Origin, Step, Value, Values};
+use crate::cell::{Edge, Format};
 use crate::compiler::ir::{self, Block, Kind, Reach, Rim, Stmt};
 use crate::compiler::schedule::{Border, Margins, Overlap};
 
@@ -62,6 +62,9 @@ impl Flow {
         // What would stop a single turn comes first.
         for (index, step) in chain.steps.iter().enumerate() {
             flow.admit(&steps[index], &reads[index], made).map_err(|reason| Obstacle::at(index, reason))?;
+            if step.outputs.iter().filter_map(|it| it.1).any(|old| may_lose_bits(chain.values[usize::from(old)])) {
+                return Err(Obstacle::at(index, "a call keeps some cells of an array of halves as they were"));
+            }
             made = made.with(step.writes().collect());
         }
         for (block, reads) in steps.iter().zip(&reads) {
@@ -98,7 +101,8 @@ impl Flow {
                 if ![Border::Open, border].contains(&std::mem::replace(&mut borders[axis], border)) {
                     return Err("some of the arrays wrap and others do not");
                 }
-                least_kept[axis] = least_kept[axis].max(reach.offset[axis].unsigned_abs().into());
+                least_kept[axis] =
+                    least_kept[axis].max(reach.offset[axis].unsigned_abs().max(reach.turned_back(axis)).into());
             }
         }
         Ok(())
@@ -140,6 +144,12 @@ impl Flow {
     }
 }
 
+/// A cell that a call leaves alone still passes through a fused shader, as floats. A half's NaN may not survive that,
+/// unless a step made it.
+fn may_lose_bits(value: Value) -> bool {
+    value.cell.format() == Format::Float16 && value.origin != Origin::Step
+}
+
 fn widest(margins: impl Iterator<Item = Margins>) -> Margins {
     margins.fold(Margins::default(), |a, b| [0, 1].map(|axis| [0, 1].map(|side| a[axis][side].max(b[axis][side]))))
 }
@@ -159,7 +169,8 @@ fn near_reads(chain: &Chain, block: &[Stmt]) -> Reads {
             _ => return,
         };
         for &(value, reach) in used.iter().filter_map(|id| near.get(id)) {
-            for component in (0..chain.values[value].cell.components()).filter(|&it| only.is_none_or(|only| only == it))
+            for component in
+                (0..chain.values[value].texel().components()).filter(|&it| only.is_none_or(|only| only == it))
             {
                 let reaches = reads.entry((value, component)).or_default();
                 reaches.extend((!reaches.contains(&reach)).then_some(reach));

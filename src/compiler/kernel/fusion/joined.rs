@@ -135,6 +135,13 @@ fn read_values(block: Block, code: &mut ir::Code<'_>, chain: &Chain, step: &Step
             Kind::Parameter(Parameter::Size { input, axis }) => {
                 value_of(*input).map_or(1, |value| chain.values[value].size.by_axis()[*axis])
             }
+            Kind::Parameter(Parameter::LacksAlpha(input)) => {
+                value_of(*input).is_some_and(|value| chain.values[value].texel().components() < 4).into()
+            }
+            Kind::Parameter(Parameter::Spacing(axis)) => {
+                let spacing = code.module.float(1.0 / chain.size().by_axis()[*axis] as f32);
+                return Ok(Some(code.like(Kind::Hidden, &[spacing])));
+            }
             Kind::Parameter(Parameter::Height) => chain.size().height,
             // Padding is added only where a value is stored.
             Kind::Parameter(Parameter::PaddedOutputs) => 0,

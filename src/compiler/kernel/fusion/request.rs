@@ -41,8 +41,7 @@ impl Fusion {
         }
         words.extend(&self.steady);
         let sources = (0..).zip(self.chain.sources());
-        let gatherable =
-            sources.map(|(unit, it)| u32::from(self.chain.values[it].cell.components() == 1) << unit).sum();
+        let gatherable = sources.map(|(unit, it)| u32::from(self.chain.values[it].cell.is_gatherable()) << unit).sum();
         Known { words, gatherable, output_components: None }
     }
 

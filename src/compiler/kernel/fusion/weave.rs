@@ -50,11 +50,11 @@ impl Weave<'_> {
     pub(super) fn write(&self, code: &mut Code<'_>, steps: Vec<Block>, tiling: Tiling) -> Result<()> {
         let (chain, (seat, cell)) = (self.chain, self.flow.overlap.seat(code, tiling));
         let slots = chain.values.iter().map(|value| {
-            let ty = code.module.number_type(value.cell.scalar(), 1);
-            (0..value.cell.components()).map(|_| code.module.fresh_value(ty)).collect()
+            let ty = code.module.number_type(value.texel().scalar(), 1);
+            (0..value.texel().components()).map(|_| code.module.fresh_value(ty)).collect()
         });
         let slots = slots.collect();
-        let scalars = self.stored.iter().map(|value| chain.values[value].cell.components() as u32).sum();
+        let scalars = self.stored.iter().map(|value| chain.values[value].texel().components() as u32).sum();
         let division = Division::new(&self.flow.rims(), scalars, tiling);
         ensure!(division.words <= self.target.shared_words, Limit, "the variant needs too much shared memory");
         let frame = Frame { seat, cell, slots, meeting: Meeting::new(code, seat, division) };
@@ -93,7 +93,7 @@ impl Weave<'_> {
     /// The outputs are the stored values, and then the fringes or the fold's totals.
     fn store(&self, code: &mut Code<'_>, frame: &Frame) {
         let (chain, overlap, scratch) = (self.chain, &self.flow.overlap, frame.meeting.scratch);
-        let output_of = |code: &mut Code<'_>, value: usize| (chain.values[value].cell, frame.get(code, value));
+        let output_of = |code: &mut Code<'_>, value: usize| (chain.values[value].texel(), frame.get(code, value));
         let after_stored = self.stored.iter().count() as u32;
         for (output, (value, rect)) in (after_stored..).zip(chain.fringes(self.stored)) {
             let has_fringe = self.has_fringe(code, &frame.seat, Some(rect));
@@ -141,7 +141,7 @@ impl Weave<'_> {
                 Kind::Cell(axis) => Some(frame.cell[axis]),
                 Kind::Near { input, reach } if self.flow.held.has(input) => {
                     // A texture gives the components that it lacks, and no driver can fold those.
-                    let missing = code.missing_components(self.chain.values[input].cell.scalar());
+                    let missing = code.missing_components(self.chain.values[input].texel().scalar());
                     let components = [0, 1, 2, 3].map(|component| match taken.get(&(input, component, reach)) {
                         Some(&slot) => code.get(slot),
                         None => code.like(Kind::Hidden, &[missing[component]]),
