@@ -78,7 +78,8 @@ static void a_plain_shader_takes_the_compute_path_where_there_is_one(void)
 	OK(add(program, blank(GPCOGL_CT_1_FLOAT32, W, H), array, 1));
 	CHECK(explanation_matches(program, path));
 	CHECK(explanation_matches(program,
-		"^path: [a-z]+\nwhy: [^\n]+\nvariant: [^\n]+\ntuning: (settled|open|off)\n\n#version .*void main"));
+		"^path: [a-z]+\nwhy: [^\n]+\nvariant: [^\n]+\ntuning: (settled|open|off)\nnot fused: [^\n]+\n\n"
+		"#version .*void main"));
 }
 
 static void derivatives_take_the_fragment_path(void)
