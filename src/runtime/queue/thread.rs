@@ -9,6 +9,7 @@ use rtrb::{Consumer, Producer, RingBuffer};
 
 use super::message::Message;
 use crate::error::{Result, catching};
+use crate::gl::fence::Fence;
 use crate::os::exit::{self, Busy, Drain};
 use crate::os::signal::{Polling, Signal};
 use crate::os::{process, thread};
@@ -17,7 +18,7 @@ use crate::runtime::launcher::DRIVER_STACK_BYTES;
 use crate::runtime::reply::Reply;
 
 const CAPACITY: usize = 4096;
-/// Launches that are held back run once the caller has made no call for this long.
+/// Launches that are held back run once the caller has made no call for this long, and the device has nothing else to do.
 const PAUSE: Duration = Duration::from_micros(50);
 /// The most that a caller which slept should take to call again.
 const WAKING: Duration = Duration::from_millis(1);
@@ -128,7 +129,9 @@ fn serve(executor: &mut Executor, mut messages: Consumer<Message>, signals: &Sig
         };
         if executor.holds_launches() {
             // At the end of a batch, the caller has not paused of its own will: it was waiting for us.
-            if Signal::spin_for(if ended_a_batch { WAKING } else { PAUSE }, has_work) {
+            if Signal::spin_for(if ended_a_batch { WAKING } else { PAUSE }, has_work)
+                || comes_in_time(executor, has_work)
+            {
                 continue;
             }
             flush(executor);
@@ -144,6 +147,17 @@ fn serve(executor: &mut Executor, mut messages: Consumer<Message>, signals: &Sig
             executor.expect_idle_device();
         }
     }
+}
+
+/// Whether more work comes before the device is done with what it has.
+fn comes_in_time(executor: &mut Executor, has_work: impl Fn() -> bool) -> bool {
+    let Ok(fence) = process::check_open().map(|()| Fence::new(&executor.gl)) else { return false };
+    let polling = Polling::start();
+    while !has_work() && !fence.has_passed() {
+        executor.poll_transfers();
+        polling.pause();
+    }
+    has_work()
 }
 
 fn flush(executor: &mut Executor) {
