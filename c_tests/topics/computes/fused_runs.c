@@ -96,6 +96,33 @@ static void the_next_process_is_fused_from_its_first_steps(void)
 	EXPECT_CELLS(result, 4 * pattern(x, y, c) + 2);
 }
 
+static void read_the_arrays_of_many_chains(void)
+{
+	gpcogl_array_id_t kept[8];
+	int i;
+
+	start(NULL, SIDE);
+	run_until_fused();
+	for (i = 0; i < COUNT(kept); i++) {
+		shifted = kept[i] = blank(GPCOGL_CT_1_FLOAT32, SIDE, SIDE);
+		run_chains(1, i);
+	}
+	for (i = 0; i < COUNT(kept); i++) {
+		EXPECT_CELLS(kept[i], 3 * pattern(x, y, c) + i);
+		shifted = blank(GPCOGL_CT_1_FLOAT32, SIDE, SIDE);
+		run_chains(1, 0);
+	}
+}
+
+static void a_chain_whose_arrays_were_asked_for_is_fused_again(void)
+{
+	OK(setenv("GPCOGL_CACHE", "0", 1));
+	read_the_arrays_of_many_chains();
+	run_chains(CHAINS, 1);
+	run_until_fused();
+	EXPECT_CELLS(shifted, 3 * pattern(x, y, c) + 1);
+}
+
 static void it_can_be_switched_off(void)
 {
 	start("0", W);
@@ -208,6 +235,7 @@ static void what_is_kept_for_unstored_arrays_is_bounded(void)
 const test_t tests[] = {
 	BARE_TEST(a_chain_that_repeats_is_fused_by_itself),
 	BARE_TEST(the_next_process_is_fused_from_its_first_steps),
+	BARE_TEST(a_chain_whose_arrays_were_asked_for_is_fused_again),
 	BARE_TEST(it_can_be_switched_off),
 	BARE_TEST(an_array_that_was_not_stored_outlives_its_source_and_its_programs),
 	BARE_TEST(every_cell_type_is_fused_with_a_varying_and_a_reflected_edge),

@@ -44,9 +44,7 @@ impl Device {
 /// It is never empty. Must run on a compiler thread.
 pub(super) fn list(fusion: &Fusion, device: Device, is_forced: bool) -> Result<Result<Vec<Variant>, Obstacle>> {
     let (chain, is_gpu) = (&fusion.chain, device.is_gpu);
-    if fusion.stored.iter().count() + chain.fringes(fusion.stored).count() + usize::from(chain.fold.is_some())
-        > MAX_OUTPUTS
-    {
+    if chain.outputs(fusion.stored).count() + usize::from(chain.fold.is_some()) > MAX_OUTPUTS {
         return Ok(Err(in_parts(fusion, "the calls have too many results")));
     }
     let (direct, holding) = match fusion.survey()? {

@@ -13,7 +13,7 @@ use super::trial::Trial;
 use crate::cache::Key;
 use crate::compiler::fusion::{Fusion, Obstacle, Values};
 use crate::compiler::{Shader, Variant};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::gl::program::Binary;
 use crate::os::thread::Task;
 use crate::runtime::launcher::{Call, Executable};
@@ -31,6 +31,8 @@ const TIMINGS: u32 = 3;
 const MARGIN: f64 = 0.97;
 /// After this many losses to the calls, the chain is cut in two.
 const MAX_LOSSES: u32 = 2;
+/// A closer loss may be noise, and the next run tries again.
+const PLAIN_LOSS: f64 = 1.25;
 /// A longer turn stays in parts on a device with a watchdog.
 const MAX_WATCHED_SECONDS: f64 = 0.1;
 
@@ -48,7 +50,8 @@ struct Saved {
     best: Option<SavedShader>,
     stored: Values,
     untried: Vec<Variant>,
-    obstacle: Option<Obstacle>,
+    /// With the steady words under which it was met.
+    obstacle: Option<(Obstacle, Vec<Option<u32>>)>,
 }
 
 enum Stage {
@@ -79,16 +82,23 @@ pub(super) struct Search {
     unfused_seconds: f64,
     timings: u32,
     losses: u32,
+    /// The least share of their time that a loser took.
+    closest: f64,
     agenda: Agenda,
     stage: Option<Stage>,
-    key: Key,
+    key: Option<Key>,
     /// A line for each trial.
     pub(super) history: String,
 }
 
 impl Search {
-    pub(super) fn new(key: Key, results: Values, tuner: &Tuner, uses_cache: bool) -> Self {
-        let saved = uses_cache.then(|| tuner.cache.load::<Saved>(key)).flatten().and_then(|saved| {
+    /// With no `key` it does not use the cache. `words` are the constants of a turn.
+    pub(super) fn new(key: Option<Key>, results: Values, words: &[u32], tuner: &Tuner) -> Self {
+        let holds =
+            |steady: &[Option<u32>]| steady.iter().zip(words).all(|(then, now)| then.is_none_or(|it| it == *now));
+        let saved = key.and_then(|key| tuner.cache.load::<Saved>(key));
+        let saved = saved.filter(|saved| saved.obstacle.as_ref().is_none_or(|(_, steady)| holds(steady)));
+        let saved = saved.and_then(|saved| {
             let best = saved.best.map(|SavedShader { shader, binary, steady, turns, seconds }| {
                 Executable::link(&tuner.gl, shader, binary).map(|executable| Fused {
                     executable,
@@ -98,7 +108,7 @@ impl Search {
                     seconds,
                 })
             });
-            Some((best.transpose().ok()?, saved.stored, Some(saved.untried), saved.obstacle))
+            Some((best.transpose().ok()?, saved.stored, Some(saved.untried), saved.obstacle.map(|it| it.0)))
         });
         let (best, stored, untried, obstacle) = saved.unwrap_or((None, results, None, None));
         Self {
@@ -109,6 +119,7 @@ impl Search {
             unfused_seconds: f64::INFINITY,
             timings: 0,
             losses: 0,
+            closest: f64::INFINITY,
             agenda: Agenda::new(untried, tuner.searches),
             stage: None,
             key,
@@ -139,10 +150,10 @@ impl Search {
         self.agenda.restart();
     }
 
-    pub(super) fn give_up(&mut self, obstacle: Obstacle, tuner: &Tuner) {
+    /// For the rest of this run.
+    pub(super) fn give_up(&mut self, obstacle: Obstacle) {
         self.restart();
         self.obstacle = Some(obstacle);
-        self.save(tuner);
     }
 
     /// Builds a candidate here and now, and adopts it with no trial.
@@ -220,7 +231,10 @@ impl Search {
             }
             Some(Stage::Surveying(task)) => match task.finish()? {
                 Ok(candidates) => self.agenda.list(candidates),
-                Err(obstacle) => self.give_up(obstacle, tuner),
+                Err(obstacle) => {
+                    self.give_up(obstacle);
+                    self.save(occasion, tuner);
+                }
             },
             Some(Stage::Building(Build::Linked(executable), fusion)) => {
                 let challenger = fused(executable, &fusion);
@@ -239,6 +253,12 @@ impl Search {
     }
 
     fn race(&mut self, mut challenger: Fused, occasion: &mut impl Occasion, tuner: &Tuner) -> Result<()> {
+        let is_too_long = self.best.is_none() && self.unfused_seconds > MAX_WATCHED_SECONDS;
+        ensure!(
+            !(tuner.racetrack.launcher.has_watchdog && is_too_long),
+            Limit,
+            "a watchdog might end so long a launch"
+        );
         let (stepwise, call) = occasion.connect()?;
         let mut trial = Trial::new(&stepwise, call, &challenger, &tuner.racetrack)?;
         let seconds = trial.choose_turns(&mut challenger, occasion.most_turns())?;
@@ -246,9 +266,8 @@ impl Search {
             Some(best) => trial.time(best, best.turns.min(occasion.most_turns()))?,
             None => self.unfused_seconds + trial.saved_by_fold()?,
         };
-        let is_safe = !tuner.gl.caps.has_watchdog || seconds * challenger.turns as f64 <= MAX_WATCHED_SECONDS;
         let verdict = match seconds / to_beat {
-            share if !(share < MARGIN && is_safe) => Verdict::NotFaster(share),
+            share if share >= MARGIN => Verdict::NotFaster(share),
             _ if !trial.agrees(&challenger)? => Verdict::Differs,
             share => Verdict::Adopted(share),
         };
@@ -256,7 +275,7 @@ impl Search {
             &format!("tried fused: {}, {} turns: {verdict}\n", challenger.executable.shader.variant, challenger.turns);
         match verdict {
             Verdict::Adopted(_) => self.best = Some(Fused { seconds, ..challenger }),
-            _ => self.losses += 1,
+            _ => (self.losses, self.closest) = (self.losses + 1, self.closest.min(seconds / to_beat)),
         }
         self.dismiss(true, occasion, tuner);
         Ok(())
@@ -265,14 +284,17 @@ impl Search {
     fn dismiss(&mut self, had_trial: bool, occasion: &impl Occasion, tuner: &Tuner) {
         let is_progress = self.agenda.dismiss(had_trial);
         if self.best.is_none() && (self.agenda.is_settled() || self.losses >= MAX_LOSSES) {
-            self.give_up(candidates::in_parts(&occasion.fusion(self.stored), "no fused shader was faster"), tuner);
+            self.give_up(candidates::in_parts(&occasion.fusion(self.stored), "no fused shader was faster"));
+            if self.closest > PLAIN_LOSS {
+                self.save(occasion, tuner);
+            }
         } else if is_progress && self.best.is_some() {
-            self.save(tuner);
+            self.save(occasion, tuner);
         }
     }
 
-    fn save(&self, tuner: &Tuner) {
-        if tuner.cache.is_enabled() {
+    fn save(&self, occasion: &impl Occasion, tuner: &Tuner) {
+        if let Some(key) = self.key.filter(|_| tuner.cache.is_enabled()) {
             let best = self.best.as_ref().map(|Fused { executable, steady, turns, seconds, .. }| SavedShader {
                 shader: executable.shader.clone(),
                 binary: executable.program.binary(),
@@ -280,8 +302,8 @@ impl Search {
                 turns: *turns,
                 seconds: *seconds,
             });
-            let (untried, obstacle) = (self.agenda.left(), self.obstacle.clone());
-            tuner.cache.store(self.key, &Saved { best, stored: self.stored, untried, obstacle });
+            let obstacle = self.obstacle.clone().map(|obstacle| (obstacle, occasion.fusion(self.stored).steady));
+            tuner.cache.store(key, &Saved { best, stored: self.stored, untried: self.agenda.left(), obstacle });
         }
     }
 }

@@ -56,11 +56,12 @@ impl Site {
         let (kernels, keys): (Vec<_>, Vec<_>) =
             sequence.programs.iter().map(|&program| programs.kernel(program)).unzip();
         let (chain, tuner) = (Arc::new(sequence.chain.clone()), &programs.tuner);
-        let search = Search::new(Key::of(&(keys, &chain, tuner.searches)), chain.results, tuner, uses_cache);
         let layout = Layout::new(&chain, &kernels);
         let mut call = Call::new(&layout.interface);
         copy_constants(&layout, &mut call, 0, launches);
-        let steadiness = Steadiness::new(&call.parameters[layout.turn(0)]);
+        let (words, key) =
+            (&call.parameters[layout.turn(0)], uses_cache.then(|| Key::of(&(keys, &chain, tuner.searches))));
+        let (search, steadiness) = (Search::new(key, chain.results, words, tuner), Steadiness::new(words));
         let subject = Subject { chain, kernels, layout, stepwise: None, call, steadiness, most_turns: 1 };
         Self { programs: sequence.programs.clone(), search, subject, targets: Targets::default(), fused_launches: 0 }
     }
@@ -92,7 +93,7 @@ impl Site {
             Some(_) => {}
             None => {
                 let chain = &self.subject.chain;
-                let served = self.search.stored.with(chain.fringes(self.search.stored).map(|it| it.0).collect());
+                let served = chain.outputs(self.search.stored).collect::<Values>();
                 let unstored = chain.finals.iter().filter(|&value| chain.is_fleeting(value) && !served.has(value));
                 let read =
                     unstored.filter(|&value| Launch::read_before_replaced(later, group.planner.last_arrays()[value]));
@@ -106,6 +107,8 @@ impl Site {
     fn store_too(&mut self, values: Values) {
         if self.search.stored.with(values) != self.search.stored {
             self.search.stored = self.search.stored.with(values);
+            // What the old shader still owes says nothing about the new one.
+            self.subject.stepwise = None;
             self.search.restart();
         }
     }
@@ -118,8 +121,7 @@ impl Site {
             self.store_too(misses.values);
             if self.search.stored == before {
                 let fusion = self.subject.fusion(before, programs);
-                self.search
-                    .give_up(candidates::in_parts(&fusion, "the arrays between the turns are read"), &programs.tuner);
+                self.search.give_up(candidates::in_parts(&fusion, "the arrays between the turns are read"));
             }
         }
     }

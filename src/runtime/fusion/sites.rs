@@ -9,7 +9,7 @@ use super::site::Site;
 use crate::id::ProgramId;
 use crate::runtime::plan::Sequence;
 
-/// With more than this, those that have no fused shader are forgotten, and all if that is not enough.
+/// With more than this, the half whose calls have used the least time is forgotten.
 const MAX_SITES: usize = 256;
 
 pub(super) type Shared = Rc<RefCell<Site>>;
@@ -24,8 +24,9 @@ impl Sites {
 
     pub(super) fn add(&mut self, sequence: &Sequence, site: Site) -> Shared {
         if self.0.len() >= MAX_SITES {
-            let is_crowded = self.0.values().filter(|site| site.borrow().search.best.is_some()).count() > MAX_SITES / 2;
-            self.0.retain(|_, site| !is_crowded && site.borrow().search.best.is_some());
+            let mut sites: Vec<_> = self.0.drain().collect();
+            sites.sort_by(|a, b| b.1.borrow().search.budget.used().total_cmp(&a.1.borrow().search.budget.used()));
+            self.0.extend(sites.into_iter().take(MAX_SITES / 2));
         }
         self.0.entry(sequence.clone()).or_insert(Rc::new(RefCell::new(site))).clone()
     }

@@ -20,6 +20,8 @@ pub(super) struct Standing {
     noted_for: u32,
     held_for: u32,
     claimed_for: u32,
+    /// A bit for each size that is claimed, by the logarithm of its cells.
+    claimed_sizes: u64,
     /// The box and the seconds of the last one that ran by itself, unless its time can change.
     cost: Option<(Rect, f64)>,
 }
@@ -27,7 +29,15 @@ pub(super) struct Standing {
 impl Standing {
     /// The first launches are held back, because the cache may have a shader for them.
     pub(super) fn new(obstacle: Option<&'static str>) -> Self {
-        Self { obstacle, note: Note::UNRELATED, noted_for: 0, held_for: MEMORY, claimed_for: 0, cost: None }
+        Self {
+            obstacle,
+            note: Note::UNRELATED,
+            noted_for: 0,
+            held_for: MEMORY,
+            claimed_for: 0,
+            claimed_sizes: 0,
+            cost: None,
+        }
     }
 
     /// Counts a launch, and returns whether to hold it back.
@@ -39,13 +49,14 @@ impl Standing {
         is_held
     }
 
-    /// For a program whose launches belong to a site that may fuse them.
-    pub(super) fn claim(&mut self, holds: bool) {
+    /// For a program whose launches on arrays of so many cells belong to a site that may fuse them.
+    pub(super) fn claim(&mut self, cells: usize, holds: bool) {
+        self.claimed_sizes = 1 << cells.ilog2() | if self.claimed_for > 0 { self.claimed_sizes } else { 0 };
         (self.claimed_for, self.held_for) = (MEMORY, if holds { MEMORY } else { self.held_for });
     }
 
-    pub(super) fn is_claimed(&self) -> bool {
-        self.claimed_for > 0
+    pub(super) fn is_claimed(&self, launch: &Launch) -> bool {
+        self.claimed_for > 0 && self.claimed_sizes >> launch.extent.cells().ilog2() & 1 == 1
     }
 
     pub(super) fn take_note(&mut self, note: &Note) {

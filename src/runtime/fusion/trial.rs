@@ -33,7 +33,7 @@ impl<'a> Trial<'a> {
         for turn in (1..).take_while(|&turn| fused.can_make(turn + 1)) {
             call.parameters.copy_within(first.clone(), stepwise.layout.turn(turn).start);
         }
-        for value in fused.stored.iter().chain(chain.fringes(fused.stored).map(|it| it.0)) {
+        for value in chain.outputs(fused.stored) {
             call.outputs.push(track.pool.take(chain.values[value].cell, chain.size())?);
         }
         call.outputs.extend(totals(chain, track)?);
@@ -52,11 +52,12 @@ impl<'a> Trial<'a> {
         fused.launch(self.stepwise, &mut self.call, 1, self.track)?;
         let (mut best, mut losses) = (f64::INFINITY, 0);
         for turns in TURNS.map(|turns| turns.min(limit)) {
-            if turns == fused.turns && best.is_finite() || !fused.can_make(turns) || losses == 2 {
+            let is_pointless = turns == fused.turns || best * turns as f64 > MAX_LAUNCH_SECONDS || losses == 2;
+            if (best.is_finite() && is_pointless) || !fused.can_make(turns) {
                 break;
             }
             let seconds = self.time(fused, turns)?;
-            if seconds < best && (best.is_infinite() || seconds * turns as f64 <= MAX_LAUNCH_SECONDS) {
+            if seconds < best {
                 (best, fused.turns, losses) = (seconds, turns, 0);
             } else {
                 losses += 1;
@@ -93,7 +94,7 @@ impl<'a> Trial<'a> {
         self.call.outputs.iter().try_for_each(|output| kernels::clear(&track.kernels, output))?;
         fused.launch(self.stepwise, &mut self.call, fused.turns, track)?;
         let folded = chain.fold.map(|fold| usize::from(fold.value));
-        let outputs = || fused.stored.iter().chain(chain.fringes(fused.stored).map(|it| it.0));
+        let outputs = || chain.outputs(fused.stored);
         let wanted = outputs().chain(folded).collect::<Values>().iter().map(|value| {
             Ok(Wanted {
                 turn: fused.turns - 1,

@@ -27,6 +27,10 @@ const REST: usize = 16 * PATIENCE;
 /// The most work that stays held past the end of a batch.
 const MAX_HELD_SECONDS: f64 = 0.25;
 
+/// A fused launch covers whole arrays. They may have so many times the cells of its boxes, and a few more.
+const MAX_WASTE: usize = 3;
+const FREE_CELLS: usize = 1 << 16;
+
 /// What runs launches.
 pub(crate) struct Runner<'a> {
     pub(crate) programs: &'a mut Programs,
@@ -64,7 +68,7 @@ pub(crate) struct Fuser {
     obstacle: Option<&'static str>,
     /// The candidate that is built at once, and runs with no trial.
     forced: Option<usize>,
-    /// The launches since one last belonged to a site with a future.
+    /// The launches since one last belonged to a site that came again, and has a future.
     fruitless: usize,
 }
 
@@ -157,10 +161,10 @@ impl Fuser {
                 (length, note)
             }
             Head::Turns(site, reach) => {
-                self.fruitless = 0;
-                let wanted = site.borrow().turns();
+                let (wanted, is_new) = (site.borrow().turns(), site.borrow().search.budget.used() == 0.0);
                 let Some(length) = self.measure(wanted, reach, may_stay, &shapes) else { return false };
                 let Some(note) = self.run_group(site, length, runner) else { return true };
+                self.fruitless = if is_new { self.fruitless + length } else { 0 };
                 (length, note)
             }
         };
@@ -180,6 +184,10 @@ impl Fuser {
             let steps = sequence.programs.len();
             if steps == 1 && !sequence.chain.repeats() && sequence.chain.fold.is_none() {
                 return Head::Apart(1, note);
+            }
+            let covered: usize = sequence.chain.steps.iter().map(|step| step.rect.cells()).sum();
+            if sequence.chain.size().cells() > MAX_WASTE * covered + FREE_CELLS {
+                return Head::Apart(1, Note::Alone("the calls cover only a small part of their arrays"));
             }
             let site = match self.sites.get(sequence).ok_or_else(|| self.sites.phase_of(sequence)) {
                 Ok(site) => site,
@@ -237,10 +245,12 @@ impl Fuser {
         if site.search.obstacle.is_some() || turns > site.turns() {
             return None;
         }
-        let holds = site.search.best.is_some() || site.search.wants_timing();
-        site.programs.iter().for_each(|program| self.standings.get_mut(program).expect("it was pushed").claim(holds));
+        let (cells, holds) = (site.chain().size().cells(), site.search.best.is_some() || site.search.wants_timing());
+        site.programs
+            .iter()
+            .for_each(|program| self.standings.get_mut(program).expect("it was pushed").claim(cells, holds));
         if let Some(seconds) = self.done.is_empty().then(|| site.run_fused(&mut group)).flatten() {
-            (runner.launched)(site.chain().size().cells());
+            (runner.launched)(cells);
             site.search.budget.count(seconds);
             self.allowance.count(seconds);
             return Some(Note::Fused(shared.clone()));
@@ -266,7 +276,7 @@ fn run_alone(
     runner: &mut Runner<'_>,
 ) -> f64 {
     let standing = standings.get_mut(&launch.program).expect("it was pushed");
-    let cost = runner.programs.run(launch, runner.store, !standing.is_claimed());
+    let cost = runner.programs.run(launch, runner.store, !standing.is_claimed(launch));
     standing.take_cost(launch, &cost);
     allowance.count(cost.seconds);
     (runner.launched)(launch.rect.cells());

@@ -22,7 +22,7 @@ pub(crate) struct Launcher {
     pool: Rc<Pool>,
     /// From OpenGL 4.2 on.
     state: Option<Rc<StateBuffer>>,
-    has_watchdog: bool,
+    pub(crate) has_watchdog: bool,
 }
 
 impl Launcher {

@@ -40,7 +40,7 @@ pub(crate) struct Launch {
     pub(crate) constants: Constants,
     pub(crate) rect: Rect,
     /// That of every output.
-    pub(super) extent: Extent,
+    pub(crate) extent: Extent,
     /// The inputs by texture unit, all the declared outputs, and the buffers and counters that are used.
     pub(super) ports: Rc<Vec<Port>>,
     /// Whether cells of the box may keep the values that they had.

@@ -87,7 +87,8 @@ impl Planner {
         for (steps, launch) in window.iter().enumerate().skip(1) {
             let may_repeat = may_loop && launch.program == window[0].program;
             let turns = if may_repeat { self.trace(window, SURE_TURNS, shapes) } else { 1 };
-            if turns > 1 && looping.is_none_or(|(earlier, times)| earlier * times < steps * turns) && self.has_cycle() {
+            let is_longer = turns > 1 && looping.is_none_or(|(earlier, times)| earlier * times < steps * turns);
+            if is_longer && self.reuses_an_array() && self.has_cycle() {
                 looping = Some((steps, turns));
             }
             is_open = looping.is_none_or(|(_, turns)| turns < SURE_TURNS) && self.first.admits(launch);
@@ -163,6 +164,11 @@ impl Planner {
                 None => self.written.push(written),
             }
         }
+    }
+
+    /// Turns that only ever write new arrays make a history, which is there to be read.
+    fn reuses_an_array(&self) -> bool {
+        self.written.iter().any(|written| written.turn > 0 && self.first.arrays.contains(&written.array))
     }
 
     /// Whether a shader reads some result, turn after turn, for its own successor. To show through a box is not enough.
@@ -296,6 +302,11 @@ mod tests {
         let rects = [Rect::new(0, 1, 8, 4), Rect::new(0, 0, 8, 1), Rect::new(0, 5, 8, 1)];
         let window = repeated(|n| rects.map(|rect| Launch { rect, ..call(1, &[n % 2], (n + 1) % 2) }).into());
         assert_eq!(planned(&window, None), (3, 8, vec![0], vec![1]));
+    }
+
+    #[test]
+    fn a_history_is_no_loop() {
+        assert_eq!(planned(&repeated(|n| vec![call(1, &[n], n + 1)]), None).1, 1);
     }
 
     #[test]

@@ -144,6 +144,11 @@ impl Chain {
         unstored.filter_map(|(source, next)| Some((next, self.cover(source)?)))
     }
 
+    /// The values that a launch writes to its outputs, in order. A fold's totals follow them.
+    pub(crate) fn outputs(&self, stored: Values) -> impl Iterator<Item = usize> {
+        stored.iter().chain(self.fringes(stored).map(|(value, _)| value))
+    }
+
     /// These values, and all that they are made from within a turn.
     pub(crate) fn origins(&self, values: Values) -> Values {
         self.steps.iter().rfold(values, |needed, step| match step.writes().any(|value| needed.has(value)) {

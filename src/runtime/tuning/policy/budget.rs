@@ -39,6 +39,10 @@ impl Budget {
         self.used += seconds;
     }
 
+    pub(crate) fn used(&self) -> f64 {
+        self.used
+    }
+
     pub(crate) fn seconds_per_call(&self) -> f64 {
         self.seconds_per_call
     }
