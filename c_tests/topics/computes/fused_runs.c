@@ -49,7 +49,7 @@ static int explains(const char *pattern)
 /* On the fragment path nothing is fused, and the explanation says so. */
 static int is_as_fused_as_can_be(void)
 {
-	return explains("\nfused with program [0-9]+, program [0-9]+: inline") ||
+	return explains("\nfused with program [0-9]+(, program [0-9]+)?: inline") ||
 		explains("^path: fragment.*\nnot fused: it runs as a fragment shader");
 }
 

@@ -1,6 +1,7 @@
 //! A context's sites, by their sequences.
 
 use std::cell::RefCell;
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -31,20 +32,29 @@ impl Sites {
         self.0.entry(sequence.clone()).or_insert(Rc::new(RefCell::new(site))).clone()
     }
 
-    /// The launches to skip for a loop to start where a known one with the same calls does. A window can start
-    /// anywhere in a turn, and each place would otherwise need a shader of its own.
-    pub(super) fn phase_of(&self, new: &Sequence) -> usize {
-        let calls = |it: &Sequence| {
-            it.programs.iter().zip(&it.chain.steps).map(|(&program, step)| (program, step.rect)).collect()
+    /// The launches to skip for a new loop to start at its usual place. A window can start anywhere in a turn, and
+    /// each place would need a shader of its own. The call that came first is a place on which all runs agree.
+    pub(super) fn phase_of(&self, new: &Sequence, seniority: impl Fn(ProgramId) -> usize) -> usize {
+        if !new.chain.repeats() {
+            return 0;
+        }
+        let calls = |it: &Sequence| -> Vec<_> {
+            let rects = it.chain.steps.iter().map(|step| (Reverse(step.rect.cells()), step.rect.x, step.rect.y));
+            it.programs.iter().map(|&program| seniority(program)).zip(rects).collect()
         };
-        let is_live_loop =
-            |known: &Sequence, site: &Shared| known.chain.repeats() && site.borrow().search.obstacle.is_none();
-        let known = self.0.iter().filter(|(known, site)| new.chain.repeats() && is_live_loop(known, site));
-        let phases = known.filter(|(known, _)| known.programs.len() == new.programs.len()).filter_map(|(known, _)| {
-            let (known, new): (Vec<_>, Vec<_>) = (calls(known), calls(new));
-            (0..new.len()).find(|&phase| new[phase..].iter().chain(&new[..phase]).eq(&known))
+        let (own, phases) = (calls(new), 0..new.programs.len());
+        let from = |phase: usize| own[phase..].iter().chain(&own[..phase]);
+        let loops = self.0.iter().filter(|(known, _)| known.chain.repeats() && known.programs.len() == own.len());
+        let kin = loops.filter_map(|(known, site)| {
+            let known = calls(known);
+            Some((site.borrow().search.obstacle.is_some(), phases.clone().find(|&phase| from(phase).eq(&known))?))
         });
-        phases.min().unwrap_or(0)
+        match kin.min() {
+            Some((false, phase)) => phase,
+            // It is run in parts, and each of them starts somewhere.
+            Some((true, _)) => 0,
+            None => phases.min_by(|&a, &b| from(a).cmp(from(b))).unwrap_or(0),
+        }
     }
 
     pub(super) fn forget(&mut self, program: ProgramId) {

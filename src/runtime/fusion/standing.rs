@@ -1,9 +1,7 @@
 //! What is known about each program's launches: whether to hold them back, what they cost, and how they last ran.
 
 use super::explanation::Note;
-use crate::rect::Rect;
 use crate::runtime::plan::Launch;
-use crate::runtime::programs::Cost;
 
 /// For this many launches of a program, it is remembered what a site wanted of them.
 const MEMORY: u32 = 128;
@@ -16,27 +14,32 @@ pub(super) struct Standing {
     /// Why it can never be fused.
     pub(super) obstacle: Option<&'static str>,
     pub(super) note: Note,
+    /// Programs that were first called earlier have a lower one.
+    pub(super) seniority: usize,
     /// Each counts down the launches for which it holds.
     noted_for: u32,
     held_for: u32,
     claimed_for: u32,
     /// A bit for each size that is claimed, by the logarithm of its cells.
     claimed_sizes: u64,
-    /// The box and the seconds of the last one that ran by itself, unless its time can change.
-    cost: Option<(Rect, f64)>,
+    /// For each size of box, the seconds of the last launch. They are unknown if they can change.
+    seconds: [Option<f32>; usize::BITS as usize],
+    is_short: bool,
 }
 
 impl Standing {
     /// The first launches are held back, because the cache may have a shader for them.
-    pub(super) fn new(obstacle: Option<&'static str>) -> Self {
+    pub(super) fn new(obstacle: Option<&'static str>, seniority: usize) -> Self {
         Self {
             obstacle,
             note: Note::UNRELATED,
+            seniority,
             noted_for: 0,
             held_for: MEMORY,
             claimed_for: 0,
             claimed_sizes: 0,
-            cost: None,
+            seconds: [None; _],
+            is_short: false,
         }
     }
 
@@ -65,16 +68,21 @@ impl Standing {
         }
     }
 
-    pub(super) fn take_cost(&mut self, launch: &Launch, cost: &Cost) {
-        self.cost = cost.is_steady.then_some((launch.rect, cost.seconds));
+    pub(super) fn take_seconds(&mut self, launch: &Launch, seconds: Option<f64>) {
+        self.seconds[size_of_box(launch)] = seconds.map(|seconds| seconds as f32);
+        self.is_short = seconds.is_some_and(|seconds| seconds < SHORT_SECONDS);
     }
 
-    /// The most that this launch takes by itself, if that is known.
+    /// About what this launch takes, if that is known.
     pub(super) fn seconds_of(&self, launch: &Launch) -> Option<f64> {
-        self.cost.filter(|(rect, _)| rect.cells() >= launch.rect.cells()).map(|(_, seconds)| seconds)
+        self.seconds[size_of_box(launch)].map(f64::from)
     }
 
     pub(super) fn is_short(&self) -> bool {
-        self.cost.is_some_and(|(_, seconds)| seconds < SHORT_SECONDS)
+        self.is_short
     }
+}
+
+fn size_of_box(launch: &Launch) -> usize {
+    launch.rect.cells().max(1).ilog2() as usize
 }

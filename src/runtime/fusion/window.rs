@@ -63,6 +63,7 @@ pub(crate) struct Fuser {
     planner: Planner,
     sites: Sites,
     standings: FxHashMap<ProgramId, Standing>,
+    programs_seen: usize,
     allowance: Allowance,
     /// Why nothing is fused.
     obstacle: Option<&'static str>,
@@ -82,6 +83,7 @@ impl Fuser {
             planner,
             sites,
             standings,
+            programs_seen: 0,
             allowance,
             obstacle: obstacle.or((fusing == Fusing::Never).then_some("fusion is off (GPCOGL_FUSE=0)")),
             forced: if let Fusing::Always(choice) = fusing { Some(choice) } else { None },
@@ -95,7 +97,11 @@ impl Fuser {
 
     pub(crate) fn push(&mut self, launch: Launch, runner: &mut Runner<'_>) {
         let standing = self.standings.entry(launch.program).or_insert_with(|| {
-            Standing::new(self.obstacle.or_else(|| runner.programs.obstacle_to_fusion(launch.program)))
+            self.programs_seen += 1;
+            Standing::new(
+                self.obstacle.or_else(|| runner.programs.obstacle_to_fusion(launch.program)),
+                self.programs_seen,
+            )
         });
         let obstacle = standing.obstacle.or_else(|| launch.dst().is_none().then_some("its first output is not stored"));
         let is_held = standing.count() || self.forced.is_some();
@@ -189,7 +195,8 @@ impl Fuser {
             if sequence.chain.size().cells() > MAX_WASTE * covered + FREE_CELLS {
                 return Head::Apart(1, Note::Alone("the calls cover only a small part of their arrays"));
             }
-            let site = match self.sites.get(sequence).ok_or_else(|| self.sites.phase_of(sequence)) {
+            let seniority = |program: ProgramId| self.standings[&program].seniority;
+            let site = match self.sites.get(sequence).ok_or_else(|| self.sites.phase_of(sequence, seniority)) {
                 Ok(site) => site,
                 Err(0) => self.sites.add(sequence, Site::new(sequence, part, programs, self.forced.is_none())),
                 Err(phase) => return Head::Apart(phase, note),
@@ -253,6 +260,11 @@ impl Fuser {
             (runner.launched)(cells);
             site.search.budget.count(seconds);
             self.allowance.count(seconds);
+            // After a start from the cache, all else that is known of them is the time of a first, slow launch.
+            for launch in launches[..site.programs.len()].iter().filter(|_| self.forced.is_none()) {
+                let standing = self.standings.get_mut(&launch.program).expect("it was pushed");
+                standing.take_seconds(launch, Some(seconds / length as f64));
+            }
             return Some(Note::Fused(shared.clone()));
         }
         let gl = (site.search.wants_timing() && self.done.is_empty()).then(|| runner.programs.tuner.gl.clone());
@@ -277,7 +289,7 @@ fn run_alone(
 ) -> f64 {
     let standing = standings.get_mut(&launch.program).expect("it was pushed");
     let cost = runner.programs.run(launch, runner.store, !standing.is_claimed(launch));
-    standing.take_cost(launch, &cost);
+    standing.take_seconds(launch, cost.is_steady.then_some(cost.seconds));
     allowance.count(cost.seconds);
     (runner.launched)(launch.rect.cells());
     cost.seconds
