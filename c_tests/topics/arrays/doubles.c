@@ -108,6 +108,28 @@ static void a_sampler_of_doubles_stands_wherever_another_can(void)
 	EXPECT_CELLS(dst, value_at(&cells, (x + 3) % W, (y + 3) % H, 0));
 }
 
+static void arrays_of_doubles_keep_every_digit_under_any_index(void)
+{
+	static const double table[] = {0.1, 0.2, 0.3, 0.7};
+	gpcogl_array_id_t dst = blank(GPCOGL_CT_2_FLOAT64, W, H);
+
+	OK(gpcogl_vcompute(ctx, with_doubles("",
+		"#version 400\n"
+		"const double table[4] = double[](0.1lf, 0.2lf, 0.3lf, 0.7lf);\n"
+		"struct Item { float weight; dvec2 pair; dmat2 m; };\n"
+		"double global[2] = double[](0.9lf, 0.0lf);\n"
+		"out dvec2 o;\n"
+		"void main() {\n"
+		"	int x = int(gl_FragCoord.x), y = int(gl_FragCoord.y);\n"
+		"	Item items[40], first[2];\n"
+		"	for (int i = 0; i <= x; i++) items[i] = Item(2.0, dvec2(table[i % 4], 0), dmat2(table[y % 4]));\n"
+		"	first[y % 2] = items[x];\n"
+		"	global[1 + y / 99] = first[y % 2].m[x % 2][x % 2];\n"
+		"	o = dvec2(first[y % 2].pair[y / 99] * items[x].weight, global[x % 2]);\n"
+		"}\n"), dst, NULL));
+	EXPECT_CELLS(dst, c == 0 ? 2 * table[x % 4] : x % 2 ? table[y % 4] : 0.9);
+}
+
 static void outputs_of_doubles_mix_with_others_by_location(void)
 {
 	gpcogl_array_id_t first = blank(GPCOGL_CT_1_FLOAT64, W, H), last = blank(GPCOGL_CT_2_FLOAT64, W, H);
@@ -194,6 +216,7 @@ const test_t tests[] = {
 	TEST(a_copied_double_keeps_every_bit),
 	TEST(missing_components_and_cells_outside_read_as_0_0_1),
 	TEST(a_sampler_of_doubles_stands_wherever_another_can),
+	TEST(arrays_of_doubles_keep_every_digit_under_any_index),
 	TEST(outputs_of_doubles_mix_with_others_by_location),
 	TEST(constants_take_tags_initialisers_and_whole_values),
 	TEST(other_arrays_are_refused_and_reflection_names_the_types),

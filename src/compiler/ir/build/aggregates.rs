@@ -2,7 +2,7 @@
 //!
 //! Given one as a value, a driver writes a load and a store for each element, and takes minutes to compile them.
 
-use rspirv::spirv::{Op, StorageClass};
+use rspirv::spirv::{GlslStd450Op as Glsl, Op, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tables;
@@ -159,7 +159,7 @@ fn load_as(code: &mut Code<'_>, pointer: Id, ty: Id) -> Id {
 }
 
 /// A small value, as a type that differs from its own only in its layout. A buffer holds a `bool` as a `uint`,
-/// and a table may hold a `float` so.
+/// and a twin holds a `float` so, and a `double` as two.
 pub(super) fn converted(code: &mut Code<'_>, value: Id, ty: Id) -> Id {
     let own = code.module.type_of(value);
     let length = match code.module.describe(ty) {
@@ -168,7 +168,13 @@ pub(super) fn converted(code: &mut Code<'_>, value: Id, ty: Id) -> Id {
             let zero = code.module.zero(own);
             return code.op(Op::INotEqual, ty, &[value, zero]);
         }
-        Type::Scalar(Number::Float) => return code.op(Op::Bitcast, ty, &[value]),
+        Type::Scalar(Number::DOUBLE) => return code.op(Glsl::PackDouble2x32, ty, &[value]),
+        _ if code.module.describe(own) == Type::Scalar(Number::DOUBLE) => {
+            return code.op(Glsl::UnpackDouble2x32, ty, &[value]);
+        }
+        Type::Scalar(_) if code.module.describe(own) != Type::Scalar(Number::Bool) => {
+            return code.op(Op::Bitcast, ty, &[value]);
+        }
         Type::Scalar(number) => {
             let [one, zero] = [1, 0].map(|bits| code.module.constant(number, bits));
             return code.select(value, one, zero);

@@ -1,13 +1,13 @@
 //! From a SPIR-V function to the tree.
 
 mod aggregates;
+mod bit_twins;
 mod blocks;
 mod copies;
 mod jumps;
 mod outputs;
 mod scopes;
 mod switch;
-mod table_bits;
 mod tables;
 mod variables;
 
@@ -46,7 +46,7 @@ pub(crate) fn build(module: &mut Module, entry: Id) -> Result<(Block, Body)> {
     step("copies", &mut |block, module, _| copies::remove(block, module))?;
     step("dead code", &mut prune)?;
     step("aggregates", &mut |block, module, body| aggregates::keep_in_memory(block, module, &mut body.tables))?;
-    step("table bits", &mut |block, module, body| table_bits::keep_nans(block, module, &mut body.tables))?;
+    step("bit twins", &mut |block, module, body| bit_twins::substitute(block, module, &mut body.tables))?;
     step("dead code", &mut prune)?;
     step("memory", &mut |block, module, body| variables::initialize_memory(block, module, &body.tables))?;
     Ok((block, body))
