@@ -25,7 +25,7 @@ class Scale:
 
 SAMPLES = 5
 # The lengths of whole runs, as they would take unfused and with nothing to compile.
-SHORT_RUNS_MS, LONG_RUN_MS = (10, 30, 100, 300, 1000), 2000
+SHORT_RUNS_MS, LONG_RUN_MS = (10, 30, 100, 300, 500, 1000), 2000
 TARGET_TRANSFER = 256 * MIB
 TRANSFERS = (4 * KIB, 64 * KIB, MIB, 16 * MIB, TARGET_TRANSFER)
 # Drivers can take many seconds to repack more three-component cells than this.

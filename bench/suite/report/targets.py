@@ -84,7 +84,7 @@ def job_targets(results: Results) -> Iterator[Target]:
     for ours, way in (("gpcogl", "from C"), ("recorded", "recorded in Python")):
         yield faster_on_average(f"headline jobs {way}", "best", 2, headline, ours)
         yield faster(f"Every headline job {way}", "best", 0.9, headline, ours)
-        yield faster_on_average(f"large time-stepping jobs {way}", "best", 2.5, stepping, ours)
+        yield faster(f"Every large time-stepping job {way}", "best", 2.5, stepping, ours)
     yield faster("Every further job", "best", 1, job_rows(results, group="further"))
 
     long_run = results.select("arrival", name="heat", size=LONG_RUN_MS)
