@@ -3,6 +3,9 @@
 #include "../script.h"
 #include "../support.h"
 
+/* One compile in the background can outlast a few. */
+enum { ROUNDS = 9 };
+
 typedef struct {
 	Backend *library;
 	Script *script;
@@ -24,9 +27,11 @@ void time_steady_script(Backend *library, const char *script_path, const char *r
 	Work work = {play_one_run, finish, &(Player){library, script}};
 	time_batch(work, 1);
 	for (double settled = now() + settling_seconds; now() < settled;) time_median(work);
+	double rounds[ROUNDS];
+	for (int i = 0; i < ROUNDS; i++) rounds[i] = time_median(work);
 
 	record_begin("script", 0);
-	record_number("seconds", time_median(work) / script_steps(script));
+	record_number("seconds", median(rounds, ROUNDS) / script_steps(script));
 	script_record_fusion(script);
 	script_play_for_check(script);
 	script_save_rows(script, rows_path);

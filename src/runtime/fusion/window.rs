@@ -21,6 +21,7 @@ use crate::runtime::tuning::{LEAST_LAUNCH_SECONDS, ROUND_TRIP_SECONDS};
 use crate::settings::Fusing;
 
 const LENGTH: usize = 64;
+const EARLY_LOOKS: [usize; 3] = [8, 16, 32];
 /// After this many launches in which nothing could be fused, short ones are not even planned for a while.
 const PATIENCE: usize = 4 * LENGTH;
 const REST: usize = 16 * PATIENCE;
@@ -60,6 +61,8 @@ pub(crate) struct Fuser {
     launches: VecDeque<Launch>,
     /// The seconds of each launch at the head that has run already.
     done: VecDeque<f64>,
+    /// The launches since it was last empty.
+    pushed: usize,
     planner: Planner,
     sites: Sites,
     standings: FxHashMap<ProgramId, Standing>,
@@ -80,6 +83,7 @@ impl Fuser {
             // With room to spare, the launches seldom have to be moved to lie in one piece.
             launches: VecDeque::with_capacity(16 * LENGTH),
             done: VecDeque::with_capacity(LENGTH),
+            pushed: 0,
             planner,
             sites,
             standings,
@@ -120,6 +124,11 @@ impl Fuser {
         while self.launches.len() >= LENGTH {
             self.run_head(Cause::Full, runner);
         }
+        // The device may be idle, so the first groups do not wait for a full window.
+        self.pushed += 1;
+        if EARLY_LOOKS.contains(&self.pushed) && self.held_seconds().is_some() {
+            self.end_batch(runner);
+        }
     }
 
     /// Runs all that is held. A `reduction` comes next.
@@ -127,6 +136,7 @@ impl Fuser {
         while !self.launches.is_empty() {
             self.run_head(Cause::Emptying(reduction), runner);
         }
+        self.pushed = 0;
     }
 
     /// For the end of a batch, which may fall in the middle of a group. Returns about the seconds of what stays held.

@@ -5,6 +5,7 @@ import time
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median_low
 
 from suite.jobs.answer import answer_to, checked_rows
 from suite.jobs.catalogue import JOBS
@@ -14,6 +15,7 @@ from suite.jobs.whole_arrays import Array
 from suite.rivals.rival import time_median
 
 WARM_UP_SECONDS = 0.3  # an idle GPU lowers its clocks
+ROUNDS = 9  # as in time_scripts.c. One compile in the background can outlast a few
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ def measure(contender: Contender, setting: Setting, settling_seconds: float) -> 
     settled = time.perf_counter() + max(settling_seconds, WARM_UP_SECONDS)
     while time.perf_counter() < settled:
         time_median(run.wait, run.run)
-    seconds = time_median(run.wait, run.run) / run.job.steps
+    seconds = median_low(time_median(run.wait, run.run) for _ in range(ROUNDS)) / run.job.steps
 
     run.load()
     for _ in range(run.job.checked_runs):
