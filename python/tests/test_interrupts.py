@@ -68,8 +68,9 @@ def test_an_interrupt_is_not_lost_while_a_dropped_ticket_waits() -> None:
     script = """
 out = np.zeros(a.shape, np.float32)
 signal.setitimer(signal.ITIMER_REAL, 3 * seconds)
+end = time.monotonic() + 3 * seconds + 10
 try:
-    for _ in range(200):
+    while time.monotonic() < end:
         k(a, a=a, turns=turns)
         a.get_async(out)
 except KeyboardInterrupt:
