@@ -112,8 +112,7 @@ static void arrays_of_doubles_keep_every_digit_under_any_index(void)
 {
 	static const double table[] = {0.1, 0.2, 0.3, 0.7};
 	gpcogl_array_id_t dst = blank(GPCOGL_CT_2_FLOAT64, W, H);
-
-	OK(gpcogl_vcompute(ctx, with_doubles("",
+	gpcogl_prog_id_t program = with_doubles("",
 		"#version 400\n"
 		"const double table[4] = double[](0.1lf, 0.2lf, 0.3lf, 0.7lf);\n"
 		"struct Item { float weight; dvec2 pair; dmat2 m; };\n"
@@ -126,8 +125,12 @@ static void arrays_of_doubles_keep_every_digit_under_any_index(void)
 		"	first[y % 2] = items[x];\n"
 		"	global[1 + y / 99] = first[y % 2].m[x % 2][x % 2];\n"
 		"	o = dvec2(first[y % 2].pair[y / 99] * items[x].weight, global[x % 2]);\n"
-		"}\n"), dst, NULL));
+		"}\n");
+
+	OK(gpcogl_vcompute(ctx, program, dst, NULL));
 	EXPECT_CELLS(dst, c == 0 ? 2 * table[x % 4] : x % 2 ? table[y % 4] : 0.9);
+	/* Only NVIDIA's driver would show it in the cells. */
+	CHECK(!matches(gpcogl_prog_explain(ctx, program), "(double|dvec2|dmat2) _[0-9]+ = _[0-9]+\\[_"));
 }
 
 static void outputs_of_doubles_mix_with_others_by_location(void)

@@ -44,7 +44,9 @@ fn at_risk(block: &[Stmt], definitions: &Definitions, module: &Module, tables: &
         let Stmt::Let(_, inst) = stmt else { return };
         for variable in inst.args.iter().filter(|&&arg| module.is_pointer(arg)).map(|&arg| definitions.trace(arg).0) {
             variables.extend(seen.insert(variable).then_some(variable));
-            escaping.extend((!inst.is(Op::Load) && !inst.is(Op::Store) && !inst.is_access_chain()).then_some(variable));
+            let is_plain =
+                inst.is_access_chain() || [Op::Load, Op::Store, Op::CopyObject].iter().any(|&op| inst.is(op));
+            escaping.extend((!is_plain).then_some(variable));
         }
     });
     variables.retain(|variable| {
