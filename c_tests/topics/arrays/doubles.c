@@ -121,10 +121,10 @@ static void arrays_of_doubles_keep_every_digit_under_any_index(void)
 		"void main() {\n"
 		"	int x = int(gl_FragCoord.x), y = int(gl_FragCoord.y);\n"
 		"	Item items[40], first[2];\n"
-		"	for (int i = 0; i <= x; i++) items[i] = Item(2.0, dvec2(table[i % 4], 0), dmat2(table[y % 4]));\n"
-		"	first[y % 2] = items[x];\n"
-		"	global[1 + y / 99] = first[y % 2].m[x % 2][x % 2];\n"
-		"	o = dvec2(first[y % 2].pair[y / 99] * items[x].weight, global[x % 2]);\n"
+		"	for (int i = 0; i < 40; i++) items[i] = Item(2.0, dvec2(table[i % 4], 0), dmat2(table[y % 4]));\n"
+		"	first[y / 99] = items[x];\n"
+		"	global[1 + y / 99] = first[y / 99].m[x % 2][x % 2];\n"
+		"	o = dvec2(first[y / 99].pair[y / 99] * items[x].weight, global[x % 2]);\n"
 		"}\n");
 
 	OK(gpcogl_vcompute(ctx, program, dst, NULL));
