@@ -12,6 +12,7 @@ from ._cells import Format, HostArray, Shape, Shaped, cell_type, describe_cell, 
 from ._errors import ArgumentError, Error, check, last_error, made
 from ._library import CData, enum_value, ffi, lib
 from ._lifetime import Owned, Session
+from ._primitives import Primitives
 from ._slices import Key, Layout, Span, layout_of, select
 from ._tickets import Start, Ticket
 
@@ -209,7 +210,7 @@ class Box(Shaped):
             self._session.hold(self, source)
 
 
-class Array(Box, Owned):
+class Array(Box, Primitives, Owned):
     """Cells on the device, of shape (h, w) or (h, w, n). A context makes them."""
 
     def __init__(self, session: Session, id: CData, layout: Layout | None = None) -> None:

@@ -12,6 +12,7 @@ mod builder;
 mod compute;
 mod contexts;
 mod errors;
+mod primitives;
 mod programs;
 mod reductions;
 mod registry;

@@ -9,6 +9,7 @@ mod host_memory;
 mod injected_faults;
 mod ledger;
 mod open;
+mod primitives;
 mod programs;
 mod recordings;
 mod steps;

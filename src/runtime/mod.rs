@@ -4,8 +4,8 @@
 //! return. Only calls that give something back wait. So any thread may call, and the host's own GL context is never
 //! touched. On that thread, an [`Executor`] hands each command to the part whose job it is.
 //!
-//! Each part uses only those after it: [`queue`], [`executor`], [`fusion`], [`programs`], [`tuning`], [`store`],
-//! [`kernels`], [`launcher`], [`transfer`], [`pool`], [`plan`] and [`reply`].
+//! Each part uses only those after it: [`queue`], [`executor`], [`fusion`], [`programs`], [`tuning`],
+//! [`primitives`], [`store`], [`kernels`], [`launcher`], [`transfer`], [`pool`], [`plan`] and [`reply`].
 
 mod executor;
 mod fusion;
@@ -13,6 +13,7 @@ mod kernels;
 mod launcher;
 pub(crate) mod plan;
 mod pool;
+pub(crate) mod primitives;
 mod programs;
 mod queue;
 pub(crate) mod reply;

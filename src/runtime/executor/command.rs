@@ -5,6 +5,7 @@ use crate::extent::{Extent, Point};
 use crate::id::{ArrayId, BufferId, CounterId, ProgramId};
 use crate::rect::Rect;
 use crate::runtime::plan::Change;
+use crate::runtime::primitives::Primitive;
 
 /// An upload of up to this many bytes is copied into its command. That bounds the bytes in the queue.
 pub(crate) const QUEUED_BYTES: usize = 16 << 10;
@@ -42,6 +43,7 @@ pub(crate) enum Command {
         src: ArrayId,
         operation: Operation,
     },
+    Primitive(Primitive),
     FreeArray(ArrayId),
     FreeBuffer(BufferId),
     SetCounter(CounterId, u32),

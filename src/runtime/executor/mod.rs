@@ -19,6 +19,7 @@ use super::kernels::Kernels;
 use super::launcher::{Launcher, StateBuffer};
 use super::plan::Reduction;
 use super::pool::Pool;
+use super::primitives::Primitives;
 use super::programs::{self, Linker, Prober, Programs};
 use super::store::Store;
 use super::transfer::{AsyncTransfers, Download, HostBytes, Transfers, Upload};
@@ -41,6 +42,7 @@ const PROMPT_CELLS: usize = 1 << 21;
 pub(crate) struct Executor {
     async_arrays: AsyncArrays,
     fuser: Fuser,
+    primitives: Primitives,
     pub(crate) store: Store,
     pub(crate) programs: Programs,
     timer: Timer,
@@ -72,6 +74,7 @@ impl Executor {
         };
         let (tuner, prober) = (Tuner::new(&gl, racetrack, settings), Prober { pool, transfers: transfers.clone() });
         Ok(Self {
+            primitives: Primitives::new(&gl, &kernels),
             async_arrays: AsyncArrays {
                 transfers: AsyncTransfers::new(&gl, settings, uses_compute),
                 blocking: transfers,
@@ -152,6 +155,7 @@ impl Executor {
             Command::Reduce { dst, at, src, operation, rect } => _ = arrays.reduce(dst, at, src, operation, rect),
             Command::ExpectReduction(..) => {}
             Command::Scan { dst, src, operation } => _ = arrays.scan(dst, src, operation),
+            Command::Primitive(primitive) => self.primitives.run(primitive, &mut self.store),
             Command::FreeArray(array) => arrays.free(array),
             Command::FreeBuffer(buffer) => buffers.free(buffer),
             Command::SetCounter(counter, value) => counters.set(counter, value),

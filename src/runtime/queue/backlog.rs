@@ -37,6 +37,8 @@ pub(crate) enum Work {
     Copy,
     Reduce,
     Scan,
+    Sort,
+    Fft,
 }
 
 /// Work of about one size. A small amount costs more for each unit than a large one.

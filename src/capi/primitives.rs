@@ -1,0 +1,1 @@
+//! The jobs on whole arrays that one cell's code cannot do fast.
