@@ -13,6 +13,7 @@ mod dialect;
 mod extensions;
 mod glslang;
 pub(crate) mod lexer;
+mod library;
 mod messages;
 mod names;
 mod preprocess;

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::extensions::extension_lines;
 use super::lexer::{self, Kind, Line};
+use super::library;
 use super::source::Source;
 use super::version::Version;
 use crate::compiler::limits::EXPANDED_BYTES;
@@ -72,7 +73,7 @@ impl Unit {
         Ok(unit)
     }
 
-    /// The index of an included file, which is read the first time.
+    /// The index of an included file, which is read the first time. One of the user's hides a built-in one.
     fn find(
         &mut self,
         name: &str,
@@ -80,24 +81,16 @@ impl Unit {
         known: &mut FxHashMap<PathBuf, usize>,
     ) -> Result<usize, String> {
         let absolute = Some(PathBuf::from(name)).filter(|path| path.is_absolute());
-        let path = absolute
-            .into_iter()
-            .chain(folders.iter().map(|folder| folder.join(name)))
-            .find(|path| path.is_file())
-            .ok_or_else(|| {
-                let places: Vec<String> = folders.iter().map(|folder| format!("{:?}", folder)).collect();
-                let places = if places.is_empty() {
-                    ": give its folder with -I".into()
-                } else {
-                    format!(" in {}", places.join(", ").replace("\"\"", "\".\""))
-                };
-                format!("cannot find the include file {name:?}{places}")
-            })?;
-        let identity = path.canonicalize().unwrap_or_else(|_| path.clone());
-        if let Some(&index) = known.get(&identity) {
-            return Ok(index);
-        }
-        self.sources.push(Source::read(&path).map_err(|cause| cause.to_string())?);
+        let path =
+            absolute.into_iter().chain(folders.iter().map(|folder| folder.join(name))).find(|path| path.is_file());
+        let identity = path.as_ref().map_or(name.into(), |path| path.canonicalize().unwrap_or_else(|_| path.clone()));
+        let source = match (known.get(&identity), path, library::text(name)) {
+            (Some(&index), ..) => return Ok(index),
+            (_, Some(path), _) => Source::read(&path),
+            (_, _, Some(text)) => Source::new(format!("<{name}>"), text.as_bytes()),
+            _ => return Err(not_found(name, folders)),
+        };
+        self.sources.push(source.map_err(|cause| cause.to_string())?);
         Ok(*known.entry(identity).or_insert(self.sources.len() - 1))
     }
 
@@ -138,6 +131,15 @@ impl Unit {
             .chain([body])
             .collect())
     }
+}
+
+fn not_found(name: &str, folders: &[PathBuf]) -> String {
+    let places: Vec<String> = folders.iter().map(|folder| format!("{folder:?}")).collect();
+    let advice = library::advice(name).unwrap_or_else(|| match places.is_empty() {
+        true => ": give its folder with -I".into(),
+        false => format!(" in {}", places.join(", ").replace("\"\"", "\".\"")),
+    });
+    format!("cannot find the include file {name:?}{advice}")
 }
 
 /// The name in an `#include` line, and whether it is in quotes.

@@ -1,0 +1,59 @@
+// Complex numbers as vec2(real, imaginary), with C's names. Sums, differences and real factors need no function.
+#pragma once
+
+// Parts are scaled to about 1 before they are squared, so only a result that is out of range overflows.
+#define GPCOGL_COMPLEX_ARITHMETIC(REAL, COMPLEX) \
+    highp COMPLEX conj(highp COMPLEX z) { return COMPLEX(z.x, -z.y); } \
+    highp COMPLEX cmul(highp COMPLEX a, highp COMPLEX b) { \
+        return COMPLEX(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); \
+    } \
+    highp COMPLEX cdiv(highp COMPLEX a, highp COMPLEX b) { \
+        highp REAL scale = max(abs(b.x), abs(b.y)); \
+        highp COMPLEX unit = b / scale; \
+        return cmul(a / scale, conj(unit) / dot(unit, unit)); \
+    } \
+    highp REAL cabs(highp COMPLEX z) { \
+        highp REAL large = max(abs(z.x), abs(z.y)), small = min(abs(z.x), abs(z.y)), sum = abs(z.x) + abs(z.y); \
+        highp REAL ratio = large == small ? 1.0 : small / large; \
+        return sum > 0.0 ? large * sqrt(1.0 + ratio * ratio) : sum; \
+    }
+
+GPCOGL_COMPLEX_ARITHMETIC(float, vec2)
+#ifndef GL_ES
+GPCOGL_COMPLEX_ARITHMETIC(double, dvec2)
+#endif
+#undef GPCOGL_COMPLEX_ARITHMETIC
+
+// The angle, from -pi to pi. That of 0 is 0, and that of a negative number is pi.
+highp float carg(highp vec2 z)
+{
+    return z.y != 0.0 ? atan(z.y, z.x) : z.x < 0.0 ? 3.14159265358979 : 0.0;
+}
+
+// The number with this angle on the unit circle.
+highp vec2 cis(highp float angle)
+{
+    return vec2(cos(angle), sin(angle));
+}
+
+highp vec2 cexp(highp vec2 z)
+{
+    return exp(z.x) * cis(z.y);
+}
+
+highp vec2 clog(highp vec2 z)
+{
+    return vec2(log(cabs(z)), carg(z));
+}
+
+// The root whose real part is not negative.
+highp vec2 csqrt(highp vec2 z)
+{
+    highp float large = sqrt(0.5 * abs(z.x) + 0.5 * cabs(z)), small = large == 0.0 ? 0.0 : 0.5 * z.y / large;
+    return z.x >= 0.0 ? vec2(large, small) : vec2(abs(small), z.y < 0.0 ? -large : large);
+}
+
+highp vec2 cpow(highp vec2 z, highp vec2 exponent)
+{
+    return z != vec2(0.0) ? cexp(cmul(exponent, clog(z))) : vec2(exponent == vec2(0.0), 0.0);
+}
