@@ -17,7 +17,7 @@ HEADERS := $(wildcard $(INCLUDE)/*.h) Makefile
 
 TOPICS := $(patsubst %.c,$(BUILD)/topics/%,$(notdir $(wildcard topics/*/*.c)))
 vpath %.c $(wildcard topics/*)
-HARNESS := $(patsubst %,$(BUILD)/harness/%.o,runner checks numbers cells model builder system)
+HARNESS := $(patsubst %,$(BUILD)/harness/%.o,runner checks numbers cells model volumes builder system)
 
 # callers/linked.c is built once for each name: a language, then options from the table below.
 CALLERS := $(foreach language,c89 c11 cxx,$(foreach place,flat folder,$(foreach gl,alone after_gl before_gl, \

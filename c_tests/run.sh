@@ -70,7 +70,7 @@ case $(MESA_GL_VERSION_OVERRIDE=3.0 "$build/describe_device") in
 	run_topics "OpenGL 4.2" MESA_GL_VERSION_OVERRIDE=4.2 MESA_GLSL_VERSION_OVERRIDE=420
 	run_topics "OpenGL 3.3" MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=330
 	run_topics "OpenGL 3.0" MESA_GL_VERSION_OVERRIDE=3.0 MESA_GLSL_VERSION_OVERRIDE=130
-	for topics in copies transfers async async_pairs buffers adoption; do
+	for topics in copies transfers async async_pairs volumes buffers adoption; do
 		run_topics "$topics by a GPU's route" GPCOGL_STAGING=1
 	done
 	;;

@@ -95,7 +95,7 @@ enum gpcogl_cell_type_e {
   GPCOGL_CT_2_INT16,
   GPCOGL_CT_3_INT16,
   GPCOGL_CT_4_INT16,
-  /** Doubles, which a shader reads through a dsampler2DRect or a dsampler2D. */
+  /** Doubles, which a shader reads through a dsampler2DRect, a dsampler2D or a dsampler3D. */
   GPCOGL_CT_1_FLOAT64,
   GPCOGL_CT_2_FLOAT64
 };
@@ -129,7 +129,10 @@ enum gpcogl_edge_e {
 enum gpcogl_filter_e {
   /** The cell that the point lies in. It is the default. */
   GPCOGL_FILTER_NEAREST,
-  /** A blend of the four cells around the point, with weights that are floats. The array's edge mode applies to each. */
+  /**
+   * A blend of the four cells around the point, or the eight in a volume, with weights that are floats.
+   * The array's edge mode applies to each.
+   */
   GPCOGL_FILTER_LINEAR
 };
 
@@ -188,6 +191,9 @@ struct gpcogl_s {
 
 typedef struct gpcogl_s gpcogl_t;
 
+/** Names a transfer that is under way. 0 is none. */
+typedef GLuint gpcogl_ticket_t;
+
 typedef GLuint gpcogl_buffer_id_t;
 
 typedef GLuint gpcogl_actr_id_t;
@@ -212,6 +218,15 @@ struct gpcogl_call_s {
 };
 
 typedef struct gpcogl_call_s gpcogl_call_t;
+
+/** The arguments of gpcogl_acompute_box3, for gpcogl_compute_call3. */
+struct gpcogl_call3_s {
+  gpcogl_call_t call;
+  GLint z0;
+  GLsizei d;
+};
+
+typedef struct gpcogl_call3_s gpcogl_call3_t;
 
 /** Names calls that were recorded. 0 is none. */
 typedef GLuint gpcogl_recording_t;
@@ -252,9 +267,6 @@ struct gpcogl_resource_s {
 };
 
 typedef struct gpcogl_resource_s gpcogl_resource_t;
-
-/** Names a transfer that is under way. 0 is none. */
-typedef GLuint gpcogl_ticket_t;
 
 typedef enum gpcogl_cell_type_e gpcogl_cell_type_t;
 
@@ -373,17 +385,122 @@ int gpcogl_array_set_edge(gpcogl_t *ctx, gpcogl_array_id_t aid, gpcogl_edge_t ed
 int gpcogl_array_set_filter(gpcogl_t *ctx, gpcogl_array_id_t aid, gpcogl_filter_t filter);
 
 /**
- * In an adopted context, the GL_TEXTURE_2D that holds an array. It is good until the array is next written.
- * Three components are held as four, with alpha 1, and a double as two of 32UI. Returns 0 on failure.
+ * In an adopted context, the GL_TEXTURE_2D that holds an array, or the GL_TEXTURE_2D_ARRAY of a volume. It is good
+ * until the array is next written. Three components are held as four, with alpha 1, and a double as two of 32UI.
+ * Returns 0 on failure.
  */
 GLuint gpcogl_array_texture(gpcogl_t *ctx, gpcogl_array_id_t aid);
 
 /**
  * In an adopted context, makes an array of level 0 of the application's GL_TEXTURE_2D, with no copy.
+ * A GL_TEXTURE_2D_ARRAY makes a volume.
  * Its format is R, RG or RGBA, of 32F, 32I, 32UI, 8, 16, 16F, 8UI, 16UI or 16I.
  * The application keeps ownership, also when the array is freed.
  */
 gpcogl_array_id_t gpcogl_array_wrap(gpcogl_t *ctx, GLuint texture);
+
+/**
+ * Makes a volume of sz slices, each of sx by sy cells that hold zeros. Returns gpcogl_no_array on failure.
+ *
+ * A shader reads it through a sampler3D, and finds its own slice in gl_Layer. Every call on arrays takes a volume.
+ * A box then covers every slice, and the calls that end in box3 take d slices from z0 on. A d of 0 reaches to the
+ * last one. To those calls, a 2D array is one slice.
+ */
+gpcogl_array_id_t gpcogl_array_create_3d(gpcogl_t *ctx, gpcogl_cell_type_t ct, int sx, int sy, int sz);
+
+/** Makes a volume from host data: slice after slice, each as for gpcogl_array_init. Returns gpcogl_no_array on failure. */
+gpcogl_array_id_t gpcogl_array_init_3d(gpcogl_t *ctx, gpcogl_cell_type_t ct, const void *inp, int sx, int sy, int sz);
+
+/** The slices of a volume, 0 for a 2D array, or -1. */
+int gpcogl_array_get_depth(gpcogl_t *ctx, gpcogl_array_id_t aid);
+
+/** The most slices that a volume can have, which is at least 256, or -1. */
+int gpcogl_array_max_depth(gpcogl_t *ctx);
+
+/** Like gpcogl_array_get_box, for d slices from z0 on. */
+int gpcogl_array_get_box3(gpcogl_t *ctx,
+                          void *dst,
+                          gpcogl_array_id_t src,
+                          GLint x0,
+                          GLint y0,
+                          GLint z0,
+                          GLsizei w,
+                          GLsizei h,
+                          GLsizei d);
+
+/** Like gpcogl_array_put_box, for d slices from z0 on. */
+int gpcogl_array_put_box3(gpcogl_t *ctx,
+                          gpcogl_array_id_t dst,
+                          const void *src,
+                          GLint x0,
+                          GLint y0,
+                          GLint z0,
+                          GLsizei w,
+                          GLsizei h,
+                          GLsizei d);
+
+/** Like gpcogl_array_get_async, for d slices from z0 on. */
+gpcogl_ticket_t gpcogl_array_get_async_box3(gpcogl_t *ctx,
+                                            void *dst,
+                                            gpcogl_array_id_t src,
+                                            GLint x0,
+                                            GLint y0,
+                                            GLint z0,
+                                            GLsizei w,
+                                            GLsizei h,
+                                            GLsizei d);
+
+/** Like gpcogl_array_put_async, for d slices from z0 on. */
+gpcogl_ticket_t gpcogl_array_put_async_box3(gpcogl_t *ctx,
+                                            gpcogl_array_id_t dst,
+                                            const void *src,
+                                            GLint x0,
+                                            GLint y0,
+                                            GLint z0,
+                                            GLsizei w,
+                                            GLsizei h,
+                                            GLsizei d);
+
+/** Like gpcogl_array_copy_box, for d slices from z0 on, to those from dz on. One slice can go to or from a 2D array. */
+int gpcogl_array_copy_box3(gpcogl_t *ctx,
+                           gpcogl_array_id_t dst,
+                           GLint dx,
+                           GLint dy,
+                           GLint dz,
+                           gpcogl_array_id_t src,
+                           GLint x0,
+                           GLint y0,
+                           GLint z0,
+                           GLsizei w,
+                           GLsizei h,
+                           GLsizei d);
+
+/** Like gpcogl_array_reduce, for d slices from z0 on. */
+int gpcogl_array_reduce_box3(gpcogl_t *ctx,
+                             void *cell,
+                             gpcogl_array_id_t src,
+                             gpcogl_op_t op,
+                             GLint x0,
+                             GLint y0,
+                             GLint z0,
+                             GLsizei w,
+                             GLsizei h,
+                             GLsizei d);
+
+/** Like gpcogl_array_reduce_to, for d slices from z0 on, and into the cell dx, dy, dz. */
+int gpcogl_array_reduce_to_box3(gpcogl_t *ctx,
+                                gpcogl_array_id_t dst,
+                                GLint dx,
+                                GLint dy,
+                                GLint dz,
+                                gpcogl_array_id_t src,
+                                gpcogl_op_t op,
+                                GLint x0,
+                                GLint y0,
+                                GLint z0,
+                                GLsizei w,
+                                GLsizei h,
+                                GLsizei d);
 
 /**
  * Makes a storage buffer (OpenGL 4.3) on a binding below 4096, for every program of the context.
@@ -515,6 +632,25 @@ int gpcogl_acompute_box(gpcogl_t *ctx,
 
 /** Like gpcogl_acompute_box, for bindings to languages in which each argument of a C call costs time. */
 int gpcogl_compute_call(gpcogl_t *ctx, const gpcogl_call_t *call);
+
+/** Like gpcogl_acompute_box, for d slices from z0 on. With gpcogl_no_array, d must be given too. */
+int gpcogl_acompute_box3(gpcogl_t *ctx,
+                         gpcogl_prog_id_t pid,
+                         gpcogl_array_id_t dst,
+                         GLint x0,
+                         GLint y0,
+                         GLint z0,
+                         GLsizei w,
+                         GLsizei h,
+                         GLsizei d,
+                         const char **src_name,
+                         gpcogl_array_id_t *src_aid,
+                         const char **const_type,
+                         const char **const_name,
+                         const void **const_val);
+
+/** Like gpcogl_compute_call, for d slices from z0 on. */
+int gpcogl_compute_call3(gpcogl_t *ctx, const gpcogl_call3_t *call);
 
 /**
  * Until gpcogl_record_end, this thread's calls are checked and kept, not run. Other threads' calls run as usual.
@@ -739,6 +875,15 @@ __attribute__((__sentinel__))
 int gpcogl_vcompute_box(gpcogl_t *ctx, gpcogl_prog_id_t pid, gpcogl_array_id_t dst,
                         GLint x0, GLint y0, GLsizei w, GLsizei h, ...);
 
+/*
+ * Like gpcogl_vcompute_box, for d slices from z0 on.
+ */
+#ifdef __GNUC__
+__attribute__((__sentinel__))
+#endif
+int gpcogl_vcompute_box3(gpcogl_t *ctx, gpcogl_prog_id_t pid, gpcogl_array_id_t dst,
+                         GLint x0, GLint y0, GLint z0, GLsizei w, GLsizei h, GLsizei d, ...);
+
 #ifdef __cplusplus
 }
 #endif
@@ -846,6 +991,46 @@ static __inline__ __attribute__((unused)) int gpcogl_argc_(int is_pointer, size_
 #define GPCOGL_IN_4_INT16(name) GPCOGL_LINE_ "uniform isampler2DRect " #name ";\n"
 #define GPCOGL_IN_1_FLOAT64(name) GPCOGL_LINE_ "uniform dsampler2DRect " #name ";\n"
 #define GPCOGL_IN_2_FLOAT64(name) GPCOGL_LINE_ "uniform dsampler2DRect " #name ";\n"
+
+/* An input volume, as a 3D sampler: texelFetch takes cells, and texture takes coordinates from 0 to 1. */
+#define GPCOGL_IN3D_1_FLOAT32(name) GPCOGL_LINE_ "uniform sampler3D " #name ";\n"
+#define GPCOGL_IN3D_2_FLOAT32(name) GPCOGL_LINE_ "uniform sampler3D " #name ";\n"
+#define GPCOGL_IN3D_3_FLOAT32(name) GPCOGL_LINE_ "uniform sampler3D " #name ";\n"
+#define GPCOGL_IN3D_4_FLOAT32(name) GPCOGL_LINE_ "uniform sampler3D " #name ";\n"
+#define GPCOGL_IN3D_1_INT32(name) GPCOGL_LINE_ "uniform isampler3D " #name ";\n"
+#define GPCOGL_IN3D_2_INT32(name) GPCOGL_LINE_ "uniform isampler3D " #name ";\n"
+#define GPCOGL_IN3D_3_INT32(name) GPCOGL_LINE_ "uniform isampler3D " #name ";\n"
+#define GPCOGL_IN3D_4_INT32(name) GPCOGL_LINE_ "uniform isampler3D " #name ";\n"
+#define GPCOGL_IN3D_1_UINT32(name) GPCOGL_LINE_ "uniform usampler3D " #name ";\n"
+#define GPCOGL_IN3D_2_UINT32(name) GPCOGL_LINE_ "uniform usampler3D " #name ";\n"
+#define GPCOGL_IN3D_3_UINT32(name) GPCOGL_LINE_ "uniform usampler3D " #name ";\n"
+#define GPCOGL_IN3D_4_UINT32(name) GPCOGL_LINE_ "uniform usampler3D " #name ";\n"
+#define GPCOGL_IN3D_1_UNORM8(name) GPCOGL_LINE_ "uniform sampler3D " #name ";\n"
+#define GPCOGL_IN3D_2_UNORM8(name) GPCOGL_LINE_ "uniform sampler3D " #name ";\n"
+#define GPCOGL_IN3D_3_UNORM8(name) GPCOGL_LINE_ "uniform sampler3D " #name ";\n"
+#define GPCOGL_IN3D_4_UNORM8(name) GPCOGL_LINE_ "uniform sampler3D " #name ";\n"
+#define GPCOGL_IN3D_1_UNORM16(name) GPCOGL_LINE_ "uniform sampler3D " #name ";\n"
+#define GPCOGL_IN3D_2_UNORM16(name) GPCOGL_LINE_ "uniform sampler3D " #name ";\n"
+#define GPCOGL_IN3D_3_UNORM16(name) GPCOGL_LINE_ "uniform sampler3D " #name ";\n"
+#define GPCOGL_IN3D_4_UNORM16(name) GPCOGL_LINE_ "uniform sampler3D " #name ";\n"
+#define GPCOGL_IN3D_1_FLOAT16(name) GPCOGL_LINE_ "uniform sampler3D " #name ";\n"
+#define GPCOGL_IN3D_2_FLOAT16(name) GPCOGL_LINE_ "uniform sampler3D " #name ";\n"
+#define GPCOGL_IN3D_3_FLOAT16(name) GPCOGL_LINE_ "uniform sampler3D " #name ";\n"
+#define GPCOGL_IN3D_4_FLOAT16(name) GPCOGL_LINE_ "uniform sampler3D " #name ";\n"
+#define GPCOGL_IN3D_1_UINT8(name) GPCOGL_LINE_ "uniform usampler3D " #name ";\n"
+#define GPCOGL_IN3D_2_UINT8(name) GPCOGL_LINE_ "uniform usampler3D " #name ";\n"
+#define GPCOGL_IN3D_3_UINT8(name) GPCOGL_LINE_ "uniform usampler3D " #name ";\n"
+#define GPCOGL_IN3D_4_UINT8(name) GPCOGL_LINE_ "uniform usampler3D " #name ";\n"
+#define GPCOGL_IN3D_1_UINT16(name) GPCOGL_LINE_ "uniform usampler3D " #name ";\n"
+#define GPCOGL_IN3D_2_UINT16(name) GPCOGL_LINE_ "uniform usampler3D " #name ";\n"
+#define GPCOGL_IN3D_3_UINT16(name) GPCOGL_LINE_ "uniform usampler3D " #name ";\n"
+#define GPCOGL_IN3D_4_UINT16(name) GPCOGL_LINE_ "uniform usampler3D " #name ";\n"
+#define GPCOGL_IN3D_1_INT16(name) GPCOGL_LINE_ "uniform isampler3D " #name ";\n"
+#define GPCOGL_IN3D_2_INT16(name) GPCOGL_LINE_ "uniform isampler3D " #name ";\n"
+#define GPCOGL_IN3D_3_INT16(name) GPCOGL_LINE_ "uniform isampler3D " #name ";\n"
+#define GPCOGL_IN3D_4_INT16(name) GPCOGL_LINE_ "uniform isampler3D " #name ";\n"
+#define GPCOGL_IN3D_1_FLOAT64(name) GPCOGL_LINE_ "uniform dsampler3D " #name ";\n"
+#define GPCOGL_IN3D_2_FLOAT64(name) GPCOGL_LINE_ "uniform dsampler3D " #name ";\n"
 
 /* A constant. */
 #define GPCOGL_CONST_1_FLOAT32(name) GPCOGL_LINE_ "uniform float " #name ";\n"

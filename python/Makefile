@@ -21,7 +21,7 @@ wheel: $(TOOLS)/made
 check: wheel
 	$(PYTHON) -m venv --clear --without-pip $(TESTED)
 	$(TOOLS)/bin/pip --python $(TESTED)/bin/python --quiet --disable-pip-version-check \
-		install --no-compile $(DIST)/*.whl pytest pillow
+		install --no-compile $(DIST)/*.whl pytest pillow scipy
 	away=$$(mktemp -d) && trap 'rm -rf "$$away"' EXIT && cp $(CHECKED) "$$away" && cd "$$away" && \
 		env -u GPCOGL_LIBRARY -u PYTHONPATH XDG_CACHE_HOME="$$away" \
 		xvfb-run -a $(TESTED)/bin/python -m pytest -q -W error $(ARGS)

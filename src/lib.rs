@@ -1,7 +1,7 @@
 //! Computes on any GPU through OpenGL.
 //!
-//! Upload 2D arrays, compile a GLSL fragment shader, run it once for each cell and download the result. The shader is
-//! compiled into a compute shader, and tuned for the device while it runs.
+//! Upload 2D arrays or volumes, compile a GLSL fragment shader, run it once for each cell and download the result. The
+//! shader is compiled into a compute shader, and tuned for the device while it runs.
 //!
 //! ```
 //! use gpcogl::{CellType, Context, Rect, Settings};

@@ -13,15 +13,16 @@ from ._errors import ArgumentError, Error, check, last_error, made
 from ._library import CData, enum_value, ffi, lib
 from ._lifetime import Owned, Session
 from ._primitives import Primitives
-from ._slices import Key, Layout, Span, layout_of, select
+from ._slices import Key, Layout
 from ._tickets import Start, Ticket
 
 Op: TypeAlias = Literal["sum", "min", "max"]
 Edge: TypeAlias = Literal["default", "clamp", "zero", "wrap", "mirror", "reflect101"]
 Filter: TypeAlias = Literal["nearest", "linear"]
 
-# The fields of a gpcogl_call_t from `dst` on: an array's id, and a box.
-PLACE = struct.Struct("=2I4i")
+# The fields of a gpcogl_call3_t from `dst` on: an array's id, x0, y0, w and h, and then z0 and d.
+_PADDING = ffi.sizeof("gpcogl_call_t") - ffi.offsetof("gpcogl_call_t", "h") - 4
+PLACE = struct.Struct(f"=2I4i{_PADDING}x2i")
 
 
 def _op_code(op: Op) -> int:
@@ -29,16 +30,13 @@ def _op_code(op: Op) -> int:
 
 
 class Box(Shaped):
-    """A rectangle of an array's cells, made by slicing. It is a view, and keeps the array alive."""
+    """A block of an array's cells, made by slicing. It is a view, and keeps the array alive."""
 
-    def __init__(
-        self, owner: Owned, format: Format, rows: Span, columns: Span, cell: Shape
-    ) -> None:
+    def __init__(self, owner: Owned, format: Format, layout: Layout) -> None:
         self._format, self.dtype = format, format.dtype
-        self.shape: Shape = tuple(span.length for span in (rows, columns) if span.is_axis) + cell
+        self.shape: Shape = layout.shape
         self._owner, self._session, self._id = owner, owner._session, owner.id
-        self._rows, self._columns, self._cell = rows, columns, cell
-        self._rect = (columns.start, rows.start, columns.length, rows.length)
+        self._layout, self._cell, self._rect = layout, layout.cell, layout.box
         # To the library a size of 0 reaches to the edge, so an empty box must never get there.
         self._is_empty = 0 in self.shape
 
@@ -47,14 +45,22 @@ class Box(Shaped):
         """The name of its dtype, or "unorm8" or "unorm16". As a dtype argument, it gives its like."""
         return self._format.name
 
+    @property
+    def is_volume(self) -> bool:
+        """Whether its first axis is one of slices."""
+        return self._layout.has_slices
+
     @cached_property
     def _place(self) -> bytes:
         """As a kernel's target. It is empty if the box is."""
-        return b"" if self._is_empty else PLACE.pack(*self._id.private_, *self._rect)
+        x, y, z, w, h, d = self._rect
+        return b"" if self._is_empty else PLACE.pack(*self._id.private_, x, y, w, h, z, d)
 
     def __repr__(self) -> str:
         """It never waits for the device."""
-        part = "" if isinstance(self, Array) else f" at [{self._rows}, {self._columns}]"
+        part = f" at [{', '.join(map(str, self._layout.spans))}]"
+        if isinstance(self, Array):
+            part = " volume" if self.is_volume else ""
         state = ", closed" if self._is_closed() else ""
         return f"<gpcogl.{type(self).__name__} {self.shape} {self.format}{part}{state}>"
 
@@ -69,8 +75,7 @@ class Box(Shaped):
         return bool(lib.gpcogl_array_is_valid(self._session.pointer, self._id) != 1)
 
     def __getitem__(self, key: Key) -> "Box":
-        rows, columns = select(self._rows, self._columns, self._cell, key)
-        return Box(self._owner, self._format, rows, columns, self._cell)
+        return Box(self._owner, self._format, self._layout.select(key))
 
     def __setitem__(self, key: Key, data: "Box | ArrayLike") -> None:
         self[key].put(data)
@@ -85,7 +90,7 @@ class Box(Shaped):
         out = self._destination(out)
         if not out.flags.carray:
             out[...] = self.get()
-        elif download := self._download(lib.gpcogl_array_get_box, out):
+        elif download := self._download(lib.gpcogl_array_get_box3, out):
             check(download())
         return out
 
@@ -93,7 +98,7 @@ class Box(Shaped):
         """Writes the cells: from host data, which is broadcast, or from a box on the device."""
         if isinstance(data, Box):
             self._copy_from(data)
-        elif upload := self._upload(lib.gpcogl_array_put_box, self._source(data)):
+        elif upload := self._upload(lib.gpcogl_array_put_box3, self._source(data)):
             check(upload())
 
     def copy(self) -> "Array":
@@ -112,25 +117,25 @@ class Box(Shaped):
         array._copy_from(self)
         return array
 
-    def _is_grid_of(self, session: Session) -> bool:
-        return self._session is session and self._rows.is_axis and self._columns.is_axis
+    def _is_grid_of(self, session: Session, volume: bool) -> bool:
+        """Whether an array of its shape in that session has its cells in the same places."""
+        has_grid = all(span.is_axis for span in self._layout.spans[-2:])
+        return self._session is session and has_grid and self.is_volume == volume
 
     def _like(self, session: Session, format: Format) -> "Array":
-        """Zeros of its shape. That may lack an axis, as a row does."""
-        rows, columns = (span._replace(start=0) for span in (self._rows, self._columns))
-        return zeros(session, format, (rows, columns, self._cell))
+        return zeros(session, format, self._layout.alone())
 
     def get_async(self, out: HostArray | None = None) -> Ticket:
         """Starts to download the cells as they are now. Leave `out` alone until it is done."""
         out = self._destination(out)
         if not out.flags.carray:
             raise ArgumentError("an asynchronous download needs a writable, C-contiguous `out`")
-        return Ticket(self._session, self._download(lib.gpcogl_array_get_async, out), out)
+        return Ticket(self._session, self._download(lib.gpcogl_array_get_async_box3, out), out)
 
     def put_async(self, data: ArrayLike) -> Ticket:
         """Starts to write the cells. Leave `data` alone until it is done."""
         source = self._source(data)
-        return Ticket(self._session, self._upload(lib.gpcogl_array_put_async, source), source)
+        return Ticket(self._session, self._upload(lib.gpcogl_array_put_async_box3, source), source)
 
     def reduce(self, op: Op = "sum", dtype: DTypeLike | None = None) -> Any:
         """Combines the cells into one: a NumPy scalar, or an array of its components.
@@ -147,7 +152,9 @@ class Box(Shaped):
             raise TypeError(f"the {op} of {self.format} cells cannot be {cell.dtype}")
         code = code if cell.dtype == self.dtype else lib.GPCOGL_SUM64
         check(
-            lib.gpcogl_array_reduce(self._session.pointer, ffi.from_buffer(cell), id, code, *rect)
+            lib.gpcogl_array_reduce_box3(
+                self._session.pointer, ffi.from_buffer(cell), id, code, *rect
+            )
         )
         return cell[()]
 
@@ -157,11 +164,13 @@ class Box(Shaped):
             raise TypeError(
                 f"the cell is a box on the device, such as `totals[0, 3]`, not {type(cell).__name__}"
             )
-        x, y, *size = cell._rect
-        if size != [1, 1]:
+        corner, size = cell._rect[:3], cell._rect[3:]
+        if size != (1, 1, 1):
             raise ArgumentError(f"a reduction gives one cell, not a box of shape {cell.shape}")
         check(
-            lib.gpcogl_array_reduce_to(self._session.pointer, cell._id, x, y, *self._reduction(op))
+            lib.gpcogl_array_reduce_to_box3(
+                self._session.pointer, cell._id, *corner, *self._reduction(op)
+            )
         )
         self._session.hold(self, cell)
 
@@ -198,20 +207,21 @@ class Box(Shaped):
         return partial(call, self._session.pointer, self._id, ffi.from_buffer(source), *self._rect)
 
     def _copy_from(self, source: "Box") -> None:
-        x, y, *size = self._rect
-        if list(source._rect[2:]) != size:
-            raise ArgumentError(
-                f"cannot copy {source._rows.length} rows of {source._columns.length} cells "
-                f"to {self._rows.length} rows of {self._columns.length}"
-            )
+        corner, size = self._rect[:3], self._rect[3:]
+        if source._rect[3:] != size:
+            raise ArgumentError(f"cannot copy {source._spelled()} cells to {self._spelled()}")
         if not self._is_empty:
             context = self._session.pointer
-            check(lib.gpcogl_array_copy_box(context, self._id, x, y, source._id, *source._rect))
+            check(lib.gpcogl_array_copy_box3(context, self._id, *corner, source._id, *source._rect))
             self._session.hold(self, source)
+
+    def _spelled(self) -> str:
+        *_, w, h, d = self._rect
+        return f"{d} slices of " * self.is_volume + f"{h} rows of {w}"
 
 
 class Array(Box, Primitives, Owned):
-    """Cells on the device, of shape (h, w) or (h, w, n). A context makes them."""
+    """Cells on the device, which a context makes: (h, w), a volume of (d, h, w), or either with n last."""
 
     def __init__(self, session: Session, id: CData, layout: Layout | None = None) -> None:
         if not any(id.private_):
@@ -224,8 +234,9 @@ class Array(Box, Primitives, Owned):
         if layout is None:
             size = ffi.new("GLint[2]")
             check(lib.gpcogl_array_get_size(session.pointer, size + 1, size, id))
-            layout = layout_of((*size, *cell))
-        super().__init__(owner, format, *layout)
+            depth = check(lib.gpcogl_array_get_depth(session.pointer, id))
+            layout = Layout.of((depth, *size, *cell) if depth else (*size, *cell), depth > 0)
+        super().__init__(owner, format, layout)
 
     @property
     def closed(self) -> bool:
@@ -249,21 +260,20 @@ class Array(Box, Primitives, Owned):
         self._session.hold(self)
 
     def scan(self, out: "Array", op: Op = "sum") -> None:
-        """Writes the inclusive scan of all cells, row after row, to `out`, which may be `self`."""
+        """Writes the inclusive scan of all cells, in memory order, to `out`, which may be `self`."""
         if not isinstance(out, Array):
             raise TypeError(not_an_array("out", out))
         check(lib.gpcogl_array_scan(self._session.pointer, out.id, self.id, _op_code(op)))
         self._session.hold(self, out)
 
     def texture(self) -> int:
-        """In an adopted context, its GL_TEXTURE_2D. It is good until the array is next written."""
+        """In an adopted context, the name of its texture. It is good until the array is next written."""
         return int(made(lib.gpcogl_array_texture(self._session.pointer, self.id)))
 
 
 def zeros(session: Session, format: Format, layout: Layout) -> Array:
-    rows, columns, cell = layout
-    code = cell_type(format, cell)
-    id = lib.gpcogl_array_create(session.pointer, code, columns.length, rows.length)
+    create = lib.gpcogl_array_create_3d if layout.has_slices else lib.gpcogl_array_create
+    id = create(session.pointer, cell_type(format, layout.cell), *layout.sizes)
     array = Array(session, id, layout)
     session.hold(array)
     return array

@@ -16,7 +16,7 @@ REFUSALS = (AttributeError, OverflowError, TypeError, ValueError, struct.error)
 
 Fill = Callable[[bytes, Iterable[Any]], None]
 
-_PLACE_AT, _IDS_AT = ffi.offsetof("gpcogl_call_t", "dst"), ffi.sizeof("gpcogl_call_t")
+_PLACE_AT, _IDS_AT = ffi.offsetof("gpcogl_call_t", "dst"), ffi.sizeof("gpcogl_call3_t")
 _ID_BYTES = ffi.sizeof("gpcogl_array_id_t")
 
 
@@ -41,7 +41,7 @@ def _filler(is_array: tuple[bool, ...], is_scalar: tuple[bool, ...]) -> Callable
 
 
 class Call:
-    """A `gpcogl_call_t` at `pointer`, followed by the ids and the constants that its lists point to.
+    """A `gpcogl_call3_t` at `pointer`, followed by the ids and the constants that its lists point to.
 
     `fill(place, values)` writes all that differs between two calls.
     """
@@ -57,7 +57,8 @@ class Call:
 
         self._storage: list[CData] = []
         memory = ffi.cast("char *", self._keep("uint64_t[]", (_PLACE_AT + layout.size + 7) // 8))
-        self.pointer = call = ffi.cast("gpcogl_call_t *", memory)
+        self.pointer = ffi.cast("gpcogl_call3_t *", memory)
+        call = self.pointer.call
         call.pid = program
         call.src_name = self._list("char", map(self._text, arrays))
         call.src_aid = ffi.cast("gpcogl_array_id_t *", memory + _IDS_AT)
@@ -89,9 +90,9 @@ class Call:
                 names.append(self._text(piece))
                 values.append(words)
                 words += type.piece_bytes
-        self.pointer.const_type = self._list("char", tags)
-        self.pointer.const_name = self._list("char", names)
-        self.pointer.const_val = self._list("void", values)
+        self.pointer.call.const_type = self._list("char", tags)
+        self.pointer.call.const_name = self._list("char", names)
+        self.pointer.call.const_val = self._list("void", values)
 
     def _list(self, c_type: str, pointers: Iterable[CData]) -> CData:
         return self._keep(f"const {c_type} *[]", [*pointers, ffi.NULL])

@@ -93,10 +93,13 @@ def sizes_of(shape: Sequence[int], c_type: str = "GLsizei") -> Shape:
     return tuple(to_c_int(size, "a size", c_type) for size in shape)
 
 
-def checked_shape(shape: Sequence[int]) -> Shape:
-    sizes = sizes_of(shape)
-    if len(sizes) < 2 or sizes[2:] not in ((), (1,), (2,), (3,), (4,)):
-        raise ArgumentError(f"a shape is (h, w), or (h, w, n) with n from 1 to 4, not {sizes}")
+def checked_shape(shape: Sequence[int], volume: bool) -> Shape:
+    sizes, axes = sizes_of(shape), "d, h, w" if volume else "h, w"
+    if len(sizes) < 2 + volume or sizes[2 + volume :] not in ((), (1,), (2,), (3,), (4,)):
+        advice = ". For a volume, pass volume=True" if len(sizes) in (3, 4) and not volume else ""
+        raise ArgumentError(
+            f"a shape is ({axes}), or ({axes}, n) with n from 1 to 4, not {sizes}{advice}"
+        )
     return sizes
 
 

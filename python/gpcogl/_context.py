@@ -27,7 +27,7 @@ from ._kernel import Kernel
 from ._library import CData, ffi, from_c, lib, relaying_warnings, to_c, to_c_int
 from ._lifetime import Bound, Closable, Session
 from ._recordings import Recording, record
-from ._slices import layout_of
+from ._slices import Layout
 
 
 @dataclass(frozen=True)
@@ -101,6 +101,7 @@ class Context(Closable):
         self.gl_version: tuple[int, int] = (context.glver_major, context.glver_minor)
         self.array_max_size: int = context.array_max_size
         self.array_max_active: int = context.array_max_active
+        self.array_max_depth: int = check(lib.gpcogl_array_max_depth(context))
         return self
 
     def __repr__(self) -> str:
@@ -133,28 +134,42 @@ class Context(Closable):
     def _kernel(self, id: int) -> Kernel:
         return Kernel(self._session, id, (self._buffers, self._counters))
 
-    def zeros(self, shape: Sequence[int], dtype: DTypeLike = np.float32) -> Array:
-        """Wherever cells are made, `dtype` may also be "unorm8" or "unorm16"."""
-        layout = layout_of(checked_shape(shape))
+    def zeros(
+        self, shape: Sequence[int], dtype: DTypeLike = np.float32, *, volume: bool = False
+    ) -> Array:
+        """Wherever cells are made, `dtype` may also be "unorm8" or "unorm16".
+
+        A `volume` has slices as its first axis: (d, h, w) or (d, h, w, n).
+        """
+        layout = Layout.of(checked_shape(shape, volume), volume)
         return zeros(self._session, format_of(dtype), layout)
 
-    def zeros_like(self, other: Box | ArrayLike, dtype: DTypeLike | None = None) -> Array:
+    def zeros_like(
+        self, other: Box | ArrayLike, dtype: DTypeLike | None = None, *, volume: bool = False
+    ) -> Array:
         """Zeros in the shape of an array, a box or host data, of the type that `array` would give."""
         if isinstance(other, Box):
-            return other._like(self._session, format_of(other.format if dtype is None else dtype))
+            format = format_of(other.format if dtype is None else dtype)
+            if other.is_volume or not volume:
+                return other._like(self._session, format)
+            return self.zeros(other.shape, format.name, volume=True)
         like = np.asarray(other)
-        return self.zeros(like.shape, default_format(other, like).name if dtype is None else dtype)
+        dtype = default_format(other, like).name if dtype is None else dtype
+        return self.zeros(like.shape, dtype, volume=volume)
 
-    def array(self, data: Box | ArrayLike, dtype: DTypeLike | None = None) -> Array:
+    def array(
+        self, data: Box | ArrayLike, dtype: DTypeLike | None = None, *, volume: bool = False
+    ) -> Array:
         """A new array of host data, or a copy on the device.
 
-        It is cast to `dtype` if that is given, and else only without loss.
+        It is cast to `dtype` if that is given, and else only without loss. A copy of a volume is one.
         """
         if isinstance(data, Box):
             dtype = data.format if dtype is None else dtype
+            volume = volume or (data.is_volume and data._is_grid_of(data._session, True))
             # NumPy wraps from one of these to the other, where the device would saturate.
             wraps = {data.format, format_of(dtype).name} == {"int32", "uint32"}
-            if data._is_grid_of(self._session) and not wraps:
+            if data._is_grid_of(self._session, volume) and not wraps:
                 return data.astype(dtype)
         if dtype is None:
             source = np.asarray(data)
@@ -162,11 +177,12 @@ class Context(Closable):
         else:
             format = format_of(dtype)
             source = np.asarray(data, None if format.is_unorm else format.dtype)
-        sizes = checked_shape(source.shape)
-        cell = cell_type(format, sizes[2:])
+        layout = Layout.of(checked_shape(source.shape, volume), volume)
+        cell = cell_type(format, layout.cell)
         cells = format.packed(source if source.dtype == format.dtype else data)
-        id = lib.gpcogl_array_init(self.pointer, cell, ffi.from_buffer(cells), sizes[1], sizes[0])
-        return Array(self._session, id, layout_of(sizes))
+        init = lib.gpcogl_array_init_3d if volume else lib.gpcogl_array_init
+        id = init(self.pointer, cell, ffi.from_buffer(cells), *layout.sizes)
+        return Array(self._session, id, layout)
 
     def wrap(self, texture: int) -> Array:
         """In an adopted context, makes an array of the application's texture, with no copy."""

@@ -12,11 +12,11 @@ from ._errors import ArgumentError, BindingError, check, last_error, made
 from ._library import ffi, from_c, lib, to_c
 from ._lifetime import Owned, Session
 
-Target: TypeAlias = Box | tuple[int, int] | None
+Target: TypeAlias = Box | tuple[int, ...] | None
 
 _CACHED_CALLS = 64
 _ARGUMENT_KINDS = ("sampled_image", "plain_uniform", "uniform_buffer", "push_constant_buffer")
-_compute = lib.gpcogl_compute_call
+_compute = lib.gpcogl_compute_call3
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,8 @@ class Kernel(Owned):
     ) -> Any:
         """Queues a run of the shader for each cell of `target`, and returns that.
 
-        That is an array or a box, a size (h, w) for a shader with no output, or None for the
-        window. The arguments are inputs, further outputs and constants, by their GLSL names.
+        That is an array or a box, a size (h, w) or (d, h, w) for a shader with no output, or None
+        for the window. The arguments are inputs, further outputs and constants, by their GLSL names.
         """
         if unnamed:
             raise BindingError("after the target, arguments go by their GLSL names: k(out, a=a)")
@@ -109,13 +109,13 @@ def _declaration(resource: Resource) -> str:
     return f"{resource.type} {resource.name}{length}"
 
 
-def _place_of(target: tuple[int, int] | None) -> bytes:
+def _place_of(target: tuple[int, ...] | None) -> bytes:
     """That of a call with no array. It is empty if there is no cell to compute."""
     if target is None:
         return bytes(PLACE.size)
     if not isinstance(target, tuple):
         raise TypeError(not_an_array("the target", target))
-    if len(target) != 2:
-        raise ArgumentError(f"a size is (h, w), not {target}")
-    height, width = sizes_of(target)
-    return b"" if 0 in target else PLACE.pack(0, 0, 0, 0, width, height)
+    if len(target) not in (2, 3):
+        raise ArgumentError(f"a size is (h, w) or (d, h, w), not {target}")
+    depth, height, width = (0, *sizes_of(target))[-3:]
+    return b"" if 0 in target else PLACE.pack(0, 0, 0, 0, width, height, 0, depth)

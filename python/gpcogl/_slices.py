@@ -9,7 +9,7 @@ Key: TypeAlias = Index | tuple[Index, ...]
 
 
 class Span(NamedTuple):
-    """Rows or columns of an array. An integer index leaves one, and drops the axis."""
+    """Slices, rows or columns of an array. An integer index leaves one, and drops the axis."""
 
     start: int
     length: int
@@ -32,21 +32,49 @@ class Span(NamedTuple):
         return Span(self.start + position % self.length, 1, is_axis=False)
 
 
-# Rows, columns, and the shape of one cell.
-Layout: TypeAlias = tuple[Span, Span, tuple[int, ...]]
+class Layout(NamedTuple):
+    """A box's slices if it is of a volume, its rows and its columns, and the shape of one cell."""
 
+    spans: tuple[Span, ...]
+    cell: tuple[int, ...]
 
-def layout_of(shape: tuple[int, ...]) -> Layout:
-    return Span(0, shape[0]), Span(0, shape[1]), shape[2:]
+    @classmethod
+    def of(cls, shape: tuple[int, ...], volume: bool) -> "Layout":
+        axes = 3 if volume else 2
+        return cls(tuple(Span(0, length) for length in shape[:axes]), shape[axes:])
 
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(span.length for span in self.spans if span.is_axis) + self.cell
 
-def select(rows: Span, columns: Span, cell: tuple[int, ...], key: Key) -> tuple[Span, Span]:
-    axes = [span for span in (rows, columns) if span.is_axis] + [Span(0, size) for size in cell]
-    indices = _one_per_axis(key, len(axes))
-    chosen = [axis.select(index) for axis, index in zip(axes, indices, strict=True)]
-    if cell and chosen[-1] != axes[-1]:
-        raise IndexError("a box holds whole cells: take components from np.asarray(...)")
-    return chosen.pop(0) if rows.is_axis else rows, chosen.pop(0) if columns.is_axis else columns
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        """As the library takes them, columns first."""
+        return tuple(span.length for span in reversed(self.spans))
+
+    @property
+    def has_slices(self) -> bool:
+        """One slice that an integer chose is a 2D box."""
+        return len(self.spans) == 3 and self.spans[0].is_axis
+
+    @property
+    def box(self) -> tuple[int, ...]:
+        """As the library takes it: x0, y0, z0, w, h, d. A 2D array is one slice."""
+        slices, rows, columns = (Span(0, 1), *self.spans)[-3:]
+        return columns.start, rows.start, slices.start, columns.length, rows.length, slices.length
+
+    def alone(self) -> "Layout":
+        """That of a whole array of the same shape. That may lack an axis, as a row does."""
+        spans = self.spans if self.has_slices else self.spans[-2:]
+        return self._replace(spans=tuple(span._replace(start=0) for span in spans))
+
+    def select(self, key: Key) -> "Layout":
+        axes = [span for span in self.spans if span.is_axis] + [Span(0, n) for n in self.cell]
+        indices = _one_per_axis(key, len(axes))
+        chosen = [axis.select(index) for axis, index in zip(axes, indices, strict=True)]
+        if self.cell and chosen[-1] != axes[-1]:
+            raise IndexError("a box holds whole cells: take components from np.asarray(...)")
+        return self._replace(spans=tuple(chosen.pop(0) if s.is_axis else s for s in self.spans))
 
 
 def _one_per_axis(key: Key, axes: int) -> list[SupportsIndex | slice]:

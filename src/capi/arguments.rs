@@ -49,6 +49,10 @@ pub(super) fn rect(x0: c_int, y0: c_int, w: c_int, h: c_int) -> Result<Rect> {
     Ok(Rect::new(x0 as u32, y0 as u32, w as u32, h as u32))
 }
 
+pub(super) fn box3([x0, y0, z0]: [c_int; 3], [w, h, d]: [c_int; 3]) -> Result<Rect> {
+    Ok(rect(x0, y0, w, h)?.in_slices(not_negative(z0, "z0")?, not_negative(d, "the depth d")?))
+}
+
 /// Copies as much of `text` as fits, with a NUL after it.
 pub(super) fn copy_text(to: &mut [c_char], text: &str) {
     let text = &text.as_bytes()[..text.floor_char_boundary(to.len() - 1)];

@@ -6,7 +6,10 @@ use super::arguments::{bytes_mut, not_negative, rect};
 use super::registry::status;
 use super::types::*;
 use crate::cell::Operation;
+use crate::context::Context;
 use crate::error::{Result, ensure, error};
+use crate::id::ArrayId;
+use crate::rect::Rect;
 
 /// How reduce and scan combine cells. They work on each component. Integers wrap, and a NaN spreads.
 /// Float sums go by a tree, and repeat bit for bit. Those of narrow floats have 32 bits until a result is stored.
@@ -25,7 +28,7 @@ pub type OperationCode = c_int;
 
 const SUM64: OperationCode = gpcogl_op_e::GPCOGL_SUM64 as OperationCode;
 
-fn operation(code: OperationCode) -> Result<Operation> {
+pub(super) fn operation(code: OperationCode) -> Result<Operation> {
     ensure!(
         code != SUM64,
         Argument,
@@ -35,6 +38,24 @@ fn operation(code: OperationCode) -> Result<Operation> {
         .get(code as usize)
         .copied()
         .ok_or_else(|| error!(Argument, "{code} is not an operation"))
+}
+
+/// # Safety
+/// `cell` is null or has room for the result.
+pub(super) unsafe fn reduce(
+    context: &Context,
+    cell: *mut c_void,
+    src: ArrayId,
+    op: OperationCode,
+    rect: Rect,
+) -> Result<()> {
+    let (ct, _) = context.shape(src)?;
+    // SAFETY: by the contract above.
+    let room = |bytes: usize| unsafe { bytes_mut(cell, bytes, "cell") };
+    match op {
+        SUM64 => context.array_sum64(room(8 * ct.components())?, src, rect),
+        _ => context.array_reduce(room(ct.bytes())?, src, operation(op)?, rect),
+    }
 }
 
 /// Combines a box of src into one cell in host memory. A w or h of 0 reaches to the array's edge: 0 never means empty.
@@ -50,15 +71,7 @@ pub unsafe extern "C" fn gpcogl_array_reduce(
     h: GLsizei,
 ) -> c_int {
     // SAFETY: the caller's pointers.
-    unsafe {
-        status("gpcogl_array_reduce", ctx, |context| {
-            let (ct, rect) = (context.array_shape(src.into())?.0, rect(x0, y0, w, h)?);
-            match op {
-                SUM64 => context.array_sum64(bytes_mut(cell, 8 * ct.components(), "cell")?, src.into(), rect),
-                _ => context.array_reduce(bytes_mut(cell, ct.bytes(), "cell")?, src.into(), operation(op)?, rect),
-            }
-        })
-    }
+    unsafe { status("gpcogl_array_reduce", ctx, |context| reduce(context, cell, src.into(), op, rect(x0, y0, w, h)?)) }
 }
 
 /// Combines a box of src into the cell dx, dy of dst, which has the same cell type. It does not wait.

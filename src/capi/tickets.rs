@@ -8,8 +8,9 @@ use super::arrays::box_bytes;
 use super::registry::{Handle, status, with_context};
 use super::types::*;
 use crate::context::Transfer;
-use crate::error::{Error, error};
-use crate::id;
+use crate::error::{Error, Result, error};
+use crate::id::{self, ArrayId};
+use crate::rect::Rect;
 
 /// Names a transfer that is under way. 0 is none.
 pub type gpcogl_ticket_t = GLuint;
@@ -19,6 +20,16 @@ fn issue(context: &Handle, transfer: Transfer<Lent>) -> gpcogl_ticket_t {
     let ticket = id::short(|id| tickets.contains_key(&id));
     tickets.insert(ticket, transfer);
     ticket
+}
+
+pub(super) fn start_get(context: &Handle, dst: *mut c_void, src: ArrayId, rect: Rect) -> Result<gpcogl_ticket_t> {
+    let cells = Lent::new(dst, box_bytes(context, src, rect)?, "dst")?;
+    Ok(issue(context, context.array_get_async(cells, src, rect)?))
+}
+
+pub(super) fn start_put(context: &Handle, dst: ArrayId, src: *const c_void, rect: Rect) -> Result<gpcogl_ticket_t> {
+    let cells = Lent::new(src, box_bytes(context, dst, rect)?, "src")?;
+    Ok(issue(context, context.array_put_async(dst, cells, rect)?))
 }
 
 fn unknown_ticket() -> Error {
@@ -40,9 +51,7 @@ pub unsafe extern "C" fn gpcogl_array_get_async(
     // SAFETY: the caller's pointers.
     unsafe {
         with_context("gpcogl_array_get_async", ctx, 0, |context| {
-            let rect = rect(x0, y0, w, h)?;
-            let cells = Lent::new(dst, box_bytes(context, src.into(), rect)?, "dst")?;
-            Ok(issue(context, context.array_get_async(cells, src.into(), rect)?))
+            start_get(context, dst, src.into(), rect(x0, y0, w, h)?)
         })
     }
 }
@@ -62,9 +71,7 @@ pub unsafe extern "C" fn gpcogl_array_put_async(
     // SAFETY: the caller's pointers.
     unsafe {
         with_context("gpcogl_array_put_async", ctx, 0, |context| {
-            let rect = rect(x0, y0, w, h)?;
-            let cells = Lent::new(src, box_bytes(context, dst.into(), rect)?, "src")?;
-            Ok(issue(context, context.array_put_async(dst.into(), cells, rect)?))
+            start_put(context, dst.into(), src, rect(x0, y0, w, h)?)
         })
     }
 }

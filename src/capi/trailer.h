@@ -20,6 +20,15 @@ __attribute__((__sentinel__))
 int gpcogl_vcompute_box(gpcogl_t *ctx, gpcogl_prog_id_t pid, gpcogl_array_id_t dst,
                         GLint x0, GLint y0, GLsizei w, GLsizei h, ...);
 
+/*
+ * Like gpcogl_vcompute_box, for d slices from z0 on.
+ */
+#ifdef __GNUC__
+__attribute__((__sentinel__))
+#endif
+int gpcogl_vcompute_box3(gpcogl_t *ctx, gpcogl_prog_id_t pid, gpcogl_array_id_t dst,
+                         GLint x0, GLint y0, GLint z0, GLsizei w, GLsizei h, GLsizei d, ...);
+
 #ifdef __cplusplus
 }
 #endif
@@ -53,6 +62,9 @@ static __inline__ __attribute__((unused)) int gpcogl_argc_(int is_pointer, size_
 
 /* An input array, as a rectangle sampler: its coordinates are in cells. */
 #define GPCOGL_IN_@CELL@(name) GPCOGL_LINE_ "uniform @PREFIX@sampler2DRect " #name ";\n"
+
+/* An input volume, as a 3D sampler: texelFetch takes cells, and texture takes coordinates from 0 to 1. */
+#define GPCOGL_IN3D_@CELL@(name) GPCOGL_LINE_ "uniform @PREFIX@sampler3D " #name ";\n"
 
 /* A constant. */
 #define GPCOGL_CONST_@CELL@(name) GPCOGL_LINE_ "uniform @TYPE@ " #name ";\n"

@@ -105,7 +105,7 @@ pub enum gpcogl_cell_type_e {
     GPCOGL_CT_2_INT16,
     GPCOGL_CT_3_INT16,
     GPCOGL_CT_4_INT16,
-    /// Doubles, which a shader reads through a dsampler2DRect or a dsampler2D.
+    /// Doubles, which a shader reads through a dsampler2DRect, a dsampler2D or a dsampler3D.
     GPCOGL_CT_1_FLOAT64,
     GPCOGL_CT_2_FLOAT64,
 }

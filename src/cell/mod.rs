@@ -172,7 +172,7 @@ pub enum Filter {
     /// The cell that the point lies in.
     #[default]
     Nearest,
-    /// A blend of the four cells around the point, with weights that are floats.
+    /// A blend of the four cells around the point, or the eight in a volume, with weights that are floats.
     Linear,
 }
 

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::reflect::interface::Interface;
 use crate::cell::{Edge, Filter, Format, Narrow, Reading, Scalar};
+use crate::extent::Extent;
 
 /// How shaders reach the context's buffer of counters and fault records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -65,6 +66,8 @@ pub(crate) struct Linkage {
     stored: Nibbles,
     /// A bit for each output that is stored.
     outputs: u32,
+    /// Whether the destination is a volume.
+    pub(crate) is_layered: bool,
 }
 
 /// Four bits for each of 32 places, so that every launch can afford to make and compare its linkage.
@@ -86,9 +89,21 @@ impl Nibbles {
 }
 
 impl Linkage {
-    /// The first output alone, no edge modes and no narrow cells.
+    /// The first output alone, no edge modes and no narrow cells. It is a volume if the shader asks for its slice.
     pub(crate) fn usual(interface: &Interface) -> Self {
-        Self { outputs: interface.outputs.first().is_some_and(|output| output.is_written).into(), ..Self::default() }
+        let outputs = interface.outputs.first().is_some_and(|output| output.is_written).into();
+        let is_layered = interface.resources.iter().any(|resource| resource.name == "gl_Layer" && resource.is_used);
+        Self { outputs, is_layered, ..Self::default() }
+    }
+
+    /// For a destination of this size.
+    pub(crate) fn onto(size: Extent) -> Self {
+        Self { is_layered: size.is_volume(), ..Self::default() }
+    }
+
+    /// Those of the destination.
+    pub(crate) fn axes(&self) -> usize {
+        2 + usize::from(self.is_layered)
     }
 
     pub(crate) fn set_edge(&mut self, unit: u32, edge: Edge) {

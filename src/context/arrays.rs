@@ -7,12 +7,12 @@ use std::num::NonZeroU32;
 use bytemuck::Pod;
 
 use super::ledger::Ledger;
-use super::ledger::arrays::{ArrayShape, check_size};
+use super::ledger::arrays::ArrayShape;
 use super::open::Context;
 use super::steps::Step;
 use crate::cell::{CellType, Edge, Filter, Operation, Scalar};
 use crate::error::{Result, ensure};
-use crate::extent::{Extent, Point};
+use crate::extent::Extent;
 use crate::id::{self, ArrayId};
 use crate::rect::Rect;
 use crate::runtime::{Command, Executor, QUEUED_BYTES, Work};
@@ -21,14 +21,31 @@ use crate::runtime::{Command, Executor, QUEUED_BYTES, Work};
 const AWAITED_BYTES: usize = 16 << 20;
 
 impl Context {
-    /// Fails unless an array can have this size.
-    pub(crate) fn check_size(&self, width: u32, height: u32) -> Result<()> {
-        check_size(&self.info, width, height)
-    }
-
     /// Makes an array of zeros.
     pub fn array_create(&self, cell: CellType, width: u32, height: u32) -> Result<ArrayId> {
-        let array = self.allocate(cell, width, height)?;
+        self.create(cell, Extent::new(width, height))
+    }
+
+    /// Makes a volume of zeros: `depth` slices, which a shader reads through a `sampler3D`.
+    ///
+    /// ```
+    /// # use gpcogl::{CellType, Context, Rect, Settings};
+    /// let context = Context::new(Settings::from_env())?;
+    /// let number = context.compile("#version 130\nout float o; void main() { o = float(gl_Layer); }")?;
+    /// let volume = context.array_create_3d(CellType::FLOAT, 1, 1, 4)?;
+    /// context.compute(number, Some(volume), Rect::ALL.in_slices(1, 2), [])?;
+    ///
+    /// let mut cells = [0.0f32; 4];
+    /// context.array_get(&mut cells, volume, Rect::ALL)?;
+    /// assert_eq!((cells, context.array_depth(volume)?), ([0.0, 1.0, 2.0, 0.0], Some(4)));
+    /// # Ok::<(), gpcogl::Error>(())
+    /// ```
+    pub fn array_create_3d(&self, cell: CellType, width: u32, height: u32, depth: u32) -> Result<ArrayId> {
+        self.create(cell, Extent::of_volume(width, height, depth)?)
+    }
+
+    pub(crate) fn create(&self, cell: CellType, size: Extent) -> Result<ArrayId> {
+        let array = self.allocate(cell, size)?;
         if self.lock()?.recordings.is_recording() {
             let renewed = self.step(|_| Ok(Step::SetReading(array, Some(Edge::Default), Some(Filter::Nearest))));
             renewed.and_then(|()| self.array_clear(array)).inspect_err(|_| _ = self.array_free(array))?;
@@ -36,10 +53,9 @@ impl Context {
         Ok(array)
     }
 
-    pub(super) fn allocate(&self, cell: CellType, width: u32, height: u32) -> Result<ArrayId> {
-        self.check_size(width, height)?;
-        let (array, size) = (ArrayId(id::serial()), Extent::new(width, height));
-        let shape = ArrayShape::new(cell, size);
+    pub(super) fn allocate(&self, cell: CellType, size: Extent) -> Result<ArrayId> {
+        self.info.check_size(size)?;
+        let (array, shape) = (ArrayId(id::serial()), ArrayShape::new(cell, size));
         if shape.bytes() < AWAITED_BYTES {
             self.send(|_, queue| {
                 queue.expect(Work::Create, shape.bytes());
@@ -56,13 +72,38 @@ impl Context {
 
     /// Makes an array from host data: row after row, row 0 first, tightly packed.
     pub fn array_init<T: Pod>(&self, cell: CellType, cells: &[T], width: u32, height: u32) -> Result<ArrayId> {
-        let array = self.allocate(cell, width, height)?;
+        self.init(cell, cells, Extent::new(width, height))
+    }
+
+    /// Makes a volume from host data: slice after slice, each as for [`array_init`](Self::array_init).
+    pub fn array_init_3d<T: Pod>(
+        &self,
+        cell: CellType,
+        cells: &[T],
+        width: u32,
+        height: u32,
+        depth: u32,
+    ) -> Result<ArrayId> {
+        self.init(cell, cells, Extent::of_volume(width, height, depth)?)
+    }
+
+    pub(crate) fn init<T: Pod>(&self, cell: CellType, cells: &[T], size: Extent) -> Result<ArrayId> {
+        let array = self.allocate(cell, size)?;
         self.array_put(array, cells, Rect::ALL).map(|()| array).inspect_err(|_| _ = self.array_free(array))
     }
 
     /// An array's cell type, width and height.
     pub fn array_shape(&self, array: ArrayId) -> Result<(CellType, u32, u32)> {
-        self.lock()?.ledger.array(array).map(|&ArrayShape { cell, size, .. }| (cell, size.width, size.height))
+        self.shape(array).map(|(cell, size)| (cell, size.width, size.height))
+    }
+
+    /// The slices of a volume, or `None` for a 2D array.
+    pub fn array_depth(&self, array: ArrayId) -> Result<Option<u32>> {
+        self.shape(array).map(|(_, size)| size.is_volume().then_some(size.depth))
+    }
+
+    pub(crate) fn shape(&self, array: ArrayId) -> Result<(CellType, Extent)> {
+        self.lock()?.ledger.array(array).map(|shape| (shape.cell, shape.size))
     }
 
     /// Writes a box of an array. `cells` holds exactly that box.
@@ -107,11 +148,19 @@ impl Context {
     /// Another cell type is converted as by a shader's read and store. A float becomes an integer by truncating, NaN
     /// gives 0, and integers saturate.
     pub fn array_copy(&self, dst: ArrayId, x: u32, y: u32, src: ArrayId, rect: Rect) -> Result<()> {
+        self.copy(dst, [x, y], None, src, rect)
+    }
+
+    /// The same, to the slices from `z` on. One slice can be copied to or from a 2D array.
+    pub fn array_copy_3d(&self, dst: ArrayId, [x, y, z]: [u32; 3], src: ArrayId, rect: Rect) -> Result<()> {
+        self.copy(dst, [x, y], Some(z), src, rect)
+    }
+
+    fn copy(&self, dst: ArrayId, at: [u32; 2], z: Option<u32>, src: ArrayId, rect: Rect) -> Result<()> {
         self.step(|ledger| {
             let (to, from) = (*ledger.array(dst)?, *ledger.array(src)?);
             let rect = rect.within(from.size)?;
-            rect.at(Point::new(x, y)).within(to.size)?;
-            let command = Command::Copy { dst, at: Point::new(x, y), src, rect };
+            let command = Command::Copy { dst, at: to.corner_for(rect, at, z)?, src, rect };
             Ok(Step::Job { command, arrays: [dst, src], work: Work::Copy, bytes: from.bytes_in(rect) })
         })
     }
@@ -153,7 +202,9 @@ impl Context {
         drop(connection);
         self.call_in_order("a reduction to the host", |ledger| {
             let shape = ledger.array(src)?;
-            let rect = shape.host_rect(Rect::CELL, bytes.len()).and(rect.within(shape.size))?;
+            let rect = shape
+                .host_rect(Rect::CELL.in_slices(0, shape.size.depth.min(1)), bytes.len())
+                .and(rect.within(shape.size))?;
             Ok(move |executor: &mut Executor| executor.store.read_reduced(src, operation, rect, bytes))
         })
     }
@@ -179,11 +230,34 @@ impl Context {
         operation: Operation,
         rect: Rect,
     ) -> Result<()> {
+        self.reduce_to(dst, [x, y], None, src, operation, rect)
+    }
+
+    /// The same, into a cell of a volume.
+    pub fn array_reduce_to_3d(
+        &self,
+        dst: ArrayId,
+        [x, y, z]: [u32; 3],
+        src: ArrayId,
+        operation: Operation,
+        rect: Rect,
+    ) -> Result<()> {
+        self.reduce_to(dst, [x, y], Some(z), src, operation, rect)
+    }
+
+    fn reduce_to(
+        &self,
+        dst: ArrayId,
+        at: [u32; 2],
+        z: Option<u32>,
+        src: ArrayId,
+        operation: Operation,
+        rect: Rect,
+    ) -> Result<()> {
         self.step(|ledger| {
             let (to, from) = ledger.same_cells(dst, src)?;
-            Rect::CELL.at(Point::new(x, y)).within(to.size)?;
-            let rect = rect.within(from.size)?;
-            let command = Command::Reduce { dst, at: Point::new(x, y), src, operation, rect };
+            let (at, rect) = (to.corner_for(Rect::CELL, at, z)?, rect.within(from.size)?);
+            let command = Command::Reduce { dst, at, src, operation, rect };
             Ok(Step::Job { command, arrays: [dst, src], work: Work::Reduce, bytes: from.bytes_in(rect) })
         })
     }
@@ -204,7 +278,7 @@ impl Context {
             Ok(Step::Job { command, arrays: [dst, src], work: Work::Scan, bytes: from.bytes() })
         })
     }
-    /// The `GL_TEXTURE_2D` that holds an array. The array owns it.
+    /// The `GL_TEXTURE_2D` that holds an array, or the `GL_TEXTURE_2D_ARRAY` of a volume. The array owns it.
     /// Three components are held as four, with alpha 1, and a double as two of 32UI.
     pub fn array_texture(&self, array: ArrayId) -> Result<NonZeroU32> {
         self.call(|ledger| {
@@ -216,6 +290,7 @@ impl Context {
     }
 
     /// Makes an array of level 0 of the application's `GL_TEXTURE_2D`, with no copy. The application keeps ownership.
+    /// A `GL_TEXTURE_2D_ARRAY` makes a volume.
     /// Its format must be R, RG or RGBA, of 32F, 32I, 32UI, 8, 16, 16F, 8UI, 16UI or 16I.
     pub fn array_wrap(&self, texture: NonZeroU32) -> Result<ArrayId> {
         let array = ArrayId(id::serial());

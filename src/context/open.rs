@@ -66,7 +66,7 @@ impl Context {
             "no window has the size {size}"
         );
         let context = Self::around(Queue::open(&settings, Some(window))?, &settings)?;
-        context.check_size(size.width, size.height)?;
+        context.info.check_size(size)?;
         Ok(Self { window: Some(WindowArrays { size, arrays: Mutex::default() }), ..context })
     }
 
@@ -116,7 +116,7 @@ impl Context {
             return Ok(None);
         };
         let mut arrays = arrays.lock();
-        let array = arrays.get(&cell).copied().map_or_else(|| self.allocate(cell, size.width, size.height), Ok)?;
+        let array = arrays.get(&cell).copied().map_or_else(|| self.allocate(cell, *size), Ok)?;
         Ok(Some(*arrays.entry(cell).or_insert(array)))
     }
 

@@ -6,6 +6,7 @@ use super::quirks::Quirks;
 use crate::compiler::limits::INPUTS_AND_OUTPUTS;
 use crate::compiler::target::{StateAccess, Target};
 use crate::error::{Result, ensure};
+use crate::extent::Extent;
 
 /// The extensions that bring parts of later GLSL, with the version that has each built in.
 const GLSL_EXTENSIONS: &[(&str, u32)] = &[
@@ -18,6 +19,9 @@ const GLSL_EXTENSIONS: &[(&str, u32)] = &[
     ("GL_NV_shader_atomic_float", u32::MAX),
     ("GL_NV_shader_atomic_float64", u32::MAX),
 ];
+
+/// Kernels number the cells of a volume with an `int`.
+const MAX_CELLS: usize = i32::MAX as usize;
 
 /// From `GL_KHR_shader_subgroup`.
 const SUBGROUP_SIZE: u32 = 0x9532;
@@ -40,6 +44,8 @@ pub struct DeviceInfo {
     pub is_gpu: bool,
     /// The most columns or rows that an array can have.
     pub max_size: u32,
+    /// The most slices that a volume can have.
+    pub max_depth: u32,
     /// The most input arrays that a program can read.
     pub max_inputs: u32,
     /// The most outputs that one call can write.
@@ -55,6 +61,20 @@ pub struct DeviceInfo {
 }
 
 impl DeviceInfo {
+    /// Fails unless an array can have this size.
+    pub(crate) fn check_size(&self, size: Extent) -> Result<()> {
+        let Self { max_size, max_depth, .. } = *self;
+        ensure!(size.cells() > 0, Argument, "the size {size} has no cells");
+        ensure!(
+            size.width.max(size.height) <= max_size,
+            Limit,
+            "the size {size} is above this device's array_max_size of {max_size}"
+        );
+        ensure!(size.depth <= max_depth, Limit, "the size {size} has more slices than this device's {max_depth}");
+        ensure!(size.cells() <= MAX_CELLS, Limit, "the size {size} has more than {MAX_CELLS} cells");
+        Ok(())
+    }
+
     pub(crate) fn check_buffers(&self) -> Result<()> {
         self.check(self.max_buffers > 0, "buffers need OpenGL 4.3")
     }
@@ -83,6 +103,8 @@ pub(crate) struct Caps {
     pub(crate) lanes: u32,
     pub(crate) texture_storage: bool,
     pub(crate) clear_texture: bool,
+    /// Whether any box of a texture can be read with no framebuffer.
+    pub(crate) reads_boxes: bool,
     pub(crate) fences: bool,
     pub(crate) persistent_mapping: bool,
     pub(crate) program_binaries: bool,
@@ -132,6 +154,7 @@ impl Caps {
             is_gpu,
             // The compiler takes coordinates to fit in 16 bits.
             max_size: small(glow::MAX_TEXTURE_SIZE).min(small(glow::MAX_RENDERBUFFER_SIZE)).min(32768),
+            max_depth: small(glow::MAX_ARRAY_TEXTURE_LAYERS).min(32768),
             max_inputs: units.min(INPUTS_AND_OUTPUTS as u32) - 2,
             max_outputs: small(glow::MAX_DRAW_BUFFERS).min(of_compute(glow::MAX_COMPUTE_IMAGE_UNIFORMS)).min(8),
             // One block is the state buffer.
@@ -162,6 +185,7 @@ impl Caps {
             lanes: if shuffles { small(SUBGROUP_SIZE) } else { 0 },
             texture_storage: version >= (4, 2),
             clear_texture: version >= (4, 4),
+            reads_boxes: version >= (4, 5),
             fences,
             persistent_mapping: version >= (4, 4) || (fences && has("GL_ARB_buffer_storage")),
             program_binaries: version >= (4, 1) && small(glow::NUM_PROGRAM_BINARY_FORMATS) > 0,

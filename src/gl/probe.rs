@@ -31,7 +31,7 @@ pub(crate) fn cuts_loops(gl: &Rc<Gl>) -> Result<bool> {
     let (program, texture) =
         (Program::compile(gl, Stage::Fragment, &glsl)?, Texture::new(gl, CellType::FLOAT, Extent::CELL)?);
     program.bind();
-    texture.bind_as_framebuffer()?;
+    texture.bind_as_framebuffer(0)?;
     program.draw(Rect::CELL);
     let mut cell = [0; 4];
     texture.read(Rect::CELL, &mut cell)?;

@@ -198,12 +198,13 @@ impl Program {
 
     pub(crate) fn dispatch(&self, groups: Extent) {
         // SAFETY: compute shaders are made only from OpenGL 4.3 on.
-        unsafe { self.gl.dispatch_compute(groups.width, groups.height, 1) };
+        unsafe { self.gl.dispatch_compute(groups.width, groups.height, groups.slices()) };
         self.gl.after_launch();
     }
 
     /// Covers a box of the bound framebuffer with the [`Triangle`](super::triangle::Triangle).
     pub(crate) fn draw(&self, rect: Rect) {
+        let rect = rect.in_slices(0, 0);
         if changes(&mut self.gl.bound.borrow_mut().viewport, rect) {
             self.gl.set_viewport([rect.x, rect.y, rect.width, rect.height].map(|side| side as f32));
         }

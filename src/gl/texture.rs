@@ -1,4 +1,4 @@
-//! The texture that holds an array's cells.
+//! The texture that holds an array's cells. A volume is a 2D array texture, which was measured faster than a 3D one.
 
 use std::cell::{OnceCell, RefCell};
 use std::num::NonZeroU32;
@@ -32,31 +32,27 @@ impl Texture {
     /// Its contents are arbitrary.
     pub(crate) fn new(gl: &Rc<Gl>, cell: CellType, size: Extent) -> Result<Self> {
         let TexelFormat { internal, channels: format, host_type: ty } = TexelFormat::of(cell);
-        let [width, height] = [size.width as i32, size.height as i32];
+        let ([width, height, depth], target) =
+            ([size.width, size.height, size.depth].map(|n| n as i32), target_for(size));
+        let nothing = PixelUnpackData::Slice(None);
         // SAFETY: no pointer is passed, and the version has each call.
         let allocate = || unsafe {
             let mut texture = Self::borrowed(gl, gl.create_texture()?, cell, size);
             texture.is_owned = true;
             texture.set_sampling();
-            match gl.caps.texture_storage {
-                true => gl.tex_storage_2d(glow::TEXTURE_2D, 1, internal, width, height),
-                false => gl.tex_image_2d(
-                    glow::TEXTURE_2D,
-                    0,
-                    internal as i32,
-                    width,
-                    height,
-                    0,
-                    format,
-                    ty,
-                    PixelUnpackData::Slice(None),
-                ),
+            match (gl.caps.texture_storage, size.is_volume()) {
+                (true, false) => gl.tex_storage_2d(target, 1, internal, width, height),
+                (true, true) => gl.tex_storage_3d(target, 1, internal, width, height, depth),
+                (false, false) => gl.tex_image_2d(target, 0, internal as i32, width, height, 0, format, ty, nothing),
+                (false, true) => {
+                    gl.tex_image_3d(target, 0, internal as i32, width, height, depth, 0, format, ty, nothing)
+                }
             }
             Ok(texture)
         };
         let texture = gl.checked(|| format!("an array of {size} {cell} cells"), allocate)?;
         if gl.quirks.allocates_lazily {
-            texture.bind_as_framebuffer()?;
+            texture.bind_as_framebuffer(0)?;
         }
         Ok(texture)
     }
@@ -64,7 +60,11 @@ impl Texture {
     /// Level 0 of a texture that the application owns.
     pub(crate) fn wrap(gl: &Rc<Gl>, name: NonZeroU32) -> Result<Self> {
         let name = glow::NativeTexture(name);
-        Self::inspect(gl, name).map(|(cell, size)| Self::borrowed(gl, name, cell, size))
+        let level = TARGETS.into_iter().find_map(|target| Self::inspect(gl, target, name));
+        let Some((format, size)) = level else {
+            bail!(Argument, "{} is not a GL_TEXTURE_2D or a GL_TEXTURE_2D_ARRAY with an image", name.0);
+        };
+        Ok(Self::borrowed(gl, name, cell_of(format)?, size))
     }
 
     /// What the application knows it by.
@@ -83,6 +83,10 @@ impl Texture {
             framebuffer: RefCell::default(),
             is_owned: false,
         }
+    }
+
+    pub(super) fn target(&self) -> u32 {
+        target_for(self.size)
     }
 
     fn is_bits(&self) -> bool {
@@ -105,16 +109,8 @@ impl Texture {
         let create = || unsafe {
             let mut view = Self::borrowed(gl, gl.create_texture()?, cell, self.size);
             (view.is_owned, view.usage) = (true, self.usage.clone());
-            make_view(
-                view.name.0.get(),
-                glow::TEXTURE_2D,
-                self.name.0.get(),
-                TexelFormat::of(cell).internal,
-                0,
-                1,
-                0,
-                1,
-            );
+            let (name, format) = (view.name.0.get(), TexelFormat::of(cell).internal);
+            make_view(name, self.target(), self.name.0.get(), format, 0, 1, 0, self.size.slices());
             view.set_sampling();
             Ok(Rc::new(view))
         };
@@ -127,22 +123,29 @@ impl Texture {
         // SAFETY: a plain call.
         SAMPLING
             .iter()
-            .for_each(|&(name, value)| unsafe { self.gl.tex_parameter_i32(glow::TEXTURE_2D, name, value as i32) });
+            .for_each(|&(name, value)| unsafe { self.gl.tex_parameter_i32(self.target(), name, value as i32) });
     }
 
-    /// The cells and size of level 0 of any texture name. It is left bound.
-    pub(super) fn inspect(gl: &Gl, name: glow::Texture) -> Result<(CellType, Extent)> {
+    /// Whether the application has left it the cells and the size that it had. It is then left bound.
+    pub(super) fn is_intact(&self) -> bool {
+        Self::inspect(&self.gl, self.target(), self.name) == Some((TexelFormat::of(self.cell).internal, self.size))
+    }
+
+    /// The format and size of level 0, if the name is that of such a texture.
+    fn inspect(gl: &Gl, target: u32, name: glow::Texture) -> Option<(u32, Extent)> {
         // SAFETY: each query gives one integer.
         let query = || unsafe {
-            gl.is_texture(name).then(|| gl.bind_to_edit(name)).ok_or_else(String::new)?;
-            Ok([glow::TEXTURE_INTERNAL_FORMAT, glow::TEXTURE_WIDTH, glow::TEXTURE_HEIGHT]
-                .map(|what| gl.get_tex_level_parameter_i32(glow::TEXTURE_2D, 0, what) as u32))
+            gl.is_texture(name).then(|| gl.bind_to_edit(target, name)).ok_or_else(String::new)?;
+            Ok([glow::TEXTURE_INTERNAL_FORMAT, glow::TEXTURE_WIDTH, glow::TEXTURE_HEIGHT, glow::TEXTURE_DEPTH]
+                .map(|what| gl.get_tex_level_parameter_i32(target, 0, what) as u32))
         };
-        let Some([format, width, height]) = gl.checked(String::new, query).ok().filter(|level| level[1] > 0) else {
+        let Some([format, width, height, depth]) =
+            gl.checked(String::new, query).ok().filter(|level| !level[1..].contains(&0))
+        else {
             gl.bound.borrow_mut().textures = Default::default();
-            bail!(Argument, "{} is not a GL_TEXTURE_2D with an image", name.0);
+            return None;
         };
-        Ok((cell_of(format)?, Extent::new(width, height)))
+        Some((format, Extent::new(width, height).with_depth(if target == glow::TEXTURE_2D { 0 } else { depth })))
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -155,18 +158,18 @@ impl Texture {
 
     /// How many rows of `rect` fit in this many stored bytes. It is at least one.
     pub(crate) fn rows_within(&self, rect: Rect, bytes: usize) -> u32 {
-        (bytes / self.stored_bytes(Rect { height: 1, ..rect })).clamp(1, rect.height as usize) as u32
+        (bytes / (rect.width as usize * self.cell.texel_bytes())).clamp(1, rect.rows() as usize) as u32
     }
 
     /// For the next launch.
     pub(crate) fn bind_as_input(&self, unit: u32) {
         self.gl.before_launch(&self.usage, Barrier::Textures, false);
-        self.gl.bind_to_unit(unit, self.name);
+        self.gl.bind_to_unit(unit, self.target(), self.name);
     }
 
     fn bind_to_edit(&self) {
         self.gl.before_access(&self.usage);
-        self.gl.bind_to_edit(self.name);
+        self.gl.bind_to_edit(self.target(), self.name);
     }
 
     /// For the next launch, of a compute shader.
@@ -179,7 +182,7 @@ impl Texture {
                     unit,
                     Some(self.name),
                     0,
-                    false,
+                    self.size.is_volume(),
                     0,
                     glow::WRITE_ONLY,
                     TexelFormat::of(self.cell).internal,
@@ -188,20 +191,20 @@ impl Texture {
         }
     }
 
-    /// Makes it what is drawn to and read from.
-    pub(crate) fn bind_as_framebuffer(&self) -> Result<()> {
+    /// Makes a slice of it what is drawn to and read from.
+    pub(crate) fn bind_as_framebuffer(&self, slice: u32) -> Result<()> {
         self.gl.before_access(&self.usage);
         match &mut *self.framebuffer.borrow_mut() {
-            Some(framebuffer) => framebuffer.bind(),
-            missing => *missing = Some(Framebuffer::new(&self.gl, [self.name])?),
+            Some(framebuffer) => framebuffer.bind(&[self], slice),
+            missing => *missing = Some(Framebuffer::new(&self.gl, &[self], slice)?),
         }
         Ok(())
     }
 
-    /// Makes these what is drawn to, in order, for as long as the result lives.
-    pub(crate) fn bind_all_as_framebuffer(textures: &[Rc<Self>]) -> Result<Framebuffer> {
+    /// Makes a slice of each what is drawn to, in order, for as long as the result lives.
+    pub(crate) fn bind_all_as_framebuffer(textures: &[Rc<Self>], slice: u32) -> Result<Framebuffer> {
         textures.iter().for_each(|texture| texture.gl.before_access(&texture.usage));
-        Framebuffer::new(&textures[0].gl, textures.iter().map(|texture| texture.name))
+        Framebuffer::new(&textures[0].gl, textures, slice)
     }
 
     pub(crate) fn clear(&self) -> Result<()> {
@@ -214,56 +217,71 @@ impl Texture {
             unsafe { clear(self.name.0.get(), 0, format.channels, format.host_type, texel.as_ptr().cast()) };
             return Ok(());
         }
-        self.bind_as_framebuffer()?;
         let texel = [0, 0, 0, if cell.is_padded() { cell.scalar().one() } else { 0 }];
-        // SAFETY: each call reads four components.
-        unsafe {
-            match cell.scalar() {
-                Scalar::Float => gl.clear_buffer_f32_slice(glow::COLOR, 0, bytemuck::cast_slice(&texel)),
-                Scalar::Int => gl.clear_buffer_i32_slice(glow::COLOR, 0, bytemuck::cast_slice(&texel)),
-                Scalar::Uint | Scalar::Double => gl.clear_buffer_u32_slice(glow::COLOR, 0, &texel),
-            }
-        };
+        for slice in 0..self.size.slices() {
+            self.bind_as_framebuffer(slice)?;
+            // SAFETY: each call reads four components.
+            unsafe {
+                match cell.scalar() {
+                    Scalar::Float => gl.clear_buffer_f32_slice(glow::COLOR, 0, bytemuck::cast_slice(&texel)),
+                    Scalar::Int => gl.clear_buffer_i32_slice(glow::COLOR, 0, bytemuck::cast_slice(&texel)),
+                    Scalar::Uint | Scalar::Double => gl.clear_buffer_u32_slice(glow::COLOR, 0, &texel),
+                }
+            };
+        }
         Ok(())
     }
 
     /// Copies `rect` of another texture with the same cells.
     pub(crate) fn copy_from(&self, at: Point, source: &Texture, rect: Rect) -> Result<()> {
-        let [to_x, to_y, x, y, width, height] = [at.x, at.y, rect.x, rect.y, rect.width, rect.height].map(|n| n as i32);
-        let target = glow::TEXTURE_2D;
-        if self.gl.caps.compute {
-            [self, source].iter().for_each(|texture| self.gl.before_access(&texture.usage));
+        let ([x, y, z, width, height, depth], [to_x, to_y, to_z, ..]) = (signed(rect), signed(rect.at(at)));
+        let (gl, from, to) = (&self.gl, source.target(), self.target());
+        if gl.caps.compute {
+            [self, source].iter().for_each(|texture| gl.before_access(&texture.usage));
             // SAFETY: both textures are live, and the version has the call.
             unsafe {
-                self.gl.copy_image_sub_data(
+                gl.copy_image_sub_data(
                     source.name,
-                    target,
+                    from,
                     0,
                     x,
                     y,
-                    0,
+                    z,
                     self.name,
-                    target,
+                    to,
                     0,
                     to_x,
                     to_y,
-                    0,
+                    to_z,
                     width,
                     height,
-                    1,
+                    depth,
                 )
             };
-        } else {
-            source.bind_as_framebuffer()?;
+            return Ok(());
+        }
+        for (slice, to_z) in rect.slices().zip(to_z..) {
+            source.bind_as_framebuffer(slice)?;
             self.bind_to_edit();
-            // SAFETY: a plain call.
-            unsafe { self.gl.copy_tex_sub_image_2d(target, 0, to_x, to_y, x, y, width, height) };
+            // SAFETY: plain calls.
+            unsafe {
+                match self.size.is_volume() {
+                    true => gl.copy_tex_sub_image_3d(to, 0, to_x, to_y, to_z, x, y, width, height),
+                    false => gl.copy_tex_sub_image_2d(to, 0, to_x, to_y, x, y, width, height),
+                }
+            }
         }
         Ok(())
     }
 
-    /// Has the GPU move the texels of a box between here and pinned memory. It does not wait.
-    pub(crate) fn exchange(&self, rect: Rect, pinned: &Pinned, direction: Direction) -> Result<Fence> {
+    /// Has the GPU move the texels of boxes between here and pinned memory, where they lie one after another.
+    /// It does not wait.
+    pub(crate) fn exchange(
+        &self,
+        boxes: impl IntoIterator<Item = Rect>,
+        pinned: &Pinned,
+        direction: Direction,
+    ) -> Result<Fence> {
         let target = match direction {
             Direction::Upload => glow::PIXEL_UNPACK_BUFFER,
             Direction::Download => glow::PIXEL_PACK_BUFFER,
@@ -271,18 +289,20 @@ impl Texture {
         // SAFETY: a plain call.
         let bind = |buffer| unsafe { self.gl.bind_buffer(target, buffer) };
         bind(Some(pinned.buffer.name));
-        let outcome = match direction {
-            Direction::Upload => {
-                self.bind_to_edit();
-                // SAFETY: GL checks an offset against its buffer.
-                unsafe { self.unpack(rect, PixelUnpackData::BufferOffset(pinned.offset)) };
-                Ok(())
+        let outcome = boxes.into_iter().try_fold(pinned.offset, |offset, rect| {
+            match direction {
+                Direction::Upload => {
+                    self.bind_to_edit();
+                    // SAFETY: GL checks an offset against its buffer.
+                    unsafe { self.unpack(rect, PixelUnpackData::BufferOffset(offset)) };
+                }
+                // SAFETY: as above.
+                Direction::Download => unsafe { self.pack(rect, PixelPackData::BufferOffset(offset)) }?,
             }
-            // SAFETY: as above.
-            Direction::Download => unsafe { self.pack(rect, PixelPackData::BufferOffset(pinned.offset)) },
-        };
+            Ok(offset + self.stored_bytes(rect) as u32)
+        });
         bind(None);
-        outcome.map(|()| Fence::new(&self.gl))
+        outcome.map(|_| Fence::new(&self.gl))
     }
 
     pub(crate) fn write(&self, rect: Rect, texels: &[u8]) {
@@ -306,22 +326,53 @@ impl Texture {
     /// # Safety
     /// A slice has all the texels of the box.
     unsafe fn unpack(&self, rect: Rect, texels: PixelUnpackData<'_>) {
-        let (TexelFormat { channels, host_type, .. }, [x, y, width, height]) =
+        let (TexelFormat { channels, host_type, .. }, [x, y, z, width, height, depth]) =
             (TexelFormat::of(self.cell), signed(rect));
-        // SAFETY: by the contract above, since rows are tightly packed.
-        unsafe { self.gl.tex_sub_image_2d(glow::TEXTURE_2D, 0, x, y, width, height, channels, host_type, texels) }
+        let (gl, target) = (&self.gl, self.target());
+        // SAFETY: by the contract above, since rows and slices are tightly packed.
+        unsafe {
+            match self.size.is_volume() {
+                true => gl.tex_sub_image_3d(target, 0, x, y, z, width, height, depth, channels, host_type, texels),
+                false => gl.tex_sub_image_2d(target, 0, x, y, width, height, channels, host_type, texels),
+            }
+        }
     }
 
     /// # Safety
     /// A slice has room for all the texels of the box.
-    unsafe fn pack(&self, rect: Rect, texels: PixelPackData<'_>) -> Result<()> {
-        let (TexelFormat { channels, host_type, .. }, [x, y, width, height]) =
+    unsafe fn pack(&self, rect: Rect, mut texels: PixelPackData<'_>) -> Result<()> {
+        let (TexelFormat { channels, host_type, .. }, [x, y, z, width, height, depth]) =
             (TexelFormat::of(self.cell), signed(rect));
-        self.bind_as_framebuffer()?;
-        // SAFETY: by the contract above, since rows are tightly packed.
-        unsafe { self.gl.read_pixels(x, y, width, height, channels, host_type, texels) };
+        let (gl, bytes) = (&self.gl, self.stored_bytes(rect));
+        let get_box = gl.more.get_texture_sub_image.filter(|_| self.size.is_volume() && gl.caps.reads_boxes);
+        if let Some((get_box, bytes)) = get_box.zip(i32::try_from(bytes).ok()) {
+            let start = match texels {
+                PixelPackData::BufferOffset(offset) => std::ptr::without_provenance_mut(offset as usize),
+                PixelPackData::Slice(texels) => texels.expect("there is room").as_mut_ptr().cast(),
+            };
+            gl.before_access(&self.usage);
+            // SAFETY: by the contract above, and the version has the call.
+            unsafe { get_box(self.name.0.get(), 0, x, y, z, width, height, depth, channels, host_type, bytes, start) };
+            return Ok(());
+        }
+        for (slice, skipped) in rect.slices().zip((0..).step_by(bytes / depth as usize)) {
+            let rest = match &mut texels {
+                PixelPackData::BufferOffset(offset) => PixelPackData::BufferOffset(*offset + skipped as u32),
+                PixelPackData::Slice(texels) => PixelPackData::Slice(texels.as_mut().map(|all| &mut all[skipped..])),
+            };
+            self.bind_as_framebuffer(slice)?;
+            // SAFETY: by the contract above, since rows are tightly packed.
+            unsafe { gl.read_pixels(x, y, width, height, channels, host_type, rest) };
+        }
         Ok(())
     }
+}
+
+/// For a flat array, and for a volume.
+pub(super) const TARGETS: [u32; 2] = [glow::TEXTURE_2D, glow::TEXTURE_2D_ARRAY];
+
+fn target_for(size: Extent) -> u32 {
+    TARGETS[usize::from(size.is_volume())]
 }
 
 pub(super) const SAMPLING: [(u32, u32); 4] = [
@@ -331,8 +382,8 @@ pub(super) const SAMPLING: [(u32, u32); 4] = [
     (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
 ];
 
-fn signed(rect: Rect) -> [i32; 4] {
-    [rect.x, rect.y, rect.width, rect.height].map(|n| n as i32)
+fn signed(rect: Rect) -> [i32; 6] {
+    [rect.x, rect.y, rect.z, rect.width, rect.height, rect.size().slices()].map(|n| n as i32)
 }
 
 impl Drop for Texture {

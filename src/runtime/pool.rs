@@ -51,9 +51,14 @@ impl Pool {
 
     /// A texture of at least this size. Sizes are rounded up, so that boxes of many sizes share a few.
     pub(crate) fn take_scratch(&self, cell: CellType, size: Extent) -> Result<Rc<Texture>> {
-        let rounded = size
-            .map(|side| side.next_multiple_of((side.next_power_of_two() / 8).max(16)).min(self.gl.caps.info.max_size));
-        self.take(cell, rounded)
+        let round = |side: u32, step: u32, limit: u32| {
+            side.next_multiple_of((side.next_power_of_two() / 8).max(step)).min(limit)
+        };
+        let info = &self.gl.caps.info;
+        self.take(
+            cell,
+            size.flat().map(|side| round(side, 16, info.max_size)).with_depth(round(size.depth, 1, info.max_depth)),
+        )
     }
 
     /// Allocates. If that fails, frees every spare texture and tries again, and then the hoard's too.

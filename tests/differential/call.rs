@@ -35,7 +35,7 @@ impl Shape {
 
     fn boxed(size: (u32, u32), (x, y): (u32, u32), extent: (u32, u32), turn: usize) -> Self {
         let (width, height) = extent;
-        Self { size, area: Rect { x, y, width, height }, turn, in_place: false }
+        Self { size, area: Rect::new(x, y, width, height), turn, in_place: false }
     }
 
     fn in_place(mut self) -> Self {
@@ -97,7 +97,7 @@ impl<'a> Call<'a> {
 
 impl fmt::Display for Call<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Rect { x, y, width, height } = self.area;
+        let Rect { x, y, width, height, .. } = self.area;
         write!(f, "box {x},{y},{width},{height} of {}x{}", self.dst.width, self.dst.height)?;
         f.write_str(if self.is_hard { ", hard floats" } else { "" })?;
         for (input, grid) in &self.inputs {

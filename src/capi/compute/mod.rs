@@ -6,7 +6,7 @@ use std::ffi::{CStr, c_char, c_int, c_void};
 
 use smallvec::SmallVec;
 
-use super::arguments::{self, c_string, not_null, rect};
+use super::arguments::{self, box3, c_string, not_null};
 use super::registry::status;
 use super::types::*;
 use crate::cell::{CellType, Scalar};
@@ -163,13 +163,66 @@ pub unsafe extern "C" fn gpcogl_acompute_box(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gpcogl_compute_call(ctx: *mut gpcogl_t, call: *const gpcogl_call_t) -> c_int {
     // SAFETY: the caller's pointers.
+    unsafe { compute(ctx, call.as_ref().map(|call| (call, 0, 0))) }
+}
+
+/// Like gpcogl_acompute_box, for d slices from z0 on. With gpcogl_no_array, d must be given too.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_acompute_box3(
+    ctx: *mut gpcogl_t,
+    pid: gpcogl_prog_id_t,
+    dst: gpcogl_array_id_t,
+    x0: GLint,
+    y0: GLint,
+    z0: GLint,
+    w: GLsizei,
+    h: GLsizei,
+    d: GLsizei,
+    src_name: *mut *const c_char,
+    src_aid: *mut gpcogl_array_id_t,
+    const_type: *mut *const c_char,
+    const_name: *mut *const c_char,
+    const_val: *mut *const c_void,
+) -> c_int {
+    let call = gpcogl_call_t { src_name, src_aid, const_type, const_name, const_val, pid, dst, x0, y0, w, h };
+    // SAFETY: the caller's pointers.
+    unsafe { compute(ctx, Some((&call, z0, d))) }
+}
+
+/// The arguments of gpcogl_acompute_box3, for gpcogl_compute_call3.
+#[repr(C)]
+pub struct gpcogl_call3_s {
+    pub call: gpcogl_call_t,
+    pub z0: GLint,
+    pub d: GLsizei,
+}
+pub type gpcogl_call3_t = gpcogl_call3_s;
+
+/// Like gpcogl_compute_call, for d slices from z0 on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_compute_call3(ctx: *mut gpcogl_t, call: *const gpcogl_call3_t) -> c_int {
+    // SAFETY: the caller's pointers.
+    unsafe { compute(ctx, call.as_ref().map(|it| (&it.call, it.z0, it.d))) }
+}
+
+/// Makes a call, in the slices that come with it.
+///
+/// # Safety
+/// The pointers are as the header describes them.
+unsafe fn compute(ctx: *mut gpcogl_t, call: Option<(&gpcogl_call_t, GLint, GLsizei)>) -> c_int {
+    // SAFETY: by the contract above.
     unsafe {
         status("compute", ctx, |context| {
-            let call = call.as_ref().ok_or_else(|| error!(Argument, "call is NULL"))?;
+            let (call, z0, d) = call.ok_or_else(|| error!(Argument, "call is NULL"))?;
             let dst = Some(ArrayId::from(call.dst)).filter(|dst| dst.0 != 0);
             let mut arguments = SmallVec::new();
             call.read(&mut arguments)?;
-            context.compute_with(ProgramId(call.pid), dst, rect(call.x0, call.y0, call.w, call.h)?, &arguments)
+            context.compute_with(
+                ProgramId(call.pid),
+                dst,
+                box3([call.x0, call.y0, z0], [call.w, call.h, d])?,
+                &arguments,
+            )
         })
     }
 }

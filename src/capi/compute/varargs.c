@@ -1,4 +1,4 @@
-/* Stable Rust cannot define variadic functions. These only walk their list, and hand it to gpcogl_acompute_box. */
+/* Stable Rust cannot define variadic functions. These only walk their list, and hand it to gpcogl_acompute_box3. */
 #include <stdarg.h>
 
 #include "gpcogl.h"
@@ -33,8 +33,8 @@ static size_t count_entries(va_list list)
 	return count;
 }
 
-static int compute(gpcogl_t *ctx, gpcogl_prog_id_t pid, gpcogl_array_id_t dst, GLint x0, GLint y0, GLsizei w,
-                   GLsizei h, va_list list)
+static int compute(gpcogl_t *ctx, gpcogl_prog_id_t pid, gpcogl_array_id_t dst, GLint x0, GLint y0, GLint z0,
+                   GLsizei w, GLsizei h, GLsizei d, va_list list)
 {
 	va_list copy;
 	va_copy(copy, list);
@@ -56,14 +56,14 @@ static int compute(gpcogl_t *ctx, gpcogl_prog_id_t pid, gpcogl_array_id_t dst, G
 		}
 	}
 	array_names[arrays] = tags[constants] = NULL;
-	return gpcogl_acompute_box(ctx, pid, dst, x0, y0, w, h, array_names, ids, tags, constant_names, values);
+	return gpcogl_acompute_box3(ctx, pid, dst, x0, y0, z0, w, h, d, array_names, ids, tags, constant_names, values);
 }
 
 int gpcogl_vcompute(gpcogl_t *ctx, gpcogl_prog_id_t pid, gpcogl_array_id_t dst, ...)
 {
 	va_list list;
 	va_start(list, dst);
-	const int status = compute(ctx, pid, dst, 0, 0, 0, 0, list);
+	const int status = compute(ctx, pid, dst, 0, 0, 0, 0, 0, 0, list);
 	va_end(list);
 	return status;
 }
@@ -73,7 +73,17 @@ int gpcogl_vcompute_box(gpcogl_t *ctx, gpcogl_prog_id_t pid, gpcogl_array_id_t d
 {
 	va_list list;
 	va_start(list, h);
-	const int status = compute(ctx, pid, dst, x0, y0, w, h, list);
+	const int status = compute(ctx, pid, dst, x0, y0, 0, w, h, 0, list);
+	va_end(list);
+	return status;
+}
+
+int gpcogl_vcompute_box3(gpcogl_t *ctx, gpcogl_prog_id_t pid, gpcogl_array_id_t dst, GLint x0, GLint y0, GLint z0,
+                         GLsizei w, GLsizei h, GLsizei d, ...)
+{
+	va_list list;
+	va_start(list, d);
+	const int status = compute(ctx, pid, dst, x0, y0, z0, w, h, d, list);
 	va_end(list);
 	return status;
 }

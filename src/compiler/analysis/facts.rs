@@ -155,7 +155,7 @@ pub(crate) struct Knowledge {
     /// The scalars that each vector was built from.
     pub(crate) components: FxHashMap<Id, smallvec::SmallVec<[Id; 4]>>,
     /// The coordinates of the invocation's first cell.
-    pub(crate) cells: [Id; 2],
+    pub(crate) cells: [Id; 3],
     /// The pointers into tables, through which every load gives the same value.
     pub(crate) table_pointers: FxHashSet<Id>,
     /// The parameter word and value behind each bit of `needs`.

@@ -11,13 +11,11 @@ use super::loops::counted_loops;
 use crate::compiler::ir::{self, Inst, Kind, Stmt};
 use crate::compiler::spirv::{Id, Module};
 
-/// For each axis, how far the reads lie from the cell's own coordinate, or `None` if they may lie anywhere.
+/// By an input's axis: how far the reads lie from the cell's own coordinate, or `None` if they may lie anywhere.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Footprint(pub(crate) [Option<RangeInclusive<i32>>; 2]);
+pub(crate) struct Footprint(pub(crate) Vec<Option<RangeInclusive<i32>>>);
 
 impl Footprint {
-    pub(crate) const OWN_CELL: Self = Self([Some(0..=0), Some(0..=0)]);
-
     fn cover(&mut self, other: Self) {
         for (own, other) in self.0.iter_mut().zip(other.0) {
             *own = own.take().zip(other).map(|(a, b)| *a.start().min(b.start())..=*a.end().max(b.end()));
@@ -27,15 +25,15 @@ impl Footprint {
 
 impl fmt::Display for Footprint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if *self == Self::OWN_CELL {
+        if self.0.iter().all(|offsets| *offsets == Some(0..=0)) {
             return f.write_str("the cell itself");
         }
-        let [columns, rows] = [("column", &self.0[0]), ("row", &self.0[1])].map(|(axis, offsets)| match offsets {
+        let axes = ["column", "row", "slice"].into_iter().zip(&self.0).map(|(axis, offsets)| match offsets {
             None => format!("any {axis}"),
             Some(offsets) if offsets.start() == offsets.end() => format!("{axis} {:+}", offsets.start()),
             Some(offsets) => format!("{axis}s {:+} to {:+}", offsets.start(), offsets.end()),
         });
-        write!(f, "{columns}, {rows}")
+        f.write_str(&axes.collect::<Vec<_>>().join(", "))
     }
 }
 
@@ -61,9 +59,8 @@ pub(crate) fn footprints(block: &[Stmt], module: &Module) -> BTreeMap<usize, Foo
         };
         let args: Vec<Option<Span>> = inst.args.iter().map(|&arg| literal(arg).or(spans.get(&arg).copied())).collect();
         if let Kind::Read { input, .. } = inst.kind {
-            let read = Footprint(
-                [0, 1].map(|axis| args[axis].filter(|span| span.axis == Some(axis)).map(|span| span.low..=span.high)),
-            );
+            let offsets = |axis: usize| args[axis].filter(|span| span.axis == Some(axis)).map(|it| it.low..=it.high);
+            let read = Footprint((0..inst.coordinates().len()).map(offsets).collect());
             footprints.entry(input).or_insert(read.clone()).cover(read);
         }
         spans.extend(span_of(inst, &args).map(|span| (*id, span)));

@@ -37,7 +37,7 @@ pub(super) struct Globals {
 }
 
 impl Globals {
-    pub(super) fn declare(module: &mut Module, interface: &Interface) -> Self {
+    pub(super) fn declare(module: &mut Module, interface: &Interface, is_layered: bool) -> Self {
         use Parameter::*;
         let mut globals = Self::default();
         let mut uniform = |module: &mut Module, name: String, number: Number, parameters: &[Parameter]| {
@@ -55,9 +55,13 @@ impl Globals {
         uniform(module, "spacing".into(), Number::Float, &[Spacing(0), Spacing(1)]);
         uniform(module, "turns".into(), Number::Int, &[Turns]);
         uniform(module, "margins".into(), Number::Int, &[0, 1, 2, 3].map(|it| Margin { axis: it / 2, side: it % 2 }));
+        if is_layered {
+            uniform(module, "slices".into(), Number::Int, &[BoxStart(2), BoxEnd(2), Shift(2)]);
+        }
         for (unit, (input, declared)) in (0..).zip(interface.used_inputs()) {
             let (name, [width, height]) = (sampler_name(unit), [0, 1].map(|axis| Size { input, axis }));
-            uniform(module, format!("{name}_extent"), Number::Int, &[width, height, LacksAlpha(input)]);
+            let extent = [width, height, LacksAlpha(input), Size { input, axis: 2 }];
+            uniform(module, format!("{name}_extent"), Number::Int, &extent[..=declared.axes()]);
             uniform(
                 module,
                 format!("{name}_reciprocal"),
@@ -66,7 +70,7 @@ impl Globals {
             );
             let scalar = declared.scalar.carrier();
             let [own, bits] = [scalar, if scalar == Scalar::Float { Scalar::Int } else { scalar }].map(|scalar| {
-                let image = module.image_type(scalar, Dim::Dim2D, None);
+                let image = module.image_type(scalar, (Dim::Dim2D, declared.is_volume), None);
                 let sampled = module.add_global(Op::TypeSampledImage, None, vec![Operand::IdRef(image)]);
                 module.add_named_variable(&name, StorageClass::UniformConstant, sampled)
             });
@@ -96,9 +100,9 @@ impl Globals {
     }
 
     /// The image that a compute shader stores an output to.
-    pub(super) fn output_image(&mut self, module: &mut Module, output: u32, scalar: Scalar) -> Id {
+    pub(super) fn output_image(&mut self, module: &mut Module, output: u32, scalar: Scalar, is_volume: bool) -> Id {
         *self.outputs.entry(output).or_insert_with(|| {
-            let ty = module.image_type(scalar, Dim::Dim2D, Some(ImageFormat::Unknown));
+            let ty = module.image_type(scalar, (Dim::Dim2D, is_volume), Some(ImageFormat::Unknown));
             let image = module.add_named_variable(&output_name(output), StorageClass::UniformConstant, ty);
             module.decorate(image, None, Decoration::Binding, Some(output));
             module.decorate(image, None, Decoration::NonReadable, None);

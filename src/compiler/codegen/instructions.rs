@@ -9,7 +9,7 @@ use super::glsl;
 use super::hidden::hide;
 use super::reads::Reader;
 use crate::compiler::interface::{Interface, Uniform};
-use crate::compiler::ir::{self, Block, Code, Emit, Inst, Kind, Parameter};
+use crate::compiler::ir::{self, Block, Code, Coordinates, Emit, Inst, Kind, Parameter, Stmt};
 use crate::compiler::schedule::{Reads, Schedule};
 use crate::compiler::spirv::{Id, Module, instruction};
 use crate::compiler::target::Target;
@@ -34,7 +34,9 @@ impl Selected {
         gatherable: u32,
     ) -> Result<Self> {
         set_stage(&mut module, schedule);
-        let mut globals = Globals::declare(&mut module, interface);
+        let has_slice =
+            |stmt: &Stmt| matches!(stmt, Stmt::Let(_, it) if it.kind == Kind::Parameter(Parameter::BoxStart(2)));
+        let mut globals = Globals::declare(&mut module, interface, ir::contains(&block, has_slice));
         let unit_bit = |input: usize| interface.inputs[input].unit.map_or(0, |unit| 1 << unit);
         let may_gather = |input: usize| schedule.reads() != Reads::Fetched && gatherable & unit_bit(input) != 0;
         let (reader, is_compute) = (Reader::new(&block, target, may_gather), schedule.tiling().is_some());
@@ -84,11 +86,12 @@ fn select(code: &mut Code<'_>, inst: &Inst, globals: &mut Globals, is_compute: b
             hide(code, inst.args[0], zero)
         }
         Kind::Write { output, cell } if is_compute => {
-            let at = [0, 1].map(|axis| {
+            let shifted = |(axis, &coordinate): (usize, &Id)| {
                 let shift = globals.load(code, Parameter::Shift(axis));
-                code.like(Op::ISub, &[inst.args[1 + axis], shift])
-            });
-            let image = globals.output_image(code.module, output, cell.scalar());
+                code.like(Op::ISub, &[coordinate, shift])
+            };
+            let at: Coordinates = inst.coordinates().iter().enumerate().map(shifted).collect();
+            let image = globals.output_image(code.module, output, cell.scalar(), at.len() == 3);
             let args = [code.load(image), code.vector(&at), inst.args[0]];
             code.op(Op::ImageWrite, 0, &args)
         }

@@ -4,7 +4,7 @@ use rspirv::spirv::{GlslStd450Op as Glsl, ImageOperands, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::globals::Globals;
-use crate::compiler::ir::{self, Axis, Code, Emit, Inst, Kind, Parameter, Stmt};
+use crate::compiler::ir::{self, Axis, Code, Coordinates, Emit, Inst, Kind, Parameter, Stmt};
 use crate::compiler::spirv::{Id, Number, Type};
 use crate::compiler::target::Target;
 
@@ -15,14 +15,19 @@ const GATHER_COST: f32 = 2.2;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Address {
     input: usize,
-    values: [Id; 2],
-    axes: [Axis; 2],
+    /// The last is 0 unless the input is a volume.
+    values: [Id; 3],
+    axes: [Axis; 3],
 }
 
 impl Address {
     fn of(inst: &Inst) -> Option<Self> {
         let Kind::Texel { input, axes } = inst.kind else { return None };
-        Some(Self { input, values: [inst.args[0], inst.args[1]], axes })
+        Some(Self { input, values: [0, 1, 2].map(|axis| inst.args.get(axis).copied().unwrap_or(0)), axes })
+    }
+
+    fn is_in_volume(self) -> bool {
+        self.values[2] != 0
     }
 
     /// The first cell of the 2x2 quad that holds this one, where quads start at offsets of this parity.
@@ -41,6 +46,12 @@ impl Address {
         }
     }
 
+    /// The same, but clamped to the `size` if it must be.
+    fn confined(self, code: &mut Code<'_>, axis: usize, size: Id) -> Id {
+        let (coordinate, last) = (self.coordinate(code, axis), code.with_int(Op::IAdd, size, -1));
+        if self.axes[axis].is_clamped { code.clamp(coordinate, 0, last) } else { coordinate }
+    }
+
     /// The point `step` cells past it, as a share of the array's size. The sampler clamps that to the edge.
     /// A cell's centre and a quad's middle are half a cell from any other answer, so rounding cannot matter.
     fn normalized(self, code: &mut Code<'_>, step: f32) -> Id {
@@ -54,7 +65,12 @@ impl Address {
             // A software sampler turns the share back into an `int`, which must not overflow.
             if self.axes[axis].is_near { share } else { code.like(Glsl::FMin, &[share, beyond]) }
         });
-        code.vector(&point)
+        let layer = self.is_in_volume().then(|| {
+            let depth = code.parameter(Parameter::Size { input: self.input, axis: 2 });
+            let slice = self.confined(code, 2, depth);
+            code.scalar(Op::ConvertSToF, Number::Float, &[slice])
+        });
+        code.vector(&point.into_iter().chain(layer).collect::<Coordinates>())
     }
 }
 
@@ -113,11 +129,8 @@ impl Reader {
 }
 
 fn cell(code: &mut Code<'_>, address: Address) -> Id {
-    let size = code.size_of(address.input);
-    let at = [0, 1].map(|axis| {
-        let (coordinate, last) = (address.coordinate(code, axis), code.with_int(Op::IAdd, size[axis], -1));
-        if address.axes[axis].is_clamped { code.clamp(coordinate, 0, last) } else { coordinate }
-    });
+    let size = code.size_of(address.input, 2 + usize::from(address.is_in_volume()));
+    let at: Coordinates = size.iter().enumerate().map(|(axis, &size)| address.confined(code, axis, size)).collect();
     code.vector(&at)
 }
 

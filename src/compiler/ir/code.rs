@@ -2,7 +2,7 @@
 
 use rspirv::spirv::{GlslStd450Op, Op};
 
-use super::tree::{Block, Inst, Kind, Parameter, Slot, Stmt};
+use super::tree::{Block, Coordinates, Inst, Kind, Parameter, Slot, Stmt};
 use crate::cell::{CellType, Scalar};
 use crate::compiler::spirv::{Id, Module, Number};
 use crate::error::Result;
@@ -85,6 +85,11 @@ pub(crate) trait Emit {
         std::array::from_fn(|index| self.extract(vector, index as u32))
     }
 
+    /// The first components of a vector, one for each axis.
+    fn coordinates(&mut self, vector: Id, axes: usize) -> Coordinates {
+        (0..axes).map(|axis| self.extract(vector, axis as u32)).collect()
+    }
+
     /// The components of a vector or the columns of a matrix. A scalar is its own one part.
     fn parts(&mut self, value: Id) -> Vec<Id> {
         let module = self.module();
@@ -156,9 +161,14 @@ pub(crate) trait Emit {
         self.op(Kind::Write { output, cell }, 0, &[texel, x, y]);
     }
 
-    /// An input's width and height.
-    fn size_of(&mut self, input: usize) -> [Id; 2] {
-        [0, 1].map(|axis| self.parameter(Parameter::Size { input, axis }))
+    /// An input's size along its first axes.
+    fn size_of(&mut self, input: usize, axes: usize) -> Coordinates {
+        (0..axes).map(|axis| self.parameter(Parameter::Size { input, axis })).collect()
+    }
+
+    /// The cell's coordinates on the first axes.
+    fn cell(&mut self, axes: usize) -> Coordinates {
+        (0..axes).map(|axis| self.scalar(Kind::Cell(axis), Number::Int, &[])).collect()
     }
 
     /// What each component reads as in an array that lacks it.

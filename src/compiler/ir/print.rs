@@ -5,7 +5,7 @@ use std::fmt::Write;
 use rspirv::spirv::Op;
 use rustc_hash::FxHashMap;
 
-use super::tree::{Axis, Inst, Kind, Stmt};
+use super::tree::{Inst, Kind, Stmt};
 use crate::compiler::spirv::{Id, Module, Number, Type};
 
 /// What the tree itself has no words for.
@@ -120,11 +120,12 @@ impl Printer<'_> {
         let name = match inst.kind {
             Kind::Core(op) => format!("{op:?}"),
             Kind::Glsl(op) => format!("{op:?}"),
-            Kind::Cell(axis) => format!("Cell.{}", ["x", "y"][axis]),
+            Kind::Cell(axis) => format!("Cell.{}", ["x", "y", "z"][axis]),
             Kind::Parameter(parameter) => format!("{parameter:?}"),
             Kind::Read { input: index, edge, .. } => format!("Read {} ({edge:?}) at", input(index)),
-            Kind::Texel { input: index, axes: [Axis { offset: x, .. }, Axis { offset: y, .. }] } => {
-                format!("Texel {} ({x:+}, {y:+}) from", input(index))
+            Kind::Texel { input: index, axes } => {
+                let offsets: Vec<_> = axes[..inst.args.len()].iter().map(|axis| format!("{:+}", axis.offset)).collect();
+                format!("Texel {} ({}) from", input(index), offsets.join(", "))
             }
             Kind::Write { output, .. } => format!("Write output{output}"),
             other => format!("{other:?}"),

@@ -9,6 +9,9 @@ use crate::compiler::spirv::{Id, Module};
 
 pub(crate) type Block = Vec<Stmt>;
 
+/// A scalar for each axis: a column, a row, and in a volume a slice.
+pub(crate) type Coordinates = SmallVec<[Id; 3]>;
+
 /// A slot is named by an id that has the type of its contents.
 pub(crate) type Slot = Id;
 
@@ -28,6 +31,7 @@ pub(crate) enum Kind {
     Core(Op),
     Glsl(GlslStd450Op),
     /// The cell's coordinate on this axis. Once it is scheduled, it takes that of the invocation's first cell.
+    /// Only a cell of a volume has one on axis 2.
     Cell(usize),
     /// How far the cell lies from its invocation's first, on this axis.
     Place(usize),
@@ -41,8 +45,8 @@ pub(crate) enum Kind {
     Parameter(Parameter),
     /// A scalar as it is, but such that a driver cannot fold it.
     Hidden,
-    /// A read of an input. It takes two integer coordinates, a level, and whether its result will be used. Unless it
-    /// `may_stray`, a checked program reports it if it is outside the array.
+    /// A read of an input. It takes an integer for each of the input's axes, a level, and whether its result will be
+    /// used. Unless it `may_stray`, a checked program reports it if it is outside the array.
     Read {
         input: usize,
         edge: Edge,
@@ -53,10 +57,10 @@ pub(crate) enum Kind {
         input: usize,
         reach: Reach,
     },
-    /// A read whose edge rule has been spelled out. It takes two integers.
+    /// A read whose edge rule has been spelled out. It takes an integer for each of the input's axes.
     Texel {
         input: usize,
-        axes: [Axis; 2],
+        axes: [Axis; 3],
     },
     /// `textureQueryLod` on this input.
     LevelOfDetail(usize),
@@ -122,7 +126,7 @@ pub(crate) enum Parameter {
     /// By axis: the box's first coordinate, and the one after its last.
     BoxStart(usize),
     BoxEnd(usize),
-    /// By axis: the cell that is stored at 0, 0 of the outputs.
+    /// By axis: the cell that is stored first in the outputs.
     Shift(usize),
     /// Always zero, which no compiler can know.
     Zero,
@@ -143,7 +147,7 @@ pub(crate) enum Parameter {
         input: usize,
         axis: usize,
     },
-    /// One over the size.
+    /// One over the size of a slice.
     Reciprocal {
         input: usize,
         axis: usize,
@@ -199,6 +203,15 @@ impl Inst {
 
     pub(crate) fn is(&self, op: Op) -> bool {
         self.kind == Kind::Core(op)
+    }
+
+    /// Those of the cell that a `Read` or a `Texel` reads, or that a scheduled `Write` stores.
+    pub(crate) fn coordinates(&self) -> &[Id] {
+        match self.kind {
+            Kind::Read { .. } => &self.args[..self.args.len() - 2],
+            Kind::Write { .. } => &self.args[1..],
+            _ => &self.args,
+        }
     }
 
     pub(crate) fn is_access_chain(&self) -> bool {

@@ -74,7 +74,7 @@ impl Verifier<'_> {
         self.module.shape(self.module.type_of(value))
     }
 
-    fn has_fitting_arguments(&self, Inst { kind, ty, args, .. }: &Inst) -> bool {
+    fn has_fitting_arguments(&self, inst @ Inst { kind, ty, args, .. }: &Inst) -> bool {
         let are_ints = |values: &[Id]| values.iter().all(|&value| self.shape_of(value) == Some((Number::Int, 1, 1)));
         let has_own_type = |value: &Id| self.module.type_of(*value) == *ty;
         match *kind {
@@ -86,7 +86,9 @@ impl Verifier<'_> {
                 args.iter().all(|&arg| self.module.length(self.module.type_of(arg)) == self.module.length(*ty))
             }
             Kind::Hidden => has_own_type(&args[0]) && matches!(self.module.describe(*ty), Type::Scalar(_)),
-            Kind::Read { .. } | Kind::Texel { .. } => are_ints(&args[..2]),
+            Kind::Read { .. } | Kind::Texel { .. } => {
+                (2..=3).contains(&inst.coordinates().len()) && are_ints(inst.coordinates())
+            }
             Kind::Write { .. } => self.module.length(self.module.type_of(args[0])) == Some(4) && are_ints(&args[1..]),
             _ => true,
         }

@@ -96,7 +96,7 @@ impl Kernel {
         let (&Request { target, known, variant: Variant(schedule), .. }, mut assumed) = (request, Vec::new());
         let givens = Givens { interface: &self.interface, tables: &body.tables, known };
         ir::run_pass("seat", &mut block, &mut module, |block, code| {
-            schedule::seat(block, code, schedule, known.output_components)
+            schedule::seat(block, code, schedule, request.linkage.axes(), known.output_components)
         })?;
         ir::run_pass("expand", &mut block, &mut module, |block, code| {
             schedule::expand(block, code, schedule, givens, target.samples_faster).map(|words| assumed = words)

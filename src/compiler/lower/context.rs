@@ -36,7 +36,8 @@ impl<'a> Lowering<'a> {
     ) -> Self {
         let state = target.state.map(|access| StateBuffer::declare(start.module, access));
         let can_report = state.is_some() || reporting.is_probe;
-        let faults = (can_report && (reporting.is_checked || reporting.checks_loops)).then(|| Faults::declare(start));
+        let faults = (can_report && (reporting.is_checked || reporting.checks_loops))
+            .then(|| Faults::declare(start, 2 + usize::from(interface.reads_a_volume())));
         Self { interface, target, linkage, body, reporting, faults, state }
     }
 

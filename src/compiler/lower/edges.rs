@@ -7,7 +7,7 @@ use super::faults::{Fault, Faults};
 use super::periodic;
 use crate::cell::{Edge, Scalar};
 use crate::compiler::interface::Interface;
-use crate::compiler::ir::{Axis, Block, Code, Emit, Inst, Kind, Parameter, Reach};
+use crate::compiler::ir::{Axis, Block, Code, Coordinates, Emit, Inst, Kind, Parameter, Reach};
 use crate::compiler::spirv::{Id, Number};
 use crate::error::Result;
 
@@ -22,18 +22,18 @@ pub(crate) fn spell_out(
     interface: &Interface,
     checks: Option<&Faults>,
 ) -> Option<Id> {
-    let (Kind::Read { input, edge, may_stray }, &[x, y, level, is_meant]) = (inst.kind, &inst.args[..]) else {
+    let (Kind::Read { input, edge, may_stray }, &[ref cell @ .., level, is_meant]) = (inst.kind, &inst.args[..]) else {
         return None;
     };
     let scalar = interface.inputs[input].scalar.carrier();
-    let (texel, mut conditions) = fetch(code, (input, scalar), [x, y], [edge; 2]);
+    let (texel, mut conditions) = fetch(code, (input, scalar), cell, &[edge; 3]);
     if code.module.constant_bits(level) != Some(0) {
         conditions.push(code.compare(Op::IEqual, level, 0));
     }
     if let Some(faults) = checks.filter(|_| !may_stray && !conditions.is_empty()) {
         let args = [code.all(conditions.clone()), code.like(Op::LogicalNot, &[is_meant])];
         let is_fine = code.like(Op::LogicalOr, &args);
-        faults.raise_unless(code, is_fine, Fault::Fetch(input), [x, y]);
+        faults.raise_unless(code, is_fine, Fault::Fetch(input), cell);
     }
     Some(or_zeros(code, (input, scalar), texel, conditions))
 }
@@ -42,17 +42,19 @@ pub(crate) fn spell_out(
 pub(crate) fn near(code: &mut Code<'_>, interface: &Interface, input: usize, cell: [Id; 2], reach: Reach) -> Id {
     let input = (input, interface.inputs[input].scalar.carrier());
     let at = [0, 1].map(|axis| code.with_int(Op::IAdd, cell[axis], reach.offset[axis].into()));
-    let (texel, conditions) = fetch(code, input, at, reach.edges);
+    let (texel, conditions) = fetch(code, input, &at, &reach.edges);
     or_zeros(code, input, texel, conditions)
 }
 
 /// The texel, and the conditions without which it does not count.
-fn fetch(code: &mut Code<'_>, (input, scalar): (usize, Scalar), cell: [Id; 2], edges: [Edge; 2]) -> (Id, Vec<Id>) {
-    let (size, ty) = (code.size_of(input), code.module.number_type(scalar, 4));
-    let at = [0, 1].map(|axis| periodic::place(code, cell[axis], size[axis], edges[axis]));
-    let axes = edges.map(|edge| Axis { is_clamped: edge == Edge::Clamp, ..Axis::default() });
+fn fetch(code: &mut Code<'_>, (input, scalar): (usize, Scalar), cell: &[Id], edges: &[Edge]) -> (Id, Vec<Id>) {
+    let (size, ty) = (code.size_of(input, cell.len()), code.module.number_type(scalar, 4));
+    let at: Coordinates =
+        (0..cell.len()).map(|axis| periodic::place(code, cell[axis], size[axis], edges[axis])).collect();
+    let is_clamped = |axis: usize| axis < cell.len() && edges[axis] == Edge::Clamp;
+    let axes = [0, 1, 2].map(|axis| Axis { is_clamped: is_clamped(axis), ..Axis::default() });
     let texel = code.op(Kind::Texel { input, axes }, ty, &at);
-    let bounded = [0, 1].into_iter().filter(|&axis| edges[axis] == Edge::Zero);
+    let bounded = (0..cell.len()).filter(|&axis| edges[axis] == Edge::Zero);
     (texel, bounded.map(|axis| code.scalar(Op::ULessThan, Number::Bool, &[cell[axis], size[axis]])).collect())
 }
 

@@ -1,6 +1,6 @@
 //! How a cell reports that its result must not be trusted.
 //!
-//! A cell keeps its first fault as a code and two details. If it has one at the end, it writes the record
+//! A cell keeps its first fault as a code and a few details. If it has one at the end, it writes the record
 //! to the start of the state buffer.
 
 use rspirv::spirv::Op;
@@ -9,8 +9,9 @@ use super::state::StateBuffer;
 use crate::compiler::ir::{Code, Emit, Kind, Parameter, Slot};
 use crate::compiler::spirv::{Id, Number};
 
-/// The record's words: the code, two details, the cell's x and y, and the complement of the lowest `y << 16 | x`.
-pub(crate) const RECORD_WORDS: usize = 6;
+/// The record's words: the code, two details, the cell's x and y, the complement of the lowest [`rank`] of any faulty
+/// cell, a third detail, and the cell's z.
+pub(crate) const RECORD_WORDS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
@@ -43,27 +44,27 @@ impl Fault {
 }
 
 /// The slots of the code and the details.
-pub(crate) struct Faults([Slot; 3]);
+pub(crate) struct Faults(Vec<Slot>);
 
 impl Faults {
-    pub(super) fn declare(code: &mut Code<'_>) -> Self {
+    pub(super) fn declare(code: &mut Code<'_>, details: usize) -> Self {
         let zero = code.module.int(0);
-        Self([(); 3].map(|()| code.slot(zero)))
+        Self((0..=details).map(|_| code.slot(zero)).collect())
     }
 
-    pub(super) fn raise_unless(&self, code: &mut Code<'_>, is_fine: Id, fault: Fault, details: [Id; 2]) {
+    pub(super) fn raise_unless(&self, code: &mut Code<'_>, is_fine: Id, fault: Fault, details: &[Id]) {
         let earlier = self.get(code);
         let has_earlier = code.compare(Op::INotEqual, earlier[0], 0);
         let keep = code.like(Op::LogicalOr, &[is_fine, has_earlier]);
-        let new = [code.module.int(fault.code()), details[0], details[1]];
-        for index in 0..3 {
-            let value = code.select(keep, earlier[index], new[index]);
-            code.set(self.0[index], value);
+        let new = [&[code.module.int(fault.code())], details].concat();
+        for ((&slot, earlier), new) in self.0.iter().zip(earlier).zip(new) {
+            let value = code.select(keep, earlier, new);
+            code.set(slot, value);
         }
     }
 
-    pub(super) fn get(&self, code: &mut Code<'_>) -> [Id; 3] {
-        self.0.map(|slot| code.get(slot))
+    pub(super) fn get(&self, code: &mut Code<'_>) -> Vec<Id> {
+        self.0.iter().map(|&slot| code.get(slot)).collect()
     }
 
     /// A driver that cuts loops allows an invocation so many turns in all. After that, every loop silently runs once.
@@ -94,8 +95,8 @@ impl Faults {
     }
 
     /// Writes the record, unless another cell got there first.
-    pub(super) fn report(&self, code: &mut Code<'_>, state: &StateBuffer, [x, y]: [Id; 2]) {
-        let [fault, first, second] = self.get(code);
+    pub(super) fn report(&self, code: &mut Code<'_>, state: &StateBuffer, cell: &[Id]) {
+        let own = self.get(code);
         let (scope, zero) = (code.module.uint(1), code.module.uint(0));
         let atomic = |code: &mut Code<'_>, op: Op, word: i32, value: Id| {
             let (word, value) = (code.module.int(word), code.scalar(Op::Bitcast, Number::Uint, &[value]));
@@ -105,16 +106,31 @@ impl Faults {
                 _ => code.scalar(op, Number::Uint, &[pointer, scope, zero, value]),
             }
         };
-        let row = code.with_int(Op::ShiftLeftLogical, y, 16);
-        let place = code.like(Op::BitwiseOr, &[row, x]);
+        let place = rank(code, cell);
         let priority = code.like(Op::Not, &[place]);
         atomic(code, Op::AtomicUMax, 5, priority);
-        let earlier = atomic(code, Op::AtomicCompareExchange, 0, fault);
+        let earlier = atomic(code, Op::AtomicCompareExchange, 0, own[0]);
         let is_first = code.scalar(Op::IEqual, Number::Bool, &[earlier, zero]);
         code.when(is_first, |code| {
-            for (word, value) in (1..).zip([first, second, x, y]) {
+            let of_volumes =
+                [(6, own.get(3)), (7, cell.get(2))].into_iter().filter_map(|(word, it)| Some((word, *it?)));
+            for (word, value) in (1..).zip([own[1], own[2], cell[0], cell[1]]).chain(of_volumes) {
                 atomic(code, Op::AtomicExchange, word, value);
             }
         });
     }
+}
+
+/// A number that grows in memory order: `y << 16 | x`. In a volume it is the cell's index, if rows end where
+/// the box does.
+fn rank(code: &mut Code<'_>, cell: &[Id]) -> Id {
+    let &[x, y, z] = cell else {
+        let row = code.with_int(Op::ShiftLeftLogical, cell[1], 16);
+        return code.like(Op::BitwiseOr, &[row, cell[0]]);
+    };
+    [(Parameter::Height, y), (Parameter::BoxEnd(0), x)].into_iter().fold(z, |outer, (side, inner)| {
+        let side = code.parameter(side);
+        let skipped = code.like(Op::IMul, &[outer, side]);
+        code.like(Op::IAdd, &[skipped, inner])
+    })
 }

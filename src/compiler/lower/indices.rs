@@ -61,7 +61,7 @@ fn confine_chain(
             let is_inside = code.scalar(Op::ULessThan, Number::Bool, &[index, count]);
             is_inside_buffer = is_inside_buffer.or(is_open.then_some(is_inside));
             if let Some((faults, buffer)) = check {
-                faults.raise_unless(code, is_inside, Fault::Index(buffer), [index, count]);
+                faults.raise_unless(code, is_inside, Fault::Index(buffer), &[index, count]);
             }
         }
         if let (Some(length), None) = (length, constant) {

@@ -1,4 +1,4 @@
-//! Makes `gl_FragCoord`, and the shader's one varying, of the cell's integer coordinates.
+//! Makes `gl_FragCoord`, `gl_Layer` and the shader's one varying of the cell's integer coordinates.
 
 use rspirv::spirv::{Op, StorageClass};
 
@@ -7,7 +7,7 @@ use crate::compiler::ir::{Block, Code, Emit, Kind, Parameter};
 use crate::compiler::spirv::{Id, Number};
 use crate::error::Result;
 
-pub(crate) fn lower(block: Block, code: &mut Code<'_>, position: Position) -> Result<()> {
+pub(crate) fn lower(block: Block, code: &mut Code<'_>, position: Position, is_layered: bool) -> Result<()> {
     let mut cell = [0, 1].map(|axis| code.scalar(Kind::Cell(axis), Number::Int, &[]));
     let varying = varying(code, cell);
     if position.flips_rows {
@@ -27,6 +27,11 @@ pub(crate) fn lower(block: Block, code: &mut Code<'_>, position: Position) -> Re
         Ok((inst.loads_from(code.module) == Some(StorageClass::Input)).then(|| match code.module.length(inst.ty) {
             Some(4) => frag_coord,
             Some(2) => code.vector(&varying),
+            None if is_layered => {
+                let slice = code.scalar(Kind::Cell(2), Number::Int, &[]);
+                if code.module.type_of(slice) == inst.ty { slice } else { code.op(Op::Bitcast, inst.ty, &[slice]) }
+            }
+            None => code.module.zero(inst.ty),
             _ => {
                 let zero = code.module.float(0.0);
                 let first = code.vector(&[varying[0], varying[1], zero, w]);

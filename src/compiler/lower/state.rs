@@ -18,7 +18,7 @@ impl StateBuffer {
     pub(super) fn declare(module: &mut Module, access: StateAccess) -> Self {
         let variable = match access {
             StateAccess::Image => {
-                let image = module.image_type(Scalar::Uint, Dim::DimBuffer, Some(ImageFormat::R32ui));
+                let image = module.image_type(Scalar::Uint, (Dim::DimBuffer, false), Some(ImageFormat::R32ui));
                 let variable = module.add_named_variable("state", StorageClass::UniformConstant, image);
                 module.decorate(variable, None, Decoration::Binding, Some(0));
                 variable

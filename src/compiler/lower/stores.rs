@@ -17,22 +17,28 @@ pub(super) fn append(block: Block, code: &mut Code<'_>, lowering: &Lowering<'_>)
     let mut texels: Vec<_> =
         (0..).zip(bound(lowering)).map(|(place, (index, _))| texel(code, lowering, index, place)).collect();
     if let Some(faults) = &lowering.faults {
-        let cell = [0, 1].map(|axis| code.scalar(Kind::Cell(axis), Number::Int, &[]));
+        let cell = code.cell(lowering.linkage.axes());
         if lowering.reporting.is_checked {
             check_outputs(code, lowering, faults, skip);
         }
         if lowering.reporting.checks_loops {
             faults.check_loops(code);
         }
-        let [fault, first, second] = faults.get(code);
-        let has_fault = code.compare(Op::INotEqual, fault, 0);
+        let record = faults.get(code);
+        let has_fault = code.compare(Op::INotEqual, record[0], 0);
         if let Some(state) = &lowering.state {
-            code.when(has_fault, |code| faults.report(code, state, cell));
+            code.when(has_fault, |code| faults.report(code, state, &cell));
             // The call may be made again in another variant, which could discard this cell.
             skip = skip.map(|skip| code.like(Op::LogicalOr, &[skip, has_fault]));
         } else {
-            let results = digest(code, &texels, skip);
-            texels = vec![(CellType::of(Scalar::Int, 4), code.vector(&[fault, first, second, results]))];
+            let mut results = digest(code, &texels, skip);
+            // A third detail takes the digest's place, behind a zero that the driver cannot see.
+            if let Some(&third) = record.get(3) {
+                let zero = code.parameter(Parameter::Zero);
+                let nothing = code.like(Op::BitwiseAnd, &[results, zero]);
+                results = code.like(Op::BitwiseOr, &[third, nothing]);
+            }
+            texels = vec![(CellType::of(Scalar::Int, 4), code.vector(&[record[0], record[1], record[2], results]))];
             skip = Some(code.like(Op::LogicalNot, &[has_fault]));
         }
     }
@@ -60,7 +66,7 @@ fn check_outputs(code: &mut Code<'_>, lowering: &Lowering<'_>, faults: &Faults, 
         let (is_written, zero) = (code.get(flag), code.module.int(0));
         let is_fine =
             is_discarded.map_or(is_written, |is_discarded| code.like(Op::LogicalOr, &[is_written, is_discarded]));
-        faults.raise_unless(code, is_fine, Fault::Unwritten(index), [zero; 2]);
+        faults.raise_unless(code, is_fine, Fault::Unwritten(index), &[zero; 2]);
     }
 }
 

@@ -179,6 +179,7 @@ impl Reflector<'_> {
                 return self.interface.inputs.extend(scalar.map(|scalar| Input {
                     name,
                     scalar,
+                    is_volume: matches!(module.describe(image), Type::Image { dim: Dim::Dim3D, .. }),
                     variable,
                     path,
                     unit: None,
@@ -202,12 +203,12 @@ impl Reflector<'_> {
     }
 }
 
-/// The component type of an image that an array can stand for: 2D or rectangle, and nothing more.
+/// The component type of an image that an array can stand for: 2D, rectangle or 3D, and nothing more.
 fn plain_image(module: &Module, image: Id) -> Option<Number> {
     match module.describe(image) {
         Type::Image {
             sampled_type,
-            dim: Dim::Dim2D | Dim::DimRect,
+            dim: Dim::Dim2D | Dim::DimRect | Dim::Dim3D,
             shadow: false,
             arrayed: false,
             multisampled: false,

@@ -21,12 +21,14 @@ pub(crate) const HEIGHT: usize = 8;
 pub(crate) const TURNS: usize = 9;
 /// Four words: the low and high margins of its tiles, across and then down.
 pub(crate) const MARGINS: usize = 10;
+/// Three words: the box's first slice, the one after its last, and the one that is stored first in the outputs.
+pub(crate) const SLICES: usize = 14;
 /// Two words: one over the destination's width, and over its height.
-pub(crate) const SPACING: usize = 14;
+pub(crate) const SPACING: usize = 17;
 /// The words before this one change from call to call, so no variant may assume their values.
 pub(crate) const FIRST_STEADY: usize = SPACING;
-const FIRST_INPUT: usize = 16;
-/// Each input has its width, its height, whether it lacks a fourth component, a spare word, 1/width and 1/height.
+const FIRST_INPUT: usize = 19;
+/// Each input has its width, its height, whether it lacks a fourth component, its slices, 1/width and 1/height.
 pub(crate) const INPUT_WORDS: usize = 6;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -56,11 +58,18 @@ pub(crate) struct Position {
 pub(crate) struct Input {
     pub(crate) name: String,
     pub(crate) scalar: Scalar,
+    pub(crate) is_volume: bool,
     pub(crate) variable: Id,
     /// The index at each level from the variable down to this sampler.
     pub(crate) path: Vec<u32>,
     /// Its texture unit, if the kernel reads it.
     pub(crate) unit: Option<u32>,
+}
+
+impl Input {
+    pub(crate) fn axes(&self) -> usize {
+        2 + usize::from(self.is_volume)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -170,6 +179,10 @@ impl Interface {
 
     pub(in crate::compiler) fn word_of(&self, parameter: Parameter) -> usize {
         match parameter {
+            Parameter::BoxStart(2) => SLICES,
+            Parameter::BoxEnd(2) => SLICES + 1,
+            Parameter::Shift(2) => SLICES + 2,
+            Parameter::Size { input, axis: 2 } => Self::input_words(input) + 3,
             Parameter::BoxStart(axis) => BOX + axis,
             Parameter::BoxEnd(axis) => BOX + 2 + axis,
             Parameter::Shift(axis) => FRAME + axis,
@@ -199,6 +212,10 @@ impl Interface {
     /// The inputs that the kernel reads, with their indices, in order of texture unit.
     pub(crate) fn used_inputs(&self) -> impl Iterator<Item = (usize, &Input)> {
         self.inputs.iter().enumerate().filter(|(_, input)| input.unit.is_some())
+    }
+
+    pub(crate) fn reads_a_volume(&self) -> bool {
+        self.used_inputs().any(|(_, input)| input.is_volume)
     }
 
     /// The buffers that the kernel uses. The first is at storage binding 1, after the state buffer.

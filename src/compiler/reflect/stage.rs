@@ -1,7 +1,7 @@
 //! Takes the fragment stage's own variables out of the user's code, before it is inlined.
 //!
 //! The code gets private variables in their place, which later become slots. What remains is
-//! one load each of `gl_FragCoord` and a varying at the start, and one store to each output at the end.
+//! one load each of `gl_FragCoord`, `gl_Layer` and a varying at the start, and one store to each output at the end.
 
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass};
@@ -87,6 +87,7 @@ fn built_in_value(module: &mut Module, variable: Id, resource: &Resource, code: 
     let is_mask = module.length(ty) == Some(1) && matches!(resource.type_name.as_str(), "int" | "uint");
     Ok(match module.decoration(variable, None, Decoration::BuiltIn).and_then(BuiltIn::from_u32) {
         Some(BuiltIn::FragCoord) if is("vec4") => load(module, variable, code),
+        Some(BuiltIn::Layer) if is("int") || is("uint") => load(module, variable, code),
         Some(BuiltIn::FrontFacing) if is("bool") => module.bool(true),
         Some(BuiltIn::SamplePosition) if is("vec2") => repeated(module, ty, 0.5f32.to_bits()),
         Some(BuiltIn::SampleMask) if is_mask => repeated(module, ty, 1),
@@ -94,7 +95,6 @@ fn built_in_value(module: &mut Module, variable: Id, resource: &Resource, code: 
             BuiltIn::PointCoord
             | BuiltIn::SampleId
             | BuiltIn::PrimitiveId
-            | BuiltIn::Layer
             | BuiltIn::ViewportIndex
             | BuiltIn::HelperInvocation,
         ) => module.zero(ty),

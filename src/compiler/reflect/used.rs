@@ -78,7 +78,7 @@ pub(crate) fn mark_uses(
                 resources.iter().find(|resource| resource.0 == variable).map_or("?", |resource| &resource.1.name);
             bail!(
                 Unsupported,
-                "'{name}' is a {}, but arrays are 2D or rectangle samplers",
+                "'{name}' is a {}, but arrays are 2D, rectangle or 3D samplers",
                 resources::type_name(module, ty)
             );
         }

@@ -13,7 +13,7 @@ pub(super) type Snapshot = Vec<Option<Id>>;
 
 #[derive(Default)]
 pub(super) struct Cell {
-    pub(super) offset: [i32; 2],
+    pub(super) offset: [i32; 3],
     pub(super) values: FxHashMap<Id, Id>,
     pub(super) slots: FxHashMap<Slot, Id>,
 }
@@ -30,7 +30,7 @@ pub(super) fn or_zero(value: Option<Id>, slot: Slot, module: &mut Module) -> Id 
 }
 
 impl Cells {
-    pub(super) fn at(offsets: Vec<[i32; 2]>) -> Self {
+    pub(super) fn at(offsets: Vec<[i32; 3]>) -> Self {
         Self {
             active: 0..offsets.len(),
             all: offsets.into_iter().map(|offset| Cell { offset, ..Cell::default() }).collect(),

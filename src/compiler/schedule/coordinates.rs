@@ -7,7 +7,7 @@ use crate::cell::Edge;
 use crate::compiler::analysis::facts::{Fact, Grounded};
 use crate::compiler::analysis::{Shift, Tabulation};
 use crate::compiler::interface::Interface;
-use crate::compiler::ir::{Axis, Emit, Inst, Kind, Reach};
+use crate::compiler::ir::{Axis, Coordinates, Emit, Inst, Kind, Reach};
 use crate::compiler::spirv::{Id, Number};
 
 /// The farthest that a read can be `Near`.
@@ -118,20 +118,21 @@ impl Values<'_> {
         })
     }
 
-    pub(super) fn texel(&mut self, input: usize, mut axes: [Axis; 2], inst: &Inst) -> Id {
-        let size = self.size_of(input);
-        let symbols = [0, 1].map(|axis| {
+    pub(super) fn texel(&mut self, input: usize, mut axes: [Axis; 3], inst: &Inst) -> Id {
+        let size = self.size_of(input, inst.args.len());
+        let symbols = (0..size.len()).map(|axis| {
             let (symbol, offset, was_clamped) = self.address(inst.args[axis], size[axis]);
             let is_near = symbol.is_none_or(|symbol| self.knowledge.cells.contains(&symbol)) && offset < Kind::FAR;
             axes[axis] = Axis { offset, is_clamped: axes[axis].is_clamped || was_clamped, is_near };
             self.sum(symbol, 0)
         });
+        let symbols: Coordinates = symbols.collect();
         self.write(Inst::new(Kind::Texel { input, axes }, inst.ty, &symbols))
     }
 
     /// How far a `Read` with these arguments lies from the cell, if that is fixed and short.
     pub(super) fn reach(&mut self, input: usize, edge: Edge, args: &[Id]) -> Option<Reach> {
-        let size = self.destination?.by_axis();
+        let size = self.destination.filter(|_| !self.givens.interface.inputs[input].is_volume)?.by_axis();
         let has_that_size = self.givens.known.words[Interface::input_words(input)..][..2] == size.map(Some);
         let level = self.fact(args[2]).filter(|level| level.fact == Fact::Word(0) && has_that_size)?;
         let (mut reach, mut needs) = (Reach::default(), level.needs);

@@ -110,7 +110,7 @@ impl Walk<'_> {
 
     /// That of the cell at `place` from the start of this invocation's block.
     pub(super) fn scalar_at(&mut self, place: [i32; 2], loan: Loan) -> Id {
-        if let Some(other) = self.cells.all.iter().position(|other| other.offset == place) {
+        if let Some(other) = self.cells.all.iter().position(|other| other.offset[..2] == place) {
             return self.value(other, loan.scalar);
         }
         let (tiling, ty) = (self.tiling(), self.values.module.type_of(loan.scalar));

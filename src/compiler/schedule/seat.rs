@@ -5,7 +5,7 @@ use rspirv::spirv::{BuiltIn, Decoration, GlslStd450Op, Op, StorageClass};
 use super::relay::relay;
 use super::scratch::Scratch;
 use super::shape::{Columns, Schedule, Tiling};
-use crate::compiler::ir::{Block, Code, Emit, Inst, Kind, Parameter, Stmt};
+use crate::compiler::ir::{Block, Code, Coordinates, Emit, Inst, Kind, Parameter, Stmt};
 use crate::compiler::spirv::{Id, Number};
 use crate::error::Result;
 
@@ -18,6 +18,8 @@ pub(crate) struct Seat {
     /// Its column and row in the group.
     pub(crate) local: [Id; 2],
     pub(super) first_cell: [Id; 2],
+    /// `gl_WorkGroupID`
+    group_id: Id,
 }
 
 impl Seat {
@@ -27,12 +29,14 @@ impl Seat {
         tiling: Tiling,
         mut corner: impl FnMut(&mut Code<'_>, usize, Id) -> Id,
     ) -> Self {
-        let [group, local] = [BuiltIn::WorkgroupId, BuiltIn::LocalInvocationId]
-            .map(|which| built_in(code, which, Number::Uint, 3).map(|index| code.signed(index)));
+        let [(group_id, group), (_, local)] = [BuiltIn::WorkgroupId, BuiltIn::LocalInvocationId].map(|which| {
+            let vector = built_in(code, which, Number::Uint, 3);
+            (vector, code.split::<2>(vector).map(|index| code.signed(index)))
+        });
         let steps = [if tiling.columns == Columns::Spread { 1 } else { tiling.cells[0] }, tiling.cells[1]];
         let tile = [0, 1].map(|axis| corner(code, axis, group[axis]));
         let first_cell = [0, 1].map(|axis| code.multiply_add(local[axis], steps[axis], tile[axis]));
-        Self { tiling, tile, local, first_cell }
+        Self { tiling, tile, local, first_cell, group_id }
     }
 
     /// For stores that only a few cells make, each by itself.
@@ -41,14 +45,21 @@ impl Seat {
     }
 }
 
-/// `components` is the most that any output's array has, where that is known.
-pub(crate) fn seat(block: Block, code: &mut Code<'_>, schedule: Schedule, components: Option<usize>) -> Result<()> {
+/// The destination has so many `axes`. `components` is the most that any output's array has, where that is known.
+pub(crate) fn seat(
+    block: Block,
+    code: &mut Code<'_>,
+    schedule: Schedule,
+    axes: usize,
+    components: Option<usize>,
+) -> Result<()> {
     let seat = schedule.tiling().map(|tiling| in_box(code, tiling));
-    let first = seat.map_or_else(|| of_fragment(code), |seat| seat.first_cell);
-    let cell = [0, 1].map(|axis| code.scalar(Kind::Cell(axis), Number::Int, &[first[axis]]));
+    let mut first = Coordinates::from_slice(&seat.map_or_else(|| of_fragment(code), |seat| seat.first_cell));
+    first.extend((axes == 3).then(|| slice(code, seat)));
+    let cell: Coordinates = (0..axes).map(|axis| code.scalar(Kind::Cell(axis), Number::Int, &[first[axis]])).collect();
     let mut inner = Code::new(code.module);
     inner.rewrite(block, &mut |_, inst| {
-        inst.args.extend(cell.into_iter().filter(|_| matches!(inst.kind, Kind::Write { .. })));
+        inst.args.extend(cell.iter().copied().filter(|_| matches!(inst.kind, Kind::Write { .. })));
         Ok(match inst.kind {
             Kind::Cell(axis) => Some(cell[axis]),
             Kind::SharedColumn => Some(first[0]),
@@ -80,28 +91,32 @@ fn relay_writes(mut block: Block, code: &mut Code<'_>, seat: &Seat, components: 
     for write in writes {
         if let Stmt::Let(_, Inst { kind: kind @ Kind::Write { cell, .. }, args, .. }) = write {
             // `gl_FragColor` has four components, and its array often only one.
-            texels.push((kind, cell.components().min(components.unwrap_or(4)), code.split::<4>(args[0])));
+            texels.push((
+                kind,
+                cell.components().min(components.unwrap_or(4)),
+                code.split::<4>(args[0]),
+                args.get(3).copied(),
+            ));
         }
     }
-    let mut scalars: Vec<_> = texels.iter_mut().flat_map(|(_, count, texel)| &mut texel[..*count]).collect();
+    let mut scalars: Vec<_> = texels.iter_mut().flat_map(|(_, count, texel, _)| &mut texel[..*count]).collect();
     let words = seat.tiling.relay_words(scalars.len() as u32, seat.tiling.room * seat.tiling.invocations());
     if words > 0 {
         let scratch = Scratch::declare(code.module, words);
         let other = relay(code, seat, scratch, &mut scalars);
         let [x, y] = [0, 1].map(|axis| code.like(Op::IAdd, &[seat.tile[axis], other[axis]]));
-        for (write, _, texel) in texels {
-            let texel = code.vector(&texel);
-            code.op(write, 0, &[texel, x, y]);
+        for (write, _, texel, slice) in texels {
+            let args: Vec<Id> = [code.vector(&texel), x, y].into_iter().chain(slice).collect();
+            code.op(write, 0, &args);
         }
     }
 }
 
-fn built_in(code: &mut Code<'_>, which: BuiltIn, number: Number, length: u32) -> [Id; 2] {
+fn built_in(code: &mut Code<'_>, which: BuiltIn, number: Number, length: u32) -> Id {
     let ty = code.module.number_type(number, length);
     let variable = code.module.add_variable(StorageClass::Input, ty);
     code.module.decorate(variable, None, Decoration::BuiltIn, Some(which as u32));
-    let vector = code.load(variable);
-    code.split(vector)
+    code.load(variable)
 }
 
 fn in_box(code: &mut Code<'_>, tiling: Tiling) -> Seat {
@@ -118,8 +133,19 @@ fn in_box(code: &mut Code<'_>, tiling: Tiling) -> Seat {
     })
 }
 
+/// Each layer of work groups has one slice. A draw has one too, which is the first of its box.
+fn slice(code: &mut Code<'_>, seat: Option<Seat>) -> Id {
+    let start = code.parameter(Parameter::BoxStart(2));
+    seat.map_or(start, |seat| {
+        let layer = code.extract(seat.group_id, 2);
+        let layer = code.signed(layer);
+        code.like(Op::IAdd, &[start, layer])
+    })
+}
+
 fn of_fragment(code: &mut Code<'_>) -> [Id; 2] {
     let position = built_in(code, BuiltIn::FragCoord, Number::Float, 4);
+    let position = code.split::<2>(position);
     [0, 1].map(|axis| {
         let (pixel, shift) =
             (code.scalar(Op::ConvertFToS, Number::Int, &[position[axis]]), code.parameter(Parameter::Shift(axis)));

@@ -86,10 +86,10 @@ impl Schedule {
     }
 
     /// How far each of an invocation's cells lies from its first.
-    pub(crate) fn offsets(self) -> Vec<[i32; 2]> {
-        let Some(Tiling { group, cells, columns, .. }) = self.tiling() else { return vec![[0, 0]] };
+    pub(crate) fn offsets(self) -> Vec<[i32; 3]> {
+        let Some(Tiling { group, cells, columns, .. }) = self.tiling() else { return vec![[0; 3]] };
         let stride = if columns == Columns::Spread { group[0] } else { 1 };
-        (0..cells[1]).flat_map(|y| (0..cells[0]).map(move |x| [(x * stride) as i32, y as i32])).collect()
+        (0..cells[1]).flat_map(|y| (0..cells[0]).map(move |x| [(x * stride) as i32, y as i32, 0])).collect()
     }
 }
 

@@ -42,6 +42,8 @@ pub(super) struct Values<'a> {
     /// The first parameter word of each uniform variable.
     offsets: FxHashMap<Id, u32>,
     buffers_change: bool,
+    /// The components of the longest coordinates.
+    axes: u32,
 }
 
 impl Emit for Values<'_> {
@@ -101,6 +103,7 @@ impl<'a> Values<'a> {
             tabulated,
             offsets,
             buffers_change,
+            axes: 2 + u32::from(givens.interface.reads_a_volume()),
         }
     }
 
@@ -241,7 +244,7 @@ impl<'a> Values<'a> {
         }
     }
 
-    /// Keeps track of a vector's components. Pairs are worked on as scalars, because they may be coordinates.
+    /// Keeps track of a vector's components. One that may be coordinates is worked on as scalars.
     fn vector_operation(&mut self, inst: Inst, element: Id, length: u32) -> Id {
         let components: Components = match inst.kind {
             Kind::Core(Op::CompositeConstruct) => inst.args.iter().flat_map(|&arg| self.components(arg)).collect(),
@@ -254,11 +257,16 @@ impl<'a> Values<'a> {
                 components[inst.literals[0] as usize] = inst.args[0];
                 components
             }
-            kind if length == 2 && is_componentwise(kind) && !(inst.is(Op::Bitcast) && self.changes_width(&inst)) => {
+            kind if length <= self.axes
+                && is_componentwise(kind)
+                && !(inst.is(Op::Bitcast) && self.changes_width(&inst)) =>
+            {
                 let kind = if inst.is(Op::VectorTimesScalar) { Op::FMul.into() } else { kind };
                 let args: Vec<Components> = inst.args.iter().map(|&arg| self.components(arg)).collect();
                 let of_axis = |axis: usize| args.iter().map(|arg| arg[axis % arg.len()]).collect();
-                (0..2).map(|axis| self.push(Inst { kind, ty: element, args: of_axis(axis), ..inst.clone() })).collect()
+                (0..length as usize)
+                    .map(|axis| self.push(Inst { kind, ty: element, args: of_axis(axis), ..inst.clone() }))
+                    .collect()
             }
             _ => return self.write(inst),
         };

@@ -89,7 +89,7 @@ impl Variant {
         self.cells() == [1, 1]
     }
 
-    pub(crate) fn fits(&self, Extent { width, height }: Extent) -> bool {
+    pub(crate) fn fits(&self, Extent { width, height, .. }: Extent) -> bool {
         self.has_one_cell() || (self.tile().0 <= width && self.tile().1 <= height)
     }
 }

@@ -215,7 +215,7 @@ impl Module {
         let &[only] = &members[..] else { return None };
         let Type::SampledImage(image) = self.describe(only) else { return None };
         let Type::Image { sampled_type, .. } = self.describe(image) else { return None };
-        let is_named = matches!(self.name(ty, None), Some("dsampler2D" | "dsampler2DRect"));
+        let is_named = matches!(self.name(ty, None), Some("dsampler2D" | "dsampler2DRect" | "dsampler3D"));
         (is_named && self.describe(sampled_type) == Type::Scalar(Number::Uint)).then_some(only)
     }
 
@@ -265,9 +265,14 @@ impl Module {
     }
 
     /// A plain image type. A `storage` image has the given format; a texture has none.
-    pub(crate) fn image_type(&mut self, scalar: Scalar, dim: Dim, storage: Option<rspirv::spirv::ImageFormat>) -> Id {
+    pub(crate) fn image_type(
+        &mut self,
+        scalar: Scalar,
+        (dim, is_arrayed): (Dim, bool),
+        storage: Option<rspirv::spirv::ImageFormat>,
+    ) -> Id {
         let mut operands = vec![Operand::IdRef(self.number_type(scalar, 1)), Operand::Dim(dim)];
-        operands.extend([0, 0, 0, 1 + u32::from(storage.is_some())].map(Operand::LiteralBit32));
+        operands.extend([0, is_arrayed.into(), 0, 1 + u32::from(storage.is_some())].map(Operand::LiteralBit32));
         operands.push(Operand::ImageFormat(storage.unwrap_or(rspirv::spirv::ImageFormat::Unknown)));
         self.intern(Op::TypeImage, None, operands)
     }

@@ -1,9 +1,9 @@
-//! What is known of each array, and the checks on its size.
+//! What is known of each array, and the checks on its boxes.
 
 use crate::cell::{CellType, Edge, Filter, Reading};
 use crate::error::{Result, ensure};
-use crate::extent::Extent;
-use crate::gl::DeviceInfo;
+use crate::extent::{Extent, Point};
+
 use crate::rect::Rect;
 
 #[derive(Clone, Copy)]
@@ -31,6 +31,18 @@ impl ArrayShape {
         self.bytes_in(Rect::sized(self.size))
     }
 
+    /// Where a copy of `rect` starts, if it fits. With no `z`, it must have as many slices as this array.
+    pub(crate) fn corner_for(self, rect: Rect, [x, y]: [u32; 2], z: Option<u32>) -> Result<Point> {
+        let (slices, own, corner) =
+            (rect.size().slices(), self.size.slices(), Point::new(x, y).in_slice(z.unwrap_or(0)));
+        ensure!(
+            z.is_some() || slices >= own,
+            Argument,
+            "{slices} of the destination's {own} slices would be written. Say where, with the call's 3D form"
+        );
+        rect.placed(corner, self.size).map(|_| corner)
+    }
+
     /// The box with its zeros resolved, if it is inside the array and has this many bytes.
     pub(crate) fn host_rect(self, rect: Rect, bytes: usize) -> Result<Rect> {
         let rect = rect.within(self.size)?;
@@ -38,16 +50,4 @@ impl ArrayShape {
         ensure!(bytes == needed, Argument, "{} cells of {} are {needed} bytes, not {bytes}", rect.size(), self.cell);
         Ok(rect)
     }
-}
-
-/// Fails unless an array can have this size.
-pub(crate) fn check_size(info: &DeviceInfo, width: u32, height: u32) -> Result<()> {
-    let limit = info.max_size;
-    ensure!(width > 0 && height > 0, Argument, "the size {width} x {height} has no cells");
-    ensure!(
-        width.max(height) <= limit,
-        Limit,
-        "the size {width} x {height} is above this device's array_max_size of {limit}"
-    );
-    Ok(())
 }

@@ -9,9 +9,9 @@ use super::rehearsal::Rehearsal;
 use crate::compiler::interface::{Input, Interface, Output};
 use crate::context::ledger::Ledger;
 use crate::context::ledger::arguments::{Given, Named, Value, constant_words, never_set, wrong_kind};
-use crate::context::ledger::arrays::check_size;
+use crate::context::ledger::arrays::ArrayShape;
 use crate::context::ledger::programs::ProgramRecord;
-use crate::error::{Result, bail, ensure, error};
+use crate::error::{Error, Result, bail, ensure, error};
 use crate::extent::Extent;
 use crate::gl::DeviceInfo;
 use crate::id::{ArrayId, ProgramId};
@@ -74,7 +74,11 @@ impl ComputeCall {
             match (named, given) {
                 (&Named::Input(index), &Given::Array(array)) => {
                     let input = &interface.inputs[index];
-                    let cell = ledger.array(array).map_err(|cause| error!(Handle, "input '{}': {cause}", text()))?.cell;
+                    let &ArrayShape { cell, size, .. } =
+                        ledger.array(array).map_err(|cause| error!(Handle, "input '{}': {cause}", text()))?;
+                    if size.is_volume() != input.is_volume {
+                        return Err(wrong_axes(&text(), size));
+                    }
                     ensure!(
                         cell.scalar() == input.scalar,
                         Binding,
@@ -187,8 +191,21 @@ fn size_without_dst(info: &DeviceInfo, interface: &Interface, rect: Rect) -> Res
         Argument,
         "the call has no array to write, so its box needs an explicit width and height"
     );
-    check_size(info, rect.x.saturating_add(rect.width), rect.y.saturating_add(rect.height))?;
-    Ok(Extent::splat(info.max_size))
+    ensure!(
+        rect.depth > 0 || rect.z == 0,
+        Argument,
+        "the call has no array to write, so its box needs an explicit depth"
+    );
+    let reach = Extent::new(rect.x.saturating_add(rect.width), rect.y.saturating_add(rect.height));
+    let depth = rect.z.saturating_add(rect.depth);
+    info.check_size(reach.with_depth(depth))?;
+    Ok(Extent::splat(info.max_size).with_depth(depth))
+}
+
+#[cold]
+fn wrong_axes(name: &str, size: Extent) -> Error {
+    let (given, declared) = if size.is_volume() { ("volume", "2D") } else { ("2D array", "3D") };
+    error!(Binding, "'{name}' was given a {given} of {size} cells, but the shader declares a {declared} sampler")
 }
 
 fn check_output(ledger: &Ledger, Output { name, cell, .. }: &Output, array: ArrayId, size: Extent) -> Result<()> {

@@ -7,6 +7,7 @@ use std::mem::transmute_copy;
 pub(in crate::gl) struct MoreFunctions {
     pub(in crate::gl) clear_tex_image: Option<unsafe extern "system" fn(u32, i32, u32, u32, *const c_void)>,
     pub(in crate::gl) texture_view: Option<unsafe extern "system" fn(u32, u32, u32, u32, u32, u32, u32, u32)>,
+    pub(in crate::gl) get_texture_sub_image: Option<GetTextureSubImage>,
     pub(super) graphics_reset_status: Option<unsafe extern "system" fn() -> u32>,
     pub(in crate::gl) get_integer_indexed: Option<unsafe extern "system" fn(u32, u32, *mut i32)>,
     pub(in crate::gl) is_enabled_indexed: Option<unsafe extern "system" fn(u32, u32) -> u8>,
@@ -25,6 +26,7 @@ pub(in crate::gl) struct MoreFunctions {
     pub(in crate::gl) uniform_double_matrices: [[Option<UniformDoubleMatrices>; 3]; 3],
 }
 
+type GetTextureSubImage = unsafe extern "system" fn(u32, i32, i32, i32, i32, i32, i32, i32, u32, u32, i32, *mut c_void);
 type UniformDoubles = unsafe extern "system" fn(i32, i32, *const f64);
 type UniformDoubleMatrices = unsafe extern "system" fn(i32, i32, u8, *const f64);
 
@@ -37,6 +39,7 @@ impl MoreFunctions {
             Self {
                 clear_tex_image: transmute_copy(&find(c"glClearTexImage")),
                 texture_view: transmute_copy(&find(c"glTextureView")),
+                get_texture_sub_image: transmute_copy(&find(c"glGetTextureSubImage")),
                 graphics_reset_status: transmute_copy(&find(c"glGetGraphicsResetStatus")),
                 get_integer_indexed: transmute_copy(&find(c"glGetIntegeri_v")),
                 is_enabled_indexed: transmute_copy(&find(c"glIsEnabledi")),

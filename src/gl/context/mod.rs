@@ -144,11 +144,11 @@ impl Gl {
         }
     }
 
-    pub(super) fn bind_to_unit(&self, unit: u32, texture: glow::Texture) {
+    pub(super) fn bind_to_unit(&self, unit: u32, target: u32, texture: glow::Texture) {
         if changes(&mut self.bound.borrow_mut().textures[unit as usize], texture) {
             self.activate(unit);
             // SAFETY: a plain call.
-            unsafe { self.bind_texture(glow::TEXTURE_2D, Some(texture)) };
+            unsafe { self.bind_texture(target, Some(texture)) };
         }
     }
 
@@ -160,8 +160,8 @@ impl Gl {
     }
 
     /// Uses the first unit that no input can have.
-    pub(super) fn bind_to_edit(&self, texture: glow::Texture) {
-        self.bind_to_unit(self.caps.info.max_inputs, texture);
+    pub(super) fn bind_to_edit(&self, target: u32, texture: glow::Texture) {
+        self.bind_to_unit(self.caps.info.max_inputs, target, texture);
         self.activate(self.caps.info.max_inputs);
     }
 

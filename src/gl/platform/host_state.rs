@@ -7,7 +7,7 @@ use glow::HasContext;
 
 use crate::error::ErrorKind;
 use crate::gl::context::{Bound, Gl};
-use crate::gl::texture::{SAMPLING, Texture};
+use crate::gl::texture::{SAMPLING, TARGETS, Texture};
 
 /// The pixel transfer of a compatibility profile, which glow does not name: each scale, then each bias.
 const PIXEL_SCALES: [u32; 4] = [0x0D14, 0x0D18, 0x0D1A, 0x0D1C];
@@ -127,11 +127,14 @@ impl Visit {
             let get = |what: u32| gl.get_parameter_i32(what);
             for unit in (0..reach.units).chain([gl.caps.info.max_inputs]) {
                 gl.active_texture(glow::TEXTURE0 + unit);
-                let texture = get(glow::TEXTURE_BINDING_2D);
+                let textures = [glow::TEXTURE_BINDING_2D, glow::TEXTURE_BINDING_2D_ARRAY].map(get);
                 let of_buffer = (version == (4, 2)).then(|| get(glow::TEXTURE_BINDING_BUFFER));
                 self.later(move |gl| {
                     gl.active_texture(glow::TEXTURE0 + unit);
-                    gl.bind_texture(glow::TEXTURE_2D, live(gl, texture));
+                    TARGETS
+                        .into_iter()
+                        .zip(textures)
+                        .for_each(|(target, texture)| gl.bind_texture(target, live(gl, texture)));
                     of_buffer.into_iter().for_each(|texture| gl.bind_texture(glow::TEXTURE_BUFFER, live(gl, texture)));
                 });
                 if version >= (3, 3) {
@@ -193,10 +196,14 @@ impl Visit {
         // SAFETY: by the contract above.
         unsafe {
             let zeros = [
+                PACK_IMAGE_HEIGHT,
+                PACK_SKIP_IMAGES,
                 PACK_ROW_LENGTH,
                 PACK_SKIP_ROWS,
                 PACK_SKIP_PIXELS,
                 PACK_SWAP_BYTES,
+                UNPACK_IMAGE_HEIGHT,
+                UNPACK_SKIP_IMAGES,
                 UNPACK_ROW_LENGTH,
                 UNPACK_SKIP_ROWS,
                 UNPACK_SKIP_PIXELS,
@@ -277,19 +284,19 @@ impl Visit {
     /// Gives a texture that the application can see the parameters that ours have. Returns whether it is still the
     /// texture that it was.
     pub(crate) fn adjust(&mut self, texture: &Texture) -> bool {
-        let (gl, name) = (self.gl.clone(), texture.name);
-        if Texture::inspect(&gl, name).ok() != Some((texture.cell.stored(), texture.size)) {
+        let (gl, target, name) = (self.gl.clone(), texture.target(), texture.name);
+        if !texture.is_intact() {
             return false;
         }
         let swizzles =
             (glow::TEXTURE_SWIZZLE_R..).zip(glow::RED..=glow::ALPHA).filter(|_| gl.caps.info.version >= (3, 3));
         for (what, wanted) in SAMPLING.into_iter().chain([(glow::TEXTURE_BASE_LEVEL, 0)]).chain(swizzles) {
-            // SAFETY: `inspect` left the texture bound. It is bound again only if it is still live.
+            // SAFETY: `is_intact` left the texture bound. It is bound again only if it is still live.
             unsafe {
-                self.set(gl.get_tex_parameter_i32(glow::TEXTURE_2D, what), wanted as i32, move |gl, value| {
+                self.set(gl.get_tex_parameter_i32(target, what), wanted as i32, move |gl, value| {
                     if gl.is_texture(name) {
-                        gl.bind_to_edit(name);
-                        gl.tex_parameter_i32(glow::TEXTURE_2D, what, value);
+                        gl.bind_to_edit(target, name);
+                        gl.tex_parameter_i32(target, what, value);
                     }
                 });
             }

@@ -131,8 +131,8 @@ impl Executor {
     fn run_held_before(&mut self, array: ArrayId, operation: Operation) {
         let reduction = Reduction { array, operation, rows: self.store.arrays.run_rows() };
         // The totals of runs have the array's cell type, and a fused launch combines only 32 bits.
-        let (cell, _) = self.store.arrays.shape(array);
-        let reduction = (cell.bytes() == 4 * cell.components()).then_some(reduction);
+        let (cell, size) = self.store.arrays.shape(array);
+        let reduction = (cell.bytes() == 4 * cell.components() && !size.is_volume()).then_some(reduction);
         self.fusing(|fuser, runner| fuser.empty(reduction, runner));
     }
 

@@ -108,6 +108,7 @@ impl Fuser {
             )
         });
         let obstacle = standing.obstacle.or_else(|| launch.dst().is_none().then_some("its first output is not stored"));
+        let obstacle = obstacle.or(launch.extent.is_volume().then_some("it writes a volume"));
         let is_held = standing.count() || self.forced.is_some();
         let is_resting = !is_held && standing.is_short() && self.fruitless % (PATIENCE + REST) >= PATIENCE;
         if obstacle.is_some() || is_resting {

@@ -22,11 +22,16 @@ pub(crate) fn duplex(kernels: &Kernels, up: &PinnedBox, down: &PinnedBox) -> Res
         builtin: Builtin::Duplex,
         inputs: &[&down.texture],
         output: Some(&up.texture),
-        rect: Rect::sized(Extent::new(GROUPS * kernels.hardware.variant(Builtin::Duplex).tile().0, 1)),
+        rect: Rect::sized(Extent::new(GROUPS * kernels.hardware.variant(Builtin::Duplex).tile().0, 1))
+            .in_slices(up.rect.z, 0),
         source: down.rect,
         extra: [up.rect.x, up.rect.y, up.rect.width, up.rect.height],
     }
-    .run_with(vec![(up.pinned.buffer.clone(), false), (down.pinned.buffer.clone(), true)], [from, to], kernels)?;
+    .run_with(
+        vec![(up.pinned.buffer.clone(), false), (down.pinned.buffer.clone(), true)],
+        [from, to, up.rect.size().slices()],
+        kernels,
+    )?;
     kernels.gl.barrier(Barrier::Everything);
     Ok(Fence::new(&kernels.gl))
 }

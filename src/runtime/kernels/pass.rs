@@ -75,18 +75,19 @@ pub(super) struct Pass<'a> {
     pub(super) output: Option<&'a Rc<Texture>>,
     /// The cells that are drawn, or that the work groups' tiles cover.
     pub(super) rect: Rect,
-    /// The uniform `box`.
+    /// The uniform `box`. Its slices are read in step with those of `rect`.
     pub(super) source: Rect,
     pub(super) extra: [u32; 4],
 }
 
 impl Pass<'_> {
     pub(super) fn run(self, kernels: &Kernels) -> Result<()> {
-        self.run_with(Vec::new(), [0, 0], kernels)
+        self.run_with(Vec::new(), [0; 3], kernels)
     }
 
-    /// The buffers are bound from 1 on. Each comes with whether the kernel writes it, and the element to start at.
-    pub(super) fn run_with(self, buffers: Vec<(Rc<Buffer>, bool)>, starts: [u32; 2], kernels: &Kernels) -> Result<()> {
+    /// The buffers are bound from 1 on, each with whether the kernel writes it. `more` is the element that each starts
+    /// at, and the slices of a second box.
+    pub(super) fn run_with(self, buffers: Vec<(Rc<Buffer>, bool)>, more: [u32; 3], kernels: &Kernels) -> Result<()> {
         let Self { builtin, inputs, output, rect, source, extra } = self;
         let scalar = inputs.first().copied().or(output).expect("a pass has a texture").cell.scalar();
         // A kernel may name its second input and not need it. It still must not be the output.
@@ -105,7 +106,9 @@ impl Pass<'_> {
                     _ if builtin.takes_texels() || builtin == Builtin::Clear => cell.carrier(),
                     _ => cell,
                 });
-        let key = Source { builtin, scalar, input, output: output_cell };
+        let volumes =
+            [inputs.first(), inputs.get(1), outputs.first()].map(|it| it.is_some_and(|it| it.size.is_volume()));
+        let key = Source { builtin, scalar, input, output: output_cell, volumes };
         let executable = kernels.executable(key)?;
         let identity = builtin.operation().map_or(0, |operation| operation.identity(key.identity_scalar(&kernels.gl)));
         let call = Call {
@@ -116,7 +119,8 @@ impl Pass<'_> {
                 [source.x, source.y, source.width, source.height],
                 extra,
                 [identity; 4],
-                [starts[0], starts[1], 0, 0],
+                [more[0], more[1], 0, 0],
+                [rect.z, source.z.wrapping_sub(rect.z), source.size().slices(), more[2]],
             ]
             .concat(),
             rect,

@@ -21,7 +21,7 @@ pub(crate) enum Terms {
     Totals(Rc<Texture>),
 }
 
-/// The terms that one invocation takes, across and down.
+/// The terms that one invocation takes, across and down one slice.
 fn terms(size: Extent, group: Extent, hardware: Hardware) -> Extent {
     let all = size.zip(group, u32::div_ceil);
     let all = Extent { height: all.height.next_multiple_of(hardware.rows_at_once()), ..all };
@@ -31,7 +31,7 @@ fn terms(size: Extent, group: Extent, hardware: Hardware) -> Extent {
         ..=16384 if hardware.computes_on_gpu => Extent::new(2, 8),
         _ => Extent::new(64 / all.height.min(16), 16),
     };
-    all.zip(most, u32::min)
+    all.flat().zip(most, u32::min)
 }
 
 /// The kernel's buffer `Tiles`, with room for this many of the widest totals.
@@ -63,8 +63,11 @@ pub(super) fn reduce_with(
         let terms = terms(rect.size(), group, kernels.hardware);
         let tiles = rect.size().zip(terms.zip(group, u32::mul), u32::div_ceil);
         let totals = kernels.hardware.uses_compute.then(|| tile_totals(kernels, Rect::sized(tiles))).transpose()?;
+        // Draws shrink each slice of a volume to one cell, and then put those in a row.
+        let is_by_slices = totals.is_none() && source.size.is_volume();
+        let tiles = if is_by_slices && tiles.flat() == Extent::CELL { Extent::new(tiles.slices(), 1) } else { tiles };
         let results = if totals.is_some() { Rect::CELL } else { Rect::sized(tiles) };
-        let is_last = results == Rect::CELL && !Rc::ptr_eq(&source, dst);
+        let is_last = results == Rect::CELL && !is_by_slices && !Rc::ptr_eq(&source, dst);
         let (output, at) = if is_last {
             (dst.clone(), at)
         } else {
@@ -74,7 +77,7 @@ pub(super) fn reduce_with(
         let extra = [terms.width, terms.height, at.x, at.y];
         Pass { builtin, inputs: &[&source], output: Some(&output), rect: covered, source: rect, extra }.run_with(
             totals.map(|buffer| (buffer, true)).into_iter().collect(),
-            [0, 0],
+            [0; 3],
             kernels,
         )?;
         let used = std::mem::replace(&mut source, output);

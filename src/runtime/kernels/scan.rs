@@ -19,7 +19,7 @@ pub(crate) fn scan(
     size: Extent,
 ) -> Result<()> {
     let (rect, across) = (Rect::sized(size), size.width.div_ceil(kernels.hardware.segment()));
-    let segments = across * size.height;
+    let segments = across * rect.rows();
     // Rows as long as a segment at least, so that the list's own list is shorter.
     let list_width = segments.min(segments.isqrt().next_multiple_of(256));
     let (list, extra) = (Extent::new(list_width, segments.div_ceil(list_width)), [across, list_width, 0, 0]);

@@ -1,4 +1,4 @@
-//! Draws an array to the debug window.
+//! Draws an array, or the middle slice of a volume, to the debug window.
 
 use std::rc::Rc;
 
@@ -12,6 +12,7 @@ use crate::rect::Rect;
 pub(crate) fn show(kernels: &Kernels, texture: &Rc<Texture>) -> Result<()> {
     let window = Window::of(&kernels.gl).expect("the context has a window");
     let (rect, extra) = (Rect::sized(window.size()?), [texture.size.width, texture.size.height, 0, 0]);
-    Pass { builtin: Builtin::Show, inputs: &[texture], output: None, rect, source: rect, extra }.run(kernels)?;
+    let source = rect.in_slices(texture.size.depth / 2, 0);
+    Pass { builtin: Builtin::Show, inputs: &[texture], output: None, rect, source, extra }.run(kernels)?;
     window.present()
 }

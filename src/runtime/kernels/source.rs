@@ -15,6 +15,8 @@ pub(super) struct Source {
     /// The cells as the shader sees them.
     pub(super) input: CellType,
     pub(super) output: CellType,
+    /// Whether each input, and the output, is a volume.
+    pub(super) volumes: [bool; 3],
 }
 
 impl Source {
@@ -47,6 +49,7 @@ impl Source {
             Show => include_str!("glsl/show.glsl"),
         };
         let mut defines = self.cell_defines(gl);
+        defines.extend(self.volume_defines());
         defines.extend(self.format_defines());
         defines.extend(self.kernel_defines(gl, hardware));
         defines.push(format!("COMPUTE {}", u8::from(variant.group().is_some())));
@@ -63,7 +66,13 @@ impl Source {
         glsl.push_str(body);
 
         let identity = self.identity_scalar(gl).carrier().into();
-        let uniforms = [("box", Number::Int), ("extra", Number::Int), ("identity", identity), ("starts", Number::Int)];
+        let uniforms = [
+            ("box", Number::Int),
+            ("extra", Number::Int),
+            ("identity", identity),
+            ("starts", Number::Int),
+            ("slices", Number::Int),
+        ];
         let uniforms = uniforms.into_iter().zip((0..).step_by(4)).map(|((name, number), offset)| Uniform {
             name: name.into(),
             number,
@@ -84,14 +93,32 @@ impl Source {
             format!("OUTPUT {}", output.widened()),
             format!("T4 {}vec4", output.scalar().prefix()),
             format!("IDENTITY4 {}vec4", self.identity_scalar(gl).carrier().prefix()),
-            format!("SAMPLER {}sampler2D", input.scalar().carrier().prefix()),
-            format!("IMAGE {}image2D", output.scalar().carrier().prefix()),
             format!("TEXEL {}vec4", output.scalar().carrier().prefix()),
             format!("COMPONENTS {}", &"rgba"[..input.components()]),
             format!("WIDEN(value) T4(value{})", [", 0, 0, 1", ", 0, 1", ", 1", ""][output.components() - 1]),
             format!("BITS {}", of_floats(input, "floatBitsToInt")),
             format!("FROM_BITS {}", of_floats(output, "intBitsToFloat")),
         ]
+    }
+
+    /// The type of each array, and how it is given a cell of the slice that is being worked on.
+    fn volume_defines(self) -> Vec<String> {
+        let [input, output] = [self.input, self.output].map(|cell| cell.scalar().carrier().prefix());
+        let arrays = [
+            ("input0", input, "sampler", "input"),
+            ("input1", input, "sampler", "input"),
+            ("output0", output, "image", "output"),
+        ];
+        let defines = arrays.into_iter().zip(self.volumes).flat_map(|((name, prefix, family, side), is_volume)| {
+            let (suffix, at) =
+                if is_volume { ("Array", format!("ivec3(cell, {side}_slice)")) } else { ("", "cell".into()) };
+            [
+                format!("{name}_TYPE {prefix}{family}2D{suffix}"),
+                format!("{name}_AT(cell) {at}"),
+                format!("{name}_IS_VOLUME {}", u8::from(is_volume)),
+            ]
+        });
+        defines.collect()
     }
 
     /// Those of `formats.glsl`.
@@ -141,7 +168,7 @@ impl Source {
 
     fn kernel_defines(self, gl: &Gl, hardware: Hardware) -> Vec<String> {
         use Builtin::*;
-        let Self { builtin, scalar, input, output } = self;
+        let Self { builtin, scalar, input, output, .. } = self;
         let (count, flag) = (input.components(), |name: &str, is_set: bool| format!("{name} {}", u8::from(is_set)));
         let mut defines = match builtin {
             Reduce(_) | ReduceRuns(_) | Sum64 => vec![

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::compiler::interface::{BOX, FRAME, HEIGHT, INPUT_WORDS, Interface, SPACING};
+use crate::compiler::interface::{BOX, FRAME, HEIGHT, INPUT_WORDS, Interface, SLICES, SPACING};
 use crate::extent::{Extent, Point};
 use crate::gl::buffer::Buffer;
 use crate::gl::texture::Texture;
@@ -22,7 +22,7 @@ pub(crate) struct Call {
     /// The columns and rows of the destination.
     pub(crate) width: u32,
     pub(crate) height: u32,
-    /// The cell that is stored at 0, 0 of the outputs.
+    /// The cell that is stored first in the outputs.
     pub(crate) shift: Point,
     pub(crate) is_for_window: bool,
 }
@@ -73,9 +73,10 @@ impl Call {
         self.stored_rect().reach()
     }
 
-    pub(crate) fn set_rect(&mut self, rect @ Rect { x, y, width, height }: Rect) {
+    pub(crate) fn set_rect(&mut self, rect @ Rect { x, y, width, height, .. }: Rect) {
         self.rect = rect;
         self.parameters[BOX..][..4].copy_from_slice(&[x, y, x + width, y + height]);
+        self.parameters[SLICES..][..3].copy_from_slice(&[rect.z, rect.slices().end, self.shift.z]);
     }
 
     /// Brings our own parameters up to date with the box and the textures.
@@ -87,13 +88,14 @@ impl Call {
         self.parameters[HEIGHT] = self.height;
         self.parameters[SPACING..][..2].copy_from_slice(&[self.width, self.height].map(reciprocal));
         for ((index, _), texture) in interface.used_inputs().zip(&self.inputs) {
-            let (Extent { width, height }, lacks_alpha) = (texture.size, texture.cell.carrier().components() < 4);
+            let (size @ Extent { width, height, .. }, lacks_alpha) =
+                (texture.size, texture.cell.carrier().components() < 4);
             let [across, down] = [width, height].map(reciprocal);
             self.parameters[Interface::input_words(index)..][..INPUT_WORDS].copy_from_slice(&[
                 width,
                 height,
                 lacks_alpha.into(),
-                0,
+                size.slices(),
                 across,
                 down,
             ]);

@@ -71,7 +71,7 @@ impl Executable {
     pub(super) fn launch(&self, call: &Call, gl: &Gl, state: Option<&StateBuffer>, pool: &Pool) -> Result<()> {
         // The rasteriser needs a framebuffer even when nothing is stored. Making room for it may launch other shaders.
         let is_unused = stage(&self.shader) == Stage::Fragment && call.outputs.is_empty() && !call.is_for_window;
-        let unused = is_unused.then(|| pool.take_scratch(CellType::FLOAT, call.stored_extent())).transpose()?;
+        let unused = is_unused.then(|| pool.take_scratch(CellType::FLOAT, call.stored_extent().flat())).transpose()?;
         self.program.begin_launch();
         self.upload(&call.parameters);
         for (unit, texture) in (0..).zip(&call.inputs) {
@@ -110,16 +110,30 @@ impl Executable {
     }
 
     fn draw(&self, call: &Call, gl: &Gl, targets: &[Rc<Texture>]) -> Result<()> {
-        let _several = match targets {
-            [] => {
-                Framebuffer::bind_window(gl);
-                Ok(None)
+        let (rect, mut several) = (call.stored_rect(), None::<Framebuffer>);
+        for (own, stored) in call.rect.slices().zip(rect.slices()) {
+            match (targets, &mut several) {
+                ([], _) => Framebuffer::bind_window(gl),
+                ([only], _) => only.bind_as_framebuffer(if only.size.is_volume() { stored } else { 0 })?,
+                (_, Some(framebuffer)) => framebuffer.bind(targets, stored),
+                (_, missing) => *missing = Some(Texture::bind_all_as_framebuffer(targets, stored)?),
             }
-            [only] => only.bind_as_framebuffer().map(|()| None),
-            several => Texture::bind_all_as_framebuffer(several).map(Some),
-        }?;
-        self.program.draw(call.stored_rect());
+            if own != call.rect.z {
+                self.move_to_slice(own);
+            }
+            self.program.draw(rect);
+        }
         Ok(())
+    }
+
+    /// A draw covers one slice, which a shader finds first in its uniform `slices`.
+    fn move_to_slice(&self, slice: u32) {
+        let (mut uploaded, mut uniforms) =
+            (self.uploaded.borrow_mut(), self.shader.uniforms.iter().zip(&self.locations));
+        if let Some((uniform, Some(location))) = uniforms.find(|(uniform, _)| uniform.name == "slices") {
+            uploaded[uniform.offset as usize] = slice;
+            self.program.set_uniform(uniform, location, &uploaded[uniform.words()]);
+        }
     }
 
     /// Sets the uniforms whose words changed.

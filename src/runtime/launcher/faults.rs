@@ -9,7 +9,7 @@ use crate::extent::Point;
 #[derive(Clone, Copy)]
 pub(crate) struct Record {
     pub(crate) fault: Fault,
-    details: [i32; 2],
+    details: [i32; 3],
     cell: Point,
     /// The first cell, in memory order, that has any fault.
     first_cell: Point,
@@ -17,14 +17,22 @@ pub(crate) struct Record {
 
 impl Record {
     /// From the words in the state buffer.
-    pub(super) fn of_words([code, first, second, x, y, priority]: [u32; RECORD_WORDS]) -> Option<Self> {
-        let (details, first_cell) = ([first as i32, second as i32], Point::new(!priority & 0xffff, !priority >> 16));
-        Some(Self { fault: Fault::from_code(code)?, details, cell: Point::new(x, y), first_cell })
+    pub(super) fn of_words(
+        [code, first, second, x, y, priority, third, z]: [u32; RECORD_WORDS],
+        call: &Call,
+    ) -> Option<Self> {
+        let (rank, width, height) = (!priority, call.rect.reach().width, call.height);
+        let first_cell = match call.rect.size().is_volume() {
+            true => Point { x: rank % width, y: rank / width % height, z: rank / width / height },
+            false => Point::new(rank & 0xffff, rank >> 16),
+        };
+        let details = [first, second, third].map(|detail| detail as i32);
+        Some(Self { fault: Fault::from_code(code)?, details, cell: Point { x, y, z }, first_cell })
     }
 
     /// From what a probe stored for a cell, if no earlier cell has a fault.
-    pub(crate) fn of_probed(cell: Point, [code, first, second, _]: [i32; 4]) -> Option<Self> {
-        Some(Self { fault: Fault::from_code(code as u32)?, details: [first, second], cell, first_cell: cell })
+    pub(crate) fn of_probed(cell: Point, [code, details @ ..]: [i32; 4]) -> Option<Self> {
+        Some(Self { fault: Fault::from_code(code as u32)?, details, cell, first_cell: cell })
     }
 
     /// Cells race to write the record. This is the first faulty cell, if another won and the order matters.
@@ -33,7 +41,7 @@ impl Record {
     }
 
     pub(crate) fn describe(self, interface: &Interface, call: &Call) -> Error {
-        let (cell, [first, second]) = (self.cell, self.details);
+        let (cell, [first, second, third]) = (self.cell.spelled(call.rect.size().is_volume()), self.details);
         match self.fault {
             Fault::LoopCutShort => {
                 error!(
@@ -44,7 +52,11 @@ impl Record {
             Fault::Fetch(input) => {
                 let input = &interface.inputs[input];
                 let size = call.inputs[input.unit.unwrap_or(0) as usize].size;
-                error!(Bounds, "cell {cell} read '{}' at {first}, {second}, outside its {size} cells", input.name)
+                let slice = if input.is_volume { format!(", {third}") } else { String::new() };
+                error!(
+                    Bounds,
+                    "cell {cell} read '{}' at {first}, {second}{slice}, outside its {size} cells", input.name
+                )
             }
             Fault::Unwritten(output) => {
                 error!(Bounds, "cell {cell} ended without writing the output '{}'", interface.outputs[output].name)

@@ -39,6 +39,6 @@ impl Launcher {
             at_once(call)?;
         }
         let state = self.state.as_ref().filter(|_| executable.shader.reports_faults);
-        Ok(state.and_then(|state| Record::of_words(state.take_record()?)))
+        Ok(state.and_then(|state| Record::of_words(state.take_record()?, call)))
     }
 }

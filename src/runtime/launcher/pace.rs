@@ -17,10 +17,18 @@ const MAX_PACES: usize = 64;
 pub(super) struct Pace(usize);
 
 impl Pace {
-    /// The next band, unless all the `rest` is to go at once. What is left after a band must hold a tile too.
-    pub(super) fn band(&self, rest: Rect, tile_rows: u32) -> Option<Rect> {
-        let rows = ((self.0 / rest.width as usize).min(1 << 16) as u32).max(1).next_multiple_of(tile_rows);
-        (rest.height >= rows + tile_rows).then_some(Rect { height: rows, ..rest })
+    /// The start of a box and its rest, unless it is to go at once. A slice may have to be split again, and then what
+    /// is left of it must hold a tile too.
+    pub(super) fn split(&self, rect: Rect, tile_rows: u32) -> Option<[Rect; 2]> {
+        let Rect { y, z, height, depth, .. } = rect;
+        let fitting = |cells: usize| (self.0 / cells).clamp(1, 1 << 16) as u32;
+        if depth > 1 {
+            let slices = fitting(rect.size().flat().cells());
+            return (depth > slices).then(|| [rect.in_slices(z, slices), rect.in_slices(z + slices, depth - slices)]);
+        }
+        let rows = fitting(rect.width as usize).next_multiple_of(tile_rows);
+        (height >= rows + tile_rows)
+            .then(|| [Rect { height: rows, ..rect }, Rect { y: y + rows, height: height - rows, ..rect }])
     }
 
     pub(super) fn learn(&mut self, band: Rect, seconds: f64) {
@@ -55,9 +63,9 @@ mod tests {
     /// The rows of each band of a launch of 1024 x 1024 cells.
     fn bands(paces: &mut Paces, constant: u32, seconds_a_row: f64) -> Vec<u32> {
         let (pace, mut rest, mut rows) = (paces.of([constant].into_iter()), Rect::new(0, 0, 1024, 1024), Vec::new());
-        while let Some(band) = pace.band(rest, 8) {
+        while let Some([band, left]) = pace.split(rest, 8) {
             pace.learn(band, seconds_a_row * f64::from(band.height));
-            rest.height -= band.height;
+            rest = left;
             rows.push(band.height);
         }
         rows.push(rest.height);
@@ -70,6 +78,15 @@ mod tests {
         assert_eq!(bands(&mut paces, 1, 1e-6), [16, 128, 880]);
         assert_eq!(bands(&mut paces, 2, 1e-6), [16, 128, 880]);
         assert_eq!(bands(&mut paces, 1, 1e-6), [1024]);
+    }
+
+    #[test]
+    fn a_volume_is_split_between_slices_and_then_between_rows() {
+        let volume = Rect::new(0, 0, 64, 64).in_slices(2, 9);
+        assert_eq!(Pace(3 << 12).split(volume, 8), Some([volume.in_slices(2, 3), volume.in_slices(5, 6)]));
+        let [slice, _] = Pace(1024).split(volume, 8).unwrap();
+        assert_eq!(Pace(1024).split(slice, 8).unwrap()[0], Rect::new(0, 0, 64, 16).in_slices(2, 1));
+        assert_eq!(Pace(9 << 12).split(volume, 8), None);
     }
 
     #[test]

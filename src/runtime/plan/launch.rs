@@ -112,7 +112,7 @@ impl Launch {
     }
 
     pub(crate) fn linkage(&self) -> Linkage {
-        let mut linkage = Linkage::default();
+        let mut linkage = Linkage::onto(self.extent);
         let readings = self.ports().filter_map(|port| if let Port::Input(_, it) = port { Some(it) } else { None });
         (0..).zip(readings).for_each(|(unit, reading)| linkage.set_reading(unit, reading));
         let stored = self.declared_outputs().enumerate().filter_map(|(index, array)| Some((index, array?.1)));

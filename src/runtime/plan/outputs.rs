@@ -8,9 +8,9 @@ use crate::extent::{Extent, Point};
 use crate::id::ArrayId;
 use crate::rect::Rect;
 
-/// The shift that puts a box at the corner of scratch outputs. It is even, to keep the quads of derivatives.
+/// The shift that puts a box at the corner of scratch outputs. Its x and y are even, to keep derivatives' quads.
 pub(crate) fn scratch_shift(rect: Rect) -> Point {
-    rect.origin().map(|start| start & !1)
+    Point { x: rect.x & !1, y: rect.y & !1, z: rect.z }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -40,11 +40,13 @@ impl Prober {
             records.clear()?;
             launcher.launch(probe, &call)?;
             let mut row = vec![[0i32; 4]; call.rect.width as usize];
-            for (y, band) in (call.rect.y..).zip(call.stored_rect().bands(1)) {
+            for (own, band) in call.rect.bands(1).zip(call.stored_rect().bands(1)) {
                 self.transfers
                     .borrow_mut()
                     .download(Region::Cells(&records, band), bytemuck::cast_slice_mut(&mut row))?;
-                found = (call.rect.x..).zip(&row).find_map(|(x, &words)| Record::of_probed(Point::new(x, y), words));
+                found = (call.rect.x..)
+                    .zip(&row)
+                    .find_map(|(x, &words)| Record::of_probed(Point { x, ..own.origin() }, words));
                 if found.is_some() {
                     break;
                 }

@@ -94,7 +94,7 @@ impl Program {
     fn first_fault(&self, record: Record, call: &mut Call, launcher: &Launcher) -> Record {
         let cell = record.overtaken_cell().filter(|_| !self.kernel.interface.has_side_effects());
         let alone = cell.and_then(|cell| {
-            call.set_rect(Rect::CELL.at(cell));
+            call.set_rect(Rect::sized(call.rect.size().map(|_| 1)).at(cell));
             launcher.launch(&self.latest.executable, call).ok()?
         });
         alone.unwrap_or(record)

@@ -8,7 +8,7 @@ use super::deferred::{Deferred, Owed};
 use super::stepwise::Stepwise;
 use super::table::Table;
 use crate::cell::{CellType, Operation};
-use crate::error::{Error, Result, bail, ensure, error};
+use crate::error::{Error, Result, bail, error};
 use crate::extent::{Extent, Point};
 use crate::gl::context::Gl;
 use crate::gl::texture::Texture;
@@ -268,8 +268,8 @@ impl Arrays {
     }
 
     pub(crate) fn copy(&mut self, dst: ArrayId, at: Point, src: ArrayId, rect: Rect) -> Result<()> {
-        let source = self.source(src);
-        self.writing(dst, rect, |this, texture| {
+        let (source, place) = (self.source(src), rect.placed(at, self.table.get(dst).size)?);
+        self.writing(dst, place, |this, texture| {
             let source = source?;
             if src != dst {
                 return kernels::copy(&this.kernels, texture, at, &source, rect);
@@ -290,7 +290,7 @@ impl Arrays {
         rect: Rect,
     ) -> Result<()> {
         let terms = self.terms(src, operation, rect);
-        self.writing(dst, Rect::CELL, |this, texture| {
+        self.writing(dst, Rect::CELL.placed(at, self.table.get(dst).size)?, |this, texture| {
             kernels::reduce(&this.kernels, operation, terms?, rect, texture, at)
         })
     }
@@ -323,7 +323,7 @@ impl Arrays {
         }
         let texture = Rc::new(Texture::wrap(gl, name)?);
         let (cell, size) = (texture.cell, texture.size);
-        ensure!(size.longest_side() <= gl.caps.info.max_size, Limit, "the texture is larger than array_max_size");
+        gl.caps.info.check_size(size)?;
         self.table.insert(id, Array { cell, size, texture: Some(texture), is_blank: false, is_shared: true });
         Ok((cell, size))
     }

@@ -160,7 +160,7 @@ impl AsyncTransfers {
 
     fn start_alone(&mut self, transfer: Prepared, services: &mut impl Services) {
         let PinnedBox { texture, rect, pinned } = &transfer.texels;
-        let fence = self.gl.guarded(|| texture.exchange(*rect, pinned, transfer.direction));
+        let fence = self.gl.guarded(|| texture.exchange([*rect], pinned, transfer.direction));
         self.started(transfer, fence.map(Rc::new), services);
     }
 

@@ -17,13 +17,13 @@ pub(super) struct Direct {
 }
 
 impl Direct {
-    pub(super) fn upload(&mut self, region: Region<'_>, cells: &[u8]) {
+    pub(super) fn upload(&mut self, region: Region<'_>, mut cells: &[u8]) {
         match region {
             Region::Bytes(buffer, offset) => buffer.write(offset, cells),
             Region::Cells(texture, rect) if !texture.cell.is_padded() => texture.write(rect, cells),
             Region::Cells(texture, rect) => {
-                let (bands, band_bytes) = bands(texture, rect);
-                for (band, cells) in bands.zip(cells.chunks(band_bytes)) {
+                for (band, bytes) in bands(texture, rect) {
+                    let cells = cells.split_off(..bytes).expect("the size was checked");
                     self.texels.resize(texture.stored_bytes(band), 0);
                     Repack::new(texture.cell, Direction::Upload).run(&mut self.texels, cells);
                     texture.write(band, &self.texels);
@@ -32,13 +32,13 @@ impl Direct {
         }
     }
 
-    pub(super) fn download(&mut self, region: Region<'_>, cells: &mut [u8]) -> Result<()> {
+    pub(super) fn download(&mut self, region: Region<'_>, mut cells: &mut [u8]) -> Result<()> {
         match region {
             Region::Bytes(buffer, offset) => buffer.read(offset, cells),
             Region::Cells(texture, rect) if !texture.cell.is_padded() => texture.read(rect, cells)?,
             Region::Cells(texture, rect) => {
-                let (bands, band_bytes) = bands(texture, rect);
-                for (band, cells) in bands.zip(cells.chunks_mut(band_bytes)) {
+                for (band, bytes) in bands(texture, rect) {
+                    let cells = cells.split_off_mut(..bytes).expect("the size was checked");
                     self.texels.resize(texture.stored_bytes(band), 0);
                     texture.read(band, &mut self.texels)?;
                     Repack::new(texture.cell, Direction::Download).run(cells, &self.texels);
@@ -49,8 +49,7 @@ impl Direct {
     }
 }
 
-/// The bands of a box, and the caller's bytes in each but the last.
-fn bands(texture: &Texture, rect: Rect) -> (impl Iterator<Item = Rect> + use<>, usize) {
-    let rows = texture.rows_within(rect, BAND_BYTES);
-    (rect.bands(rows), Rect { height: rows, ..rect }.cells() * texture.cell.bytes())
+/// The bands of a box, each with the number of the caller's bytes in it.
+fn bands(texture: &Texture, rect: Rect) -> impl Iterator<Item = (Rect, usize)> {
+    rect.bands(texture.rows_within(rect, BAND_BYTES)).map(|band| (band, band.cells() * texture.cell.bytes()))
 }

@@ -36,8 +36,8 @@ impl Region<'_> {
     pub(super) fn exchange(self, stretch: Range<usize>, pinned: &Pinned, direction: Direction) -> Result<Fence> {
         match self {
             Self::Cells(texture, rect) => {
-                let [skipped, height] = [stretch.start, stretch.len()].map(|bytes| (bytes / self.row_bytes()) as u32);
-                texture.exchange(Rect { y: rect.y + skipped, height, ..rect }, pinned, direction)
+                let [first, end] = [stretch.start, stretch.end].map(|bytes| (bytes / self.row_bytes()) as u32);
+                texture.exchange(rect.stretch(first..end), pinned, direction)
             }
             Self::Bytes(buffer, start) => Ok(buffer.exchange(start + stretch.start, stretch.len(), pinned, direction)),
         }

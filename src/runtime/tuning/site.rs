@@ -25,7 +25,7 @@ use crate::runtime::launcher::{Call, Executable, Record};
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 pub(crate) struct SiteKey {
-    /// The number of bits in the box's width and height, less one.
+    /// The number of bits in the box's sides, less one.
     scale: Extent,
     gatherable: u32,
     output_components: usize,

@@ -20,7 +20,7 @@ use crate::runtime::pool::Pool;
 use crate::runtime::transfer::{Region, Transfers};
 
 /// The size of the box that is computed from random data. It is odd, and holds any tile.
-const RANDOM_SIZE: Extent = Extent::new(259, 67);
+const RANDOM_SIZE: Extent = Extent::new(259, 67).with_depth(5);
 
 /// The ranges of random floats. The last is mixed with zeros, infinities and NaNs.
 const FLOAT_SCALES: [[f32; 2]; 5] = [[0.0, 1.0], [-100.0, 100.0], [-1e-37, 1e-37], [-1e38, 1e38], [-1.0, 1.0]];
@@ -45,7 +45,7 @@ pub(super) struct Trial<'a> {
 /// A size near `wanted` and within `real`, whose sides are powers of two where those of `real` are.
 /// llvmpipe compiles a shader again for a texture that differs in that.
 fn alike(wanted: Extent, real: Extent) -> Extent {
-    wanted.zip(real, |wanted, real| {
+    real.zip(wanted, |real, wanted| {
         if real.is_power_of_two() { wanted.next_power_of_two() } else { wanted | 1 }.min(real)
     })
 }

@@ -132,7 +132,7 @@ fn new_spelling(word: &str) -> Option<String> {
     if word.starts_with("atomicCounter") {
         return word.strip_suffix("ARB").map(str::to_owned);
     }
-    let (before, after) = word.split_once("2D")?;
+    let (before, after) = word.split_once("2D").or_else(|| word.split_once("3D"))?;
     let after = after.trim_start_matches("Rect").trim_end_matches("ARB").trim_end_matches("EXT");
     Some(format!("{before}{after}")).filter(|function| TEXTURE_FUNCTIONS.contains(&function.as_str()))
 }

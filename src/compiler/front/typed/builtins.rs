@@ -18,7 +18,7 @@ use crate::compiler::spirv::Number;
 /// | `B`, `I`, `U`, `F` | as long as `T`, of that component type |
 /// | `M`, `W`, `R`, `Q` | a matrix with columns like `V`, its transpose, its row, and a square matrix |
 /// | `3`, `4` | a vector of that length |
-/// | `S`, `X` | a 2D and a rectangle sampler |
+/// | `S`, `X`, `Z` | a 2D, a rectangle and a 3D sampler |
 /// | `&` | before a parameter that is written |
 #[rustfmt::skip]
 const FUNCTIONS: &[(u32, &str, &str, &str)] = &[
@@ -51,17 +51,19 @@ const FUNCTIONS: &[(u32, &str, &str, &str)] = &[
     (130, "mix", "fd", "T T T B"),
     (130, "modf", "fd", "T T &T"),
     (130, "isnan isinf", "fd", "B T"),
-    (130, "texture", "fiu", "4 S vec2, 4 S vec2 float, 4 X vec2"),
+    (130, "texture", "fiu", "4 S vec2, 4 S vec2 float, 4 X vec2, 4 Z vec3, 4 Z vec3 float"),
     (130, "textureProj", "fiu", "4 S vec3, 4 S vec4, 4 S vec3 float, 4 S vec4 float, 4 X vec3, 4 X vec4"),
-    (130, "textureLod", "fiu", "4 S vec2 float"),
+    (130, "textureProj", "fiu", "4 Z vec4, 4 Z vec4 float"),
+    (130, "textureLod", "fiu", "4 S vec2 float, 4 Z vec3 float"),
     (130, "textureOffset", "fiu", "4 S vec2 ivec2, 4 S vec2 ivec2 float, 4 X vec2 ivec2"),
-    (130, "textureLodOffset", "fiu", "4 S vec2 float ivec2"),
-    (130, "textureGrad", "fiu", "4 S vec2 vec2 vec2, 4 X vec2 vec2 vec2"),
-    (130, "textureGradOffset", "fiu", "4 S vec2 vec2 vec2 ivec2, 4 X vec2 vec2 vec2 ivec2"),
-    (130, "textureProjLod", "fiu", "4 S vec3 float, 4 S vec4 float"),
-    (130, "texelFetch", "fiu", "4 S ivec2 int, 4 X ivec2"),
-    (130, "texelFetchOffset", "fiu", "4 S ivec2 int ivec2, 4 X ivec2 ivec2"),
-    (130, "textureSize", "fiu", "ivec2 S int, ivec2 X"),
+    (130, "textureOffset", "fiu", "4 Z vec3 ivec3, 4 Z vec3 ivec3 float"),
+    (130, "textureLodOffset", "fiu", "4 S vec2 float ivec2, 4 Z vec3 float ivec3"),
+    (130, "textureGrad", "fiu", "4 S vec2 vec2 vec2, 4 X vec2 vec2 vec2, 4 Z vec3 vec3 vec3"),
+    (130, "textureGradOffset", "fiu", "4 S vec2 vec2 vec2 ivec2, 4 X vec2 vec2 vec2 ivec2, 4 Z vec3 vec3 vec3 ivec3"),
+    (130, "textureProjLod", "fiu", "4 S vec3 float, 4 S vec4 float, 4 Z vec4 float"),
+    (130, "texelFetch", "fiu", "4 S ivec2 int, 4 X ivec2, 4 Z ivec3 int"),
+    (130, "texelFetchOffset", "fiu", "4 S ivec2 int ivec2, 4 X ivec2 ivec2, 4 Z ivec3 int ivec3"),
+    (130, "textureSize", "fiu", "ivec2 S int, ivec2 X, ivec3 Z int"),
     (140, "inverse", "fd", "Q Q"),
     (150, "determinant", "fd", "t Q"),
     (330, "floatBitsToInt", "f", "I T"),
@@ -159,6 +161,7 @@ fn instance(word: &'static str, shape: Shape) -> Type<'static> {
         "Q" => Shape { columns: rows, ..shape },
         "S" => return sampler(["sampler2D", "isampler2D", "usampler2D"]),
         "X" => return sampler(["sampler2DRect", "isampler2DRect", "usampler2DRect"]),
+        "Z" => return sampler(["sampler3D", "isampler3D", "usampler3D"]),
         name => return Type::built_in(name),
     })
 }

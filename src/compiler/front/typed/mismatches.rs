@@ -61,6 +61,14 @@ fn likely_slip(name: &str, arguments: &[Type<'_>], candidates: &[Signature<'_>])
         Some(shape) if shape.rows != 2 && sampler.contains("2D") && name != "textureSize" && !name.contains("Proj") => {
             "the coordinates have two components, as in gl_FragCoord.xy"
         }
+        Some(shape)
+            if shape.rows != 3 && sampler.ends_with("3D") && name != "textureSize" && !name.contains("Proj") =>
+        {
+            "the coordinates have three components, as in ivec3(gl_FragCoord.xy, gl_Layer)"
+        }
+        _ if sampler.ends_with("3D") && takes(&[arguments, &[Type::INT]].concat(), Conversions::All) => {
+            "a 3D sampler needs a level, which is 0"
+        }
         _ if sampler.ends_with("Rect") && name.contains("Lod") => "a rectangle sampler has no levels, so use texture",
         _ if sampler.ends_with("Rect") && takes(&arguments[..arguments.len() - 1], Conversions::All) => {
             "a rectangle sampler takes no level"

@@ -33,6 +33,7 @@ impl Layout {
         let inputs = chain.values.iter().map(|value| Input {
             name: String::new(),
             scalar: value.cell.scalar(),
+            is_volume: value.size.is_volume(),
             variable: 0,
             path: Vec::new(),
             unit: (value.origin != Origin::Step).then(|| units.next()).flatten(),

@@ -1,28 +1,33 @@
-//! Blends the four cells around a point. A sampler's own weights may have only 8 bits, and differ between devices.
+//! Blends the cells around a point. A sampler's own weights may have only 8 bits, and differ between devices.
 
 use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 
 use crate::cell::Scalar;
-use crate::compiler::ir::{Code, Emit};
+use crate::compiler::ir::{Code, Coordinates, Emit};
 use crate::compiler::lower::formats;
 use crate::compiler::spirv::Id;
 
-/// The texels are those of two rows, of two columns each. At a whole `point`, the first counts alone.
-pub(super) fn blend(code: &mut Code<'_>, texels: [[Id; 2]; 2], point: [Id; 2], scalar: Scalar) -> Id {
-    let [across, down] = point.map(|coordinate| {
+/// There are two texels along each axis, in memory order. At a whole `point`, the first counts alone.
+pub(super) fn blend(code: &mut Code<'_>, texels: &[Id], point: &[Id], scalar: Scalar) -> Id {
+    let weight = |&coordinate: &Id| {
         let whole = code.like(Glsl::Floor, &[coordinate]);
         code.like(Op::FSub, &[coordinate, whole])
-    });
-    let rows = texels.map(|row| {
-        let pair = row
-            .map(|texel| if scalar == Scalar::Double { formats::doubles_of(code, texel) } else { code.parts(texel) });
-        between(code, pair, across)
-    });
-    let mut components = between(code, rows, down);
+    };
+    let weights: Coordinates = point.iter().map(weight).collect();
+    let mut components = weighted(code, texels, &weights, scalar);
     if scalar == Scalar::Double {
         components = components.into_iter().flat_map(|double| formats::words_of(code, double)).collect();
     }
     code.vector(&components)
+}
+
+/// Blends each half of the texels, and then the two along the last axis.
+fn weighted(code: &mut Code<'_>, texels: &[Id], weights: &[Id], scalar: Scalar) -> Vec<Id> {
+    let Some((&last, others)) = weights.split_last() else {
+        return if scalar == Scalar::Double { formats::doubles_of(code, texels[0]) } else { code.parts(texels[0]) };
+    };
+    let halves = <[_; 2]>::from(texels.split_at(texels.len() / 2)).map(|half| weighted(code, half, others, scalar));
+    between(code, halves, last)
 }
 
 /// Equal ends give that value exactly. An end with no weight does not show, even if it is a NaN.

@@ -7,7 +7,7 @@ use rspirv::spirv::{Dim, ImageOperands, Op};
 use super::{formats, periodic};
 use crate::cell::{Edge, Narrow, Scalar};
 use crate::compiler::interface::Interface;
-use crate::compiler::ir::{Block, Code, Definitions, Emit, Inst, Kind};
+use crate::compiler::ir::{Block, Code, Coordinates, Definitions, Emit, Inst, Kind};
 use crate::compiler::reflect::inputs_at;
 use crate::compiler::spirv::{Id, Number, Type};
 use crate::compiler::target::Linkage;
@@ -57,6 +57,7 @@ pub(crate) fn lower(block: Block, code: &mut Code<'_>, interface: &Interface, li
             let read = Read {
                 input,
                 scalar: declared.scalar,
+                axes: declared.axes(),
                 edge: declared.unit.map_or(Edge::Default, |unit| linkage.edge(unit)),
                 narrow: declared.unit.and_then(|unit| linkage.narrow_input(unit)),
                 is_linear: declared.unit.is_some_and(|unit| linkage.is_linear(unit)),
@@ -87,6 +88,7 @@ fn image_dim(code: &Code<'_>, inst: &Inst) -> Option<Dim> {
 struct Read {
     input: usize,
     scalar: Scalar,
+    axes: usize,
     /// The array's own rule.
     edge: Edge,
     narrow: Option<Narrow>,
@@ -103,22 +105,23 @@ impl Read {
         };
         Ok(match op {
             Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod => {
-                let point = code.split(inst.args[1]);
+                let point = code.coordinates(inst.args[1], self.axes);
                 self.sample(code, point, extras.offset)
             }
             Op::ImageSampleProjImplicitLod | Op::ImageSampleProjExplicitLod => {
-                let [x, y, divisor] = code.split(inst.args[1]);
-                let point = [x, y].map(|coordinate| code.like(Op::FDiv, &[coordinate, divisor]));
+                let (mut point, divisor) =
+                    (code.coordinates(inst.args[1], self.axes), code.extract(inst.args[1], self.axes as u32));
+                point.iter_mut().for_each(|coordinate| *coordinate = code.like(Op::FDiv, &[*coordinate, divisor]));
                 self.sample(code, point, extras.offset)
             }
             Op::ImageFetch => {
-                let cell = code.split(inst.args[1]).map(|coordinate| code.signed(coordinate));
+                let cell = code.coordinates(inst.args[1], self.axes).into_iter().map(|at| code.signed(at)).collect();
                 let cell = shifted(code, cell, extras.offset);
-                self.read(code, cell, Edge::Zero, extras.level)
+                self.read(code, &cell, Edge::Zero, extras.level)
             }
-            Op::ImageGather => self.gather(code, inst, &extras),
+            Op::ImageGather if self.axes == 2 => self.gather(code, inst, &extras),
             Op::ImageQuerySize | Op::ImageQuerySizeLod => {
-                let size = code.size_of(self.input);
+                let size = code.size_of(self.input, self.axes);
                 let size = code.vector(&size);
                 code.op(
                     if code.module.type_of(size) == inst.ty { Op::CopyObject } else { Op::Bitcast },
@@ -127,26 +130,28 @@ impl Read {
                 )
             }
             Op::ImageQueryLevels => code.module.int(1),
-            Op::ImageQueryLod => code.op(Kind::LevelOfDetail(self.input), inst.ty, &[inst.args[1]]),
-            other => bail!(Unsupported, "Op{other:?} cannot be used on an array"),
+            Op::ImageQueryLod if self.axes == 2 => code.op(Kind::LevelOfDetail(self.input), inst.ty, &[inst.args[1]]),
+            other => bail!(Unsupported, "Op{other:?} cannot be used on {}", ["an array", "a volume"][self.axes - 2]),
         })
     }
 
-    fn sample(&self, code: &mut Code<'_>, point: [Id; 2], offset: Option<Id>) -> Id {
-        let point = self.in_cells(code, point, if self.is_linear { 0.5 } else { 0.0 });
-        let cell = self.cell_at(code, point, offset);
+    fn sample(&self, code: &mut Code<'_>, point: Coordinates, offset: Option<Id>) -> Id {
+        let point = self.in_cells(code, &point, if self.is_linear { 0.5 } else { 0.0 });
+        let cell = self.cell_at(code, &point, offset);
         if !self.is_linear {
-            return self.read(code, cell, Edge::Clamp, None);
+            return self.read(code, &cell, Edge::Clamp, None);
         }
-        let [columns, rows] = cell.map(|first| [first, code.with_int(Op::IAdd, first, 1)]);
-        let texels = rows.map(|row| columns.map(|column| self.read(code, [column, row], Edge::Clamp, None)));
-        linear::blend(code, texels, point, self.scalar)
+        let pairs: Vec<[Id; 2]> = cell.iter().map(|&first| [first, code.with_int(Op::IAdd, first, 1)]).collect();
+        let corner = |bits: usize| (0..self.axes).map(|axis| pairs[axis][bits >> axis & 1]).collect::<Coordinates>();
+        let texels: Vec<Id> =
+            (0..1 << self.axes).map(|bits| self.read(code, &corner(bits), Edge::Clamp, None)).collect();
+        linear::blend(code, &texels, &point, self.scalar)
     }
 
     /// A point as it is counted in cells, and moved back by `back` of them.
-    fn in_cells(&self, code: &mut Code<'_>, point: [Id; 2], back: f32) -> [Id; 2] {
-        let size = code.size_of(self.input);
-        [0, 1].map(|axis| {
+    fn in_cells(&self, code: &mut Code<'_>, point: &[Id], back: f32) -> Coordinates {
+        let size = code.size_of(self.input, self.axes);
+        let coordinates = (0..self.axes).map(|axis| {
             let mut coordinate = point[axis];
             if !self.is_rectangle {
                 let size = code.scalar(Op::ConvertSToF, Number::Float, &[size[axis]]);
@@ -157,44 +162,47 @@ impl Read {
                 coordinate = code.like(Op::FSub, &[coordinate, back]);
             }
             coordinate
-        })
+        });
+        coordinates.collect()
     }
 
     /// The cell that holds a point, plus the offset.
-    fn cell_at(&self, code: &mut Code<'_>, point: [Id; 2], offset: Option<Id>) -> [Id; 2] {
-        let size = code.size_of(self.input);
-        let cell = [0, 1].map(|axis| match periodic::period(code, size[axis], self.edge) {
-            Some(period) => periodic::cell_of(code, point[axis], period),
-            None => code.scalar(Kind::CellOf { repeats: false }, Number::Int, &[point[axis]]),
-        });
+    fn cell_at(&self, code: &mut Code<'_>, point: &[Id], offset: Option<Id>) -> Coordinates {
+        let size = code.size_of(self.input, self.axes);
+        let cell = (0..self.axes)
+            .map(|axis| match periodic::period(code, size[axis], self.edge) {
+                Some(period) => periodic::cell_of(code, point[axis], period),
+                None => code.scalar(Kind::CellOf { repeats: false }, Number::Int, &[point[axis]]),
+            })
+            .collect();
         shifted(code, cell, offset)
     }
 
     fn gather(&self, code: &mut Code<'_>, inst: &Inst, extras: &Extras) -> Id {
-        let point = code.split(inst.args[1]);
-        let point = self.in_cells(code, point, 0.5);
-        let corner = self.cell_at(code, point, extras.offset);
+        let point = code.coordinates(inst.args[1], self.axes);
+        let point = self.in_cells(code, &point, 0.5);
+        let corner = self.cell_at(code, &point, extras.offset);
         let component = code.module.constant_bits(inst.args[2]).unwrap_or(0);
         let values = [(0, [0, 1]), (1, [1, 1]), (2, [1, 0]), (3, [0, 0])].map(|(index, step)| {
             let cell = match extras.offsets {
                 Some(offsets) => {
                     let offset = code.extract(offsets, index);
-                    shifted(code, corner, Some(offset))
+                    shifted(code, corner.clone(), Some(offset))
                 }
-                None => [0, 1].map(|axis| code.with_int(Op::IAdd, corner[axis], step[axis])),
+                None => (0..2).map(|axis| code.with_int(Op::IAdd, corner[axis], step[axis])).collect(),
             };
-            let texel = self.read(code, cell, Edge::Clamp, None);
+            let texel = self.read(code, &cell, Edge::Clamp, None);
             code.extract(texel, component)
         });
         code.vector(&values)
     }
 
     /// Reads one cell. `usual` is the edge rule of the function, for an array that has none of its own.
-    fn read(&self, code: &mut Code<'_>, cell: [Id; 2], usual: Edge, level: Option<Id>) -> Id {
+    fn read(&self, code: &mut Code<'_>, cell: &[Id], usual: Edge, level: Option<Id>) -> Id {
         let (may_stray, level) = (self.edge != Edge::Default, level.unwrap_or_else(|| code.module.int(0)));
         let kind = Kind::Read { input: self.input, edge: if may_stray { self.edge } else { usual }, may_stray };
         let ty = code.module.number_type(self.scalar.carrier(), 4);
-        let texel = code.op(kind, ty, &[cell[0], cell[1], level, self.is_meant]);
+        let texel = code.op(kind, ty, &[cell, &[level, self.is_meant]].concat());
         match self.narrow {
             Some(narrow) => {
                 let components = code.split::<4>(texel).map(|component| formats::read(code, component, narrow));
@@ -206,8 +214,8 @@ impl Read {
     }
 }
 
-fn shifted(code: &mut Code<'_>, cell: [Id; 2], offset: Option<Id>) -> [Id; 2] {
+fn shifted(code: &mut Code<'_>, cell: Coordinates, offset: Option<Id>) -> Coordinates {
     let Some(offset) = offset else { return cell };
-    let offset = code.split::<2>(offset);
-    [0, 1].map(|axis| code.like(Op::IAdd, &[cell[axis], offset[axis]]))
+    let offset = code.coordinates(offset, cell.len());
+    cell.into_iter().zip(offset).map(|(at, by)| code.like(Op::IAdd, &[at, by])).collect()
 }

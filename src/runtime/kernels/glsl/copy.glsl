@@ -7,6 +7,7 @@
 
 void main()
 {
+    find_slices();
 #if COMPUTE
     ivec2 apart = ivec2(gl_WorkGroupSize.x, 0), last = box.zw - 1;
     ivec2 first = ivec2(gl_GlobalInvocationID.xy) + ivec2(gl_WorkGroupID.xy) * apart;

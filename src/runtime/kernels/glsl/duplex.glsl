@@ -11,32 +11,49 @@ int first_texel(int turn, int per_turn, int start)
     return turn * per_turn * GROUP + int(gl_LocalInvocationIndex) - start % 32;
 }
 
-bool is_in(ivec4 rect, int texel)
+bool is_in(int texels, int texel)
 {
-    return texel >= 0 && texel < rect.z * rect.w;
+    return texel >= 0 && texel < texels;
 }
 
-ivec2 cell_in(ivec4 rect, int texel)
+// Its z counts from the box's first slice.
+ivec3 cell_in(ivec4 rect, int texel, int is_volume)
 {
-    return rect.xy + ivec2(texel % rect.z, texel / rect.z);
+    int row = texel / rect.z, slice = is_volume == 1 ? row / rect.w : 0;
+    return ivec3(rect.xy + ivec2(texel % rect.z, row - slice * rect.w), slice);
+}
+
+T download(int texel)
+{
+    ivec3 cell = cell_in(box, texel, input0_IS_VOLUME);
+    input_slice = slices.x + slices.y + cell.z;
+    return FETCH(input0, cell.xy);
+}
+
+void upload(int texel, OUTPUT value)
+{
+    ivec3 cell = cell_in(extra, texel, output0_IS_VOLUME);
+    output_slice = slices.x + cell.z;
+    STORE(cell.xy, value);
 }
 
 void main()
 {
+    int ups = extra.z * extra.w * slices.w, downs = box.z * box.w * slices.z;
     for (int turn = int(gl_WorkGroupID.x);; turn += int(gl_NumWorkGroups.x)) {
         int up = first_texel(turn, UP_PER_TURN, starts.x), down = first_texel(turn, DOWN_PER_TURN, starts.y);
-        if (up >= extra.z * extra.w && down >= box.z * box.w)
+        if (up >= ups && down >= downs)
             break;
         // The download goes out while the reads are under way.
         OUTPUT arriving[UP_PER_TURN];
         for (int i = 0; i < UP_PER_TURN; i++)
-            if (is_in(extra, up + i * GROUP))
+            if (is_in(ups, up + i * GROUP))
                 arriving[i] = sent[starts.x + up + i * GROUP];
         for (int i = 0; i < DOWN_PER_TURN; i++)
-            if (is_in(box, down + i * GROUP))
-                got[starts.y + down + i * GROUP] = FETCH(input0, cell_in(box, down + i * GROUP));
+            if (is_in(downs, down + i * GROUP))
+                got[starts.y + down + i * GROUP] = download(down + i * GROUP);
         for (int i = 0; i < UP_PER_TURN; i++)
-            if (is_in(extra, up + i * GROUP))
-                STORE(cell_in(extra, up + i * GROUP), arriving[i]);
+            if (is_in(ups, up + i * GROUP))
+                upload(up + i * GROUP, arriving[i]);
     }
 }

@@ -1,7 +1,8 @@
 // What reduce and scan share. They READ cells as terms of type TERM, `combine` those, and WRITE a result.
 
-// A compute loop's bound. The z is 0. It keeps a CPU's compiler from unrolling the loop, which takes it seconds.
-#define TURNS(count) (count + (ON_GPU == 1 ? 0 : int(gl_WorkGroupID.z)))
+// A compute loop's bound. No volume is so deep that the shift leaves anything.
+// It keeps a CPU's compiler from unrolling the loop, which takes it seconds.
+#define TURNS(count) (count + (ON_GPU == 1 ? 0 : int(gl_WorkGroupID.z >> 15)))
 
 #if IS_WIDE
 // Sums of 64 bits. The four components of a total go to the four cells of the output, each as two words.

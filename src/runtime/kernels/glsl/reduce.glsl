@@ -1,5 +1,6 @@
 // Combines the box into the cell extra.zw. An invocation takes extra.xy terms.
 // A fragment shader gets no further than a cell for each invocation's terms, from extra.zw on.
+// From a volume into a 2D array, it makes a row that has the total of each slice.
 
 TERM four_terms(ivec2 cell)
 {
@@ -68,12 +69,14 @@ TERM group_total(TERM part)
 
 void main()
 {
+    find_slices();
     ivec2 tile = ivec2(gl_WorkGroupID.xy), group = ivec2(gl_WorkGroupSize.xy);
-    uint self = gl_LocalInvocationIndex, tiles = gl_NumWorkGroups.x * gl_NumWorkGroups.y;
+    uint self = gl_LocalInvocationIndex, tiles = gl_NumWorkGroups.x * gl_NumWorkGroups.y * gl_NumWorkGroups.z;
     TERM total = group_total(own_terms(tile * group * extra.xy + ivec2(gl_LocalInvocationID.xy) * ivec2(1, ROWS), group));
     if (tiles > 1u) {
         if (self == 0u) {
-            totals[gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x] = total;
+            uint row = gl_WorkGroupID.z * gl_NumWorkGroups.y + gl_WorkGroupID.y;
+            totals[row * gl_NumWorkGroups.x + gl_WorkGroupID.x] = total;
             memoryBarrierBuffer();
             is_last = atomicAdd(finished, 1u) == tiles - 1u;
         }
@@ -92,12 +95,19 @@ void main()
         if (self == 0u)
             finished = 0u;
     }
+    output_slice = slices.x;
     if (self == 0u)
         WRITE(extra.zw, SETTLED(total));
 }
 #else
 void main()
 {
-    WRITE(_, own_terms((ivec2(gl_FragCoord.xy) - extra.zw) * extra.xy, ivec2(1)));
+    find_slices();
+    ivec2 tile = ivec2(gl_FragCoord.xy) - extra.zw;
+#if input0_IS_VOLUME && !output0_IS_VOLUME
+    input_slice += tile.x;
+    tile.x = 0;
+#endif
+    WRITE(_, own_terms(tile * extra.xy, ivec2(1)));
 }
 #endif

@@ -1,6 +1,6 @@
 // A scan cuts each row of input0 into segments. The TOTALS pass lists their totals in memory order, in rows of
 // extra.y. Once that list is scanned itself, as input1, the other pass adds it to each segment's own running totals.
-// box.zw is the size of input0, and extra.x is the number of segments in a row.
+// box.zw is the size of a slice of input0, and extra.x is the number of segments in a row.
 
 ivec2 place_of(int segment)
 {
@@ -21,9 +21,10 @@ shared TERM parts[gl_WorkGroupSize.y][LANES];
 
 void main()
 {
+    find_slices();
     int lane = int(gl_LocalInvocationID.x), row = int(gl_LocalInvocationID.y);
     ivec2 first = ivec2(int(gl_WorkGroupID.x) * SEGMENT + lane, gl_GlobalInvocationID.y);
-    int segment = min(first.y, box.w - 1) * extra.x + int(gl_WorkGroupID.x);
+    int segment = (input_slice * box.w + min(first.y, box.w - 1)) * extra.x + int(gl_WorkGroupID.x);
     TERM total = IDENTITY;
 #if TOTALS
     for (int i = 0; i < EACH; i++)
@@ -72,13 +73,19 @@ TERM total_of(ivec2 first, int end)
 
 void main()
 {
+    find_slices();
     ivec2 cell = ivec2(gl_FragCoord.xy);
 #if TOTALS
     int segment = cell.y * extra.y + cell.x;
-    WRITE(_, total_of(ivec2(segment % extra.x * SEGMENT, segment / extra.x), box.z));
+    int row = segment / extra.x;
+#if input0_IS_VOLUME
+    input_slice = min(row / box.w, slices.z - 1);
+    row %= box.w;
+#endif
+    WRITE(_, total_of(ivec2(segment % extra.x * SEGMENT, row), box.z));
 #else
-    int across = cell.x / SEGMENT;
-    WRITE(_, combine(before(cell.y * extra.x + across), total_of(ivec2(across * SEGMENT, cell.y), cell.x + 1)));
+    int across = cell.x / SEGMENT, row = input_slice * box.w + cell.y;
+    WRITE(_, combine(before(row * extra.x + across), total_of(ivec2(across * SEGMENT, cell.y), cell.x + 1)));
 #endif
 }
 #endif

@@ -52,12 +52,14 @@ impl Race {
         let Self { rect, cell_bytes, seconds_per_call, is_gpu, .. } = *self;
         let cells = (rect.cells() as f64 * MAX_RUN_SECONDS / seconds_per_call).max(if is_gpu { 4e6 } else { 1.0 });
         let cells = cells.min((MAX_SCRATCH_BYTES / cell_bytes) as f64);
+        let depth = ((cells / rect.size().flat().cells() as f64) as u32).max(1).min(rect.depth);
         let height = ((cells / f64::from(rect.width)) as u32).max(1).next_multiple_of(64).min(rect.height);
         let width = ((cells / f64::from(height)).min(65536.0) as u32)
             .max(1)
             .next_multiple_of(if is_gpu { 256 } else { 64 })
             .min(rect.width);
         Rect::new(rect.x + (rect.width - width) / 2, rect.y + (rect.height - height) / 2, width, height)
+            .in_slices(rect.z + (rect.depth - depth) / 2, depth)
     }
 
     fn run_seconds(&self, part: Rect) -> f64 {

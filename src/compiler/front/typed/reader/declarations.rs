@@ -102,7 +102,10 @@ impl<'a> Reader<'a> {
                 qualifiers.are_dropped = true;
                 &[]
             }
-            Type::Struct(sampler) if sampler.name.starts_with("dsampler2D") && qualifiers.has("binding") => {
+            Type::Struct(sampler)
+                if ["dsampler2D", "dsampler2DRect", "dsampler3D"].contains(&sampler.name)
+                    && qualifiers.has("binding") =>
+            {
                 &["uniform"]
             }
             _ => return,

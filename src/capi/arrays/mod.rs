@@ -1,12 +1,14 @@
 //! Arrays.
 
+mod volumes;
+
 use std::ffi::{c_int, c_void};
 
 use super::arguments::{bytes, bytes_mut, not_negative, not_null, rect};
 use super::errors::guard;
 use super::registry::{status, with_context};
 use super::types::*;
-use crate::cell::{Edge, Filter};
+use crate::cell::{CellType, Edge, Filter};
 use crate::context::Context;
 use crate::error::{Result, ensure, error};
 use crate::extent::Extent;
@@ -15,8 +17,8 @@ use crate::rect::Rect;
 
 /// The bytes of host data that a box of an array has.
 pub(super) fn box_bytes(context: &Context, array: ArrayId, rect: Rect) -> Result<usize> {
-    let (cell, width, height) = context.array_shape(array)?;
-    Ok(rect.within(Extent::new(width, height))?.cells() * cell.bytes())
+    let (cell, size) = context.shape(array)?;
+    Ok(rect.within(size)?.cells() * cell.bytes())
 }
 
 /// # Safety
@@ -33,8 +35,16 @@ unsafe fn put(context: &Context, dst: ArrayId, src: *const c_void, rect: Rect) -
     context.array_put(dst, unsafe { bytes(src, box_bytes(context, dst, rect)?, "src") }?, rect)
 }
 
-fn size(sx: c_int, sy: c_int) -> Result<(u32, u32)> {
-    Ok((not_negative(sx, "the size sx")?, not_negative(sy, "the size sy")?))
+/// # Safety
+/// `inp` is null or holds the cells.
+unsafe fn init(context: &Context, cell: CellType, inp: *const c_void, size: Extent) -> Result<gpcogl_array_id_t> {
+    context.info().check_size(size)?;
+    // SAFETY: by the contract above.
+    Ok(context.init(cell, unsafe { bytes(inp, size.cells() * cell.bytes(), "inp") }?, size)?.into())
+}
+
+fn size(sx: c_int, sy: c_int) -> Result<Extent> {
+    Ok(Extent::new(not_negative(sx, "the size sx")?, not_negative(sy, "the size sy")?))
 }
 
 /// Describes a cell type.
@@ -62,8 +72,8 @@ pub unsafe extern "C" fn gpcogl_array_create(
     // SAFETY: the caller's pointer.
     unsafe {
         with_context("gpcogl_array_create", ctx, gpcogl_no_array, |context| {
-            let (width, height) = size(sx, sy)?;
-            Ok(context.array_create(cell_type(ct)?, width, height)?.into())
+            let size = size(sx, sy)?;
+            Ok(context.create(cell_type(ct)?, size)?.into())
         })
     }
 }
@@ -80,10 +90,7 @@ pub unsafe extern "C" fn gpcogl_array_init(
     // SAFETY: the caller's pointers.
     unsafe {
         with_context("gpcogl_array_init", ctx, gpcogl_no_array, |context| {
-            let (cell, (width, height)) = (cell_type(ct)?, size(sx, sy)?);
-            context.check_size(width, height)?;
-            let cells = bytes(inp, Extent::new(width, height).cells() * cell.bytes(), "inp")?;
-            Ok(context.array_init(cell, cells, width, height)?.into())
+            init(context, cell_type(ct)?, inp, size(sx, sy)?)
         })
     }
 }
@@ -247,7 +254,8 @@ pub unsafe extern "C" fn gpcogl_array_set_edge(ctx: *mut gpcogl_t, aid: gpcogl_a
 pub enum gpcogl_filter_e {
     /// The cell that the point lies in. It is the default.
     GPCOGL_FILTER_NEAREST,
-    /// A blend of the four cells around the point, with weights that are floats. The array's edge mode applies to each.
+    /// A blend of the four cells around the point, or the eight in a volume, with weights that are floats.
+    /// The array's edge mode applies to each.
     GPCOGL_FILTER_LINEAR,
 }
 #[allow(dead_code, reason = "it is declared for the header")]
@@ -267,8 +275,9 @@ pub unsafe extern "C" fn gpcogl_array_set_filter(
     unsafe { status("gpcogl_array_set_filter", ctx, |context| context.array_set_filter(aid.into(), known()?)) }
 }
 
-/// In an adopted context, the GL_TEXTURE_2D that holds an array. It is good until the array is next written.
-/// Three components are held as four, with alpha 1, and a double as two of 32UI. Returns 0 on failure.
+/// In an adopted context, the GL_TEXTURE_2D that holds an array, or the GL_TEXTURE_2D_ARRAY of a volume. It is good
+/// until the array is next written. Three components are held as four, with alpha 1, and a double as two of 32UI.
+/// Returns 0 on failure.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gpcogl_array_texture(ctx: *mut gpcogl_t, aid: gpcogl_array_id_t) -> GLuint {
     // SAFETY: the caller's pointer.
@@ -276,6 +285,7 @@ pub unsafe extern "C" fn gpcogl_array_texture(ctx: *mut gpcogl_t, aid: gpcogl_ar
 }
 
 /// In an adopted context, makes an array of level 0 of the application's GL_TEXTURE_2D, with no copy.
+/// A GL_TEXTURE_2D_ARRAY makes a volume.
 /// Its format is R, RG or RGBA, of 32F, 32I, 32UI, 8, 16, 16F, 8UI, 16UI or 16I.
 /// The application keeps ownership, also when the array is freed.
 #[unsafe(no_mangle)]
