@@ -175,6 +175,29 @@ fn a_steady_call_allocates_nothing_on_the_gl_thread() {
     assert!(rounds.iter().any(|&[warm, idle, busy]| warm > 0 && busy - idle == idle - warm), "{rounds:?}");
 }
 
+#[test]
+fn a_steady_call_on_volumes_allocates_nothing_on_either_path() {
+    for fragment_only in [false, true] {
+        let context = Context::new(Settings { fragment_only, ..Settings::default() }).unwrap();
+        let source = "#version 130
+            uniform usampler3D a;
+            out uint o;
+            void main() { o = texelFetch(a, ivec3(gl_FragCoord.xy, gl_Layer), 0).r + 1u; }";
+        let program = context.compile(source).unwrap();
+        let volume = context.array_create_3d(CellType::new(Scalar::Uint, 1).unwrap(), 8, 8, 4).unwrap();
+        let count_after = |calls: i32| {
+            let before = ALLOCATIONS.get();
+            (0..calls).for_each(|_| context.compute(program, Some(volume), Rect::ALL, [("a", volume.into())]).unwrap());
+            let own = ALLOCATIONS.get() - before;
+            let upload = context.array_put_async(volume, Witness(Cell::new(0)), Rect::new(0, 0, 1, 1).in_slices(0, 1));
+            (own, upload.unwrap().wait().unwrap().0.get())
+        };
+        let rounds = [(); 4].map(|()| [10, 0, 300].map(count_after));
+        let is_steady = |&[(_, warm), (_, idle), (own, busy)]: &[_; 3]| own == 0 && busy - idle == idle - warm;
+        assert!(rounds.iter().any(is_steady), "{rounds:?}");
+    }
+}
+
 /// Collatz's loop has no end from 0, and a box or a mask keeps the call away from that. A driver that cuts loops
 /// short would report a difference. Any other would hang.
 #[test]

@@ -74,7 +74,8 @@ static int is_not_the_applications(GLenum name)
 void note_gl_state(void)
 {
 	static const GLenum of_unit[] = {
-		GL_TEXTURE_BINDING_2D, GL_TEXTURE_BINDING_RECTANGLE, GL_TEXTURE_BINDING_BUFFER, GL_SAMPLER_BINDING
+		GL_TEXTURE_BINDING_2D, GL_TEXTURE_BINDING_2D_ARRAY, GL_TEXTURE_BINDING_RECTANGLE, GL_TEXTURE_BINDING_BUFFER,
+		GL_SAMPLER_BINDING
 	};
 	GLenum name;
 	int i;

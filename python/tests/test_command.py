@@ -242,3 +242,67 @@ def test_a_long_run_shows_progress_on_a_terminal() -> None:
     os.close(terminal)
     os.close(stderr)
     assert b" of 9,000,000,000 steps" in shown
+
+
+FLIP = """#version 140
+uniform SAMPLER a;
+out TYPE result;
+void main() { result = TYPE(texelFetch(a, ivec3(gl_FragCoord.xy, textureSize(a, 0).z - 1 - gl_Layer), 0)); }
+"""
+
+
+def flip(type: str, words: str, status: int = 0, shader: str = FLIP) -> str:
+    """As `copy`, for a shader that reverses the slices of a volume."""
+    Path("copy.frag").write_text(shader)
+    return copy(type, f"{words} -DSAMPLER={type[0] * (type[0] in 'iud')}sampler3D", status)
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize(
+    ("type", "shape", "dtype", "written"),
+    [
+        ("float", (37, 5, 3), "<f4", np.float32),
+        ("vec3", (2, 5, 7, 3), "u1", np.float32),
+        ("ivec2", (3, 4, 5, 2), ">i2", np.int32),
+        ("double", (3, 4, 5), ">f8", np.float64),
+    ],
+)
+def test_a_sampler3d_reads_a_npy_as_a_volume(
+    type: str, shape: tuple[int, ...], dtype: str, written: Any, order: Any
+) -> None:
+    cells = np.asarray(noise(shape, dtype), order=order)
+    np.save("in.npy", cells)
+    flip(type, "a=in.npy -o out.npy")
+    assert_same(np.load("out.npy"), cells[::-1].astype(written))
+
+
+def test_the_output_is_a_volume_if_its_size_or_the_shader_says_so() -> None:
+    cells = noise((4, 5, 6))
+    np.save("in.npy", cells)
+    flip("float", "a=in.npy --feed a --steps 3 -o out.npy")
+    assert_same(np.load("out.npy"), cells[::-1])
+    flip("float", "a=in.npy --size 3x2x2 -o out.npy")
+    assert_same(np.load("out.npy"), cells[:1:-1, :2, :3])
+    flip("float", "a=in.npy -o out.npy", shader=FLIP.replace("gl_Layer", "1"))
+    assert_same(np.load("out.npy"), cells[2])
+
+
+def test_a_raw_frame_may_be_a_volume() -> None:
+    cells = noise((2, 4, 5, 6, 3), np.uint8)
+    cells.tofile("in.raw")
+    flip("vec3", "a=in.raw --raw bgr24 --raw-size 6x5x4 --y-up -o out.raw")
+    assert_same(np.fromfile("out.raw", np.uint8).reshape(cells.shape), cells[:, ::-1])
+
+
+def test_what_is_no_volume_is_refused() -> None:
+    np.save("flat.npy", noise((5, 6)))
+    np.save("deep.npy", noise((4, 5, 6)))
+    np.save("long.npy", noise((9000, 1, 1)))
+    smooth().save("in.png")
+    assert "A sampler3D reads a volume" in copy("float", "a=deep.npy -o out.npy", 1)
+    assert "a volume is [d, h, w]" in flip("float", "a=flat.npy -o out.npy", 1)
+    assert "the shader reads a volume" in flip("float", "a=in.png -o out.npy", 1)
+    assert "more slices than" in flip("float", "a=long.npy -o out.npy", 1)
+    assert "no PNG holds" in flip("float", "a=deep.npy -o out.png", 1)
+    assert "starts as 6x5x4" in flip("float", "a=deep.npy --feed a --size 6x5 -o out.npy", 1)
+    assert not list(Path().glob("out.*"))

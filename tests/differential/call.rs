@@ -5,7 +5,7 @@ use std::fmt;
 use fastrand::Rng;
 use gpcogl::Rect;
 
-use crate::case::{Case, Constant, Input};
+use crate::case::{Case, Constant, DEPTH, Input};
 use crate::grid::Grid;
 
 pub struct Call<'a> {
@@ -75,19 +75,18 @@ pub fn calls_for(case: &Case, tile: (u32, u32)) -> Vec<Call<'_>> {
 impl<'a> Call<'a> {
     fn new(case: &'a Case, shape: &Shape, rng: &mut Rng) -> Self {
         let mut dst_is_free = shape.in_place;
-        let mut inputs = Vec::new();
+        let (mut inputs, own) = (Vec::new(), [shape.size.0, shape.size.1, if case.is_volume { DEPTH } else { 0 }]);
         for input in &case.inputs {
             let size = input.sizes.at(shape.turn, shape.size).expect("a size");
-            let size = (size[0] as u32, size[1] as u32);
-            let is_dst =
-                dst_is_free && (input.cell, input.storage) == (case.output, case.storage) && size == shape.size;
+            let size = [0, 1, 2].map(|axis| size.get(axis).map_or(0, |&side| side as u32));
+            let is_dst = dst_is_free && (input.cell, input.storage) == (case.output, case.storage) && size == own;
             dst_is_free &= !is_dst;
             inputs.push((input, (!is_dst).then(|| Grid::random((input.cell, input.storage), size, rng))));
         }
         let with_value = |constant: &'a Constant| Some((constant, constant.values.at(shape.turn, shape.size)?));
         Self {
-            dst: Grid::random((case.output, case.storage), shape.size, rng),
-            area: shape.area,
+            dst: Grid::random((case.output, case.storage), own, rng),
+            area: if case.is_volume && shape.area.x > 0 { shape.area.in_slices(1, DEPTH - 2) } else { shape.area },
             inputs,
             constants: case.constants.iter().filter_map(with_value).collect(),
             is_hard: false,
@@ -97,12 +96,11 @@ impl<'a> Call<'a> {
 
 impl fmt::Display for Call<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Rect { x, y, width, height, .. } = self.area;
-        write!(f, "box {x},{y},{width},{height} of {}x{}", self.dst.width, self.dst.height)?;
+        write!(f, "box {} of {:?}", self.area, self.dst.size())?;
         f.write_str(if self.is_hard { ", hard floats" } else { "" })?;
         for (input, grid) in &self.inputs {
             match grid {
-                Some(grid) => write!(f, ", {} {}x{}", input.name, grid.width, grid.height)?,
+                Some(grid) => write!(f, ", {} {:?}", input.name, grid.size())?,
                 None => write!(f, ", {} in place", input.name)?,
             }
         }

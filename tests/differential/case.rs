@@ -12,6 +12,7 @@
 //! | `o:vec2` | an array and its cell type; the first is the output |
 //! | `a:T` | the case runs once for each of the 12 types of 32 bits, with `T` defined as that type |
 //! | `a:int:2d` | an input that is a 2D texture, not a rectangle |
+//! | `a:int:3d` | a volume, which the driver has as a 3D texture. It draws an output slice by slice |
 //! | `a:vec3:unorm8` | an array that the library keeps in this format |
 //! | `a:vec2:linear` | an input that is blended. A driver's weights are exact only at coarse fractions of a cell |
 //! | `a:int@7,H` | an input with a size of its own |
@@ -22,11 +23,11 @@
 //! | `tame` | a loop might not end on huge or non-finite floats, so the case gets none |
 //!
 //! Sizes and values may list alternatives with `|`, which successive calls take in turn. They are
-//! made of numbers, the output's `W` and `H`, and reciprocals such as `1/W`. A value of `-` leaves
-//! the constant out of that call.
+//! made of numbers, the output's `W` and `H`, a volume's usual depth `D`, and reciprocals such as `1/W`. A value of `-`
+//! leaves the constant out of that call.
 //!
-//! GLSL without a `main` is the body of one. `XY` is `gl_FragCoord.xy`, `CELL` is `ivec2(XY)`, and
-//! `NOISE(i)` is an int from 0 to 255 that differs from cell to cell without reading an array: a
+//! GLSL without a `main` is the body of one. `XY` is `gl_FragCoord.xy`, `CELL` is `ivec2(XY)`, `VOXEL` adds the
+//! slice to that, and `NOISE(i)` is an int from 0 to 255 that differs from cell to cell without reading an array: a
 //! kernel whose loops end on what it reads gets no variant with several cells per invocation.
 //!
 //! Floats in arrays are quarters from -8 to 8, so that sums and short products are exact in any
@@ -40,8 +41,12 @@ use gpcogl::Format;
 
 use crate::types::{Storage, Vector, Version};
 
+/// Of a volume that is written.
+pub const DEPTH: u32 = 11;
+
 const MACROS: &str = "#define XY gl_FragCoord.xy
 #define CELL ivec2(XY)
+#define VOXEL ivec3(CELL, gl_Layer)
 #define NOISE(i) (((CELL.x + 7 * (i) + 3) * (CELL.y + CELL.x + 61) >> 2) & 255)
 ";
 
@@ -53,6 +58,7 @@ pub struct Case {
     pub text: String,
     pub output: Vector,
     pub storage: Storage,
+    pub is_volume: bool,
     pub inputs: Vec<Input>,
     pub constants: Vec<Constant>,
     pub tolerance: f32,
@@ -82,6 +88,11 @@ impl Case {
     pub fn text_with_doubles(&self) -> String {
         self.text.replace("/*wide*/float", "double").replace("/*wide*/", "d")
     }
+
+    /// The text as the driver gets it, whose `gl_Layer` would need a geometry shader.
+    pub fn text_with_slice_uniform(&self) -> String {
+        self.text.replace(MACROS, &format!("{MACROS}uniform int gl_Layer;\n")).replace("gl_Layer", "own_slice")
+    }
 }
 
 /// Lists of numbers that calls take in turn, such as `W,H|7,5`.
@@ -101,6 +112,7 @@ fn evaluate(term: &str, size: (u32, u32)) -> f64 {
         (_, Some(divisor)) => evaluate(divisor, size).recip(),
         ("W", _) => size.0.into(),
         ("H", _) => size.1.into(),
+        ("D", _) => DEPTH.into(),
         _ => term.parse().unwrap_or_else(|_| panic!("bad number {term}")),
     }
 }
@@ -139,6 +151,7 @@ fn in_each_version(header: &str, macros: &str, glsl: &str) -> Vec<Case> {
             text: header.preamble(version) + macros + &with_main(glsl.trim_end()),
             output: header.output.expect("an output"),
             storage: header.storage,
+            is_volume: header.is_volume,
             inputs: header.inputs.clone(),
             constants: header.constants.clone(),
             tolerance: header.tolerance,
@@ -159,6 +172,7 @@ struct Header {
     declarations: String,
     output: Option<Vector>,
     storage: Storage,
+    is_volume: bool,
     inputs: Vec<Input>,
     constants: Vec<Constant>,
     tolerance: f32,
@@ -195,15 +209,16 @@ impl Header {
             });
             return format!("uniform {type_name} {name};\n");
         }
-        let (kind, sizes) = rest.split_once('@').unwrap_or((rest, "W,H"));
+        let is_volume = rest.contains(":3d");
+        let (kind, sizes) = rest.split_once('@').unwrap_or((rest, if is_volume { "W,H,D" } else { "W,H" }));
         let options: Vec<&str> = kind.split(':').collect();
         let (cell, storage) = (Vector::named(options[0]), Storage::among(&options));
         let wide = if storage.0 == Some(Format::Float64) { "/*wide*/" } else { "" };
         if self.output.is_none() {
-            (self.output, self.storage) = (Some(cell), storage);
+            (self.output, self.storage, self.is_volume) = (Some(cell), storage, is_volume);
             return format!("out {wide}{cell} {name};\n");
         }
-        let (is_rectangle, is_linear) = (!options.contains(&"2d"), options.contains(&"linear"));
+        let (is_rectangle, is_linear) = (!options.contains(&"2d") && !is_volume, options.contains(&"linear"));
         self.inputs.push(Input {
             name: name.into(),
             cell,
@@ -212,7 +227,13 @@ impl Header {
             is_linear,
             sizes: Series(sizes.into()),
         });
-        let shape = if is_rectangle { "2DRect" } else { "2D" };
+        let shape = if is_rectangle {
+            "2DRect"
+        } else if is_volume {
+            "3D"
+        } else {
+            "2D"
+        };
         format!("uniform {wide}{}sampler{shape} {name};\n", cell.prefix())
     }
 
@@ -230,7 +251,7 @@ impl Header {
             text += &format!("#extension {extension} : enable\n");
         }
         if version.is_es() {
-            for kind in ["float", "int", "sampler2D", "isampler2D", "usampler2D"] {
+            for kind in ["float", "int", "sampler2D", "isampler2D", "usampler2D", "sampler3D"] {
                 text += &format!("precision highp {kind};\n");
             }
         }

@@ -82,14 +82,26 @@ fn build_own_kernels(context: &Context) -> Result<()> {
     let operations = [Operation::Sum, Operation::Min, Operation::Max];
     for format in [Float, Int, Uint, Unorm8, Unorm16, Float16, Uint8, Uint16, Int16, Float64] {
         let cells = (1..=4).flat_map(|components| CellType::from_format(format, components));
-        for (cell, operation) in cells.zip(operations.into_iter().cycle()) {
-            let [array, other] = [(); 2].map(|()| context.array_create(cell, 1024, 1024));
+        for ((cell, operation), is_volume) in
+            cells.zip(operations.into_iter().cycle()).flat_map(|it| [(it, false), (it, true)])
+        {
+            if is_volume && cell.components() != 2 {
+                continue;
+            }
+            let create = |()| {
+                if is_volume {
+                    context.array_create_3d(cell, 512, 512, 4)
+                } else {
+                    context.array_create(cell, 1024, 1024)
+                }
+            };
+            let [array, other] = [(); 2].map(create);
             let (array, other) = (array?, other?);
             context.array_clear(array)?;
-            context.array_reduce_to(array, 0, 0, other, operation, Rect::ALL)?;
+            context.array_reduce_to_3d(array, [0; 3], other, operation, Rect::ALL)?;
             context.array_scan(other, array, operation)?;
             context.array_copy(array, 0, 0, other, Rect::ALL)?;
-            context.array_get(&mut vec![0u8; cell.bytes()], array, Rect::new(0, 0, 1, 1))?;
+            context.array_get(&mut vec![0u8; cell.bytes()], array, Rect::new(0, 0, 1, 1).in_slices(0, 1))?;
             [array, other].into_iter().try_for_each(|array| context.array_free(array))?;
         }
     }

@@ -68,11 +68,12 @@ impl Driver {
 
     /// Compiles a case in its own version or, if the driver refuses that, in the driver's highest.
     pub fn compile(&self, case: &Case) -> Result<Program<'_>, String> {
-        self.link(case.version, &case.text).or_else(|log| {
+        let text = case.text_with_slice_uniform();
+        self.link(case.version, &text).or_else(|log| {
             let gl_version = self.gl.version();
             let highest = Version { number: gl_version.major * 100 + gl_version.minor * 10, profile: "compatibility" };
             eprintln!("{}: the driver gets it as {}, since {log}", case.name, highest.number);
-            self.link(highest, &case.text).map_err(|_| log)
+            self.link(highest, &text).map_err(|_| log)
         })
     }
 
@@ -129,14 +130,18 @@ impl Program<'_> {
         // SAFETY: the context is current, and `target` holds exactly the pixels that are read.
         unsafe {
             gl.use_program(Some(self.id));
-            let mut textures = vec![self.upload(0, glow::TEXTURE_2D, glow::NEAREST, &target)];
-            let attachment = glow::COLOR_ATTACHMENT0;
-            gl.framebuffer_texture(glow::FRAMEBUFFER, attachment, Some(textures[0]), 0);
-            gl.bind_texture(glow::TEXTURE_2D, None);
+            let kind = if target.depth > 0 { glow::TEXTURE_3D } else { glow::TEXTURE_2D };
+            let mut textures = vec![self.upload(0, kind, glow::NEAREST, &target)];
+            gl.bind_texture(kind, None);
             for (unit, (input, grid)) in (0..).zip(&call.inputs) {
-                let kind = if input.is_rectangle { glow::TEXTURE_RECTANGLE } else { glow::TEXTURE_2D };
+                let grid = grid.as_ref().unwrap_or(&call.dst);
+                let kind = match grid.depth {
+                    0 if input.is_rectangle => glow::TEXTURE_RECTANGLE,
+                    0 => glow::TEXTURE_2D,
+                    _ => glow::TEXTURE_3D,
+                };
                 let filter = if input.is_linear { glow::LINEAR } else { glow::NEAREST };
-                textures.push(self.upload(unit, kind, filter, grid.as_ref().unwrap_or(&call.dst)));
+                textures.push(self.upload(unit, kind, filter, grid));
                 let location = gl.get_uniform_location(self.id, &input.name);
                 gl.uniform_1_i32(location.as_ref(), unit as i32);
             }
@@ -144,10 +149,19 @@ impl Program<'_> {
                 self.set(constant, numbers);
             }
             gl.viewport(area.x as i32, area.y as i32, area.width as i32, area.height as i32);
-            gl.draw_arrays(glow::TRIANGLES, 0, 3);
-            let pixels = bytemuck::cast_slice_mut(&mut target.words);
-            let pixels = glow::PixelPackData::Slice(Some(pixels));
-            gl.read_pixels(0, 0, width, height, layout, word, pixels);
+            for (z, pixels) in (0..).zip(target.words.chunks_mut(4 * (width * height) as usize)) {
+                let (attachment, texture) = (glow::COLOR_ATTACHMENT0, Some(textures[0]));
+                match target.depth {
+                    0 => gl.framebuffer_texture(glow::FRAMEBUFFER, attachment, texture, 0),
+                    _ => gl.framebuffer_texture_layer(glow::FRAMEBUFFER, attachment, texture, 0, z as i32),
+                }
+                if area.depth == 0 || (area.z..area.z + area.depth).contains(&z) {
+                    gl.uniform_1_i32(gl.get_uniform_location(self.id, "own_slice").as_ref(), z as i32);
+                    gl.draw_arrays(glow::TRIANGLES, 0, 3);
+                }
+                let pixels = glow::PixelPackData::Slice(Some(bytemuck::cast_slice_mut(pixels)));
+                gl.read_pixels(0, 0, width, height, layout, word, pixels);
+            }
             textures.into_iter().for_each(|texture| gl.delete_texture(texture));
             assert_eq!(gl.get_error(), glow::NO_ERROR, "the driver refused {call}");
         }
@@ -164,12 +178,16 @@ impl Program<'_> {
             let texture = gl.create_texture().expect("a texture");
             gl.active_texture(glow::TEXTURE0 + unit);
             gl.bind_texture(kind, Some(texture));
-            gl.tex_image_2d(kind, 0, storage as i32, width, height, 0, layout, word, pixels);
+            match grid.depth as i32 {
+                0 => gl.tex_image_2d(kind, 0, storage as i32, width, height, 0, layout, word, pixels),
+                depth => gl.tex_image_3d(kind, 0, storage as i32, width, height, depth, 0, layout, word, pixels),
+            }
             for (parameter, value) in [
                 (glow::TEXTURE_MIN_FILTER, filter),
                 (glow::TEXTURE_MAG_FILTER, filter),
                 (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
                 (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
+                (glow::TEXTURE_WRAP_R, glow::CLAMP_TO_EDGE),
             ] {
                 gl.tex_parameter_i32(kind, parameter, value as i32);
             }

@@ -11,13 +11,15 @@ pub struct Grid {
     pub storage: Storage,
     pub width: u32,
     pub height: u32,
-    /// The bits of every component, row after row.
+    /// The slices of a volume, or 0.
+    pub depth: u32,
+    /// The bits of every component, in memory order.
     pub words: Vec<u32>,
 }
 
 impl Grid {
     /// Fills an array with the values that the corpus counts on.
-    pub fn random((cell, storage): (Vector, Storage), (width, height): (u32, u32), rng: &mut Rng) -> Self {
+    pub fn random((cell, storage): (Vector, Storage), [width, height, depth]: [u32; 3], rng: &mut Rng) -> Self {
         let word = |_| match (cell.scalar, storage.0) {
             (_, Some(Format::Unorm8 | Format::Unorm16)) => rng.f32().to_bits(),
             (_, Some(Format::Uint8)) => rng.u8(..).into(),
@@ -26,8 +28,12 @@ impl Grid {
             (Scalar::Int, _) => rng.i32(-100..=100).cast_unsigned(),
             _ => rng.u32(..),
         };
-        let count = (width * height) as usize * cell.components;
-        Self { cell, storage, width, height, words: (0..count).map(word).collect() }.rounded()
+        let count = (width * height * depth.max(1)) as usize * cell.components;
+        Self { cell, storage, width, height, depth, words: (0..count).map(word).collect() }.rounded()
+    }
+
+    pub fn size(&self) -> [u32; 3] {
+        [self.width, self.height, self.depth]
     }
 
     /// With only such values as its storage has.
@@ -63,9 +69,10 @@ impl Grid {
         let mut wrong = pairs.filter(|(_, (got, wanted))| !got.iter().zip(*wanted).all(|(&a, &b)| agree(a, b)));
         let (index, (got, wanted)) = wrong.next()?;
         Some(format!(
-            "cell {},{} is {}, {other} has {} ({} more cells differ)",
+            "cell {},{},{} is {}, {other} has {} ({} more cells differ)",
             index % self.width as usize,
-            index / self.width as usize,
+            index / self.width as usize % self.height as usize,
+            index / (self.width * self.height) as usize,
             self.show(got),
             self.show(wanted),
             wrong.count(),

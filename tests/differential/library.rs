@@ -78,9 +78,17 @@ impl<'a> Program<'a> {
     }
 
     fn upload(&self, grid: &Grid) -> Result<ArrayId> {
-        let wide = self.context.array_init(wide_cell(grid)?, &grid.words, grid.width, grid.height)?;
+        let wide = self.create(wide_cell(grid)?, grid.size())?;
+        self.context.array_put(wide, &grid.words, Rect::ALL)?;
         let Some(format) = grid.storage.0 else { return Ok(wide) };
         self.converted(wide, CellType::from_format(format, grid.cell.components as u32)?)
+    }
+
+    fn create(&self, cell: CellType, [width, height, depth]: [u32; 3]) -> Result<ArrayId> {
+        match depth {
+            0 => self.context.array_create(cell, width, height),
+            _ => self.context.array_create_3d(cell, width, height, depth),
+        }
     }
 
     /// An array with this cell type, in exchange for the one that is given.
@@ -89,7 +97,7 @@ impl<'a> Program<'a> {
         if own == cell {
             return Ok(array);
         }
-        let other = self.context.array_create(cell, width, height)?;
+        let other = self.create(cell, [width, height, self.context.array_depth(array)?.unwrap_or(0)])?;
         self.context.array_copy(other, 0, 0, array, Rect::ALL)?;
         self.context.array_free(array).map(|()| other)
     }

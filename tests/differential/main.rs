@@ -37,10 +37,10 @@ macro_rules! topics {
 }
 
 topics!(Variants::Rotating(1) =>
-    aggregates, arithmetic, branches, cell_types, constants, functions, loops, textures, versions);
+    aggregates, arithmetic, branches, cell_types, constants, functions, loops, textures, versions, volumes);
 
 // The shapes that an optimiser gets wrong.
-topics!(Variants::All => coordinates, divergence, filters, formats, loop_limit, products, rounding, stencils);
+topics!(Variants::All => coordinates, divergence, filters, formats, loop_limit, products, rounding, stencils, volume_stencils);
 
 /// One test for each share of the random shaders, for the same reason.
 macro_rules! random_shares {

@@ -79,7 +79,7 @@ static void random_calls_agree_with_the_model(void)
 		move_array, move_array, move_cells, move_cells, move_cells, move_ticket, move_copy, move_program,
 		move_compute, move_compute, move_compute, move_reduction, move_buffer, move_counter, move_tally, move_queue
 	};
-	long count = setting("SOAK_CALLS", 500);
+	long count = setting("SOAK_CALLS", 1000);
 
 	seed_chance((uint32_t)setting("SOAK_SEED", 1));
 	gpcogl_set_log(count_complaint, NULL);

@@ -1,5 +1,6 @@
 /* An adopted context gives right results whatever state the application left set, and leaves that state as it was. */
 #include "harness/own_gl.h"
+#include "harness/volumes.h"
 
 #define STEP(statement) \
 	do { \
@@ -109,9 +110,10 @@ static void bind_buffers(void)
 
 static void bind_textures_and_framebuffers(void)
 {
-	GLuint sampler, framebuffers[2];
+	GLuint sampler, layers, framebuffers[2];
 	int i;
 
+	GL(GenTextures)(1, &layers);
 	GL(TexParameteri)(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
 	GL(TexParameteri)(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_MIRRORED_REPEAT);
 	GL(TexParameteri)(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, 1);
@@ -125,6 +127,7 @@ static void bind_textures_and_framebuffers(void)
 	for (i = UNITS; i-- > 0;) {
 		GL(ActiveTexture)(GL_TEXTURE0 + i);
 		GL(BindTexture)(GL_TEXTURE_2D, texture);
+		GL(BindTexture)(GL_TEXTURE_2D_ARRAY, layers);
 	}
 	GL(ActiveTexture)(GL_TEXTURE5);
 	for (i = 0; has_opengl(4, 2) && i < SLOTS; i++)
@@ -210,6 +213,23 @@ static void use_programs_on_the_texture(void)
 	STEP(OK(gpcogl_array_free(ctx, wrapped)));
 }
 
+static void use_a_volume(void)
+{
+	volume_t model = volume_of(random_cells, GPCOGL_CT_3_FLOAT32, W, H, D);
+	gpcogl_array_id_t volume;
+
+	STEP(volume = upload_volume(model));
+	STEP(OK(gpcogl_vcompute_box3(ctx, compile(
+		GPCOGL_SHADER_PROG(130)
+		GPCOGL_IN3D_3_FLOAT32(a)
+		GPCOGL_OUT_3_FLOAT32(o)
+		DEFINE_P
+		"void main() { o = texelFetch(a, P - ivec3(0, 0, 1), 0).rgb; }\n"), volume, 0, 0, 2, 0, 0, 0, "a", volume, NULL)));
+	STEP(EXPECT_VOLUME(volume, voxel(&model, x, y, z - (z >= 2), c)));
+	STEP(OK(gpcogl_array_clear(ctx, volume)));
+	STEP(EXPECT_VOLUME(volume, 0));
+}
+
 static void use_a_counter(void)
 {
 	STEP(CHECK(gpcogl_actr_init(ctx, 0, 1)));
@@ -247,6 +267,7 @@ static void make_every_kind_of_call(void)
 	use_transfers(GPCOGL_CT_3_UINT32, W, H);
 	use_transfers(GPCOGL_CT_2_FLOAT32, LARGE_W, LARGE_H);
 	use_programs_on_the_texture();
+	use_a_volume();
 	if (has_opengl(4, 2))
 		use_a_counter();
 	if (has_opengl(4, 3))

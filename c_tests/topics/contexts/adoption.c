@@ -2,6 +2,7 @@
 #include <pthread.h>
 
 #include "harness/own_gl.h"
+#include "harness/volumes.h"
 
 static void check_array_textures(profile_t profile)
 {
@@ -151,6 +152,31 @@ static void a_texture_that_cannot_be_an_array_is_refused(void)
 	OK(gpcogl_array_free(ctx, gpcogl_array_wrap(ctx, texture)));
 	CHECK(!is_no_array(gpcogl_array_wrap(ctx, texture)));
 	expect_wrap_refused(texture, GPCOGL_E_ARGUMENT, "already");
+}
+
+static void an_array_texture_is_a_volume(void)
+{
+	volume_t model = volume_of(random_cells, GPCOGL_CT_1_FLOAT32, W, H, D), seen = cut3(model, WHOLE3);
+	gpcogl_array_id_t wrapped, own;
+	GLuint texture;
+
+	adopt_a_new_context(CORE);
+	GL(GenTextures)(1, &texture);
+	GL(BindTexture)(GL_TEXTURE_2D_ARRAY, texture);
+	GL(TexImage3D)(GL_TEXTURE_2D_ARRAY, 0, GL_R32F, W, H, D, 0, GL_RED, GL_FLOAT, model.rows.data);
+	wrapped = gpcogl_array_wrap(ctx, texture);
+	CHECK(holds(wrapped, model));
+	OK(gpcogl_vcompute(ctx, compile("#version 130\nuniform sampler3D a;\nout float o;\n" DEFINE_P
+		"void main() { o = texelFetch(a, P, 0).r + gl_Layer; }\n"), wrapped, "a", wrapped, NULL));
+	GL(GetTexImage)(GL_TEXTURE_2D_ARRAY, 0, GL_RED, GL_FLOAT, seen.rows.data);
+	EXPECT_VOLUME(upload_volume(seen), voxel(&model, x, y, z, c) + z);
+
+	own = upload_volume(model);
+	GL(TexImage3D)(GL_TEXTURE_2D_ARRAY, 0, GL_R32F, W, H, D + 1, 0, GL_RED, GL_FLOAT, NULL);
+	FAILS(gpcogl_array_get(ctx, seen.rows.data, wrapped), GPCOGL_E_HANDLE, "resized");
+	GL(BindTexture)(GL_TEXTURE_2D_ARRAY, gpcogl_array_texture(ctx, own));
+	GL(GetTexImage)(GL_TEXTURE_2D_ARRAY, 0, GL_RED, GL_FLOAT, seen.rows.data);
+	CHECK(are_identical(seen.rows, model.rows) && GL(GetError)() == GL_NO_ERROR);
 }
 
 static void only_an_adopted_context_shares_textures(void)
@@ -307,6 +333,7 @@ const test_t tests[] = {
 	BARE_TEST(in_place_calls_and_the_applications_own_writes_meet_in_a_wrapped_texture),
 	BARE_TEST(a_download_is_done_when_its_call_returns),
 	BARE_TEST(a_texture_that_cannot_be_an_array_is_refused),
+	BARE_TEST(an_array_texture_is_a_volume),
 	BARE_TEST(only_an_adopted_context_shares_textures),
 	BARE_TEST(a_wrapped_texture_that_was_deleted_or_resized_fails_what_depends_on_it),
 	BARE_TEST(calls_need_the_adopting_thread_and_its_context),

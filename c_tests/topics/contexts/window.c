@@ -193,7 +193,17 @@ static void large_asynchronous_transfers_work_beside_a_window(void)
 	close_window_and_stop();
 }
 
+static void a_volume_shows_its_middle_slice(void)
+{
+	start_with_a_window(W, H);
+	OK(gpcogl_vcompute(ctx, compile("#version 130\nout float o;\nvoid main() { o = 10.0 * gl_Layer / 255.0; }\n"),
+		gpcogl_array_create_3d(ctx, GPCOGL_CT_1_FLOAT32, W, H, 7), NULL));
+	EXPECT_PIXELS(W, H, 30);
+	close_window_and_stop();
+}
+
 const test_t tests[] = {
+	BARE_TEST(a_volume_shows_its_middle_slice),
 	BARE_TEST(flush_shows_the_last_output_and_downloads_still_work),
 	BARE_TEST(no_array_stands_for_the_window_in_a_box_too),
 	BARE_TEST(one_component_is_grey_and_an_array_is_stretched_to_fit),

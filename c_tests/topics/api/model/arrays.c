@@ -17,7 +17,7 @@ static ticket_t tickets[4];
 /* The driver compiles anew for each mix of cell types and edges, so a context sticks to a few. */
 static int usual_types[4], usual_edge;
 
-int holds(const void *memory, cells_t expected)
+int has_cells(const void *memory, cells_t expected)
 {
 	int bytes = component_bytes(expected.type), i;
 
@@ -28,6 +28,32 @@ int holds(const void *memory, cells_t expected)
 			return 0;
 	}
 	return 1;
+}
+
+volume_t body_of(const array_t *array)
+{
+	volume_t body;
+
+	body.rows = array->cells, body.sy = array->sy, body.sz = array->sz;
+	return body;
+}
+
+int slices_of(const array_t *array)
+{
+	return array->sz ? array->sz : 1;
+}
+
+box3_t resolved(box3_t box, const array_t *in)
+{
+	box.w = box.w ? box.w : in->cells.sx - box.x0;
+	box.h = box.h ? box.h : in->sy - box.y0;
+	box.d = box.d ? box.d : slices_of(in) - box.z0;
+	return box;
+}
+
+int takes_2d_form(box3_t box)
+{
+	return box.z0 == 0 && box.d == 0 && below(4) > 0;
 }
 
 static array_t *any_array(void)
@@ -46,14 +72,14 @@ array_t *pick_array(void)
 	return require_live(any_array());
 }
 
-array_t *pick_partner(const array_t *of, int must_match_components)
+array_t *pick_partner(const array_t *of, int must_match_components, int is_volume)
 {
 	array_t *array;
 
 	do
 		array = any_array();
-	while ((must_match_components ? array->cells.type != of->cells.type
-		: base_type(array->cells.type) != base_type(of->cells.type)) && below(60) > 0);
+	while (((array->sz > 0) != is_volume || (must_match_components ? array->cells.type != of->cells.type
+		: base_type(array->cells.type) != base_type(of->cells.type))) && below(60) > 0);
 	return require_live(array);
 }
 
@@ -68,20 +94,22 @@ static void pick_span(int *start, int *length, int side)
 	require(*start >= 0 && *start < side && *length >= 0 && *start + *length <= side, GPCOGL_E_ARGUMENT);
 }
 
-box_t pick_box(const array_t *of)
+box3_t pick_box(const array_t *of)
 {
-	box_t box;
+	box3_t box;
 
 	pick_span(&box.x0, &box.w, of->cells.sx);
-	pick_span(&box.y0, &box.h, of->cells.sy);
+	pick_span(&box.y0, &box.h, of->sy);
+	pick_span(&box.z0, &box.d, slices_of(of));
 	return box;
 }
 
 /* Fresh cells for a box, which need not be valid. */
-static cells_t cells_for(box_t box, const array_t *of)
+static volume_t cells_for(box3_t box, const array_t *of)
 {
-	box = spelled_out(box, of->cells.sx, of->cells.sy);
-	return random_cells(of->cells.type, clamp(box.w, 1, LONGEST_SIDE), clamp(box.h, 1, LONGEST_SIDE));
+	box = resolved(box, of);
+	return volume_of(random_cells, of->cells.type, clamp(box.w, 1, LONGEST_SIDE), clamp(box.h, 1, LONGEST_SIDE),
+		clamp(box.d, 1, MOST_SLICES));
 }
 
 /* Some sizes are common, so that textures are reused and arrays can be scanned into each other. */
@@ -89,14 +117,15 @@ static void create(array_t *array)
 {
 	int type = rarely() ? GPCOGL_CT_max : ANY_OF(usual_types), has_data = below(2);
 	int sx = below(2) ? 9 : between(0, LONGEST_SIDE), sy = sx == 9 ? 5 : between(0, LONGEST_SIDE);
-	cells_t cells = random_cells((gpcogl_cell_type_t)(type == GPCOGL_CT_max ? 0 : type), sx ? sx : 1, sy ? sy : 1);
+	int is_volume = below(3) == 0, sz = !is_volume ? 0 : sx == 9 ? 3 : between(0, MOST_SLICES);
+	cells_t cells = volume_of(random_cells, type == GPCOGL_CT_max ? 0 : type, sx ? sx : 1, sy ? sy : 1, sz).rows;
 	gpcogl_array_id_t id;
 
-	require(type != GPCOGL_CT_max && sx > 0 && sy > 0, GPCOGL_E_ARGUMENT);
+	require(type != GPCOGL_CT_max && sx > 0 && sy > 0 && (sz > 0 || !is_volume), GPCOGL_E_ARGUMENT);
 	if (has_data) {
-		id = gpcogl_array_init(ctx, (gpcogl_cell_type_t)type, cells.data, sx, sy);
+		id = is_volume ? gpcogl_array_init_3d(ctx, type, cells.data, sx, sy, sz) : gpcogl_array_init(ctx, type, cells.data, sx, sy);
 	} else {
-		id = gpcogl_array_create(ctx, (gpcogl_cell_type_t)type, sx, sy);
+		id = is_volume ? gpcogl_array_create_3d(ctx, type, sx, sy, sz) : gpcogl_array_create(ctx, type, sx, sy);
 		memset(cells.data, 0, size_in_bytes(cells));
 	}
 	if (!SUCCEEDS(is_no_array(id))) {
@@ -109,6 +138,8 @@ static void create(array_t *array)
 	array->edge = GPCOGL_EDGE_DEFAULT;
 	array->filter = GPCOGL_FILTER_NEAREST;
 	array->cells = cells;
+	array->sy = sy;
+	array->sz = sz;
 }
 
 void move_array(void)
@@ -135,7 +166,7 @@ void move_array(void)
 		break;
 	case 2:
 		if (SUCCEEDS(gpcogl_array_get_size(ctx, &sx, &sy, array->id) != 0))
-			CHECK(sx == array->cells.sx && sy == array->cells.sy);
+			CHECK(sx == array->cells.sx && sy == array->sy && gpcogl_array_get_depth(ctx, array->id) == array->sz);
 		break;
 	case 3:
 		require(filter == GPCOGL_FILTER_NEAREST || (filter == GPCOGL_FILTER_LINEAR && !is_integer(array->cells.type)),
@@ -153,42 +184,49 @@ void move_array(void)
 void move_cells(void)
 {
 	array_t *array = pick_array();
-	box_t box = pick_box(array);
-	cells_t cells = cells_for(box, array), expected;
-	void *data = require(!rarely(), GPCOGL_E_ARGUMENT) ? cells.data : NULL;
+	box3_t box = pick_box(array);
+	volume_t cells = cells_for(box, array);
+	cells_t expected;
+	void *data = require(!rarely(), GPCOGL_E_ARGUMENT) ? cells.rows.data : NULL;
 
 	if (below(3) == 0) {
-		if (SUCCEEDS(gpcogl_array_put_box(ctx, array->id, data, BOX(box)) != 0))
-			paste(array->cells, box.x0, box.y0, cells);
-	} else if (SUCCEEDS(gpcogl_array_get_box(ctx, data, array->id, BOX(box)) != 0)) {
-		expected = cut(array->cells, BOX(box));
-		CHECK(holds(cells.data, expected));
+		if (SUCCEEDS(takes_2d_form(box) ? gpcogl_array_put_box(ctx, array->id, data, BOX(box)) != 0
+			: gpcogl_array_put_box3(ctx, array->id, data, BOX3(box)) != 0))
+			paste3(body_of(array), box.x0, box.y0, box.z0, cells);
+	} else if (SUCCEEDS(takes_2d_form(box) ? gpcogl_array_get_box(ctx, data, array->id, BOX(box)) != 0
+		: gpcogl_array_get_box3(ctx, data, array->id, BOX3(box)) != 0)) {
+		expected = cut3(body_of(array), BOX3(box)).rows;
+		CHECK(has_cells(cells.rows.data, expected));
 		free(expected.data);
 	}
-	free(cells.data);
+	free(cells.rows.data);
 }
 
 /* In both directions the ticket's memory must end up holding `expected`. */
 static void start_transfer(ticket_t *ticket)
 {
 	array_t *array = pick_array();
-	box_t box = pick_box(array);
-	cells_t cells = cells_for(box, array);
+	box3_t box = pick_box(array);
+	volume_t cells = cells_for(box, array);
 	int is_upload = below(2);
 	gpcogl_ticket_t id;
 
-	memcpy(ticket->memory, cells.data, size_in_bytes(cells));
-	id = is_upload ? gpcogl_array_put_async(ctx, array->id, ticket->memory, BOX(box))
-		: gpcogl_array_get_async(ctx, ticket->memory, array->id, BOX(box));
+	memcpy(ticket->memory, cells.rows.data, size_in_bytes(cells.rows));
+	if (takes_2d_form(box))
+		id = is_upload ? gpcogl_array_put_async(ctx, array->id, ticket->memory, BOX(box))
+			: gpcogl_array_get_async(ctx, ticket->memory, array->id, BOX(box));
+	else
+		id = is_upload ? gpcogl_array_put_async_box3(ctx, array->id, ticket->memory, BOX3(box))
+			: gpcogl_array_get_async_box3(ctx, ticket->memory, array->id, BOX3(box));
 	if (SUCCEEDS(id == 0)) {
 		if (is_upload)
-			paste(array->cells, box.x0, box.y0, cells);
+			paste3(body_of(array), box.x0, box.y0, box.z0, cells);
 		free(ticket->expected.data);
-		ticket->expected = cut(array->cells, BOX(box));
+		ticket->expected = cut3(body_of(array), BOX3(box)).rows;
 		ticket->id = id;
 		ticket->is_open = 1;
 	}
-	free(cells.data);
+	free(cells.rows.data);
 }
 
 void move_ticket(void)
@@ -203,25 +241,28 @@ void move_ticket(void)
 	require(ticket->is_open, GPCOGL_E_HANDLE);
 	result = waits ? gpcogl_wait(ctx, ticket->id) : gpcogl_poll(ctx, ticket->id);
 	if (SUCCEEDS(result == -1) && (waits || result == 1))
-		CHECK(holds(ticket->memory, ticket->expected));
+		CHECK(has_cells(ticket->memory, ticket->expected));
 	ticket->is_open &= !waits;
 }
 
 void move_copy(void)
 {
-	array_t *dst = pick_array(), *src = below(2) ? pick_partner(dst, 1) : pick_array();
-	box_t box = pick_box(src), from = spelled_out(box, src->cells.sx, src->cells.sy);
+	array_t *dst = pick_array(), *src = below(2) ? pick_partner(dst, 1, dst->sz > 0) : pick_array();
+	box3_t box = pick_box(src), from = resolved(box, src);
 	int dx = between(0, clamp(dst->cells.sx - from.w, 0, LONGEST_SIDE)) - rarely();
-	int dy = between(0, clamp(dst->cells.sy - from.h, 0, LONGEST_SIDE)) + rarely();
-	cells_t part, cells;
+	int dy = between(0, clamp(dst->sy - from.h, 0, LONGEST_SIDE)) + rarely();
+	int is_2d = takes_2d_form(box), dz = is_2d ? 0 : between(0, clamp(slices_of(dst) - from.d, 0, MOST_SLICES)) + rarely();
+	volume_t part, cells;
 
-	require(dx >= 0 && dx + from.w <= dst->cells.sx && dy + from.h <= dst->cells.sy, GPCOGL_E_ARGUMENT);
-	if (SUCCEEDS(gpcogl_array_copy_box(ctx, dst->id, dx, dy, src->id, BOX(box)) != 0)) {
-		part = cut(src->cells, BOX(box));
-		cells = converted(part, dst->cells.type);
-		paste(dst->cells, dx, dy, cells);
-		free(cells.data);
-		free(part.data);
+	require(dx >= 0 && dx + from.w <= dst->cells.sx && dy + from.h <= dst->sy, GPCOGL_E_ARGUMENT);
+	require(is_2d ? from.d == slices_of(dst) : dz + from.d <= slices_of(dst), GPCOGL_E_ARGUMENT);
+	if (SUCCEEDS(is_2d ? gpcogl_array_copy_box(ctx, dst->id, dx, dy, src->id, BOX(box)) != 0
+		: gpcogl_array_copy_box3(ctx, dst->id, dx, dy, dz, src->id, BOX3(box)) != 0)) {
+		cells = part = cut3(body_of(src), BOX3(box));
+		cells.rows = converted(part.rows, dst->cells.type);
+		paste3(body_of(dst), dx, dy, dz, cells);
+		free(cells.rows.data);
+		free(part.rows.data);
 	}
 }
 
@@ -231,7 +272,7 @@ void check_arrays(void)
 
 	for (array = arrays; array < arrays + COUNT(arrays); array++)
 		if (array->is_live)
-			EXPECT_SAME(array->id, array->cells);
+			EXPECT_VOLUME(array->id, value_at(&array->cells, x, z * array->sy + y, c));
 }
 
 void forget_arrays(void)
@@ -249,6 +290,7 @@ void forget_arrays(void)
 		if (!arrays[i].cells.data) {
 			memset(&arrays[i].id, 0x5A, sizeof arrays[i].id);
 			arrays[i].cells = random_cells(GPCOGL_CT_1_FLOAT32, 1, 1);
+			arrays[i].sy = 1;
 		}
 	}
 	for (i = 0; i < COUNT(tickets); i++) {

@@ -17,31 +17,40 @@ typedef struct {
 	vector_t k;
 } program_t;
 
-/* One program for each base type. */
-static program_t programs[4];
+/* For each base type, one program whose `a` is a 2D array, and then one whose `a` is a volume. */
+static program_t programs[8];
 static const char SHADER[] =
 	"#version 140\n"
-	"uniform SAMPLER a, b;\n"
+	"#ifdef VOLUME\n"
+	"uniform SLICES a;\n"
+	"#define FETCH(p) texelFetch(a, ivec3(p, gl_Layer + shift.y / 2), 0)\n"
+	"#else\n"
+	"uniform SAMPLER a;\n"
+	"#define FETCH(p) texelFetch(a, p)\n"
+	"#endif\n"
+	"uniform SAMPLER b;\n"
 	"uniform ivec2 shift = ivec2(1, 0);\n"
 	"uniform VECTOR k;\n"
 	"out VECTOR o;\n"
 	"void main() {\n"
 	"	ivec2 p = ivec2(gl_FragCoord.xy);\n"
-	"	if (p.x - p.y == shift.x) discard;\n"
-	"	o = k + ((p.x & 1) == 0 ? texelFetch(a, p + shift) : texture(b, gl_FragCoord.xy - vec2(shift) + vec2(0.25, 0)));\n"
+	"	if (p.x - p.y + gl_Layer == shift.x) discard;\n"
+	"	o = k + ((p.x & 1) == 0 ? FETCH(p + shift) : texture(b, gl_FragCoord.xy - vec2(shift) + vec2(0.25, 0)));\n"
 	"}\n";
 
 static void build(program_t *program)
 {
 	static const char *const options[] = {
-		"-DSAMPLER=sampler2DRect -DVECTOR=vec4", "-DSAMPLER=isampler2DRect -DVECTOR=ivec4",
-		"-DSAMPLER=usampler2DRect -DVECTOR=uvec4", "-DSAMPLER=dsampler2DRect -DVECTOR=dvec4"
+		"-DSAMPLER=sampler2DRect -DSLICES=sampler3D -DVECTOR=vec4", "-DSAMPLER=isampler2DRect -DSLICES=isampler3D -DVECTOR=ivec4",
+		"-DSAMPLER=usampler2DRect -DSLICES=usampler3D -DVECTOR=uvec4", "-DSAMPLER=dsampler2DRect -DSLICES=dsampler3D -DVECTOR=dvec4"
 	};
 	gpcogl_builder_t *b = gpcogl_builder_new();
 	gpcogl_prog_id_t id;
 
 	if (require(!rarely(), GPCOGL_E_COMPILE))
-		OK(gpcogl_builder_options(b, options[program - programs]));
+		OK(gpcogl_builder_options(b, options[(program - programs) / 2]));
+	if ((program - programs) % 2)
+		OK(gpcogl_builder_options(b, "-DVOLUME"));
 	OK(gpcogl_builder_source(b, SHADER));
 	id = gpcogl_builder_build(b, ctx);
 	gpcogl_builder_free(b);
@@ -55,7 +64,7 @@ static void build(program_t *program)
 
 void move_program(void)
 {
-	program_t *program = &programs[below(base_type(last_usable_type()) == FLOAT64 ? 4 : 3)];
+	program_t *program = &programs[below(base_type(last_usable_type()) == FLOAT64 ? 8 : 6)];
 
 	if (!program->is_live && !rarely()) {
 		build(program);
@@ -81,20 +90,19 @@ static void set_component(vector_t *vector, base_type_t base, int c, int value)
 		vector->i[c] = value;
 }
 
-static double read_number(const array_t *array, int x, int y, int c, gpcogl_edge_t by_default)
+static double read_number(const array_t *array, int x, int y, int z, int c, gpcogl_edge_t by_default)
 {
-	gpcogl_edge_t edge = array->edge == GPCOGL_EDGE_DEFAULT ? by_default : array->edge;
-	int is_missing = c >= components(array->cells.type);
+	volume_t body = body_of(array);
 
-	x = folded(x, array->cells.sx, edge);
-	y = folded(y, array->cells.sy, edge);
-	return is_missing || x < 0 || y < 0 ? is_missing && c == 3 : value_at(&array->cells, x, y, c);
+	if (c >= components(array->cells.type))
+		return c == 3;
+	return voxel_by(array->edge == GPCOGL_EDGE_DEFAULT ? by_default : array->edge, &body, x, y, array->sz ? z : 0, c);
 }
 
 /* A quarter of a cell to the right of a centre. That product is exact, so it does not matter whether it is fused. */
 static double sampled(const array_t *array, int x, int y, int c)
 {
-	double own = read_number(array, x, y, c, GPCOGL_EDGE_CLAMP), next = read_number(array, x + 1, y, c, GPCOGL_EDGE_CLAMP);
+	double own = read_number(array, x, y, 0, c, GPCOGL_EDGE_CLAMP), next = read_number(array, x + 1, y, 0, c, GPCOGL_EDGE_CLAMP);
 
 	if (array->filter == GPCOGL_FILTER_NEAREST)
 		return own;
@@ -109,17 +117,19 @@ static double sum_of(base_type_t base, vector_t k, int c, double read)
 	return base == INT32 ? (double)k.i[c] : (double)k.u[c];
 }
 
-static void run_on_cpu(const program_t *program, array_t *dst, box_t box, const array_t *a, const array_t *b)
+static void run_on_cpu(const program_t *program, array_t *dst, box3_t box, const array_t *a, const array_t *b)
 {
 	cells_t after = cut(dst->cells, WHOLE);
-	int dx = program->shift[0], dy = program->shift[1], x, y, c;
+	int dx = program->shift[0], dy = program->shift[1], i, c;
 
-	for (y = box.y0; y < box.y0 + box.h; y++)
-		for (x = box.x0; x < box.x0 + box.w; x++)
-			for (c = 0; c < components(after.type) && x - y != dx; c++)
-				store_number(after.type, component_at(after, x, y, c), sum_of(base_type(after.type), program->k, c,
-					x % 2 == 0 ? read_number(a, x + dx, y + dy, c, GPCOGL_EDGE_ZERO)
-					: sampled(b, x - dx, y - dy, c)));
+	for (i = 0; i < after.sx * after.sy; i++) {
+		int x = i % after.sx, y = i / after.sx % dst->sy, z = i / after.sx / dst->sy;
+
+		for (c = 0; c < components(after.type) && in_box3(x, y, z, box) && x - y + z != dx; c++)
+			store_number(after.type, component_at(after, i, 0, c), sum_of(base_type(after.type), program->k, c,
+				x % 2 == 0 ? read_number(a, x + dx, y + dy, z + dy / 2, c, GPCOGL_EDGE_ZERO)
+				: sampled(b, x - dx, y - dy, c)));
+	}
 	free(dst->cells.data);
 	dst->cells = after;
 }
@@ -127,18 +137,20 @@ static void run_on_cpu(const program_t *program, array_t *dst, box_t box, const 
 void move_compute(void)
 {
 	const char *const tags[] = {GPCOGL_C_4F, GPCOGL_C_4I, GPCOGL_C_4U, GPCOGL_C_4D};
-	array_t *dst = pick_array(), *a = pick_partner(dst, 0), *b = pick_partner(dst, 0);
+	array_t *dst = pick_array(), *a = pick_partner(dst, 0, (dst->sz > 0) != (below(4) == 0)), *b = pick_partner(dst, 0, 0);
 	base_type_t base = rarely() ? (base_type_t)below(4) : base_type(dst->cells.type);
-	program_t next = programs[base];
-	box_t box = pick_box(dst);
+	int reads_volume = (a->sz > 0) != rarely();
+	program_t next = programs[2 * base + reads_volume];
+	box3_t box = pick_box(dst);
 	const char *inputs[] = {"a", "b", NULL}, *types[] = {NULL, NULL, NULL}, *names[] = {"shift", "k"};
 	const void *values[2];
 	gpcogl_array_id_t ids[2];
-	int constants = below(3), c;
+	int constants = below(3), is_listed = below(2), status, c;
 
 	require(next.is_live, GPCOGL_E_HANDLE);
 	require(base == base_type(dst->cells.type) && base == base_type(a->cells.type) && base == base_type(b->cells.type),
 		GPCOGL_E_BINDING);
+	require(reads_volume == (a->sz > 0) && b->sz == 0, GPCOGL_E_BINDING);
 	if (!require(!rarely(), GPCOGL_E_BINDING))
 		inputs[1] = below(2) ? "c" : NULL;
 	if (constants > 0) {
@@ -155,11 +167,17 @@ void move_compute(void)
 	ids[1] = b->id;
 	values[0] = next.shift;
 	values[1] = &next.k;
-	if (SUCCEEDS(below(2) ? gpcogl_acompute_box(ctx, next.id, dst->id, BOX(box), inputs, ids, types, names, values) != 0
-		: gpcogl_vcompute_box(ctx, next.id, dst->id, BOX(box), inputs[0], ids[0], inputs[1], ids[1],
-			types[0], names[0], values[0], types[1], names[1], values[1], NULL) != 0)) {
-		programs[base] = next;
-		run_on_cpu(&next, dst, spelled_out(box, dst->cells.sx, dst->cells.sy), a, b);
+	#define LISTS inputs, ids, types, names, values
+#define PAIRS inputs[0], ids[0], inputs[1], ids[1], types[0], names[0], values[0], types[1], names[1], values[1], NULL
+	if (takes_2d_form(box))
+		status = is_listed ? gpcogl_acompute_box(ctx, next.id, dst->id, BOX(box), LISTS)
+			: gpcogl_vcompute_box(ctx, next.id, dst->id, BOX(box), PAIRS);
+	else
+		status = is_listed ? gpcogl_acompute_box3(ctx, next.id, dst->id, BOX3(box), LISTS)
+			: gpcogl_vcompute_box3(ctx, next.id, dst->id, BOX3(box), PAIRS);
+	if (SUCCEEDS(status != 0)) {
+		programs[2 * base + reads_volume] = next;
+		run_on_cpu(&next, dst, box, a, b);
 	}
 }
 
@@ -178,9 +196,9 @@ static gpcogl_op_t pick_operation(cells_t cells)
 	return op == GPCOGL_SUM && total >= 1 << 24 ? GPCOGL_MAX : op;
 }
 
-static cells_t scanned_box(const array_t *array, box_t box, gpcogl_op_t op)
+static cells_t scanned_box(const array_t *array, box3_t box, gpcogl_op_t op)
 {
-	cells_t part = cut(array->cells, BOX(box)), result = scanned(part, op);
+	cells_t part = cut3(body_of(array), BOX3(box)).rows, result = scanned(part, op);
 
 	free(part.data);
 	return result;
@@ -188,10 +206,10 @@ static cells_t scanned_box(const array_t *array, box_t box, gpcogl_op_t op)
 
 static void scan(array_t *src, gpcogl_op_t op)
 {
-	array_t *dst = pick_partner(src, 1);
+	array_t *dst = pick_partner(src, 1, src->sz > 0);
 	cells_t result;
 
-	require(dst->cells.type == src->cells.type && dst->cells.sx == src->cells.sx && dst->cells.sy == src->cells.sy,
+	require(dst->cells.type == src->cells.type && dst->cells.sx == src->cells.sx && dst->sy == src->sy && dst->sz == src->sz,
 		GPCOGL_E_ARGUMENT);
 	if (SUCCEEDS(gpcogl_array_scan(ctx, dst->id, src->id, op) != 0)) {
 		result = scanned(src->cells, op);
@@ -203,21 +221,28 @@ static void scan(array_t *src, gpcogl_op_t op)
 /* Into a cell of `dst`, or to the host if that is NULL. */
 static void reduce(array_t *dst, array_t *src, gpcogl_op_t op)
 {
-	box_t box = pick_box(src);
-	int dx = dst ? below(dst->cells.sx) + rarely() : 0, dy = dst ? below(dst->cells.sy) : 0;
+	box3_t box = pick_box(src);
+	int dx = dst ? below(dst->cells.sx) + rarely() : 0, dy = dst ? below(dst->sy) : 0;
+	int is_2d = takes_2d_form(box), dz = dst && !is_2d ? below(slices_of(dst)) : 0, status;
 	double cell[2];
 	cells_t result, total;
 
 	require(!dst || (dst->cells.type == src->cells.type && dx < dst->cells.sx), GPCOGL_E_ARGUMENT);
-	if (!SUCCEEDS(dst ? gpcogl_array_reduce_to(ctx, dst->id, dx, dy, src->id, op, BOX(box)) != 0
-		: gpcogl_array_reduce(ctx, cell, src->id, op, BOX(box)) != 0))
+	require(!dst || !is_2d || slices_of(dst) == 1, GPCOGL_E_ARGUMENT);
+	if (is_2d)
+		status = dst ? gpcogl_array_reduce_to(ctx, dst->id, dx, dy, src->id, op, BOX(box))
+			: gpcogl_array_reduce(ctx, cell, src->id, op, BOX(box));
+	else
+		status = dst ? gpcogl_array_reduce_to_box3(ctx, dst->id, dx, dy, dz, src->id, op, BOX3(box))
+			: gpcogl_array_reduce_box3(ctx, cell, src->id, op, BOX3(box));
+	if (!SUCCEEDS(status != 0))
 		return;
 	result = scanned_box(src, box, op);
 	total = cut(result, result.sx - 1, result.sy - 1, 1, 1);
 	if (dst)
-		paste(dst->cells, dx, dy, total);
+		paste(dst->cells, dx, dz * dst->sy + dy, total);
 	else
-		CHECK(holds(cell, total));
+		CHECK(has_cells(cell, total));
 	free(result.data);
 	free(total.data);
 }
@@ -230,7 +255,7 @@ void move_reduction(void)
 	if (below(3) == 0)
 		scan(src, op);
 	else
-		reduce(below(2) ? pick_partner(src, 1) : NULL, src, op);
+		reduce(below(2) ? pick_partner(src, 1, below(3) == 0) : NULL, src, op);
 }
 
 void forget_programs(void)

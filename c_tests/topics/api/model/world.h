@@ -4,6 +4,7 @@
 #define WORLD_H
 
 #include "harness/chance.h"
+#include "harness/volumes.h"
 
 /* ---- Chance and verdicts (../model.c) ---- */
 
@@ -20,7 +21,7 @@ extern int complaints;
 
 /* ---- Arrays (arrays.c) ---- */
 
-enum { LONGEST_SIDE = 20, MOST_BYTES = LONGEST_SIDE * LONGEST_SIDE * 16 };
+enum { LONGEST_SIDE = 20, MOST_SLICES = 4, MOST_BYTES = LONGEST_SIDE * LONGEST_SIDE * MOST_SLICES * 16 };
 
 /* A freed array keeps its id and its last cells, so that moves can go on to misuse it. */
 typedef struct {
@@ -28,16 +29,25 @@ typedef struct {
 	int is_live;
 	gpcogl_edge_t edge;
 	gpcogl_filter_t filter;
+	/* The rows of every slice, those of one, and the slices of a volume or 0. */
 	cells_t cells;
+	int sy, sz;
 } array_t;
 
-/* Whether memory has these cells. Blending infinities gives a NaN, whose bits are the device's own. */
-int holds(const void *memory, cells_t expected);
+volume_t body_of(const array_t *array);
+int slices_of(const array_t *array);
+/* The box with each 0 replaced by the distance to the array's edge. */
+box3_t resolved(box3_t box, const array_t *in);
+/* Whether to make a call's 2D form, which some boxes allow. */
+int takes_2d_form(box3_t box);
 
-/* These require what they pick to be valid. A partner is usually of a type that suits. */
+/* Whether memory has these cells. Blending infinities gives a NaN, whose bits are the device's own. */
+int has_cells(const void *memory, cells_t expected);
+
+/* These require what they pick to be valid. A partner is usually of a type that suits, and a volume or not as wanted. */
 array_t *pick_array(void);
-array_t *pick_partner(const array_t *of, int must_match_components);
-box_t pick_box(const array_t *of);
+array_t *pick_partner(const array_t *of, int must_match_components, int is_volume);
+box3_t pick_box(const array_t *of);
 
 void move_array(void);
 void move_cells(void);

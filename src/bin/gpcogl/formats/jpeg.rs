@@ -15,7 +15,7 @@ pub(super) fn read(file: &[u8], check: SizeCheck<'_>) -> Result<Picture> {
     decoder.decode_headers().map_err(damaged)?;
     let size = |decoder: &JpegDecoder<_>| {
         let info = decoder.info().expect("the headers are decoded");
-        Size { width: info.width.into(), height: info.height.into() }
+        Size::flat(info.width.into(), info.height.into())
     };
     check(size(&decoder))?;
     Ok(Picture {

@@ -19,11 +19,17 @@ const TRUNCATED: &str = "the file is truncated";
 pub(crate) struct Size {
     pub(crate) width: u32,
     pub(crate) height: u32,
+    /// The slices of a volume.
+    pub(crate) depth: Option<u32>,
 }
 
 impl Size {
+    pub(crate) fn flat(width: u32, height: u32) -> Self {
+        Self { width, height, depth: None }
+    }
+
     pub(crate) fn cells(self) -> usize {
-        self.width as usize * self.height as usize
+        self.width as usize * self.height as usize * self.depth.unwrap_or(1) as usize
     }
 
     pub(crate) fn longer_side(self) -> u32 {
@@ -33,7 +39,8 @@ impl Size {
 
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}", self.width, self.height)
+        write!(f, "{}x{}", self.width, self.height)?;
+        self.depth.map_or(Ok(()), |depth| write!(f, "x{depth}"))
     }
 }
 
@@ -41,9 +48,13 @@ impl FromStr for Size {
     type Err = &'static str;
 
     fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
-        let side = |text: &str| text.parse().ok().filter(|&side| side > 0);
-        let sides = text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
-        sides.map(|(width, height)| Self { width, height }).ok_or("a size is WIDTHxHEIGHT, such as 1920x1080")
+        let sides: Option<Vec<u32>> =
+            text.split(['x', 'X']).map(|side| side.parse().ok().filter(|&side| side > 0)).collect();
+        match sides.as_deref() {
+            Some(&[width, height]) => Ok(Self::flat(width, height)),
+            Some(&[width, height, depth]) => Ok(Self { width, height, depth: Some(depth) }),
+            _ => Err("a size is WIDTHxHEIGHT, such as 1920x1080, or WIDTHxHEIGHTxDEPTH"),
+        }
     }
 }
 

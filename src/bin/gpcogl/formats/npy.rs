@@ -12,10 +12,12 @@ use crate::Result;
 /// The rows and columns that are reordered together, so that they stay in the processor's cache.
 const TILE: usize = 32;
 
+const ARRAY_SHAPES: &str = "an array is [w], [h, w], or [h, w, n] with n up to 4. A sampler3D reads a volume";
+
 /// Cells in C's order, and in the host's byte order.
 pub(crate) struct Numbers {
-    pub(crate) size: Size,
-    components: u32,
+    /// What its axes mean depends on the sampler that reads it.
+    shape: Vec<u32>,
     kind: TypeChar,
     /// The bytes of one number.
     width: usize,
@@ -27,8 +29,11 @@ pub(super) fn read(mut file: impl Read, check: SizeCheck<'_>) -> Result<Numbers>
         io::ErrorKind::UnexpectedEof => TRUNCATED.into(),
         _ => format!("the .npy header is damaged: {}", cause.to_string().lines().next().unwrap_or_default()),
     })?;
-    let (size, components) = cells_of(header.shape())?;
-    check(size)?;
+    let shape = sides_of(header.shape())?;
+    check(match shape[..] {
+        [height, width] | [height, width, ..=4] | [_, height, width, ..] => Size::flat(width, height),
+        _ => Size::flat(shape[0], 1),
+    })?;
     let dtype = header.dtype();
     let number = match &dtype {
         DType::Plain(number) if is_real(number.type_char(), number.size_field()) => number,
@@ -36,36 +41,33 @@ pub(super) fn read(mut file: impl Read, check: SizeCheck<'_>) -> Result<Numbers>
     };
 
     let width = number.size_field() as usize;
-    let length = size.cells() * components as usize * width;
+    let length = shape.iter().fold(width, |bytes, &side| bytes.saturating_mul(side as usize));
     let mut bytes = Vec::new();
-    bytes.try_reserve_exact(length)?;
+    bytes.try_reserve_exact(length).map_err(|_| format!("its shape is {shape:?}, which is too large for memory"))?;
     if file.take(length as u64).read_to_end(&mut bytes)? < length {
         return Err(format!("{TRUNCATED}: its cells take {length} bytes, and it has {}", bytes.len()).into());
     }
     let arrange = [arrange::<1>, arrange::<2>, arrange::<4>, arrange::<8>][width.ilog2() as usize];
     let is_swapped = number.endianness() != Endianness::of_machine();
-    let bytes = arrange(bytes, size, header.order(), is_swapped);
-    Ok(Numbers { size, components, kind: number.type_char(), width, bytes })
+    let bytes = arrange(bytes, &shape, header.order(), is_swapped);
+    Ok(Numbers { shape, kind: number.type_char(), width, bytes })
 }
 
 fn is_real(kind: TypeChar, width: u64) -> bool {
     matches!(kind, TypeChar::Float | TypeChar::Int | TypeChar::Uint | TypeChar::Bool) && width <= 8
 }
 
-fn cells_of(shape: &[u64]) -> Result<(Size, u32)> {
+fn sides_of(shape: &[u64]) -> Result<Vec<u32>> {
     let sides: Option<Vec<u32>> = shape.iter().map(|&side| side.try_into().ok()).collect();
-    let sides = sides.ok_or_else(|| format!("its shape is {shape:?}, which is too large"))?;
-    match sides[..] {
-        _ if sides.contains(&0) => Err(format!("its shape is {shape:?}, which has no cells").into()),
-        [width] => Ok((Size { width, height: 1 }, 1)),
-        [height, width] => Ok((Size { width, height }, 1)),
-        [height, width, components @ ..=4] => Ok((Size { width, height }, components)),
-        _ => Err(format!("its shape is {shape:?}, but an array is [w], [h, w], or [h, w, n] with n up to 4").into()),
+    match sides.ok_or_else(|| format!("its shape is {shape:?}, which is too large"))? {
+        sides if sides.contains(&0) => Err(format!("its shape is {shape:?}, which has no cells").into()),
+        sides if (1..=4).contains(&sides.len()) => Ok(sides),
+        _ => Err(format!("its shape is {shape:?}, but {ARRAY_SHAPES}").into()),
     }
 }
 
 /// Puts numbers of `N` bytes into the orders of [`Numbers`].
-fn arrange<const N: usize>(mut bytes: Vec<u8>, size: Size, order: Order, is_swapped: bool) -> Vec<u8> {
+fn arrange<const N: usize>(mut bytes: Vec<u8>, shape: &[u32], order: Order, is_swapped: bool) -> Vec<u8> {
     let numbers = bytes.as_chunks_mut::<N>().0;
     if is_swapped {
         numbers.iter_mut().for_each(|number| number.reverse());
@@ -73,12 +75,16 @@ fn arrange<const N: usize>(mut bytes: Vec<u8>, size: Size, order: Order, is_swap
     if order == Order::C {
         return bytes;
     }
-    let (width, height, components) = (size.width as usize, size.height as usize, numbers.len() / size.cells());
+    // Along the first axis, the numbers lie side by side. Such a column has one place in each of C's rows.
+    let (height, width) = (shape[0] as usize, numbers.len() / shape[0] as usize);
+    let place_in_row = |column: usize| {
+        let sides = shape[1..].iter().map(|&side| side as usize);
+        sides.fold((0, column), |(place, rest), side| (place * side + rest % side, rest / side)).0
+    };
     let mut rows = vec![[0; N]; numbers.len()];
-    for (band, rows) in rows.chunks_mut(TILE * width * components).enumerate() {
+    for (band, rows) in rows.chunks_mut(TILE * width).enumerate() {
         for (place, column) in numbers.chunks(height).enumerate() {
-            let first = place % width * components + place / width;
-            let cells = rows[first..].iter_mut().step_by(width * components);
+            let cells = rows[place_in_row(place)..].iter_mut().step_by(width);
             cells.zip(&column[band * TILE..]).for_each(|(cell, number)| *cell = *number);
         }
     }
@@ -86,19 +92,42 @@ fn arrange<const N: usize>(mut bytes: Vec<u8>, size: Size, order: Order, is_swap
 }
 
 impl Numbers {
-    /// The cells that give these values to a shader that reads them as `scalar`.
-    pub(crate) fn into_cells(self, scalar: Scalar) -> Result<(CellType, Vec<u8>)> {
-        use TypeChar::{Float, Int, Uint};
-        let cell = match (scalar, self.kind, self.width) {
+    /// The size and the components of its cells, as a volume or as a 2D array.
+    pub(crate) fn layout(&self, is_volume: bool) -> Result<(Size, u32)> {
+        let (shape, volume) = (&self.shape, |width, height, depth| Size { width, height, depth: Some(depth) });
+        match (is_volume, &shape[..]) {
+            (false, &[width]) => Ok((Size::flat(width, 1), 1)),
+            (false, &[height, width]) => Ok((Size::flat(width, height), 1)),
+            (false, &[height, width, components @ ..=4]) => Ok((Size::flat(width, height), components)),
+            (false, _) => Err(format!("its shape is {shape:?}, but {ARRAY_SHAPES}").into()),
+            (true, &[depth, height, width]) => Ok((volume(width, height, depth), 1)),
+            (true, &[depth, height, width, components @ ..=4]) => Ok((volume(width, height, depth), components)),
+            (true, _) => {
+                Err(format!("its shape is {shape:?}, but a volume is [d, h, w], or [d, h, w, n] with n up to 4").into())
+            }
+        }
+    }
+
+    /// The cells that give these values to a shader that reads them as `scalar`. The device widens narrow ones.
+    pub(crate) fn into_cells(self, scalar: Scalar, components: u32) -> Result<(CellType, Vec<u8>)> {
+        use TypeChar::{Bool, Float, Int, Uint};
+        let narrow = match (scalar, self.kind, self.width) {
             (Scalar::Int | Scalar::Uint, Float, _) => {
                 return Err(format!("it holds floats, but the shader reads {scalar}").into());
             }
-            (_, Float, 2) => CellType::from_format(Format::Float16, self.components),
-            _ => CellType::new(scalar, self.components),
-        }?;
+            (_, Float, 2) => Some(Format::Float16),
+            (_, Uint | Bool, 1) => Some(Format::Uint8),
+            (_, Uint, 2) => Some(Format::Uint16),
+            (_, Int, 2) if scalar != Scalar::Uint => Some(Format::Int16),
+            _ => None,
+        };
+        if let Some(format) = narrow {
+            return Ok((CellType::from_format(format, components)?, self.bytes));
+        }
+        let cell = CellType::new(scalar, components)?;
         let (from, to) = (&self.bytes, scalar);
         let bytes = match (self.kind, self.width, scalar) {
-            (Float, 2, _) | (Float, 4, Scalar::Float) | (Float, 8, Scalar::Double) => self.bytes,
+            (Float, 4, Scalar::Float) | (Float, 8, Scalar::Double) => self.bytes,
             (Int, 4, Scalar::Int) | (Uint, 4, Scalar::Uint) => self.bytes,
             (Float, 4, _) => cast::<f32>(from, to, f64::from)?,
             (Float, _, _) => cast::<f64>(from, to, f64::from)?,
@@ -106,8 +135,7 @@ impl Numbers {
             (Int, 2, _) => cast::<i16>(from, to, f64::from)?,
             (Int, 4, _) => cast::<i32>(from, to, f64::from)?,
             (Int, _, _) => cast::<i64>(from, to, |number| number as f64)?,
-            (_, 1, _) => cast::<u8>(from, to, f64::from)?,
-            (_, 2, _) => cast::<u16>(from, to, f64::from)?,
+
             (_, 4, _) => cast::<u32>(from, to, f64::from)?,
             (_, _, _) => cast::<u64>(from, to, |number| number as f64)?,
         };
@@ -131,13 +159,14 @@ fn cast<T: Pod>(bytes: &[u8], scalar: Scalar, value: impl Fn(T) -> f64) -> Resul
 
 /// It takes cells that are just as a shader has them.
 pub(crate) fn write(file: &mut dyn Write, size: Size, cell: CellType, bytes: &[u8]) -> io::Result<()> {
-    let shape = [size.height.into(), size.width.into(), cell.components() as u64];
-    let shape = &shape[..if cell.components() == 1 { 2 } else { 3 }];
+    let components = Some(cell.components() as u32).filter(|&count| count > 1);
+    let shape: Vec<u64> =
+        [size.depth, Some(size.height), Some(size.width), components].into_iter().flatten().map(u64::from).collect();
     let header = match cell.scalar() {
-        Scalar::Float => header::<f32>(shape),
-        Scalar::Int => header::<i32>(shape),
-        Scalar::Uint => header::<u32>(shape),
-        Scalar::Double => header::<f64>(shape),
+        Scalar::Float => header::<f32>(&shape),
+        Scalar::Int => header::<i32>(&shape),
+        Scalar::Uint => header::<u32>(&shape),
+        Scalar::Double => header::<f64>(&shape),
     };
     file.write_all(&header?)?;
     file.write_all(bytes)

@@ -120,6 +120,6 @@ impl Orientation {
     }
 
     pub(crate) fn upright(self, stored: Size) -> Size {
-        if self.transposes { Size { width: stored.height, height: stored.width } } else { stored }
+        if self.transposes { Size { width: stored.height, height: stored.width, ..stored } } else { stored }
     }
 }

@@ -13,7 +13,7 @@ pub(super) fn read(file: &[u8], check: SizeCheck<'_>) -> Result<Picture> {
     decoder.set_transformations(png::Transformations::EXPAND);
     decoder.set_ignore_text_chunk(true);
     let header = decoder.read_header_info().map_err(damaged)?;
-    let size = Size { width: header.width, height: header.height };
+    let size = Size::flat(header.width, header.height);
     check(size)?;
 
     let mut reader = decoder.read_info().map_err(damaged)?;

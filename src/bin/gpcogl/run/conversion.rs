@@ -2,9 +2,10 @@
 
 use gpcogl::{ArrayId, CellType, Context, ProgramId, Rect, Scalar};
 
+use super::arrays;
 use super::signature::prefix_of;
 use crate::Result;
-use crate::formats::{Orientation, Size};
+use crate::formats::Orientation;
 
 /// How cells move, apart from their change of type.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,7 +33,7 @@ pub(super) struct Conversion {
 impl Conversion {
     /// It makes the array to fill, of such cells, unless `from` is that already.
     pub(super) fn if_needed(context: &Context, from: ArrayId, shuffle: Shuffle, cell: CellType) -> Result<Self> {
-        let (read, width, height) = context.array_shape(from)?;
+        let (read, size) = arrays::shape(context, from)?;
         if (read, shuffle) == (cell, Shuffle::default()) {
             return Ok(Self { program: None, from, to: from });
         }
@@ -47,20 +48,24 @@ impl Conversion {
             .filter(|_| cell.components() == 4)
             .map(|alpha| format!("result.a = {output}({alpha}).a;"))
             .unwrap_or_default();
+        let (shape, place) = match size.depth {
+            Some(_) => ("3D", format!("ivec3(ivec2({x}, {y}).{axes}, gl_Layer)")),
+            None => ("2D", format!("ivec2({x}, {y}).{axes}")),
+        };
         let program = context.compile(format!(
             "#version 140
-             uniform {sampler}sampler2DRect cells;
+             uniform {sampler}sampler{shape} cells;
              out {output} result;
              void main() {{
-                 ivec2 at = ivec2(gl_FragCoord.xy), last = textureSize(cells).{axes} - 1;
-                 {sampler}vec4 value = texelFetch(cells, ivec2({x}, {y}).{axes}).{swizzle};
+                 ivec2 at = ivec2(gl_FragCoord.xy), last = textureSize(cells, 0).{axes} - 1;
+                 {sampler}vec4 value = texelFetch(cells, {place}, 0).{swizzle};
                  {least}
                  result = {output}(value);
                  {opaque}
              }}"
         ))?;
-        let size = orientation.upright(Size { width, height });
-        Ok(Self { program: Some(program), from, to: context.array_create(cell, size.width, size.height)? })
+
+        Ok(Self { program: Some(program), from, to: arrays::create(context, cell, orientation.upright(size))? })
     }
 
     pub(super) fn run(&self, context: &Context) -> Result<()> {

@@ -4,10 +4,12 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 
-use gpcogl::{ArrayId, CellType, Context, Scalar};
+use gpcogl::{ArrayId, CellType, Context, Rect, Scalar};
 
+use super::arrays;
 use super::conversion::{Conversion, Shuffle};
 use super::options::Run;
+use super::signature::Sampler;
 use super::streams::FrameReader;
 use crate::Result;
 use crate::files::{self, cannot_read};
@@ -59,14 +61,24 @@ pub(super) struct Upload {
 }
 
 impl Upload {
-    /// `scalar` is what the shader reads.
-    pub(super) fn new(context: &Context, run: &Run, path: &Path, source: Source, scalar: Scalar) -> Result<Self> {
+    pub(super) fn new(context: &Context, run: &Run, path: &Path, source: Source, sampler: Sampler) -> Result<Self> {
+        let Sampler { scalar, is_volume } = sampler;
         let create = |cell, size: Size, bytes: Option<&[u8]>| -> Result<Self> {
             fits(size, context.info().max_size)?;
-            let array = match bytes {
-                Some(bytes) => context.array_init(cell, bytes, size.width, size.height),
-                None => context.array_create(cell, size.width, size.height),
-            }?;
+            match (is_volume, size.depth) {
+                (true, None) => {
+                    return Err(format!(
+                        "it is {size}, but the shader reads a volume: a .npy, or --raw with a size WxHxD"
+                    )
+                    .into());
+                }
+                (false, Some(_)) => {
+                    return Err(format!("it is {size}, but the shader reads a 2D array: give --raw-size WxH").into());
+                }
+                _ => {}
+            }
+            let array = arrays::create(context, cell, size)?;
+            bytes.map(|bytes| context.array_put(array, bytes, Rect::ALL)).transpose()?;
             Ok(Self { array, cell, size, look: None, pixels: None, orientation: Orientation::default(), frames: None })
         };
         let as_picture = |upload: Self, pixels: Pixels, orientation: Orientation, profile| Self {
@@ -79,8 +91,8 @@ impl Upload {
         let upload = || match source {
             Source::Decoding(thread) => match thread.join().map_err(|_| "the file is damaged")?? {
                 Contents::Numbers(numbers) => {
-                    let size = numbers.size;
-                    numbers.into_cells(scalar).and_then(|(cell, bytes)| create(cell, size, Some(&bytes)))
+                    let (size, components) = numbers.layout(is_volume)?;
+                    numbers.into_cells(scalar, components).and_then(|(cell, bytes)| create(cell, size, Some(&bytes)))
                 }
                 Contents::Picture(picture) => {
                     let upload = create(picture.pixels.cell(scalar)?, picture.size, Some(&picture.bytes))?;

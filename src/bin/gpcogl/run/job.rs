@@ -6,7 +6,7 @@ use super::inputs::{self, Look, Source, Stream, Upload};
 use super::options::{OutputFormat, Run, choice_for};
 use super::outputs::{Encoding, Output};
 use super::signature::{Parameter, Signature};
-use super::{constants, progress};
+use super::{arrays, constants, progress};
 use crate::Result;
 use crate::files::{Sink, cannot_read};
 use crate::formats::{Size, is_whole};
@@ -37,7 +37,9 @@ impl<'a> Job<'a> {
             run,
             program,
             feeds: feeds(run, &signature)?,
-            size: run.size.or(run.raw_size),
+            size: run.size.or(run
+                .raw_size
+                .map(|raw| Size { depth: raw.depth.filter(|_| signature.asks_for_its_slice()), ..raw })),
             look: None,
             inputs: Vec::new(),
             streams: Vec::new(),
@@ -50,9 +52,10 @@ impl<'a> Job<'a> {
     /// There is a source for each argument, though those of constants go unused.
     pub(super) fn take_arguments(&mut self, sources: Vec<Source>) -> Result<()> {
         let Self { context, run, .. } = *self;
+        let mut sizes = Vec::new();
         for ((name, value), source) in run.arguments().zip(sources) {
-            let scalar = match self.signature.parameter(name)? {
-                Parameter::Input(scalar) => scalar,
+            let sampler = match self.signature.parameter(name)? {
+                Parameter::Input(sampler) => sampler,
                 Parameter::Constant(glsl) => {
                     let bytes = constants::parse(name, &glsl, &value.to_string_lossy())?;
                     context.program_set(self.program, name, &bytes)?;
@@ -63,22 +66,32 @@ impl<'a> Job<'a> {
             if fed_by.is_some() && run.raw_input(value).is_some() {
                 return Err(format!("'{name}' is fed, so it cannot be a stream of frames too").into());
             }
-            let mut upload = Upload::new(context, run, value, source, scalar)?;
-            let size = *self.size.get_or_insert(upload.size);
-            if fed_by.is_some() && upload.size != size {
-                return Err(
-                    format!("'{name}' is fed the output, which is {size}, but it starts as {}", upload.size).into()
-                );
-            }
+            let mut upload = Upload::new(context, run, value, source, sampler)?;
+            sizes.push((name, upload.size));
             self.look = self.look.take().or(upload.look.take());
             let written = fed_by.map(|output| self.signature.outputs[output].1);
-            let input = upload.into_input(context, scalar, written).map_err(|cause| cannot_read(value, cause))?;
+            let input =
+                upload.into_input(context, sampler.scalar, written).map_err(|cause| cannot_read(value, cause))?;
             self.inputs.push((name, input.array));
             self.streams.extend(input.stream);
         }
+        self.settle_size(&sizes)?;
         let is_given = |name| self.inputs.iter().any(|it| it.0 == name) || self.feeds.iter().any(|it| it.0 == name);
         match self.signature.needed_inputs().find(|&name| !is_given(name)) {
             Some(name) => Err(format!("the shader reads '{name}': give {name}=FILE").into()),
+            None => Ok(()),
+        }
+    }
+
+    /// The default is the first input's size. A shader that asks for its slice writes a volume, as deep as the first.
+    fn settle_size(&mut self, inputs: &[(&str, Size)]) -> Result<()> {
+        let depth = inputs.iter().find_map(|(_, size)| size.depth).filter(|_| self.signature.asks_for_its_slice());
+        self.size = self.size.or(inputs.first().map(|&(_, first)| Size { depth, ..first }));
+        let is_fed = |name: &str| self.feeds.iter().any(|(input, _)| *input == name);
+        match inputs.iter().find(|&&(name, own)| is_fed(name) && Some(own) != self.size).zip(self.size) {
+            Some(((name, own), size)) => {
+                Err(format!("'{name}' is fed the output, which is {size}, but it starts as {own}").into())
+            }
             None => Ok(()),
         }
     }
@@ -88,7 +101,7 @@ impl<'a> Job<'a> {
         let places = run.outputs.iter().map(|file| self.signature.output(file.name.as_deref()));
         let places = places.collect::<Result<Vec<_>>>()?;
         let size = self.size.ok_or("no input tells the output's size: give --size WxH")?;
-        let create = |cell| context.array_create(cell, size.width, size.height);
+        let create = |cell| arrays::create(context, cell, size);
 
         // A fed input and its output are one array, as the library lets a call work in place.
         for &(name, place) in &self.feeds {
@@ -120,7 +133,7 @@ impl<'a> Job<'a> {
             self.signature.input("--edge", name)?;
         }
         for name in run.filters.iter().filter_map(|filter| filter.name.as_deref()) {
-            if is_whole(self.signature.input("--filter", name)?) {
+            if is_whole(self.signature.input("--filter", name)?.scalar) {
                 return Err(format!("--filter takes an input of floats, and '{name}' reads integers").into());
             }
         }
@@ -178,7 +191,7 @@ fn feeds<'a>(run: &'a Run, signature: &Signature<'_>) -> Result<Vec<(&'a str, us
     let mut feeds = Vec::new();
     for word in &run.feeds {
         let (input, output) = word.split_once('=').map_or((&**word, None), |(input, output)| (input, Some(output)));
-        let (scalar, place) = (signature.input("--feed", input)?, signature.output(output)?);
+        let (scalar, place) = (signature.input("--feed", input)?.scalar, signature.output(output)?);
         let (output, cell) = &signature.outputs[place];
         if cell.scalar() != scalar {
             return Err(format!("'{input}' reads {scalar}, so it cannot be fed the output {cell} {output}").into());

@@ -1,5 +1,6 @@
 //! `gpcogl run`: files in, a shader, and files out.
 
+mod arrays;
 mod constants;
 mod conversion;
 mod inputs;

@@ -26,8 +26,8 @@ pub(crate) struct Run {
     /// Where the first output, or the one named, goes: PNG, .npy, or - for standard output
     #[arg(short, long = "output", required = true, value_name = "[NAME=]FILE", value_parser = named_paths())]
     pub(super) outputs: Vec<Named<PathBuf>>,
-    /// The output's size [default: the first input's]
-    #[arg(long, value_name = "WxH")]
+    /// The output's size, with a depth for a volume [default: the first input's]
+    #[arg(long, value_name = "WxH[xD]")]
     pub(super) size: Option<Size>,
     /// The format of an output whose name does not tell it
     #[arg(long, value_name = "FORMAT")]
@@ -57,7 +57,7 @@ pub(crate) struct Run {
     #[arg(long, value_name = "PIXELS", value_parser = raw::parser())]
     pub(super) raw: Option<Pixels>,
     /// The size of the frames that are read [default: --size]
-    #[arg(long, value_name = "WxH", requires = "raw")]
+    #[arg(long, value_name = "WxH[xD]", requires = "raw")]
     pub(super) raw_size: Option<Size>,
     /// Stop after this many frames [default: all that are read, or else 1]
     #[arg(long, value_name = "N", requires = "raw", value_parser = value_parser!(u64).range(1..))]

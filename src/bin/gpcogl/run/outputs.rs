@@ -2,13 +2,14 @@
 
 use gpcogl::{ArrayId, CellType, Context, Rect};
 
+use super::arrays;
 use super::conversion::{Conversion, Shuffle};
 use super::inputs::Look;
 use super::options::{OutputFormat, Run};
 use super::streams::FrameWriter;
 use crate::Result;
 use crate::files::Sink;
-use crate::formats::{Channels, Depth, Orientation, Picture, Pixels, Size, npy, png};
+use crate::formats::{Channels, Depth, Orientation, Picture, Pixels, npy, png};
 
 /// What a file will hold of one of the shader's outputs.
 pub(super) struct Encoding {
@@ -47,7 +48,13 @@ impl Encoding {
     }
 
     pub(super) fn start(self, context: &Context, written: ArrayId, sink: Sink) -> Result<Output> {
-        let (cell, ..) = context.array_shape(written)?;
+        let (cell, size) = arrays::shape(context, written)?;
+        if matches!(self.format, OutputFormat::Png) && size.depth.is_some() {
+            return Err(format!(
+                "the output is a volume of {size}, which no PNG holds. Write .npy, or frames with --raw"
+            )
+            .into());
+        }
         let swizzle = match self.pixels.map(|pixels| pixels.channels) {
             None | Some(Channels::Grey) => Shuffle::default().swizzle,
             Some(_) if cell.components() == 1 => Channels::Grey.swizzle(),
@@ -95,8 +102,7 @@ impl Output {
             Writer::AtTheEnd(sink, encoding) => (sink, encoding),
         };
         self.conversion.run(context)?;
-        let (cell, width, height) = context.array_shape(self.conversion.to)?;
-        let size = Size { width, height };
+        let (cell, size) = arrays::shape(context, self.conversion.to)?;
         let mut bytes = vec![0; size.cells() * cell.bytes()];
         context.array_get(&mut bytes, self.conversion.to, Rect::ALL)?;
         sink.write(|file| match pixels {

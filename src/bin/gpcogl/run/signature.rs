@@ -12,9 +12,15 @@ pub(super) struct Signature<'a> {
     pub(super) outputs: Vec<(String, CellType)>,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Sampler {
+    /// What it reads.
+    pub(super) scalar: Scalar,
+    pub(super) is_volume: bool,
+}
+
 pub(super) enum Parameter {
-    /// A sampler, and what it reads.
-    Input(Scalar),
+    Input(Sampler),
     /// Its GLSL type.
     Constant(String),
 }
@@ -47,14 +53,20 @@ impl<'a> Signature<'a> {
             return Ok(Parameter::Constant(glsl));
         }
         let is_its = |it: &&Resource| it.kind == ResourceKind::SampledImage && name.split('[').next() == Some(&it.name);
-        Ok(Parameter::Input(self.resources.iter().find(is_its).map_or(Scalar::Float, |it| scalar_of(&it.type_name))))
+        let glsl = self.resources.iter().find(is_its).map_or("sampler2D", |it| &it.type_name);
+        Ok(Parameter::Input(Sampler { scalar: scalar_of(glsl), is_volume: glsl.ends_with("3D") }))
     }
 
-    /// What the input that an option names reads.
-    pub(super) fn input(&self, option: &str, name: &str) -> Result<Scalar> {
+    /// Whether the slices of an output can differ.
+    pub(super) fn asks_for_its_slice(&self) -> bool {
+        self.resources.iter().any(|it| it.kind == ResourceKind::BuiltinInput && it.name == "gl_Layer" && it.is_used)
+    }
+
+    /// The input that an option names.
+    pub(super) fn input(&self, option: &str, name: &str) -> Result<Sampler> {
         let is_output = self.outputs.iter().any(|(output, _)| output == name);
         match if is_output { None } else { Some(self.parameter(name)?) } {
-            Some(Parameter::Input(scalar)) => Ok(scalar),
+            Some(Parameter::Input(sampler)) => Ok(sampler),
             _ => Err(format!("{option} takes an input array, and '{name}' is none").into()),
         }
     }

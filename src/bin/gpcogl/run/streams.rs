@@ -8,6 +8,7 @@ use std::thread::{self, JoinHandle};
 
 use gpcogl::{ArrayId, Context, HostMemory, Rect, Transfer};
 
+use super::arrays;
 use crate::Result;
 use crate::files::{self, Sink, cannot_read};
 
@@ -19,8 +20,8 @@ const PIPE_BYTES: i32 = 1 << 20;
 type Frame = HostMemory<'static>;
 
 fn buffers(context: &Context, array: ArrayId) -> Result<Vec<Frame>> {
-    let (cell, width, height) = context.array_shape(array)?;
-    let bytes = cell.bytes() * width as usize * height as usize;
+    let (cell, size) = arrays::shape(context, array)?;
+    let bytes = cell.bytes() * size.cells();
     Ok((0..BUFFERS).map(|_| context.host_alloc(bytes)).collect::<gpcogl::Result<_>>()?)
 }
 
