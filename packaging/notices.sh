@@ -62,6 +62,7 @@ print_crate() {
 	case $1 in
 	glslang-sys-* | spirv-cross-sys-*) printf '\n--- The holders of its C++ sources\n\n' && print_holders "$3/native" ;;
 	spirv-tools-sys-*) print_spirv_tools "$3" ;;
+	jpeg-encoder-*) printf '\nThis software is based in part on the work of the Independent JPEG Group.\n' ;;
 	esac
 }
 

@@ -142,9 +142,24 @@ def test_a_colour_profile_is_kept_where_it_fits(name: str) -> None:
     profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
     smooth().save(name, icc_profile=profile)
     for type, expected in [("vec3", profile), ("float", None)]:
-        copy(type, f"a={name} -o out.png")
-        with Image.open("out.png") as picture:
-            assert picture.info.get("icc_profile") == expected
+        copy(type, f"a={name} -o out.png -o out.jpg")
+        for written in ("out.png", "out.jpg"):
+            with Image.open(written) as picture:
+                assert picture.info.get("icc_profile") == expected
+
+
+@pytest.mark.parametrize(
+    ("type", "mode"), [("float", "L"), ("vec3", "RGB"), ("vec4", "RGB"), ("uvec3", "RGB")]
+)
+def test_a_jpeg_is_written(type: str, mode: str) -> None:
+    smooth().convert(mode).save("in.png")
+    copy(type, "a=in.png -o fine.JPEG")
+    copy(type, "a=in.png --emit jpeg --quality 20 -o coarse")
+    for name, error in (("fine.JPEG", 5), ("coarse", 40)):
+        with Image.open(name) as picture:
+            assert (picture.format, picture.mode) == ("JPEG", mode)
+        np.testing.assert_allclose(pixels(name), pixels("in.png").astype(int), atol=error)
+    assert Path("coarse").stat().st_size < Path("fine.JPEG").stat().st_size
 
 
 @pytest.mark.parametrize("order", ["<C", ">C", "<F", ">F"])
@@ -303,6 +318,6 @@ def test_what_is_no_volume_is_refused() -> None:
     assert "a volume is [d, h, w]" in flip("float", "a=flat.npy -o out.npy", 1)
     assert "the shader reads a volume" in flip("float", "a=in.png -o out.npy", 1)
     assert "more slices than" in flip("float", "a=long.npy -o out.npy", 1)
-    assert "no PNG holds" in flip("float", "a=deep.npy -o out.png", 1)
+    assert "no picture holds" in flip("float", "a=deep.npy -o out.png", 1)
     assert "starts as 6x5x4" in flip("float", "a=deep.npy --feed a --size 6x5 -o out.npy", 1)
     assert not list(Path().glob("out.*"))

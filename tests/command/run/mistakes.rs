@@ -21,7 +21,7 @@ fn in_the_arguments() {
     for (words, cause) in [
         ("", "the shader reads 'a': give a=FILE"),
         ("a=absent.png", "cannot read absent.png: No such file"),
-        ("a=.", "cannot read .: Is a directory"),
+        ("a=.", "cannot read .: it is a folder"),
         ("a=empty", "cannot read empty: it is empty"),
         ("a=scale.frag", "it is not PNG, JPEG or .npy"),
         ("a.npy", "a.npy needs the name of the shader's input"),
@@ -50,7 +50,7 @@ fn in_the_arguments() {
         ("a=- -", "standard input can be read only once"),
         ("a=a.npy -o other=b.npy", "no output 'other'. It has o, whole"),
         ("a=a.npy -o whole=./out.npy", "two outputs go to"),
-        ("a=a.npy -o out.jpg", "JPEG is only read"),
+        ("a=a.npy --frames 2 -o absent/%d.png", "cannot write absent/0.png"),
         ("a=a.npy -o out.tiff", "needs a format"),
         ("a=a.npy -o absent/out.png", "cannot write absent/out.png: No such file"),
         ("a=a.npy --raw gray -o shader.frag", "would overwrite the shader"),

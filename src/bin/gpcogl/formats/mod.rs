@@ -1,6 +1,6 @@
 //! The files that `run` reads and writes.
 
-mod jpeg;
+pub(crate) mod jpeg;
 pub(crate) mod npy;
 mod picture;
 pub(crate) mod png;

@@ -15,6 +15,14 @@ pub(crate) struct Picture {
     pub(crate) bytes: Vec<u8>,
 }
 
+impl Picture {
+    /// Its profile, if the colour space that this names in its header is the picture's.
+    pub(super) fn fitting_profile(&self) -> Option<&[u8]> {
+        let space = if self.pixels.channels == Channels::Grey { b"GRAY" } else { b"RGB " };
+        self.profile.as_deref().filter(|profile| profile.get(16..20) == Some(space))
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Pixels {
     pub(crate) channels: Channels,

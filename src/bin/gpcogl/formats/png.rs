@@ -51,7 +51,8 @@ fn swap_with_big_endian(bytes: &mut [u8], depth: Depth) {
 }
 
 /// It takes an upright picture of grey, RGB or RGBA.
-pub(crate) fn write(file: &mut dyn Write, Picture { size, pixels, profile, mut bytes, .. }: Picture) -> io::Result<()> {
+pub(crate) fn write(file: &mut dyn Write, picture: Picture) -> io::Result<()> {
+    let (profile, Picture { size, pixels, mut bytes, .. }) = (picture.fitting_profile().map(Vec::from), picture);
     let mut info = png::Info::with_size(size.width, size.height);
     info.color_type = match pixels.channels {
         Channels::Grey => ColorType::Grayscale,
@@ -59,9 +60,7 @@ pub(crate) fn write(file: &mut dyn Write, Picture { size, pixels, profile, mut b
         _ => ColorType::Rgba,
     };
     info.bit_depth = if pixels.depth == Depth::Sixteen { BitDepth::Sixteen } else { BitDepth::Eight };
-    // A profile's header names its colour space, which must be the picture's.
-    let space = if pixels.channels == Channels::Grey { b"GRAY" } else { b"RGB " };
-    info.icc_profile = profile.filter(|profile| profile.get(16..20) == Some(space)).map(Into::into);
+    info.icc_profile = profile.map(Into::into);
     swap_with_big_endian(&mut bytes, pixels.depth);
 
     let encode = || {

@@ -7,10 +7,15 @@ use gpcogl::Scalar;
 
 use super::signature::scalar_of;
 use crate::Result;
+use crate::formats::Size;
 
 /// The bytes of a constant of a GLSL type, such as `mat2x3[4]`, from its numbers in the order of its constructor.
-pub(super) fn parse(name: &str, glsl: &str, text: &str) -> Result<Vec<u8>> {
-    let words: Vec<_> = text.split(',').map(str::trim).collect();
+/// `W`, `H` and `D` stand for the sides of the output, if it has a `size`.
+pub(super) fn parse(name: &str, glsl: &str, text: &str, size: Option<Size>) -> Result<Vec<u8>> {
+    let sides = size.map(|size| [("W", size.width), ("H", size.height), ("D", size.depth.unwrap_or(1))]);
+    let sides: Vec<_> = sides.iter().flatten().map(|(letter, side)| (*letter, side.to_string())).collect();
+    let spelled = |word| sides.iter().find(|side| side.0 == word).map_or(word, |side| &*side.1);
+    let words: Vec<_> = text.split(',').map(str::trim).map(spelled).collect();
     let (bytes, wanted) = match scalar_of(glsl) {
         _ if glsl.starts_with('b') => (packed(&words, truth), "true or false"),
         Scalar::Float => (packed(&words, float::<f32>), "a number that fits a float"),

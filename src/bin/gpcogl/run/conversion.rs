@@ -68,6 +68,11 @@ impl Conversion {
         Ok(Self { program: Some(program), from, to: arrays::create(context, cell, orientation.upright(size))? })
     }
 
+    /// Leaves only the two arrays.
+    pub(super) fn free(&self, context: &Context) -> Result<()> {
+        Ok(self.program.map_or(Ok(()), |program| context.program_free(program))?)
+    }
+
     pub(super) fn run(&self, context: &Context) -> Result<()> {
         let Some(program) = self.program else { return Ok(()) };
         Ok(context.compute(program, Some(self.to), Rect::ALL, [("cells", self.from.into())])?)

@@ -31,7 +31,10 @@ impl Source {
     pub(super) fn start(run: &Run, path: &Path, limit: &Limit) -> Self {
         let (file, limit) = (path.to_owned(), limit.clone());
         let check = move |size: Size| if size.longer_side() > USUAL_SIDE { fits(size, *limit.wait()) } else { Ok(()) };
-        let decode = move || formats::read(files::open(&file)?, &check);
+        let decode = move || match file.is_dir() {
+            true => Err("it is a folder. To run on each of its files, put %s in the name of each output".into()),
+            false => formats::read(files::open(&file)?, &check),
+        };
         run.raw_input(path).map_or_else(|| Self::Decoding(thread::spawn(decode)), Self::Frames)
     }
 }
@@ -43,7 +46,7 @@ fn fits(size: Size, side: u32) -> Result<()> {
     Ok(())
 }
 
-/// What a PNG that is written takes over from the first picture that is read.
+/// What a picture that is written takes over from the first picture that is read.
 pub(super) struct Look {
     pub(super) depth: Depth,
     pub(super) profile: Option<Vec<u8>>,
@@ -134,6 +137,7 @@ impl Upload {
         let array = conversion.to;
         let Some(frames) = self.frames else {
             conversion.run(context)?;
+            conversion.free(context)?;
             if array != self.array {
                 context.array_free(self.array)?;
             }

@@ -1,10 +1,12 @@
 //! A run's calls: how its words become arrays and arguments, and the loop over frames and steps.
 
+use std::collections::HashSet;
+
 use gpcogl::{ArrayId, Context, ProgramId, Rect, Value};
 
 use super::inputs::{self, Look, Source, Stream, Upload};
-use super::options::{OutputFormat, Run, choice_for};
-use super::outputs::{Encoding, Output};
+use super::options::{Run, choice_for};
+use super::outputs::{Destination, Encoding, Output};
 use super::signature::{Parameter, Signature};
 use super::{arrays, constants, progress};
 use crate::Result;
@@ -25,7 +27,7 @@ pub(super) struct Job<'a> {
     streams: Vec<Stream>,
     /// The array of each of the shader's outputs that is not dropped.
     written: Vec<Option<ArrayId>>,
-    pub(super) outputs: Vec<Output>,
+    outputs: Vec<Output>,
 }
 
 impl<'a> Job<'a> {
@@ -52,13 +54,12 @@ impl<'a> Job<'a> {
     /// There is a source for each argument, though those of constants go unused.
     pub(super) fn take_arguments(&mut self, sources: Vec<Source>) -> Result<()> {
         let Self { context, run, .. } = *self;
-        let mut sizes = Vec::new();
+        let (mut sizes, mut constants) = (Vec::new(), Vec::new());
         for ((name, value), source) in run.arguments().zip(sources) {
             let sampler = match self.signature.parameter(name)? {
                 Parameter::Input(sampler) => sampler,
                 Parameter::Constant(glsl) => {
-                    let bytes = constants::parse(name, &glsl, &value.to_string_lossy())?;
-                    context.program_set(self.program, name, &bytes)?;
+                    constants.push((name, glsl, value));
                     continue;
                 }
             };
@@ -76,6 +77,13 @@ impl<'a> Job<'a> {
             self.streams.extend(input.stream);
         }
         self.settle_size(&sizes)?;
+        for (name, glsl, value) in constants {
+            context.program_set(
+                self.program,
+                name,
+                &constants::parse(name, &glsl, &value.to_string_lossy(), self.size)?,
+            )?;
+        }
         let is_given = |name| self.inputs.iter().any(|it| it.0 == name) || self.feeds.iter().any(|it| it.0 == name);
         match self.signature.needed_inputs().find(|&name| !is_given(name)) {
             Some(name) => Err(format!("the shader reads '{name}': give {name}=FILE").into()),
@@ -96,7 +104,7 @@ impl<'a> Job<'a> {
         }
     }
 
-    pub(super) fn connect_outputs(&mut self, files: Vec<(OutputFormat, Sink)>) -> Result<()> {
+    pub(super) fn connect_outputs(&mut self, files: Vec<Destination>) -> Result<()> {
         let Self { context, run, .. } = *self;
         let places = run.outputs.iter().map(|file| self.signature.output(file.name.as_deref()));
         let places = places.collect::<Result<Vec<_>>>()?;
@@ -110,16 +118,16 @@ impl<'a> Job<'a> {
             }
             self.written[place] = self.inputs.iter().find(|input| input.0 == name).map(|input| input.1);
         }
-        for (&place, (format, sink)) in places.iter().zip(files) {
+        for (&place, file) in places.iter().zip(files) {
             let cell = self.signature.outputs[place].1;
-            let encoding = Encoding::new(run, format, cell, self.look.as_ref())?;
+            let encoding = Encoding::new(run, file.format, cell, self.look.as_ref())?;
             let is_shared = places.iter().filter(|&&other| other == place).count() > 1;
             let array = match self.written[place] {
                 Some(array) => array,
                 None => create(if is_shared { cell } else { encoding.narrowest(cell)? })?,
             };
             self.written[place] = Some(array);
-            self.outputs.push(encoding.start(context, array, sink)?);
+            self.outputs.push(encoding.start(context, array, file)?);
         }
         if self.written[0].is_none() {
             self.written[0] = Some(create(self.signature.outputs[0].1)?);
@@ -150,8 +158,23 @@ impl<'a> Job<'a> {
         Ok(())
     }
 
+    /// Computes, writes the outputs, and frees the arrays.
+    pub(super) fn finish(mut self, is_quiet: bool) -> Result<()> {
+        let (context, computed) = (self.context, self.compute(is_quiet));
+        let (inputs, converted) = (self.inputs.iter().map(|it| it.1), self.outputs.iter().map(|it| it.conversion.to));
+        let arrays: HashSet<ArrayId> = inputs.chain(converted).chain(self.written.into_iter().flatten()).collect();
+
+        // Whole frames reach a pipe even if the run has failed. No file is replaced until all are written.
+        let (streams, others): (Vec<_>, Vec<_>) = self.outputs.into_iter().partition(Output::is_stream);
+        let finish =
+            |outputs: Vec<Output>| outputs.into_iter().map(|it| it.finish(context)).collect::<Result<Vec<_>>>();
+        let streams = computed.and(finish(streams))?;
+        streams.into_iter().chain(finish(others)?).flatten().try_for_each(Sink::commit)?;
+        Ok(arrays.into_iter().try_for_each(|array| context.array_free(array))?)
+    }
+
     /// Computes every frame, or those before an output fails.
-    pub(super) fn compute(&self) -> Result<()> {
+    fn compute(&mut self, is_quiet: bool) -> Result<()> {
         let Self { context, run, program, .. } = *self;
         let index =
             run.index.as_deref().map(|name| self.signature.index(name).map(|value| (name, value))).transpose()?;
@@ -164,7 +187,7 @@ impl<'a> Job<'a> {
 
         let frames = run.frames.or(self.streams.is_empty().then_some(1));
         let unit = if run.steps > 1 { "steps" } else { "frames" };
-        let progress = progress::start(unit, frames.map(|frames| frames.saturating_mul(run.steps)), run.quiet);
+        let progress = progress::start(unit, frames.map(|frames| frames.saturating_mul(run.steps)), is_quiet);
         let mut calls = 0..;
         for frame in 0..frames.unwrap_or(u64::MAX) {
             if !inputs::advance(context, &self.streams, frame)? {
@@ -177,8 +200,8 @@ impl<'a> Job<'a> {
                 context.compute(program, self.written[0], Rect::ALL, arrays.iter().copied().chain(counted))?;
                 progress.inc(1);
             }
-            for output in &self.outputs {
-                if !output.advance(context)? {
+            for output in &mut self.outputs {
+                if !output.advance(context, frame)? {
                     return Ok(());
                 }
             }

@@ -1,12 +1,14 @@
 //! `gpcogl run`: files in, a shader, and files out.
 
 mod arrays;
+mod batch;
 mod constants;
 mod conversion;
 mod inputs;
 mod job;
 mod options;
 mod outputs;
+mod patterns;
 mod progress;
 mod signature;
 mod streams;
@@ -19,8 +21,8 @@ use self::inputs::{Limit, Source};
 use self::job::Job;
 pub(crate) use self::options::Run;
 use self::options::has_known_format;
-use self::outputs::Output;
-use crate::files::{CannotWrite, Sink, identity, is_dash};
+use self::outputs::Destination;
+use crate::files::{CannotWrite, identity, is_dash};
 use crate::shader::Shader;
 use crate::{Result, open_device};
 
@@ -37,27 +39,32 @@ fn is_broken_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
 }
 
 fn compute_and_write(run: &Run) -> Result<()> {
-    check_words(run)?;
+    let runs = batch::runs(run)?;
+    runs.iter().try_for_each(check_words)?;
     let builder = Shader { files: run.shader_files(), options: run.options.clone() }.builder()?;
     // An output that cannot be written is better found before a long run than after it.
-    let files = run.outputs.iter().map(|file| Ok((run.output_format(&file.value)?, Sink::create(&file.value)?)));
-    let files = files.collect::<Result<_>>()?;
+    let open = |run: &Run| run.outputs.iter().map(|file| Destination::open(run, &file.value)).collect::<Result<_>>();
+    let mut first_files = Some(open(&runs[0])?);
+    // Each run's inputs are decoded while the device opens, or while the run before is made.
     let limit = Limit::default();
-    let sources = run.arguments().map(|(_, value)| Source::start(run, value, &limit)).collect();
-
+    let decode = |run: &Run| run.arguments().map(|(_, value)| Source::start(run, value, &limit)).collect();
+    let mut sources = runs.iter().map(decode).peekable();
+    sources.peek();
     let context = open_device(run.device.clone())?;
     limit.get_or_init(|| context.info().max_size);
-    let mut job = Job::new(&context, run, builder.build(&context)?)?;
-    job.take_arguments(sources)?;
-    job.connect_outputs(files)?;
-    job.set_reading()?;
-    let computed = job.compute();
+    let (program, is_batch) = (builder.build(&context)?, runs.len() > 1);
 
-    // Whole frames reach a pipe even if the run has failed. No file is replaced until all are written.
-    let (streams, others): (Vec<_>, Vec<_>) = job.outputs.into_iter().partition(Output::is_stream);
-    let finish = |outputs: Vec<Output>| outputs.into_iter().map(|it| it.finish(&context)).collect::<Result<Vec<_>>>();
-    let streams = computed.and(finish(streams))?;
-    streams.into_iter().chain(finish(others)?).try_for_each(Sink::commit)
+    let progress = progress::start("files", Some(runs.len() as u64), run.quiet || !is_batch);
+    for run in &runs {
+        let (own, _) = (sources.next().expect("each run has them"), sources.peek());
+        let mut job = Job::new(&context, run, program)?;
+        job.take_arguments(own)?;
+        job.connect_outputs(first_files.take().map_or_else(|| open(run), Ok)?)?;
+        job.set_reading()?;
+        job.finish(run.quiet || is_batch)?;
+        progress.inc(1);
+    }
+    Ok(())
 }
 
 /// Refuses words that contradict each other.

@@ -8,22 +8,25 @@ use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
 use gpcogl::Options;
 
+use super::patterns;
 use crate::Result;
 use crate::files::extension;
 use crate::formats::{Depth, Pixels, Size, raw};
 
 const EXAMPLES: &str = "Examples:
   gpcogl run blur.frag a=photo.png gain=2 -o out.png
+  gpcogl run blur.frag a=photos/ gain=2 -o blurred/%s.jpg
   gpcogl run heat.frag u=start.npy --feed u --steps 5000 -o end.npy
   ffmpeg -i in.mp4 -f rawvideo -pix_fmt rgb24 - | gpcogl run look.frag a=- --raw rgb24 --size 1920x1080 -o - | ...";
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Run {
-    /// The shader's files, and NAME=VALUE for its inputs (PNG, JPEG, .npy or -) and constants (such as 2 or 1,0.5,0)
+    /// The shader's files, and NAME=VALUE for its inputs (PNG, JPEG, .npy, a folder or -) and constants (2, or W,H,1)
     #[arg(required = true, value_name = "FILE|NAME=VALUE", value_parser = named_paths())]
     pub(super) words: Vec<Named<PathBuf>>,
-    /// Where the first output, or the one named, goes: PNG, .npy, or - for standard output
+    /// Where the first output, or the one named, goes: PNG, JPEG, .npy or -.
+    /// %s is a file's name, and %04d a frame's number
     #[arg(short, long = "output", required = true, value_name = "[NAME=]FILE", value_parser = named_paths())]
     pub(super) outputs: Vec<Named<PathBuf>>,
     /// The output's size, with a depth for a volume [default: the first input's]
@@ -35,6 +38,9 @@ pub(crate) struct Run {
     /// The bits of a PNG's channels [default: as the first picture's, or 8]
     #[arg(long, value_name = "BITS")]
     pub(super) depth: Option<Depth>,
+    /// The quality of a JPEG that is written
+    #[arg(long, value_name = "1..100", default_value = "90", value_parser = value_parser!(u8).range(1..=100))]
+    quality: u8,
     /// Count the rows of pictures and frames from the bottom, as Shadertoy does
     #[arg(long)]
     pub(super) y_up: bool,
@@ -60,7 +66,7 @@ pub(crate) struct Run {
     #[arg(long, value_name = "WxH[xD]", requires = "raw")]
     pub(super) raw_size: Option<Size>,
     /// Stop after this many frames [default: all that are read, or else 1]
-    #[arg(long, value_name = "N", requires = "raw", value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     pub(super) frames: Option<u64>,
     /// gpu, cpu, an index, a DRM path or part of a name [default: as the library chooses]
     #[arg(long)]
@@ -75,12 +81,15 @@ pub(crate) struct Run {
 #[derive(Clone, Copy, ValueEnum)]
 enum Emit {
     Png,
+    Jpeg,
     Npy,
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum OutputFormat {
     Png,
+    /// With its quality.
+    Jpeg(u8),
     Npy,
     Raw(Pixels),
 }
@@ -94,6 +103,11 @@ impl Run {
         self.words.iter().filter_map(|word| Some((word.name.as_deref()?, &*word.value)))
     }
 
+    /// Whether each frame goes to a file of its own, by this name.
+    pub(super) fn is_numbered(&self, path: &Path) -> bool {
+        (self.raw.is_some() || self.frames.is_some()) && patterns::for_frame(path, 0).is_some()
+    }
+
     /// The pixels of an input, if it is a stream of frames.
     pub(super) fn raw_input(&self, path: &Path) -> Option<Pixels> {
         self.raw.filter(|_| !has_known_format(path))
@@ -104,12 +118,13 @@ impl Run {
         match (&*extension(path), self.emit, self.raw) {
             ("png", ..) => Ok(OutputFormat::Png),
             ("npy", ..) => Ok(OutputFormat::Npy),
-            ("jpg" | "jpeg", ..) => Err(format!("cannot write {name}: JPEG is only read. Write PNG or .npy").into()),
+            ("jpg" | "jpeg", ..) | (_, Some(Emit::Jpeg), _) => Ok(OutputFormat::Jpeg(self.quality)),
             (_, Some(Emit::Png), _) => Ok(OutputFormat::Png),
             (_, Some(Emit::Npy), _) => Ok(OutputFormat::Npy),
             (_, None, Some(pixels)) => Ok(OutputFormat::Raw(pixels)),
             _ => {
-                Err(format!("the output '{name}' needs a format: name it .png or .npy, or give --emit or --raw").into())
+                Err(format!("the output '{name}' needs a format: name it .png, .jpg or .npy, or give --emit or --raw")
+                    .into())
             }
         }
     }

@@ -19,10 +19,13 @@ pub(super) fn start(unit: &'static str, total: Option<u64>, is_quiet: bool) -> P
         .with_style(ProgressStyle::with_template(template).expect("the template is valid"))
         .with_message(unit)
         .with_finish(ProgressFinish::AndClear);
+    if is_quiet {
+        return bar;
+    }
     let later = bar.downgrade();
     thread::spawn(move || {
         thread::sleep(DELAY);
-        if let Some(bar) = later.upgrade().filter(|_| !is_quiet) {
+        if let Some(bar) = later.upgrade() {
             // This stays hidden unless it is a terminal.
             bar.set_draw_target(ProgressDrawTarget::stderr());
             bar.enable_steady_tick(TICK);
