@@ -345,6 +345,8 @@ static void a_volume_shader_is_reflected_and_exported(void)
 		while (strcmp(resource.name, "a") != 0);
 		CHECK(strcmp(resource.type, "sampler3D") == 0);
 	}
+	CHECK(matches(emitted("--target-env opengl4.0", STENCIL, GPCOGL_GLSL), "GL_ARB_fragment_layer_viewport : require"));
+	CHECK(matches(emitted("--precision-qualifiers", STENCIL, GPCOGL_GLSL), "GL_EXT_geometry_shader : require"));
 }
 
 const test_t tests[] = {

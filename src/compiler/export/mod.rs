@@ -60,10 +60,13 @@ impl Job {
         if has_buffer && matches!(dialect, Dialect::Desktop(..430)) {
             extensions.push(("GL_ARB_shader_storage_buffer_object".into(), "require".into()));
         }
-        if resources.iter().any(|(_, resource)| resource.name == "gl_Layer")
-            && matches!(dialect, Dialect::Desktop(..430))
-        {
-            extensions.push(("GL_ARB_fragment_layer_viewport".into(), "require".into()));
+        if resources.iter().any(|(_, resource)| resource.name == "gl_Layer") {
+            let needed = match dialect {
+                Dialect::Desktop(..430) => Some("GL_ARB_fragment_layer_viewport"),
+                Dialect::Es => Some("GL_EXT_geometry_shader"),
+                _ => None,
+            };
+            extensions.extend(needed.map(|name| (name.into(), "require".into())));
         }
         rectangles::lower_if_fetched(&mut module);
         counters::adjust_decrements(&mut module);
