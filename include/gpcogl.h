@@ -144,8 +144,35 @@ enum gpcogl_op_e {
   GPCOGL_SUM,
   GPCOGL_MIN,
   GPCOGL_MAX,
-  /** Sums into 64 bits a component: int64_t or uint64_t, which is exact, or double. Only gpcogl_array_reduce takes it. */
+  /** Sums into 64 bits a component: int64_t or uint64_t, which is exact, or double. It goes only to the host. */
   GPCOGL_SUM64 = 64
+};
+
+/** An array's axes. Where a call takes several, join them with |. */
+enum gpcogl_axis_e {
+  /** All that the array has. */
+  GPCOGL_ALL_AXES = 0,
+  /** Along each row. */
+  GPCOGL_AXIS_X = 1,
+  /** Along each column. */
+  GPCOGL_AXIS_Y = 2,
+  /** Through the slices of a volume. */
+  GPCOGL_AXIS_Z = 4
+};
+
+/** Which way a Fourier transform goes. */
+enum gpcogl_direction_e {
+  /** The exponent is negative, and nothing is scaled. */
+  GPCOGL_FORWARD,
+  /** The exponent is positive, and the result is divided by the length of each axis. */
+  GPCOGL_INVERSE
+};
+
+/** Whether a cell's result in a scan takes in the cell itself. */
+enum gpcogl_scan_e {
+  GPCOGL_INCLUSIVE,
+  /** It has only the cells before it. The first gets 0 for a sum, and else the value that loses to every other. */
+  GPCOGL_EXCLUSIVE
 };
 
 /**
@@ -278,6 +305,13 @@ typedef enum gpcogl_filter_e gpcogl_filter_t;
 
 typedef enum gpcogl_op_e gpcogl_op_t;
 
+typedef enum gpcogl_direction_e gpcogl_direction_t;
+
+typedef enum gpcogl_scan_e gpcogl_scan_t;
+
+/** For a buffer that calls take by name, with GPCOGL_C_BUFFER, or that is bound later. */
+#define GPCOGL_NO_BINDING 4294967295
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -317,6 +351,12 @@ extern const char GPCOGL_C_2D[3];
 extern const char GPCOGL_C_3D[3];
 
 extern const char GPCOGL_C_4D[3];
+
+/**
+ * The tag of a buffer, whose name is that of the shader's block and whose value is a gpcogl_buffer_id_t.
+ * For that one call, the buffer stands in for the one on the block's binding.
+ */
+extern const char GPCOGL_C_BUFFER[3];
 
 /** The id of no array: all bits zero. */
 extern const gpcogl_array_id_t gpcogl_no_array;
@@ -503,8 +543,9 @@ int gpcogl_array_reduce_to_box3(gpcogl_t *ctx,
                                 GLsizei d);
 
 /**
- * Makes a storage buffer (OpenGL 4.3) on a binding below 4096, for every program of the context.
- * With a NULL `inp` it holds zeros. What the binding held stays readable by its id. Returns 0 on failure.
+ * Makes a storage buffer (OpenGL 4.3) on a binding below 4096, for every program of the context, or on
+ * GPCOGL_NO_BINDING. With a NULL `inp` it holds zeros. What the binding held stays readable by its id.
+ * Returns 0 on failure.
  */
 gpcogl_buffer_id_t gpcogl_buffer_init(gpcogl_t *ctx, GLuint binding, const void *inp, int size_in_bytes);
 
@@ -533,6 +574,18 @@ int gpcogl_buffer_put(gpcogl_t *ctx,
                       const void *src,
                       GLintptr offset,
                       GLsizeiptr size_in_bytes);
+
+/** Sets every byte of a buffer to zero. It does not wait. */
+int gpcogl_buffer_clear(gpcogl_t *ctx, gpcogl_buffer_id_t buffid);
+
+/**
+ * Copies all cells of src into a buffer, packed as in host memory. It does not wait.
+ * The byte offset is a multiple of 4. If the cells end within a word, the buffer has all of that word.
+ */
+int gpcogl_array_to_buffer(gpcogl_t *ctx, gpcogl_buffer_id_t buffid, GLintptr offset, gpcogl_array_id_t src);
+
+/** The other way round: fills dst from a buffer. */
+int gpcogl_array_from_buffer(gpcogl_t *ctx, gpcogl_array_id_t dst, gpcogl_buffer_id_t buffid, GLintptr offset);
 
 /** Puts a buffer on a binding. It also stays on any others that it is on. */
 int gpcogl_buffer_bind(gpcogl_t *ctx, gpcogl_buffer_id_t buffid, GLuint binding);
@@ -750,6 +803,24 @@ void gpcogl_set_log(void (*log)(void *user, int level, const char *message), voi
 /** The library's version, as "major.minor.patch". */
 const char *gpcogl_version(void);
 
+/**
+ * Sorts the cells of keys in memory order, least first (OpenGL 4.3). Each is one float, int or uint of 32 bits.
+ * Equal keys keep their order. -0 equals 0, and NaNs go last.
+ * Unless values is gpcogl_no_array, its cells move with their keys. It has the same size, and any cell type.
+ */
+int gpcogl_array_sort(gpcogl_t *ctx, gpcogl_array_id_t keys, gpcogl_array_id_t values);
+
+/**
+ * Writes the discrete Fourier transform of src along axes to dst, scaled as NumPy's is (OpenGL 4.3).
+ * A cell is GPCOGL_CT_2_FLOAT32 or GPCOGL_CT_2_FLOAT64: the real and the imaginary part.
+ * dst has src's cell type and size, which may be any, and may be src.
+ */
+int gpcogl_array_fft(gpcogl_t *ctx,
+                     gpcogl_array_id_t dst,
+                     gpcogl_array_id_t src,
+                     int axes,
+                     gpcogl_direction_t direction);
+
 /** Compiles a GLSL fragment shader. Returns 0 on failure, with a message that gives the line. */
 gpcogl_prog_id_t gpcogl_compile(gpcogl_t *ctx, const char *fragment_shader);
 
@@ -775,7 +846,8 @@ int gpcogl_prog_set(gpcogl_t *ctx, gpcogl_prog_id_t pid, const char *name, const
 int gpcogl_prog_require_constants(gpcogl_t *ctx, gpcogl_prog_id_t pid);
 
 /**
- * What a name takes in a compute call: "array", or the GLSL type of a constant or a part of one, such as "mat2[3]".
+ * What a name takes in a compute call: "array", "buffer", or the GLSL type of a constant or a part of one, such as
+ * "mat2[3]".
  * The text lives as long as the program. Returns NULL if no call can take the name.
  */
 const char *gpcogl_prog_argument_type(gpcogl_t *ctx, gpcogl_prog_id_t pid, const char *name);
@@ -813,6 +885,48 @@ int gpcogl_array_reduce_to(gpcogl_t *ctx,
 
 /** An inclusive scan over all cells in memory order. dst has src's cell type and size, and may be src. */
 int gpcogl_array_scan(gpcogl_t *ctx, gpcogl_array_id_t dst, gpcogl_array_id_t src, gpcogl_op_t op);
+
+/**
+ * Combines each line of src along one axis into a cell in host memory (OpenGL 4.3).
+ * `cells` holds an array of src's size, but for a length of 1 along that axis.
+ */
+int gpcogl_array_reduce_along(gpcogl_t *ctx, void *cells, gpcogl_array_id_t src, gpcogl_op_t op, int axis);
+
+/** The same into another array, which has src's cell type. A 2D array is one slice. It does not wait. */
+int gpcogl_array_reduce_along_to(gpcogl_t *ctx, gpcogl_array_id_t dst, gpcogl_array_id_t src, gpcogl_op_t op, int axis);
+
+/** Like gpcogl_array_scan, for each line along one axis (OpenGL 4.3), or with GPCOGL_ALL_AXES for all cells. */
+int gpcogl_array_scan_along(gpcogl_t *ctx,
+                            gpcogl_array_id_t dst,
+                            gpcogl_array_id_t src,
+                            gpcogl_op_t op,
+                            int axis,
+                            gpcogl_scan_t kind);
+
+/**
+ * Writes three numbers to xyz: where in src the least cell of a box is. Six zeros are the whole array.
+ * Cells have one component. Of equal ones it is the first in memory order. -0 equals 0, and a NaN wins.
+ */
+int gpcogl_array_argmin(gpcogl_t *ctx,
+                        GLint *xyz,
+                        gpcogl_array_id_t src,
+                        GLint x0,
+                        GLint y0,
+                        GLint z0,
+                        GLsizei w,
+                        GLsizei h,
+                        GLsizei d);
+
+/** The same for the greatest. */
+int gpcogl_array_argmax(gpcogl_t *ctx,
+                        GLint *xyz,
+                        gpcogl_array_id_t src,
+                        GLint x0,
+                        GLint y0,
+                        GLint z0,
+                        GLsizei w,
+                        GLsizei h,
+                        GLsizei d);
 
 /**
  * Starts to download a box, as it is after the calls so far. Leave dst alone until the ticket is done.

@@ -55,6 +55,16 @@ impl Extent {
         [self.width, self.height]
     }
 
+    /// By axis, with one slice if it is flat.
+    pub(crate) fn three_sides(self) -> [u32; 3] {
+        [self.width, self.height, self.slices()]
+    }
+
+    /// With one cell along this axis.
+    pub(crate) fn reduced(self, axis: usize) -> Self {
+        [Self { width: 1, ..self }, Self { height: 1, ..self }, self.with_depth(1)][axis]
+    }
+
     pub(crate) fn sides(self) -> impl Iterator<Item = u32> {
         self.by_axis().into_iter().chain(self.is_volume().then_some(self.depth))
     }

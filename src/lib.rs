@@ -41,7 +41,7 @@ mod settings;
 
 pub use cell::{CellType, Edge, Filter, Format, Operation, Scalar};
 pub use compiler::{Options, Resource, ResourceKind, TargetEnv, Variant};
-pub use context::{Builder, Context, HostMemory, Transfer, Value, validate};
+pub use context::{Axes, Builder, Context, Direction, HostMemory, ScanKind, Transfer, Value, validate};
 pub use error::{Error, ErrorKind, Result};
 pub use gl::{Device, DeviceInfo, HostGl, devices};
 pub use id::{ArrayId, BufferId, CounterId, ProgramId, RecordingId};

@@ -27,7 +27,7 @@ gpcogl_array_id_t upload_volume(volume_t volume)
 
 gpcogl_array_id_t blank_volume(gpcogl_cell_type_t type, int sx, int sy, int sz)
 {
-	gpcogl_array_id_t array = gpcogl_array_create_3d(ctx, type, sx, sy, sz);
+	gpcogl_array_id_t array = sz == 0 ? blank(type, sx, sy) : gpcogl_array_create_3d(ctx, type, sx, sy, sz);
 
 	CHECK(!is_no_array(array));
 	return array;

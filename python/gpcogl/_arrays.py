@@ -1,18 +1,18 @@
 """Arrays on the device, and boxes of them."""
 
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
+from ._bindings import Buffer
 from ._cells import Format, HostArray, Shape, Shaped, cell_type, describe_cell, format_of
 from ._errors import ArgumentError, Error, check, last_error, made
 from ._library import CData, enum_value, ffi, lib
 from ._lifetime import Owned, Session
-from ._primitives import Primitives
 from ._slices import Key, Layout
 from ._tickets import Start, Ticket
 
@@ -50,6 +50,10 @@ class Box(Shaped):
         """Whether its first axis is one of slices."""
         return self._layout.has_slices
 
+    @property
+    def _pointer(self) -> CData:
+        return self._session.pointer
+
     @cached_property
     def _place(self) -> bytes:
         """As a kernel's target. It is empty if the box is."""
@@ -72,7 +76,7 @@ class Box(Shaped):
             return repr(self)
 
     def _is_closed(self) -> bool:
-        return bool(lib.gpcogl_array_is_valid(self._session.pointer, self._id) != 1)
+        return bool(lib.gpcogl_array_is_valid(self._pointer, self._id) != 1)
 
     def __getitem__(self, key: Key) -> "Box":
         return Box(self._owner, self._format, self._layout.select(key))
@@ -95,9 +99,12 @@ class Box(Shaped):
         return out
 
     def put(self, data: "Box | ArrayLike") -> None:
-        """Writes the cells: from host data, which is broadcast, or from a box on the device."""
+        """Writes the cells: from host data, which is broadcast, or on the device from a box or buffer."""
         if isinstance(data, Box):
             self._copy_from(data)
+        elif isinstance(data, Buffer) and data.size == self.size and self._lies_in(data, 0):
+            self._write(lambda id: lib.gpcogl_array_from_buffer(self._pointer, id, data.id, 0))
+            self._session.hold(data)
         elif upload := self._upload(lib.gpcogl_array_put_box3, self._source(data)):
             check(upload())
 
@@ -137,42 +144,89 @@ class Box(Shaped):
         source = self._source(data)
         return Ticket(self._session, self._upload(lib.gpcogl_array_put_async_box3, source), source)
 
-    def reduce(self, op: Op = "sum", dtype: DTypeLike | None = None) -> Any:
+    def reduce(
+        self, op: Op = "sum", dtype: DTypeLike | None = None, *, axis: int | None = None
+    ) -> Any:
         """Combines the cells into one: a NumPy scalar, or an array of its components.
 
+        With an `axis`, it combines each line along that, into a NumPy array that lacks the axis.
         As in NumPy, a sum of integers has 64 bits, and one of floats has if `dtype` says so.
         One of unorms is a float64, of their values from 0 to 1.
         """
         id, code, *rect = self._reduction(op)
+        shape = self._cell if axis is None else self._layout.without(axis).shape
         kind = self.dtype.kind if self._format.is_integer else "f"
         wide = np.dtype(f"{kind}8") if op == "sum" else self.dtype
         usual = self.dtype if self.dtype.kind == "f" else wide
-        cell = np.empty(self._cell, usual if dtype is None else dtype)
-        if cell.dtype not in (self.dtype, wide):
-            raise TypeError(f"the {op} of {self.format} cells cannot be {cell.dtype}")
-        code = code if cell.dtype == self.dtype else lib.GPCOGL_SUM64
-        check(
-            lib.gpcogl_array_reduce_box3(
-                self._session.pointer, ffi.from_buffer(cell), id, code, *rect
-            )
-        )
-        return cell[()]
+        result = np.empty(shape, usual if dtype is None else dtype)
+        if result.dtype not in (self.dtype, wide):
+            raise TypeError(f"the {op} of {self.format} cells cannot be {result.dtype}")
+        code = code if result.dtype == self.dtype else lib.GPCOGL_SUM64
+        memory = ffi.from_buffer(result)
+        if axis is None:
+            check(lib.gpcogl_array_reduce_box3(self._pointer, memory, id, code, *rect))
+        else:
+            whole, bit = self._whole(), self._layout.bit_of(axis)
+            check(lib.gpcogl_array_reduce_along(self._pointer, memory, whole.id, code, bit))
+        return result[()]
 
-    def reduce_to(self, cell: "Box", op: Op = "sum") -> None:
-        """Combines the cells into one cell on the device, such as `totals[0, 3]`, with no wait."""
+    def reduce_to(self, cell: "Box", op: Op = "sum", *, axis: int | None = None) -> None:
+        """Combines the cells into one cell on the device, such as `totals[0, 3]`, with no wait.
+
+        With an `axis`, `cell` is a box of this one's size, but for a length of 1 along that.
+        """
         if not isinstance(cell, Box):
             raise TypeError(
                 f"the cell is a box on the device, such as `totals[0, 3]`, not {type(cell).__name__}"
             )
-        corner, size = cell._rect[:3], cell._rect[3:]
-        if size != (1, 1, 1):
+        corner, size, reduction = cell._rect[:3], cell._rect[3:], self._reduction(op)
+        if axis is not None:
+            whole, how = self._whole(), (_op_code(op), self._layout.bit_of(axis))
+            reduce = partial(lib.gpcogl_array_reduce_along_to, self._pointer)
+            cell._write(lambda id: reduce(id, whole.id, *how))
+        elif size == (1, 1, 1):
+            check(lib.gpcogl_array_reduce_to_box3(self._pointer, cell._id, *corner, *reduction))
+        else:
             raise ArgumentError(f"a reduction gives one cell, not a box of shape {cell.shape}")
-        check(
-            lib.gpcogl_array_reduce_to_box3(
-                self._session.pointer, cell._id, *corner, *self._reduction(op)
-            )
-        )
         self._session.hold(self, cell)
+
+    def argmin(self) -> Shape:
+        """The index of the first least cell. As in NumPy, a NaN wins."""
+        return self._locate(lib.gpcogl_array_argmin)
+
+    def argmax(self) -> Shape:
+        """The index of the first greatest cell. As in NumPy, a NaN wins."""
+        return self._locate(lib.gpcogl_array_argmax)
+
+    def _locate(self, call: Callable[..., int]) -> Shape:
+        (id, _, *rect), xyz = self._reduction("min"), ffi.new("GLint[3]")
+        check(call(self._pointer, xyz, id, *rect))
+        return self._layout.index_of(*xyz)
+
+    def _whole(self) -> "Array":
+        """For the calls that read only whole arrays."""
+        return self if isinstance(self, Array) else self.copy()
+
+    def _write(self, call: Callable[[CData], int]) -> None:
+        """For the calls that write only whole arrays."""
+        whole = self if isinstance(self, Array) else self._like(self._session, self._format)
+        check(call(whole.id))
+        self._session.hold(whole)
+        if whole is not self:
+            self._copy_from(whole)
+
+    def _lies_in(self, buffer: Buffer, offset: int) -> bool:
+        """Whether the device can copy its cells to or from there, which takes whole words."""
+        is_alike = (buffer._session, buffer.dtype) == (self._session, self.dtype)
+        fits = offset % 4 == 0 and offset + self.nbytes <= buffer.nbytes // 4 * 4
+        return is_alike and fits and not self._is_empty
+
+    def _copy_to_buffer(self, buffer: Buffer, offset: int) -> bool:
+        if can_copy := self._lies_in(buffer, offset):
+            whole = self._whole()
+            check(lib.gpcogl_array_to_buffer(self._pointer, buffer.id, offset, whole.id))
+            self._session.hold(whole, buffer)
+        return can_copy
 
     def _reduction(self, op: Op) -> tuple[CData, ...]:
         if self._is_empty:
@@ -199,19 +253,19 @@ class Box(Shaped):
     def _download(self, call: Callable[..., int], out: HostArray) -> Start | None:
         if self._is_empty:
             return None
-        return partial(call, self._session.pointer, ffi.from_buffer(out), self._id, *self._rect)
+        return partial(call, self._pointer, ffi.from_buffer(out), self._id, *self._rect)
 
     def _upload(self, call: Callable[..., int], source: HostArray) -> Start | None:
         if self._is_empty:
             return None
-        return partial(call, self._session.pointer, self._id, ffi.from_buffer(source), *self._rect)
+        return partial(call, self._pointer, self._id, ffi.from_buffer(source), *self._rect)
 
     def _copy_from(self, source: "Box") -> None:
         corner, size = self._rect[:3], self._rect[3:]
         if source._rect[3:] != size:
             raise ArgumentError(f"cannot copy {source._spelled()} cells to {self._spelled()}")
         if not self._is_empty:
-            context = self._session.pointer
+            context = self._pointer
             check(lib.gpcogl_array_copy_box3(context, self._id, *corner, source._id, *source._rect))
             self._session.hold(self, source)
 
@@ -220,7 +274,7 @@ class Box(Shaped):
         return f"{d} slices of " * self.is_volume + f"{h} rows of {w}"
 
 
-class Array(Box, Primitives, Owned):
+class Array(Box, Owned):
     """Cells on the device, which a context makes: (h, w), a volume of (d, h, w), or either with n last."""
 
     def __init__(self, session: Session, id: CData, layout: Layout | None = None) -> None:
@@ -244,31 +298,59 @@ class Array(Box, Primitives, Owned):
 
     def clear(self) -> None:
         """Sets every cell to zero."""
-        check(lib.gpcogl_array_clear(self._session.pointer, self.id))
+        check(lib.gpcogl_array_clear(self._pointer, self.id))
         self._session.hold(self)
 
     def set_edge(self, edge: Edge) -> None:
         """Sets what later calls read outside this array."""
         code = enum_value("GPCOGL_EDGE_", edge, get_args(Edge))
-        check(lib.gpcogl_array_set_edge(self._session.pointer, self.id, code))
+        check(lib.gpcogl_array_set_edge(self._pointer, self.id, code))
         self._session.hold(self)
 
     def set_filter(self, filter: Filter) -> None:
         """Sets what later calls read between its cells through `texture`."""
         code = enum_value("GPCOGL_FILTER_", filter, get_args(Filter))
-        check(lib.gpcogl_array_set_filter(self._session.pointer, self.id, code))
+        check(lib.gpcogl_array_set_filter(self._pointer, self.id, code))
         self._session.hold(self)
 
-    def scan(self, out: "Array", op: Op = "sum") -> None:
-        """Writes the inclusive scan of all cells, in memory order, to `out`, which may be `self`."""
-        if not isinstance(out, Array):
-            raise TypeError(not_an_array("out", out))
-        check(lib.gpcogl_array_scan(self._session.pointer, out.id, self.id, _op_code(op)))
+    def scan(
+        self, out: "Array", op: Op = "sum", *, axis: int | None = None, exclusive: bool = False
+    ) -> None:
+        """Writes the running totals to `out`, which may be `self`: along an axis, or in memory order.
+
+        An `exclusive` scan leaves each cell out of its own total.
+        """
+        bit = lib.GPCOGL_ALL_AXES if axis is None else self._layout.bit_of(axis)
+        kind = lib.GPCOGL_EXCLUSIVE if exclusive else lib.GPCOGL_INCLUSIVE
+        ids = (_id_of("out", out), self.id)
+        check(lib.gpcogl_array_scan_along(self._pointer, *ids, _op_code(op), bit, kind))
+        self._session.hold(self, out)
+
+    def sort(self, values: "Array | None" = None) -> None:
+        """Sorts all cells in memory order, and moves those of `values` with them.
+
+        It is stable, and NaNs go last. Unlike NumPy's, it does not sort each row by itself.
+        """
+        carried = lib.gpcogl_no_array if values is None else _id_of("values", values)
+        check(lib.gpcogl_array_sort(self._pointer, self.id, carried))
+        self._session.hold(self, values)
+
+    def fft(self, out: "Array", inverse: bool = False, axes: Iterable[int] | None = None) -> None:
+        """Writes what `np.fft.fftn` or `ifftn` would give to `out`, which may be `self`.
+
+        The last axis holds the real and the imaginary part. By default, `axes` are all the others.
+        """
+        bits = [lib.GPCOGL_ALL_AXES] if axes is None else list(map(self._layout.bit_of, axes))
+        if not bits or len(set(bits)) < len(bits):
+            raise ArgumentError(f"an FFT takes one or more different axes, not {axes}")
+        direction = lib.GPCOGL_INVERSE if inverse else lib.GPCOGL_FORWARD
+        ids = (_id_of("out", out), self.id)
+        check(lib.gpcogl_array_fft(self._pointer, *ids, sum(bits), direction))
         self._session.hold(self, out)
 
     def texture(self) -> int:
         """In an adopted context, the name of its texture. It is good until the array is next written."""
-        return int(made(lib.gpcogl_array_texture(self._session.pointer, self.id)))
+        return int(made(lib.gpcogl_array_texture(self._pointer, self.id)))
 
 
 def zeros(session: Session, format: Format, layout: Layout) -> Array:
@@ -277,6 +359,12 @@ def zeros(session: Session, format: Format, layout: Layout) -> Array:
     array = Array(session, id, layout)
     session.hold(array)
     return array
+
+
+def _id_of(what: str, array: object) -> CData:
+    if not isinstance(array, Array):
+        raise TypeError(not_an_array(what, array))
+    return array.id
 
 
 def not_an_array(what: str, value: object) -> str:

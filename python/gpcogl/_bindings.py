@@ -1,4 +1,4 @@
-"""Storage buffers and atomic counters, which shaders find by their binding numbers."""
+"""Storage buffers and atomic counters, which shaders find by their binding numbers or by name."""
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -22,12 +22,16 @@ def buffer_contents(data: ArrayLike, dtype: DTypeLike | None) -> HostArray:
 class Buffer(Shaped, Owned):
     """A storage buffer. It remembers the shape and dtype that it was made with."""
 
-    def __init__(self, session: Session, bound: Bound, binding: int, contents: HostArray) -> None:
-        memory, binding = ffi.from_buffer(contents), to_c_int(binding, "a binding")
-        id = made(lib.gpcogl_buffer_init(session.pointer, binding, memory, contents.nbytes))
+    def __init__(
+        self, session: Session, bound: Bound, binding: int | None, contents: HostArray
+    ) -> None:
+        number = lib.GPCOGL_NO_BINDING if binding is None else to_c_int(binding, "a binding")
+        memory = ffi.from_buffer(contents)
+        id = made(lib.gpcogl_buffer_init(session.pointer, number, memory, contents.nbytes))
         super().__init__(session, id, lib.gpcogl_buffer_free)
         self.shape, self.dtype, self._bound = contents.shape, contents.dtype, bound
-        bound[binding] = self._finalizer
+        if number != lib.GPCOGL_NO_BINDING:
+            bound[number] = self._finalizer
 
     def __repr__(self) -> str:
         return f"<gpcogl.Buffer {self.shape} {self.dtype}{_bindings(self, self._bound)}>"
@@ -44,9 +48,18 @@ class Buffer(Shaped, Owned):
         return out
 
     def put(self, data: ArrayLike, start: int = 0) -> None:
-        """Writes elements, from the flat index `start` on."""
+        """Writes elements, from the flat index `start` on. A box of its dtype stays on the device."""
+        # Boxes know buffers, and not the other way round.
+        copy = getattr(data, "_copy_to_buffer", None)
+        if copy and copy(self, self._offset(start)):
+            return
         source = packed(data, self.dtype)
         check(lib.gpcogl_buffer_put(self._session.pointer, self.id, *self._range(source, start)))
+
+    def clear(self) -> None:
+        """Sets every element to zero."""
+        check(lib.gpcogl_buffer_clear(self._session.pointer, self.id))
+        self._session.hold(self)
 
     def bind(self, binding: int) -> None:
         """Puts it on a further binding."""
@@ -56,11 +69,10 @@ class Buffer(Shaped, Owned):
         self._session.hold(self)
 
     def _range(self, memory: HostArray, start: int) -> tuple[object, int, int]:
-        return (
-            ffi.from_buffer(memory),
-            to_c_int(start, "start", "GLintptr") * self.dtype.itemsize,
-            memory.nbytes,
-        )
+        return ffi.from_buffer(memory), self._offset(start), memory.nbytes
+
+    def _offset(self, start: int) -> int:
+        return to_c_int(start, "start", "GLintptr") * self.dtype.itemsize
 
 
 class Counter(Owned):

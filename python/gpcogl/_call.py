@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from ._arrays import Array, Box, not_an_array
-from ._constants import ConstantType
+from ._constants import BufferType, ConstantType
 from ._errors import BindingError
 from ._library import CData, ffi, to_c
 
@@ -50,7 +50,9 @@ class Call:
         glsl = {name: type_of(name) for name in names}
         arrays = [name for name in names if glsl[name] == "array"]
         self._types = {
-            name: ConstantType.parse(glsl[name]) for name in names if glsl[name] != "array"
+            name: (BufferType if glsl[name] == "buffer" else ConstantType).parse(glsl[name])
+            for name in names
+            if glsl[name] != "array"
         }
         head = f"={_IDS_AT - _PLACE_AT}s" + f"{_ID_BYTES}s" * len(arrays)
         layout = struct.Struct(head + "".join(type.layout for type in self._types.values()))

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ._bindings import Buffer
 from ._library import CData, lib
 
 _GLSL_TYPE = re.compile(r"([a-z]+(?:([2-4])(?:x([2-4]))?)?)(?:\[(\d+)\])?")
@@ -33,14 +34,12 @@ class ConstantType:
     columns: int | None  # of a matrix
     length: int | None  # of an array
 
-    @staticmethod
-    def parse(text: str) -> "ConstantType":
+    @classmethod
+    def parse(cls, text: str) -> "ConstantType":
         """Takes the library's name for it, such as "mat2x3[4]"."""
         ((glsl, first, second, length),) = _GLSL_TYPE.findall(text)
         columns = int(first) if "mat" in glsl else None
-        return ConstantType(
-            glsl, int(second or first or 1), columns, int(length) if length else None
-        )
+        return cls(glsl, int(second or first or 1), columns, int(length) if length else None)
 
     def __str__(self) -> str:
         return self.glsl + (f"[{self.length}]" if self.length else "")
@@ -103,3 +102,20 @@ class ConstantType:
 
         is_plain = len(shape) == 1 and not is_bool and self.length != 1
         return spread_sequence if is_plain else spread_by_numpy
+
+
+class BufferType(ConstantType):
+    """A buffer is passed as a constant is: its id, with a tag of its own."""
+
+    wanted = "a gpcogl.Buffer"
+    tag = lib.GPCOGL_C_BUFFER
+    layout = "I"
+    is_scalar = False
+
+    def spreader(self) -> Callable[[Any], Sequence[Any]]:
+        def spread(value: Any) -> Sequence[Any]:
+            if not isinstance(value, Buffer):
+                raise TypeError
+            return (value.id,)
+
+        return spread

@@ -200,8 +200,10 @@ class Context(Closable):
         memory = made(self._session.allocate_host(size))
         return np.frombuffer(ffi.buffer(memory, size), dtype).reshape(sizes)
 
-    def buffer(self, binding: int, data: ArrayLike, dtype: DTypeLike | None = None) -> Buffer:
-        """Makes a storage buffer of the elements of `data`, and puts it on a binding."""
+    def buffer(
+        self, binding: int | None, data: ArrayLike, dtype: DTypeLike | None = None
+    ) -> Buffer:
+        """Makes a storage buffer of the elements of `data`, and puts it on a binding, if given."""
         return Buffer(self._session, self._buffers, binding, buffer_contents(data, dtype))
 
     def counter(self, binding: int, value: int = 0) -> Counter:

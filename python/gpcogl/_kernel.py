@@ -50,7 +50,8 @@ class Kernel(Owned):
         """Queues a run of the shader for each cell of `target`, and returns that.
 
         That is an array or a box, a size (h, w) or (d, h, w) for a shader with no output, or None
-        for the window. The arguments are inputs, further outputs and constants, by their GLSL names.
+        for the window. The arguments are inputs, further outputs, constants and buffers, by their
+        GLSL names.
         """
         if unnamed:
             raise BindingError("after the target, arguments go by their GLSL names: k(out, a=a)")
@@ -70,7 +71,7 @@ class Kernel(Owned):
         self._calls[names] = call
         if session.recorders:
             session.hold(
-                self, target, *(value for value in arguments.values() if isinstance(value, Array))
+                self, target, *(value for value in arguments.values() if isinstance(value, Owned))
             )
         return target
 

@@ -1,8 +1,10 @@
-"""Turns a NumPy index into a box."""
+"""Turns a NumPy index into a box, and its axes into the library's."""
 
 import operator
 from types import EllipsisType
 from typing import NamedTuple, SupportsIndex, TypeAlias
+
+from ._errors import ArgumentError
 
 Index: TypeAlias = SupportsIndex | slice | EllipsisType
 Key: TypeAlias = Index | tuple[Index, ...]
@@ -67,6 +69,32 @@ class Layout(NamedTuple):
         """That of a whole array of the same shape. That may lack an axis, as a row does."""
         spans = self.spans if self.has_slices else self.spans[-2:]
         return self._replace(spans=tuple(span._replace(start=0) for span in spans))
+
+    def _place_of(self, axis: int) -> int:
+        """Among the spans, of an axis of the shape."""
+        places = [place for place, span in enumerate(self.spans) if span.is_axis]
+        count = len(self.shape)
+        if not -count <= operator.index(axis) < count:
+            raise ArgumentError(f"the shape {self.shape} has no axis {axis}")
+        if axis % count == len(places):
+            raise ArgumentError(
+                f"axis {axis} of the shape {self.shape} is that of a cell's components"
+            )
+        return places[axis % count]
+
+    def bit_of(self, axis: int) -> int:
+        """The library's name for an axis of the shape."""
+        return 1 << (len(self.spans) - 1 - self._place_of(axis))
+
+    def without(self, axis: int) -> "Layout":
+        place = self._place_of(axis)
+        return self._replace(spans=self.spans[:place] + self.spans[place + 1 :])
+
+    def index_of(self, x: int, y: int, z: int) -> tuple[int, ...]:
+        """In this box, of a cell of its array."""
+        places = zip(self.spans, (z, y, x)[-len(self.spans) :], strict=True)
+        index = tuple(place - span.start for span, place in places if span.is_axis)
+        return index + (0,) * len(self.cell)
 
     def select(self, key: Key) -> "Layout":
         axes = [span for span in self.spans if span.is_axis] + [Span(0, n) for n in self.cell]

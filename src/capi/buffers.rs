@@ -14,8 +14,12 @@ fn counter(context: &Context, binding_or_id: GLuint) -> Result<CounterId> {
     if binding_or_id < BINDINGS { context.counter_at(binding_or_id) } else { Ok(CounterId(binding_or_id)) }
 }
 
-/// Makes a storage buffer (OpenGL 4.3) on a binding below 4096, for every program of the context.
-/// With a NULL `inp` it holds zeros. What the binding held stays readable by its id. Returns 0 on failure.
+/// For a buffer that calls take by name, with GPCOGL_C_BUFFER, or that is bound later.
+pub const GPCOGL_NO_BINDING: GLuint = 4294967295;
+
+/// Makes a storage buffer (OpenGL 4.3) on a binding below 4096, for every program of the context, or on
+/// GPCOGL_NO_BINDING. With a NULL `inp` it holds zeros. What the binding held stays readable by its id.
+/// Returns 0 on failure.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gpcogl_buffer_init(
     ctx: *mut gpcogl_t,
@@ -27,6 +31,7 @@ pub unsafe extern "C" fn gpcogl_buffer_init(
     unsafe {
         with_context("gpcogl_buffer_init", ctx, 0, |context| {
             let size = not_negative(size_in_bytes, "the size")?;
+            let binding = Some(binding).filter(|&binding| binding != GPCOGL_NO_BINDING);
             context.check_buffer(binding, size)?;
             let buffer = match inp.is_null() {
                 true => context.buffer_init(
@@ -108,6 +113,46 @@ pub unsafe extern "C" fn gpcogl_buffer_put(
         status("gpcogl_buffer_put", ctx, |context| {
             let (offset, size) = range(context, buffid, offset, size_in_bytes)?;
             context.buffer_put(BufferId(buffid), bytes(src, size, "src")?, offset)
+        })
+    }
+}
+
+/// Sets every byte of a buffer to zero. It does not wait.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_buffer_clear(ctx: *mut gpcogl_t, buffid: gpcogl_buffer_id_t) -> c_int {
+    // SAFETY: the caller's pointer.
+    unsafe { status("gpcogl_buffer_clear", ctx, |context| context.buffer_clear(BufferId(buffid))) }
+}
+
+/// Copies all cells of src into a buffer, packed as in host memory. It does not wait.
+/// The byte offset is a multiple of 4. If the cells end within a word, the buffer has all of that word.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_array_to_buffer(
+    ctx: *mut gpcogl_t,
+    buffid: gpcogl_buffer_id_t,
+    offset: GLintptr,
+    src: gpcogl_array_id_t,
+) -> c_int {
+    // SAFETY: the caller's pointer.
+    unsafe {
+        status("gpcogl_array_to_buffer", ctx, |context| {
+            context.array_to_buffer(BufferId(buffid), not_negative(offset, "the offset")?, src.into())
+        })
+    }
+}
+
+/// The other way round: fills dst from a buffer.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_array_from_buffer(
+    ctx: *mut gpcogl_t,
+    dst: gpcogl_array_id_t,
+    buffid: gpcogl_buffer_id_t,
+    offset: GLintptr,
+) -> c_int {
+    // SAFETY: the caller's pointer.
+    unsafe {
+        status("gpcogl_array_from_buffer", ctx, |context| {
+            context.array_from_buffer(dst.into(), BufferId(buffid), not_negative(offset, "the offset")?)
         })
     }
 }

@@ -72,7 +72,8 @@ pub unsafe extern "C" fn gpcogl_prog_require_constants(ctx: *mut gpcogl_t, pid: 
     unsafe { status("gpcogl_prog_require_constants", ctx, |context| context.require_constants(ProgramId(pid))) }
 }
 
-/// What a name takes in a compute call: "array", or the GLSL type of a constant or a part of one, such as "mat2[3]".
+/// What a name takes in a compute call: "array", "buffer", or the GLSL type of a constant or a part of one, such as
+/// "mat2[3]".
 /// The text lives as long as the program. Returns NULL if no call can take the name.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gpcogl_prog_argument_type(

@@ -2,11 +2,11 @@
 
 use std::ffi::{c_int, c_void};
 
-use super::arguments::{bytes_mut, not_negative, rect};
+use super::arguments::{box3, bytes_mut, not_negative, not_null, rect};
 use super::registry::status;
 use super::types::*;
 use crate::cell::Operation;
-use crate::context::Context;
+use crate::context::{Axes, Context, ScanKind};
 use crate::error::{Result, ensure, error};
 use crate::id::ArrayId;
 use crate::rect::Rect;
@@ -19,7 +19,7 @@ pub enum gpcogl_op_e {
     GPCOGL_SUM,
     GPCOGL_MIN,
     GPCOGL_MAX,
-    /// Sums into 64 bits a component: int64_t or uint64_t, which is exact, or double. Only gpcogl_array_reduce takes it.
+    /// Sums into 64 bits a component: int64_t or uint64_t, which is exact, or double. It goes only to the host.
     GPCOGL_SUM64 = 64,
 }
 #[allow(dead_code, reason = "it is declared for the header")]
@@ -114,4 +114,129 @@ pub unsafe extern "C" fn gpcogl_array_scan(
 ) -> c_int {
     // SAFETY: the caller's pointer.
     unsafe { status("gpcogl_array_scan", ctx, |context| context.array_scan(dst.into(), src.into(), operation(op)?)) }
+}
+
+/// Combines each line of src along one axis into a cell in host memory (OpenGL 4.3).
+/// `cells` holds an array of src's size, but for a length of 1 along that axis.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_array_reduce_along(
+    ctx: *mut gpcogl_t,
+    cells: *mut c_void,
+    src: gpcogl_array_id_t,
+    op: OperationCode,
+    axis: c_int,
+) -> c_int {
+    // SAFETY: the caller's pointers.
+    unsafe {
+        status("gpcogl_array_reduce_along", ctx, |context| {
+            let (operation, axis) = ((op != SUM64).then(|| operation(op)).transpose()?, Axes::from_bits(axis)?);
+            let cells = bytes_mut(cells, context.reduced_bytes(src.into(), operation, axis)?, "cells")?;
+            match operation {
+                Some(operation) => context.array_reduce_along(cells, src.into(), operation, axis),
+                None => context.array_sum64_along(cells, src.into(), axis),
+            }
+        })
+    }
+}
+
+/// The same into another array, which has src's cell type. A 2D array is one slice. It does not wait.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_array_reduce_along_to(
+    ctx: *mut gpcogl_t,
+    dst: gpcogl_array_id_t,
+    src: gpcogl_array_id_t,
+    op: OperationCode,
+    axis: c_int,
+) -> c_int {
+    // SAFETY: the caller's pointer.
+    unsafe {
+        status("gpcogl_array_reduce_along_to", ctx, |context| {
+            context.array_reduce_along_to(dst.into(), src.into(), operation(op)?, Axes::from_bits(axis)?)
+        })
+    }
+}
+
+/// Whether a cell's result in a scan takes in the cell itself.
+#[repr(C)]
+#[allow(dead_code, reason = "it is declared for the header")]
+pub enum gpcogl_scan_e {
+    GPCOGL_INCLUSIVE,
+    /// It has only the cells before it. The first gets 0 for a sum, and else the value that loses to every other.
+    GPCOGL_EXCLUSIVE,
+}
+#[allow(dead_code, reason = "it is declared for the header")]
+pub type gpcogl_scan_t = gpcogl_scan_e;
+pub type ScanCode = c_int;
+
+/// Like gpcogl_array_scan, for each line along one axis (OpenGL 4.3), or with GPCOGL_ALL_AXES for all cells.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_array_scan_along(
+    ctx: *mut gpcogl_t,
+    dst: gpcogl_array_id_t,
+    src: gpcogl_array_id_t,
+    op: OperationCode,
+    axis: c_int,
+    kind: ScanCode,
+) -> c_int {
+    // SAFETY: the caller's pointer.
+    unsafe {
+        status("gpcogl_array_scan_along", ctx, |context| {
+            let known = [ScanKind::Inclusive, ScanKind::Exclusive].get(kind as usize);
+            let kind = known.ok_or_else(|| error!(Argument, "{kind} is not a kind of scan"))?;
+            context.array_scan_along(dst.into(), src.into(), operation(op)?, Axes::from_bits(axis)?, *kind)
+        })
+    }
+}
+
+/// # Safety
+/// `xyz` is null or has room for three.
+unsafe fn locate(context: &Context, xyz: *mut GLint, src: ArrayId, operation: Operation, rect: Rect) -> Result<()> {
+    not_null(xyz, "xyz")?;
+    let place = context.locate(src, operation, rect)?.map(|coordinate| coordinate as GLint);
+    // SAFETY: by the contract above.
+    unsafe { xyz.cast::<[GLint; 3]>().write(place) };
+    Ok(())
+}
+
+/// Writes three numbers to xyz: where in src the least cell of a box is. Six zeros are the whole array.
+/// Cells have one component. Of equal ones it is the first in memory order. -0 equals 0, and a NaN wins.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_array_argmin(
+    ctx: *mut gpcogl_t,
+    xyz: *mut GLint,
+    src: gpcogl_array_id_t,
+    x0: GLint,
+    y0: GLint,
+    z0: GLint,
+    w: GLsizei,
+    h: GLsizei,
+    d: GLsizei,
+) -> c_int {
+    // SAFETY: the caller's pointers.
+    unsafe {
+        status("gpcogl_array_argmin", ctx, |context| {
+            locate(context, xyz, src.into(), Operation::Min, box3([x0, y0, z0], [w, h, d])?)
+        })
+    }
+}
+
+/// The same for the greatest.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpcogl_array_argmax(
+    ctx: *mut gpcogl_t,
+    xyz: *mut GLint,
+    src: gpcogl_array_id_t,
+    x0: GLint,
+    y0: GLint,
+    z0: GLint,
+    w: GLsizei,
+    h: GLsizei,
+    d: GLsizei,
+) -> c_int {
+    // SAFETY: the caller's pointers.
+    unsafe {
+        status("gpcogl_array_argmax", ctx, |context| {
+            locate(context, xyz, src.into(), Operation::Max, box3([x0, y0, z0], [w, h, d])?)
+        })
+    }
 }

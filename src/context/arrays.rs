@@ -1,6 +1,4 @@
-//! Arrays: making, moving and combining their cells, and sharing their textures with an adopted context's application.
-//!
-//! Reduce and scan work on each component. Integers wrap, a NaN spreads, and float sums repeat bit for bit.
+//! Arrays: making them, moving their cells, and sharing their textures with an adopted context's application.
 
 use std::num::NonZeroU32;
 
@@ -10,7 +8,7 @@ use super::ledger::Ledger;
 use super::ledger::arrays::ArrayShape;
 use super::open::Context;
 use super::steps::Step;
-use crate::cell::{CellType, Edge, Filter, Operation, Scalar};
+use crate::cell::{CellType, Edge, Filter, Scalar};
 use crate::error::{Result, ensure};
 use crate::extent::Extent;
 use crate::id::{self, ArrayId};
@@ -191,93 +189,7 @@ impl Context {
             Ok(Command::FreeArray(array))
         })
     }
-    /// Combines a box of `src` into one cell in host memory.
-    pub fn array_reduce<T: Pod>(&self, cell: &mut [T], src: ArrayId, operation: Operation, rect: Rect) -> Result<()> {
-        let bytes: &mut [u8] = bytemuck::cast_slice_mut(cell);
-        let mut connection = self.lock()?;
-        if connection.ledger.array(src).is_ok_and(|shape| rect.within(shape.size).ok() == Some(Rect::sized(shape.size)))
-        {
-            connection.queue.push(Command::ExpectReduction(src, operation));
-        }
-        drop(connection);
-        self.call_in_order("a reduction to the host", |ledger| {
-            let shape = ledger.array(src)?;
-            let rect = shape
-                .host_rect(Rect::CELL.in_slices(0, shape.size.depth.min(1)), bytes.len())
-                .and(rect.within(shape.size))?;
-            Ok(move |executor: &mut Executor| executor.store.read_reduced(src, operation, rect, bytes))
-        })
-    }
 
-    /// Sums a box of `src` into 64 bits a component: an `i64` or `u64`, which is exact, or an `f64`.
-    pub fn array_sum64<T: Pod>(&self, totals: &mut [T], src: ArrayId, rect: Rect) -> Result<()> {
-        let bytes: &mut [u8] = bytemuck::cast_slice_mut(totals);
-        self.call_in_order("a reduction to the host", |ledger| {
-            let shape = ledger.array(src)?;
-            let (rect, needed, given) = (rect.within(shape.size)?, 8 * shape.cell.components(), bytes.len());
-            ensure!(given == needed, Argument, "a 64-bit sum of {} is {needed} bytes, not {given}", shape.cell);
-            Ok(move |executor: &mut Executor| executor.store.read_sum64(src, rect, bytes))
-        })
-    }
-
-    /// Combines a box of `src` into the cell `x`, `y` of `dst`, which has the same cell type. It does not wait.
-    pub fn array_reduce_to(
-        &self,
-        dst: ArrayId,
-        x: u32,
-        y: u32,
-        src: ArrayId,
-        operation: Operation,
-        rect: Rect,
-    ) -> Result<()> {
-        self.reduce_to(dst, [x, y], None, src, operation, rect)
-    }
-
-    /// The same, into a cell of a volume.
-    pub fn array_reduce_to_3d(
-        &self,
-        dst: ArrayId,
-        [x, y, z]: [u32; 3],
-        src: ArrayId,
-        operation: Operation,
-        rect: Rect,
-    ) -> Result<()> {
-        self.reduce_to(dst, [x, y], Some(z), src, operation, rect)
-    }
-
-    fn reduce_to(
-        &self,
-        dst: ArrayId,
-        at: [u32; 2],
-        z: Option<u32>,
-        src: ArrayId,
-        operation: Operation,
-        rect: Rect,
-    ) -> Result<()> {
-        self.step(|ledger| {
-            let (to, from) = ledger.same_cells(dst, src)?;
-            let (at, rect) = (to.corner_for(Rect::CELL, at, z)?, rect.within(from.size)?);
-            let command = Command::Reduce { dst, at, src, operation, rect };
-            Ok(Step::Job { command, arrays: [dst, src], work: Work::Reduce, bytes: from.bytes_in(rect) })
-        })
-    }
-
-    /// Writes to each cell of `dst` the combination of the cells of `src` up to it, in memory order.
-    /// The two have the same cell type and size, and may be one array.
-    pub fn array_scan(&self, dst: ArrayId, src: ArrayId, operation: Operation) -> Result<()> {
-        self.step(|ledger| {
-            let (to, from) = ledger.same_cells(dst, src)?;
-            ensure!(
-                to.size == from.size,
-                Argument,
-                "the destination has the size {}, but the source has {}",
-                to.size,
-                from.size
-            );
-            let command = Command::Scan { dst, src, operation };
-            Ok(Step::Job { command, arrays: [dst, src], work: Work::Scan, bytes: from.bytes() })
-        })
-    }
     /// The `GL_TEXTURE_2D` that holds an array, or the `GL_TEXTURE_2D_ARRAY` of a volume. The array owns it.
     /// Three components are held as four, with alpha 1, and a double as two of 32UI.
     pub fn array_texture(&self, array: ArrayId) -> Result<NonZeroU32> {

@@ -15,18 +15,20 @@ fn check_binding(binding: u32) -> Result<()> {
 }
 
 impl Context {
-    pub(crate) fn check_buffer(&self, binding: u32, bytes: usize) -> Result<()> {
+    pub(crate) fn check_buffer(&self, binding: Option<u32>, bytes: usize) -> Result<()> {
         let limit = self.info.max_buffer_bytes;
         self.info.check_buffers()?;
-        check_binding(binding)?;
+        binding.map_or(Ok(()), check_binding)?;
         ensure!(bytes > 0, Argument, "a buffer's size must be at least 1 byte");
         ensure!(bytes <= limit, Limit, "a buffer's size is at most {limit} bytes on this device, not {bytes}");
         Ok(())
     }
 
     /// Makes a storage buffer, and binds it for every program. What the binding held stays readable by its id.
-    pub fn buffer_init<T: Pod>(&self, binding: u32, contents: &[T]) -> Result<BufferId> {
-        let bytes: &[u8] = bytemuck::cast_slice(contents);
+    ///
+    /// With `None` it is on no binding. A call can take any buffer by the name of the shader's block.
+    pub fn buffer_init<T: Pod>(&self, binding: impl Into<Option<u32>>, contents: &[T]) -> Result<BufferId> {
+        let (binding, bytes): (_, &[u8]) = (binding.into(), bytemuck::cast_slice(contents));
         self.check_buffer(binding, bytes.len())?;
         let buffer = self.call_in_order("making a buffer", |ledger| {
             let buffer = BufferId(id::short(|id| ledger.buffers.contains(BufferId(id))));
@@ -80,7 +82,7 @@ impl Context {
             let counter = CounterId(id::short(|id| ledger.counters.contains(CounterId(id))));
             Ok(move |executor: &mut Executor| executor.store.counters.create(counter, value).map(|()| counter))
         })?;
-        Ok(self.lock()?.ledger.counters.add(counter, 4, binding))
+        Ok(self.lock()?.ledger.counters.add(counter, 4, Some(binding)))
     }
 
     /// The counter on a binding.

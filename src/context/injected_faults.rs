@@ -1,6 +1,8 @@
 //! Out of memory and a lost device, injected where the device layer asks GL for errors, and a link that fails.
 
-use crate::{ArrayId, CellType, Context, ErrorKind, Fusing, Operation, ProgramId, Rect, Settings};
+use crate::{
+    ArrayId, Axes, CellType, Context, Direction, ErrorKind, Fusing, Operation, ProgramId, Rect, Scalar, Settings,
+};
 
 const CELLS: [f32; 4] = [1.0, 2.0, 3.0, 4.0];
 
@@ -136,4 +138,36 @@ fn a_compute_shader_that_does_not_link_runs_as_a_fragment_shader() {
     setup.double(setup.bystander, setup.bystander);
     assert_eq!(setup.read(setup.bystander), Ok(CELLS.map(|cell| 2.0 * cell)));
     assert!(setup.context.explain(setup.double).unwrap().starts_with("path: fragment\nwhy: the driver cannot link"));
+}
+
+#[test]
+fn a_sort_or_an_fft_with_no_memory_fails_at_once_and_changes_nothing() {
+    let (setup, cells) = (Setup::new(), [4f32, 3.0, 2.0, 1.0]);
+    let context = &setup.context;
+    let keys = context.array_init(CellType::FLOAT, &cells, 2, 2).unwrap();
+    let complex = context.array_init(CellType::of(Scalar::Float, 2), &cells, 2, 1).unwrap();
+    let both = || [context.array_sort(keys, None), context.array_fft(complex, complex, Axes::ALL, Direction::Forward)];
+    setup.inject(true, glow::NO_ERROR);
+    assert_eq!(both().map(|outcome| outcome.unwrap_err().kind()), [ErrorKind::Memory; 2]);
+    setup.inject(false, glow::NO_ERROR);
+    assert_eq!([keys, complex].map(|array| setup.read(array)), [Ok(cells); 2]);
+    both().into_iter().for_each(Result::unwrap);
+    assert_eq!([keys, complex].map(|array| setup.read(array)), [Ok(CELLS), Ok([6.0, 4.0, 2.0, 2.0])]);
+}
+
+#[test]
+fn a_failure_spreads_through_a_sort_and_a_buffer_until_that_is_cleared() {
+    let setup = Setup::new();
+    let (context, values, copy) = (&setup.context, setup.array(), setup.array());
+    let buffer = context.buffer_init(None, &CELLS).unwrap();
+    setup.inject(true, glow::NO_ERROR);
+    let starved = setup.array();
+    setup.inject(false, glow::NO_ERROR);
+    context.array_sort(starved, Some(values)).unwrap();
+    context.array_to_buffer(buffer, 0, values).unwrap();
+    context.array_from_buffer(copy, buffer, 0).unwrap();
+    assert_eq!([starved, values, copy].map(|array| setup.read(array)), [Err(ErrorKind::Memory); 3]);
+    context.buffer_clear(buffer).unwrap();
+    context.array_from_buffer(copy, buffer, 0).unwrap();
+    assert_eq!(setup.read(copy), Ok([0.0; 4]));
 }

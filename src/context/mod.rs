@@ -20,4 +20,5 @@ pub use self::builder::{Builder, validate};
 pub use self::host_memory::HostMemory;
 pub use self::ledger::arguments::Value;
 pub use self::open::Context;
+pub use self::primitives::{Axes, Direction, ScanKind};
 pub use self::ticket::Transfer;

@@ -61,7 +61,9 @@ impl Context {
     ///
     /// `arguments` gives the shader's inputs, constants and further outputs by name. Every input that it reads must be
     /// given. A constant keeps its last value. Any output may also be an input: reads then see the cells as they were
-    /// before the call. A shader with no output needs no `dst`, if the box has an explicit width and height.
+    /// before the call. A buffer that is given by its block's name stands in for the one on the binding, in this call.
+    ///
+    /// A shader with no output needs no `dst`, if the box has an explicit width and height.
     pub fn compute<'a>(
         &self,
         program: ProgramId,
@@ -104,7 +106,7 @@ impl Context {
             let interface = &record.kernel.interface;
             let named = record.names.find(name, interface)?;
             let Named::Constant { index, offset, depth } = named else {
-                return Err(wrong_kind(name, named, interface));
+                return Err(wrong_kind(name, "a constant", named, interface));
             };
             let words = whole_words(&interface.constants[index], depth, name, bytemuck::cast_slice(values))?;
             assignments.add(record, &interface.constants[index], offset, &words);
@@ -119,7 +121,7 @@ impl Context {
         Ok(())
     }
 
-    /// What a name takes in a call: `array`, or the GLSL type of a constant or a part of one, such as `mat2[3]`.
+    /// What a name takes in a call: `array`, `buffer`, or the GLSL type of a constant or a part of one, such as `mat2[3]`.
     pub fn argument_type(&self, program: ProgramId, name: &str) -> Result<String> {
         let connection = self.lock()?;
         let program = connection.ledger.program(program)?;

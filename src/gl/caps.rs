@@ -56,6 +56,8 @@ pub struct DeviceInfo {
     pub max_buffer_bytes: usize,
     /// Whether the device has atomic counters.
     pub has_counters: bool,
+    /// Whether it has compute shaders, and they do not crash its driver.
+    pub(crate) computes: bool,
     /// A warning for each device that would have been chosen before this one, and did not work.
     pub warnings: Vec<String>,
 }
@@ -77,6 +79,14 @@ impl DeviceInfo {
 
     pub(crate) fn check_buffers(&self) -> Result<()> {
         self.check(self.max_buffers > 0, "buffers need OpenGL 4.3")
+    }
+
+    /// For a job that only a compute shader can do.
+    pub(crate) fn check_compute(&self, job: &str) -> Result<()> {
+        let Self { version: (major, minor), computes, renderer, .. } = self;
+        ensure!(self.version >= (4, 3), Unsupported, "{job} needs OpenGL 4.3, and this device has {major}.{minor}");
+        ensure!(*computes, Unsupported, "{job} needs compute shaders, which can crash the driver of {renderer}");
+        Ok(())
     }
 
     pub(crate) fn check_counters(&self) -> Result<()> {
@@ -161,6 +171,7 @@ impl Caps {
             max_buffers: if compute { blocks.map(small).into_iter().fold(32, u32::min).saturating_sub(1) } else { 0 },
             max_buffer_bytes: if compute { number(glow::MAX_SHADER_STORAGE_BLOCK_SIZE) as usize } else { 0 },
             has_counters: version >= (4, 2),
+            computes: compute && !quirks.avoids_compute,
             warnings: Vec::new(),
         };
         let glsl = match version {

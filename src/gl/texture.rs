@@ -12,7 +12,7 @@ use super::fence::Fence;
 use super::formats::{TexelFormat, cell_of};
 use super::framebuffer::Framebuffer;
 use crate::cell::{CellType, Scalar};
-use crate::error::{Result, bail};
+use crate::error::{Result, bail, error};
 use crate::extent::{Extent, Point};
 use crate::rect::Rect;
 
@@ -116,6 +116,11 @@ impl Texture {
         };
         let view = self.view.get().cloned().or_else(|| gl.checked(String::new, create).ok())?;
         Some(self.view.get_or_init(|| view).clone())
+    }
+
+    /// The same, for a texture that [has them](Self::has_bits).
+    pub(crate) fn bits(self: &Rc<Self>) -> Result<Rc<Self>> {
+        self.as_bits().ok_or_else(|| error!(Memory, "the device is out of memory for a view"))
     }
 
     fn set_sampling(&self) {

@@ -22,6 +22,7 @@ mod transfer;
 mod tuning;
 
 pub(crate) use executor::{Command, Executor, QUEUED_BYTES};
+pub(crate) use kernels::Scan;
 pub(crate) use programs::{Compiled, Recipe};
 pub(crate) use queue::{Queue, Work};
 pub(crate) use transfer::{Download, HostBytes, Ticket, Upload};

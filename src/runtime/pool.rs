@@ -1,4 +1,4 @@
-//! Freed textures, kept for reuse. Allocating a large one costs far more than a pass over it.
+//! Freed textures and scratch buffers, kept for reuse. Allocating a large one costs far more than a pass over it.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
@@ -7,6 +7,7 @@ use std::rc::{Rc, Weak};
 use crate::cell::CellType;
 use crate::error::Result;
 use crate::extent::Extent;
+use crate::gl::buffer::Buffer;
 use crate::gl::context::Gl;
 use crate::gl::texture::Texture;
 
@@ -22,6 +23,8 @@ pub(crate) struct Pool {
     gl: Rc<Gl>,
     /// Oldest first.
     spare: RefCell<VecDeque<Rc<Texture>>>,
+    /// Three for a job, and one for transfers.
+    buffers: RefCell<[Option<Rc<Buffer>>; 4]>,
     pub(crate) max_bytes: usize,
     hoard: OnceCell<Weak<dyn Hoard>>,
 }
@@ -31,6 +34,7 @@ impl Pool {
         Self {
             gl: gl.clone(),
             spare: RefCell::default(),
+            buffers: RefCell::default(),
             max_bytes: if gl.caps.info.is_gpu { 1 << 30 } else { 256 << 20 },
             hoard: OnceCell::new(),
         }
@@ -61,10 +65,32 @@ impl Pool {
         )
     }
 
-    /// Allocates. If that fails, frees every spare texture and tries again, and then the hoard's too.
+    /// A buffer of at least this size, with arbitrary contents. It is the job's until the next asks for that slot.
+    pub(crate) fn scratch_buffer(&self, slot: usize, bytes: usize) -> Result<Rc<Buffer>> {
+        let rounded = bytes.next_multiple_of((bytes.next_power_of_two() / 16).max(256));
+        let allocate = |gl: &Rc<Gl>| Buffer::new(gl, rounded.min(gl.caps.info.max_buffer_bytes)).map(Rc::new);
+        let kept = self.buffers.borrow_mut()[slot].take().filter(|buffer| buffer.bytes >= bytes);
+        let buffer = kept.map_or_else(|| self.making_room(allocate), Ok)?;
+        Ok(self.buffers.borrow_mut()[slot].insert(buffer).clone())
+    }
+
+    /// A larger buffer is kept only until an array is freed.
+    pub(crate) fn max_buffer_bytes(&self) -> usize {
+        self.max_bytes / 4
+    }
+
+    /// Frees the buffers of more than this size that no job is using.
+    fn drop_buffers(&self, bytes: usize) {
+        for slot in &mut *self.buffers.borrow_mut() {
+            slot.take_if(|buffer| buffer.bytes > bytes && Rc::strong_count(buffer) == 1);
+        }
+    }
+
+    /// Allocates. If that fails, frees all that is spare and tries again, and then the hoard's too.
     pub(crate) fn making_room<T>(&self, allocate: impl Fn(&Rc<Gl>) -> Result<T>) -> Result<T> {
         let with_no_spares = || {
             self.spare.borrow_mut().clear();
+            self.drop_buffers(0);
             allocate(&self.gl)
         };
         allocate(&self.gl).or_else(|_| with_no_spares()).or_else(|cause| {
@@ -90,9 +116,10 @@ impl Pool {
         }
     }
 
-    /// Takes the texture of a freed array. After this, the pool is within its bound.
+    /// Takes the texture of a freed array. After this, the pool is within its bounds.
     pub(crate) fn recycle(&self, texture: Rc<Texture>) {
         self.spare.borrow_mut().retain(|spare| spare.bytes() <= self.max_bytes);
+        self.drop_buffers(self.max_buffer_bytes());
         if texture.bytes() <= self.max_bytes {
             self.give_back(texture);
         }

@@ -259,6 +259,34 @@ static void use_buffers(void)
 	STEP(gpcogl_buffer_free(ctx, total));
 }
 
+/* No program is there yet, whose needs would widen what the library saves. The wrapped texture has no view. */
+static void use_primitives(void)
+{
+	gpcogl_array_id_t wrapped, keys = patterned(GPCOGL_CT_1_INT32, W, H), copy = blank(GPCOGL_CT_2_FLOAT32, W, H);
+	gpcogl_buffer_id_t buffer = gpcogl_buffer_init(ctx, GPCOGL_NO_BINDING, NULL, size_in_bytes(texels));
+	cells_t falling = new_cells(GPCOGL_CT_1_INT32, W, H);
+	float sums[H][2], firsts[H][2];
+	int i;
+
+	for (i = 0; i < W * H; i++)
+		((int32_t *)falling.data)[i] = -i;
+	STEP(wrapped = gpcogl_array_wrap(ctx, texture));
+	STEP(OK(gpcogl_array_to_buffer(ctx, buffer, 0, wrapped)));
+	STEP(OK(gpcogl_array_put(ctx, keys, falling.data)));
+	STEP(OK(gpcogl_array_sort(ctx, keys, wrapped)));
+	STEP(EXPECT_CELLS(wrapped, value_at(&texels, W - 1 - x, H - 1 - y, c)));
+	STEP(OK(gpcogl_array_reduce_along(ctx, sums, wrapped, GPCOGL_SUM, GPCOGL_AXIS_X)));
+	STEP(OK(gpcogl_array_fft(ctx, wrapped, wrapped, GPCOGL_AXIS_X, GPCOGL_FORWARD)));
+	STEP(OK(gpcogl_array_get_box(ctx, firsts, wrapped, 0, 0, 1, H)));
+	for (i = 0; i < H; i++)
+		CHECK(firsts[i][0] > sums[i][0] - 0.5 && firsts[i][0] < sums[i][0] + 0.5);
+	STEP(OK(gpcogl_array_from_buffer(ctx, wrapped, buffer, 0)));
+	STEP(OK(gpcogl_array_copy_box(ctx, copy, 0, 0, wrapped, WHOLE)));
+	STEP(EXPECT_SAME(copy, texels));
+	STEP(OK(gpcogl_buffer_clear(ctx, buffer)));
+	STEP(OK(gpcogl_array_free(ctx, wrapped)));
+}
+
 static void make_every_kind_of_call(void)
 {
 	note_gl_state();
@@ -266,6 +294,8 @@ static void make_every_kind_of_call(void)
 	use_transfers(GPCOGL_CT_1_FLOAT32, W, H);
 	use_transfers(GPCOGL_CT_3_UINT32, W, H);
 	use_transfers(GPCOGL_CT_2_FLOAT32, LARGE_W, LARGE_H);
+	if (has_opengl(4, 3))
+		use_primitives();
 	use_programs_on_the_texture();
 	use_a_volume();
 	if (has_opengl(4, 2))

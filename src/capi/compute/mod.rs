@@ -12,7 +12,7 @@ use super::types::*;
 use crate::cell::{CellType, Scalar};
 use crate::context::Value;
 use crate::error::{Result, error};
-use crate::id::{ArrayId, ProgramId};
+use crate::id::{ArrayId, BufferId, ProgramId};
 
 const fn tag(text: &[u8; 2]) -> [c_char; 3] {
     [text[0] as c_char, text[1] as c_char, 0]
@@ -53,18 +53,26 @@ pub static GPCOGL_C_3D: [c_char; 3] = tag(b"3D");
 #[unsafe(no_mangle)]
 pub static GPCOGL_C_4D: [c_char; 3] = tag(b"4D");
 
-fn tag_type(tag: *const c_char) -> Option<CellType> {
+/// The tag of a buffer, whose name is that of the shader's block and whose value is a gpcogl_buffer_id_t.
+/// For that one call, the buffer stands in for the one on the block's binding.
+#[unsafe(no_mangle)]
+pub static GPCOGL_C_BUFFER: [c_char; 3] = tag(b"1B");
+
+/// The type of the value that comes with a tag, and whether that is a buffer's id.
+fn tag_type(tag: *const c_char) -> Option<(CellType, bool)> {
     #[rustfmt::skip]
-    static TAGS: [&[c_char; 3]; 16] = [
+    static TAGS: [&[c_char; 3]; 17] = [
         &GPCOGL_C_1F, &GPCOGL_C_2F, &GPCOGL_C_3F, &GPCOGL_C_4F,
         &GPCOGL_C_1I, &GPCOGL_C_2I, &GPCOGL_C_3I, &GPCOGL_C_4I,
         &GPCOGL_C_1U, &GPCOGL_C_2U, &GPCOGL_C_3U, &GPCOGL_C_4U,
         &GPCOGL_C_1D, &GPCOGL_C_2D, &GPCOGL_C_3D, &GPCOGL_C_4D,
+        &GPCOGL_C_BUFFER,
     ];
     // The dynamic linker may move a tag into the program. The table is then right, and a folded address is not.
     let tags = std::hint::black_box(&TAGS);
     let place = tags.iter().position(|known| known.as_ptr() == tag)?;
-    Some(CellType::of([Scalar::Float, Scalar::Int, Scalar::Uint, Scalar::Double][place / 4], place as u8 % 4 + 1))
+    let scalar = [Scalar::Float, Scalar::Int, Scalar::Uint, Scalar::Double, Scalar::Uint][place / 4];
+    Some((CellType::of(scalar, place as u8 % 4 + 1), place == 16))
 }
 
 /// The arguments of gpcogl_acompute_box, for gpcogl_compute_call.
@@ -106,12 +114,16 @@ impl gpcogl_call_t {
                 let (name, value) =
                     (c_string(*self.const_name.add(index), "a constant's name")?, *self.const_val.add(index));
                 let cell = tag_type(*self.const_type.add(index));
-                let cell = cell.ok_or_else(|| {
+                let (cell, is_buffer) = cell.ok_or_else(|| {
                     error!(Argument, "the type of {name:?} is not a GPCOGL_C_* tag. A copy of a tag's text is no tag")
                 })?;
                 let value = arguments::bytes(value, cell.bytes(), "")
                     .map_err(|_| error!(Argument, "the value of {name:?} is NULL"))?;
-                arguments.push((name.to_bytes(), Value::constant(cell, value)));
+                let value = match is_buffer {
+                    true => BufferId(bytemuck::pod_read_unaligned(value)).into(),
+                    false => Value::constant(cell, value),
+                };
+                arguments.push((name.to_bytes(), value));
             }
         }
         Ok(())

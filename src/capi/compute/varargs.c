@@ -8,7 +8,7 @@ static int is_tag(const char *text)
 	static const char *const tags[] = {
 		GPCOGL_C_1F, GPCOGL_C_2F, GPCOGL_C_3F, GPCOGL_C_4F, GPCOGL_C_1U, GPCOGL_C_2U,
 		GPCOGL_C_3U, GPCOGL_C_4U, GPCOGL_C_1I, GPCOGL_C_2I, GPCOGL_C_3I, GPCOGL_C_4I,
-		GPCOGL_C_1D, GPCOGL_C_2D, GPCOGL_C_3D, GPCOGL_C_4D,
+		GPCOGL_C_1D, GPCOGL_C_2D, GPCOGL_C_3D, GPCOGL_C_4D, GPCOGL_C_BUFFER,
 	};
 	/* Every tag starts with a digit, and no name does. */
 	if (*text < '1' || *text > '4')

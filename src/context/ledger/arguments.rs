@@ -6,19 +6,30 @@ use crate::cell::{CellType, Scalar};
 use crate::compiler::Number;
 use crate::compiler::interface::{Binding, Constant, Interface};
 use crate::error::{Error, Result, bail, ensure, error};
-use crate::id::ArrayId;
+use crate::id::{ArrayId, BufferId};
 
 /// A message lists at most this many of a shader's names.
 const LISTED_NAMES: usize = 40;
 
-/// What a name is given in a call: an array, or a constant of 1 to 4 components. Make one with `into()`.
+/// What a name is given in a call: an array, a buffer, or a constant of 1 to 4 components. Make one with `into()`.
 #[derive(Clone, Copy, Debug)]
 pub struct Value(pub(crate) Given);
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Given {
     Array(ArrayId),
+    Buffer(BufferId),
     Constant(CellType, Words),
+}
+
+impl Given {
+    pub(crate) fn kind(&self) -> &'static str {
+        match self {
+            Self::Array(_) => "an array",
+            Self::Buffer(_) => "a buffer",
+            Self::Constant(..) => "a constant",
+        }
+    }
 }
 
 /// Room for four doubles.
@@ -42,6 +53,12 @@ impl Value {
 impl From<ArrayId> for Value {
     fn from(array: ArrayId) -> Self {
         Self(Given::Array(array))
+    }
+}
+
+impl From<BufferId> for Value {
+    fn from(buffer: BufferId) -> Self {
+        Self(Given::Buffer(buffer))
     }
 }
 
@@ -69,6 +86,7 @@ constants_from!(f32 => Float, i32 => Int, u32 => Uint);
 pub(crate) enum Named {
     Input(usize),
     Output(usize),
+    Buffer(usize),
     /// A scalar, a vector or a matrix's column, and its first parameter word.
     Constant {
         index: usize,
@@ -89,12 +107,15 @@ impl Names {
         let constants = constants.map(|(index, constant)| {
             (&constant.name, Named::Constant { index, offset: constant.uniform.offset, depth: 0 })
         });
+        let blocks: Vec<_> = (0..interface.buffers.len()).map(|index| block_name(interface, index)).collect();
+        let buffers = blocks.iter().enumerate().map(|(index, name)| (name, Named::Buffer(index)));
         // As in GL, an array's name alone stands for its first element.
         let spellings = |name: &'_ String| {
             [Some(name.as_str()), name.strip_suffix("[0]")].map(|name| name.map(str::as_bytes).map(Box::from))
         };
         Self(
-            inputs
+            buffers
+                .chain(inputs)
                 .chain(outputs)
                 .chain(constants)
                 .flat_map(|(name, named)| spellings(name).into_iter().flatten().map(move |name| (name, named)))
@@ -131,6 +152,7 @@ impl Names {
                     quoted(name)
                 )
             }
+            Named::Buffer(_) => "buffer".into(),
             _ => "array".into(),
         })
     }
@@ -154,17 +176,30 @@ impl Names {
     }
 }
 
+/// With a subscript, if the block is an array.
+fn block_name(Interface { buffers, .. }: &Interface, index: usize) -> String {
+    let Binding { name, variable, .. } = &buffers[index];
+    let count = |buffers: &[Binding]| buffers.iter().filter(|other| other.variable == *variable).count();
+    if count(buffers) == 1 { name.clone() } else { format!("{name}[{}]", count(&buffers[..index])) }
+}
+
 /// The error for a name that no call takes, which the shader may declare all the same.
 #[cold]
 fn unknown_name(name: &str, interface: &Interface) -> Error {
     let (quoted, declarations) = (quoted(name), declarations(interface));
-    for (noun, bindings) in [("buffer", &interface.buffers), ("counter", &interface.counters)] {
-        if let Some(Binding { binding, .. }) = bindings.iter().find(|found| found.names.iter().any(|own| own == name)) {
-            return error!(
-                Binding,
-                "{quoted} is not passed by name: the shader finds that {noun} by its binding. Put the {noun} on binding {binding}"
-            );
-        }
+    let is_meant = |found: &Binding| found.names.iter().any(|own| own == name);
+    if let Some(index) = interface.buffers.iter().position(is_meant) {
+        return error!(
+            Binding,
+            "{quoted} takes nothing. Pass a buffer by its block's name, '{}'",
+            block_name(interface, index)
+        );
+    }
+    if let Some(Binding { binding, .. }) = interface.counters.iter().find(|found| is_meant(found)) {
+        return error!(
+            Binding,
+            "{quoted} is not passed by name: the shader finds that counter by its binding. Put the counter on binding {binding}"
+        );
     }
     let has_part = |part: &str| part.strip_prefix(name).is_some_and(|rest| rest.starts_with(['.', '[']));
     match interface.constants.iter().find(|constant| has_part(&constant.name)) {
@@ -232,25 +267,17 @@ pub(crate) fn whole_words(constant: &Constant, depth: u32, name: &str, bytes: &[
     Ok(words.map(|word| if uniform.number == Number::Bool { word.min(1) } else { word }).collect())
 }
 
-/// The error for an array where a constant belongs, or the other way round.
-pub(crate) fn wrong_kind(name: &str, named: Named, interface: &Interface) -> Error {
-    let name = quoted(name);
-    match named {
+/// The error for a name that was given another kind of thing than it takes, such as "an array".
+pub(crate) fn wrong_kind(name: &str, given: &str, named: Named, interface: &Interface) -> Error {
+    let taken = match named {
         Named::Constant { index, .. } => {
-            error!(
-                Binding,
-                "{name} was given an array, but the shader declares the constant {}",
-                declaration(&interface.constants[index])
-            )
+            format!("the shader declares the constant {}", declaration(&interface.constants[index]))
         }
-        Named::Input(index) => error!(
-            Binding,
-            "{name} was given a constant, but it is a sampler for an array of {}", interface.inputs[index].scalar
-        ),
-        Named::Output(index) => {
-            error!(Binding, "{name} was given a constant, but it is an output of {}", interface.outputs[index].cell)
-        }
-    }
+        Named::Input(index) => format!("it is a sampler for an array of {}", interface.inputs[index].scalar),
+        Named::Output(index) => format!("it is an output of {}", interface.outputs[index].cell),
+        Named::Buffer(_) => "it is a block that takes a buffer".into(),
+    };
+    error!(Binding, "{} was given {given}, but {taken}", quoted(name))
 }
 
 fn declaration(Constant { name, is_array, uniform, .. }: &Constant) -> String {
@@ -261,7 +288,8 @@ fn declaration(Constant { name, is_array, uniform, .. }: &Constant) -> String {
 fn declarations(interface: &Interface) -> String {
     let inputs = interface.inputs.iter().map(|input| format!("input {} ({})", input.name, input.scalar));
     let outputs = interface.outputs.iter().map(|output| format!("out {} {}", output.cell, output.name));
-    let all = listed(inputs.chain(interface.constants.iter().map(declaration)).chain(outputs));
+    let buffers = (0..interface.buffers.len()).map(|index| format!("buffer {}", block_name(interface, index)));
+    let all = listed(inputs.chain(interface.constants.iter().map(declaration)).chain(outputs).chain(buffers));
     if all.is_empty() { "no input, constant or output".into() } else { all }
 }
 

@@ -26,9 +26,9 @@ impl<Id: Copy + Eq + Hash> Bindings<Id> {
             .ok_or_else(|| error!(Handle, "the {} was freed, or belongs to another context", self.noun))
     }
 
-    pub(crate) fn add(&mut self, id: Id, bytes: usize, binding: u32) -> Id {
+    pub(crate) fn add(&mut self, id: Id, bytes: usize, binding: Option<u32>) -> Id {
         self.bytes.insert(id, bytes);
-        self.bound.insert(binding, id);
+        self.bound.extend(binding.map(|binding| (binding, id)));
         id
     }
 
@@ -58,7 +58,7 @@ impl<Id: Copy + Eq + Hash> Bindings<Id> {
         Ok(())
     }
 
-    /// What is bound where a shader looks for it, if it is large enough. `instead` is about to be bound there.
+    /// What is bound where a shader looks for it, if it is large enough. `instead` takes its place.
     pub(crate) fn resolve(&self, Binding { name, binding, bytes, .. }: &Binding, instead: Option<&Id>) -> Result<Id> {
         let noun = self.noun;
         let id = *instead.or(self.bound.get(binding)).ok_or_else(|| {
@@ -68,7 +68,8 @@ impl<Id: Copy + Eq + Hash> Bindings<Id> {
         ensure!(
             size >= *bytes as usize,
             Binding,
-            "the {noun} at binding {binding} is too small: it has {size} bytes, and '{name}' needs {bytes}"
+            "the {noun}{} is too small: it has {size} bytes, and '{name}' needs {bytes}",
+            if self.bound.get(binding) == Some(&id) { format!(" at binding {binding}") } else { String::new() }
         );
         Ok(id)
     }

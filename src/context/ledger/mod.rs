@@ -48,6 +48,13 @@ impl Ledger {
         Ok((to, from))
     }
 
+    /// The shape of two arrays that must have the same cell type and size.
+    pub(super) fn alike(&self, dst: ArrayId, src: ArrayId) -> Result<ArrayShape> {
+        let (ArrayShape { size, .. }, from) = self.same_cells(dst, src)?;
+        ensure!(size == from.size, Argument, "the destination has the size {size}, but the source has {}", from.size);
+        Ok(from)
+    }
+
     #[inline]
     pub(super) fn array(&self, id: ArrayId) -> Result<&ArrayShape> {
         self.arrays.get(&id).ok_or_else(|| unknown_array(id))

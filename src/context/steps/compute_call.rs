@@ -14,7 +14,7 @@ use crate::context::ledger::programs::ProgramRecord;
 use crate::error::{Error, Result, bail, ensure, error};
 use crate::extent::Extent;
 use crate::gl::DeviceInfo;
-use crate::id::{ArrayId, ProgramId};
+use crate::id::{ArrayId, BufferId, ProgramId};
 use crate::rect::Rect;
 use crate::runtime::plan::{Change, Port};
 use crate::runtime::{Command, Queue, Work};
@@ -31,12 +31,13 @@ pub(in crate::context) struct ComputeCall {
     /// Each has a place for all that the shader declares.
     inputs: Vec<Option<ArrayId>>,
     outputs: Vec<Option<ArrayId>>,
+    buffers: Vec<Option<BufferId>>,
 }
 
 impl ComputeCall {
     pub(in crate::context) fn new() -> Self {
-        let (constants, inputs, outputs) = Default::default();
-        Self { program: ProgramId(0), rect: Rect::CELL, extent: Extent::CELL, constants, inputs, outputs }
+        let (constants, inputs, outputs, buffers) = Default::default();
+        Self { program: ProgramId(0), rect: Rect::CELL, extent: Extent::CELL, constants, inputs, outputs, buffers }
     }
 
     /// Becomes this call, and checks what no later call can change.
@@ -58,12 +59,14 @@ impl ComputeCall {
         };
         self.rect = rect.within(self.extent)?;
 
-        let Self { constants, inputs, outputs, .. } = self;
+        let Self { constants, inputs, outputs, buffers, .. } = self;
         constants.clear();
         inputs.clear();
         inputs.resize(interface.inputs.len(), None);
         outputs.clear();
         outputs.extend((0..interface.outputs.len()).map(|index| dst.filter(|_| index == 0)));
+        buffers.clear();
+        buffers.resize(interface.buffers.len(), None);
         for &(name, Value(ref given)) in arguments {
             let text = || String::from_utf8_lossy(name);
             // By reference, since copies of these small enums stall the processor for longer than the search takes.
@@ -97,7 +100,11 @@ impl ComputeCall {
                     let words = constant_words(constant, depth, name, cell, words)?;
                     constants.add(program, constant, offset, &words[..constant.uniform.column_words() as usize]);
                 }
-                (&named, _) => return Err(wrong_kind(&text(), named, interface)),
+                (&Named::Buffer(index), &Given::Buffer(buffer)) => {
+                    ledger.buffers.size(buffer).map_err(|cause| error!(Handle, "buffer '{}': {cause}", text()))?;
+                    buffers[index] = Some(buffer);
+                }
+                (&named, _) => return Err(wrong_kind(&text(), given.kind(), named, interface)),
             }
         }
 
@@ -141,8 +148,8 @@ impl ComputeCall {
             let array = array.map(|array| ledger.array(array).map(|shape| (array, shape.cell.format()))).transpose()?;
             ports.push(Port::Output(array.filter(|_| output.is_written)));
         }
-        for binding in interface.used_buffers() {
-            let buffer = ledger.buffers.resolve(binding, earlier.bound.get(&binding.binding))?;
+        for (binding, given) in interface.buffers.iter().zip(&self.buffers).filter(|(binding, _)| binding.is_used) {
+            let buffer = ledger.buffers.resolve(binding, given.as_ref().or(earlier.bound.get(&binding.binding)))?;
             ports.push(Port::Buffer { buffer, is_written: binding.is_written });
         }
         for (_, binding) in interface.used_counters() {

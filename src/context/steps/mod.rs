@@ -17,6 +17,7 @@ use crate::compiler::Kernel;
 use crate::error::Result;
 use crate::id::{ArrayId, BufferId, CounterId, ProgramId};
 use crate::runtime::plan::Port;
+use crate::runtime::primitives::Primitive;
 use crate::runtime::{Command, Executor, Queue, Work};
 
 /// What the device does while the caller waits.
@@ -32,6 +33,13 @@ pub(super) enum Step {
         command: Command,
         arrays: [ArrayId; 2],
         work: Work,
+        bytes: usize,
+    },
+    /// One of those on a buffer, which may need an array too.
+    OnBuffer {
+        primitive: Primitive,
+        buffer: BufferId,
+        array: Option<ArrayId>,
         bytes: usize,
     },
     /// Sets those that are given.
@@ -55,6 +63,9 @@ impl Step {
             }
             Self::SetConstant(program, ref kernel, _) => check_program(ledger, program, kernel),
             Self::Job { arrays, .. } => arrays.into_iter().try_for_each(|array| ledger.array(array).map(drop)),
+            Self::OnBuffer { buffer, array, .. } => {
+                ledger.buffers.size(buffer).and(array.map_or(Ok(()), |array| ledger.array(array).map(drop)))
+            }
             Self::SetReading(array, ..) => ledger.array(array).map(drop),
             Self::Bind(buffer, _) => ledger.buffers.size(buffer).map(drop),
             Self::SetCounter(counter, _) => ledger.counters.size(counter).map(drop),
@@ -89,11 +100,15 @@ impl Step {
                 queue.expect(work, bytes);
                 queue.push(command.clone());
             }
+            Self::OnBuffer { primitive, bytes, .. } => {
+                queue.expect(Work::Copy, bytes);
+                queue.push(Command::Primitive(primitive));
+            }
             Self::SetReading(array, edge, filter) => {
                 let shape = ledger.arrays.get_mut(&array).expect("the id was checked");
                 (shape.edge, shape.filter) = (edge.unwrap_or(shape.edge), filter.unwrap_or(shape.filter));
             }
-            Self::Bind(buffer, binding) => _ = ledger.buffers.add(buffer, ledger.buffers.size(buffer)?, binding),
+            Self::Bind(buffer, binding) => _ = ledger.buffers.add(buffer, ledger.buffers.size(buffer)?, Some(binding)),
             Self::SetCounter(counter, value) => queue.push(Command::SetCounter(counter, value)),
             Self::SetCounterAt(binding, value) => queue.push(Command::SetCounter(ledger.counters.at(binding)?, value)),
             Self::Plain(ref command) => queue.push(command.clone()),

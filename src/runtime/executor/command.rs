@@ -4,6 +4,7 @@ use crate::cell::{CellType, Operation};
 use crate::extent::{Extent, Point};
 use crate::id::{ArrayId, BufferId, CounterId, ProgramId};
 use crate::rect::Rect;
+use crate::runtime::kernels::Scan;
 use crate::runtime::plan::Change;
 use crate::runtime::primitives::Primitive;
 
@@ -38,10 +39,16 @@ pub(crate) enum Command {
     },
     /// A reduction of a whole array to the host follows.
     ExpectReduction(ArrayId, Operation),
-    Scan {
+    ReduceLines {
         dst: ArrayId,
         src: ArrayId,
         operation: Operation,
+        axis: usize,
+    },
+    Scan {
+        dst: ArrayId,
+        src: ArrayId,
+        scan: Scan,
     },
     Primitive(Primitive),
     FreeArray(ArrayId),

@@ -42,7 +42,7 @@ const PROMPT_CELLS: usize = 1 << 21;
 pub(crate) struct Executor {
     async_arrays: AsyncArrays,
     fuser: Fuser,
-    primitives: Primitives,
+    pub(crate) primitives: Primitives,
     pub(crate) store: Store,
     pub(crate) programs: Programs,
     timer: Timer,
@@ -74,7 +74,7 @@ impl Executor {
         };
         let (tuner, prober) = (Tuner::new(&gl, racetrack, settings), Prober { pool, transfers: transfers.clone() });
         Ok(Self {
-            primitives: Primitives::new(&gl, &kernels),
+            primitives: Primitives::new(&kernels),
             async_arrays: AsyncArrays {
                 transfers: AsyncTransfers::new(&gl, settings, uses_compute),
                 blocking: transfers,
@@ -154,7 +154,8 @@ impl Executor {
             Command::Copy { dst, at, src, rect } => _ = arrays.copy(dst, at, src, rect),
             Command::Reduce { dst, at, src, operation, rect } => _ = arrays.reduce(dst, at, src, operation, rect),
             Command::ExpectReduction(..) => {}
-            Command::Scan { dst, src, operation } => _ = arrays.scan(dst, src, operation),
+            Command::ReduceLines { dst, src, operation, axis } => _ = arrays.reduce_lines(dst, src, operation, axis),
+            Command::Scan { dst, src, scan } => _ = arrays.scan(dst, src, scan),
             Command::Primitive(primitive) => self.primitives.run(primitive, &mut self.store),
             Command::FreeArray(array) => arrays.free(array),
             Command::FreeBuffer(buffer) => buffers.free(buffer),

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::builtin::{Builtin, Hardware};
+use super::packing::Packers;
 use super::source::Source;
 use crate::cell::{CellType, Scalar};
 use crate::error::{Result, ensure};
@@ -21,7 +22,7 @@ const WINDOW: CellType = CellType::of(Scalar::Float, 4);
 
 /// The library's kernels on one device.
 pub(crate) struct Kernels {
-    pub(super) gl: Rc<Gl>,
+    pub(crate) gl: Rc<Gl>,
     pub(super) hardware: Hardware,
     /// Whether large copies and clears are left to a kernel.
     pub(super) copies_by_kernel: bool,
@@ -29,6 +30,7 @@ pub(crate) struct Kernels {
     /// Where the work groups of a reduction meet.
     pub(super) tile_totals: RefCell<Option<Rc<Buffer>>>,
     pub(crate) launcher: Rc<Launcher>,
+    pub(super) packers: Packers,
     linked: RefCell<FxHashMap<Source, Rc<Executable>>>,
 }
 
@@ -48,6 +50,7 @@ impl Kernels {
             pool: pool.clone(),
             tile_totals: RefCell::default(),
             launcher: launcher.clone(),
+            packers: Packers::default(),
             linked: RefCell::default(),
         }
     }
@@ -71,7 +74,7 @@ impl Kernels {
 pub(super) struct Pass<'a> {
     pub(super) builtin: Builtin,
     pub(super) inputs: &'a [&'a Rc<Texture>],
-    /// `None` draws to the window.
+    /// With `None`, a draw goes to the window.
     pub(super) output: Option<&'a Rc<Texture>>,
     /// The cells that are drawn, or that the work groups' tiles cover.
     pub(super) rect: Rect,
@@ -94,7 +97,8 @@ impl Pass<'_> {
         let textures = || inputs.iter().cycle().take(2).copied().chain(output);
         let as_bits = || textures().map(Texture::as_bits).collect::<Option<Vec<_>>>();
         let has_narrow_cells = textures().any(|texture| texture.cell.narrow().is_some());
-        let bits = (builtin.needs_bits(has_narrow_cells) && kernels.hardware.uses_compute).then(as_bits).flatten();
+        let is_compute = kernels.hardware.variant(builtin).group().is_some();
+        let bits = (builtin.needs_bits(has_narrow_cells) && is_compute).then(as_bits).flatten();
         ensure!(bits.is_some() || builtin != Builtin::Duplex, Memory, "the device is out of memory for a view");
         let mut inputs = bits.unwrap_or_else(|| textures().cloned().collect());
         let outputs: Vec<_> = output.and_then(|_| inputs.pop()).into_iter().collect();

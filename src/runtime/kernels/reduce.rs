@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::builtin::{Builtin, Hardware};
 use super::pass::{Kernels, Pass};
-use crate::cell::Operation;
+use crate::cell::{CellType, Operation, Scalar};
 use crate::error::Result;
 use crate::extent::{Extent, Point};
 use crate::gl::buffer::Buffer;
@@ -49,9 +49,10 @@ fn tile_totals(kernels: &Kernels, tiles: Rect) -> Result<Rc<Buffer>> {
     Ok(kernels.tile_totals.borrow_mut().insert(Rc::new(buffer)).clone())
 }
 
+/// `wanted` is the cell that is to be located.
 pub(super) fn reduce_with(
     kernels: &Kernels,
-    builtin: Builtin,
+    (mut builtin, mut wanted): (Builtin, Option<&Rc<Texture>>),
     mut source: Rc<Texture>,
     mut rect: Rect,
     dst: &Rc<Texture>,
@@ -71,11 +72,12 @@ pub(super) fn reduce_with(
         let (output, at) = if is_last {
             (dst.clone(), at)
         } else {
-            (kernels.pool.take_scratch(source.cell.widened(), results.size())?, Point::ORIGIN)
+            (kernels.pool.take_scratch(dst.cell.widened(), results.size())?, Point::ORIGIN)
         };
         let covered = Rect::sized(tiles.zip(group, u32::mul)).at(at);
         let extra = [terms.width, terms.height, at.x, at.y];
-        Pass { builtin, inputs: &[&source], output: Some(&output), rect: covered, source: rect, extra }.run_with(
+        let inputs = &[&source, wanted.unwrap_or(&source)];
+        Pass { builtin, inputs, output: Some(&output), rect: covered, source: rect, extra }.run_with(
             totals.map(|buffer| (buffer, true)).into_iter().collect(),
             [0; 3],
             kernels,
@@ -88,6 +90,9 @@ pub(super) fn reduce_with(
             return Ok(());
         }
         rect = results;
+        if wanted.take().is_some() {
+            builtin = Builtin::Reduce(Operation::Min);
+        }
     }
 }
 
@@ -101,9 +106,9 @@ pub(crate) fn reduce(
     at: Point,
 ) -> Result<()> {
     match terms {
-        Terms::Cells(source) => reduce_with(kernels, Builtin::Reduce(operation), source, rect, dst, at),
+        Terms::Cells(source) => reduce_with(kernels, (Builtin::Reduce(operation), None), source, rect, dst, at),
         Terms::Totals(totals) => {
-            let reduced = reduce_with(kernels, Builtin::ReduceRuns(operation), totals.clone(), rect, dst, at);
+            let reduced = reduce_with(kernels, (Builtin::ReduceRuns(operation), None), totals.clone(), rect, dst, at);
             kernels.pool.release(totals);
             reduced
         }
@@ -122,4 +127,22 @@ pub(crate) fn reduce_to_host(
     let result = kernels.pool.take(source.cell, Extent::CELL)?;
     reduce(kernels, operation, terms, rect, &result, Point::ORIGIN)?;
     transfers.download(Region::Cells(&result, Rect::CELL), cell).map(|()| kernels.pool.give_back(result))
+}
+
+/// Where the first least or greatest cell of a box is. One reduction finds its value, and another its index.
+pub(crate) fn locate(
+    kernels: &Kernels,
+    transfers: &mut Transfers,
+    operation: Operation,
+    source: Rc<Texture>,
+    rect: Rect,
+) -> Result<[u32; 3]> {
+    let (Extent { width, height, .. }, mut index) = (source.size, 0u32);
+    let extreme = kernels.pool.take(source.cell, Extent::CELL)?;
+    let found = kernels.pool.take(CellType::of(Scalar::Uint, 1), Extent::CELL)?;
+    reduce(kernels, operation, Terms::Cells(source.clone()), rect, &extreme, Point::ORIGIN)?;
+    reduce_with(kernels, (Builtin::Locate, Some(&extreme)), source, rect, &found, Point::ORIGIN)?;
+    transfers.download(Region::Cells(&found, Rect::CELL), bytemuck::bytes_of_mut(&mut index))?;
+    [extreme, found].into_iter().for_each(|texture| kernels.pool.give_back(texture));
+    Ok([index % width, index / width % height, index / width / height])
 }

@@ -1,8 +1,9 @@
-//! An inclusive scan over all cells in memory order. `glsl/scan.glsl` describes the two passes.
+//! Scans. `glsl/scan.glsl` describes the two passes of one over all cells in memory order.
 
 use std::rc::Rc;
 
 use super::builtin::Builtin;
+use super::lines::scan_lines;
 use super::pass::{Kernels, Pass};
 use crate::cell::Operation;
 use crate::error::Result;
@@ -10,19 +11,31 @@ use crate::extent::Extent;
 use crate::gl::texture::Texture;
 use crate::rect::Rect;
 
-/// Scans the first `size` cells of `source` into `dst`, which is another texture.
-pub(crate) fn scan(
-    kernels: &Kernels,
-    operation: Operation,
-    source: &Rc<Texture>,
-    dst: &Rc<Texture>,
-    size: Extent,
-) -> Result<()> {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scan {
+    pub(crate) operation: Operation,
+    /// With none, it goes over all cells.
+    pub(crate) axis: Option<usize>,
+    pub(crate) is_exclusive: bool,
+}
+
+/// `dst` is another texture.
+pub(crate) fn scan(kernels: &Kernels, scan: Scan, source: &Rc<Texture>, dst: &Rc<Texture>) -> Result<()> {
+    match scan.axis {
+        Some(axis) => scan_lines(kernels, scan.operation, axis, scan.is_exclusive, source, dst),
+        None => in_memory_order(kernels, scan, source, dst, source.size),
+    }
+}
+
+/// Scans the first `size` cells.
+fn in_memory_order(kernels: &Kernels, scan: Scan, source: &Rc<Texture>, dst: &Rc<Texture>, size: Extent) -> Result<()> {
+    let Scan { operation, is_exclusive, .. } = scan;
     let (rect, across) = (Rect::sized(size), size.width.div_ceil(kernels.hardware.segment()));
     let segments = across * rect.rows();
     // Rows as long as a segment at least, so that the list's own list is shorter.
     let list_width = segments.min(segments.isqrt().next_multiple_of(256));
-    let (list, extra) = (Extent::new(list_width, segments.div_ceil(list_width)), [across, list_width, 0, 0]);
+    let list = Extent::new(list_width, segments.div_ceil(list_width));
+    let extra = [across, list_width, is_exclusive.into(), 0];
     let last_pass = |inputs: &[&Rc<Texture>]| {
         Pass { builtin: Builtin::Scan(operation), inputs, output: Some(dst), rect, source: rect, extra }.run(kernels)
     };
@@ -42,7 +55,7 @@ pub(crate) fn scan(
     }
     .run(kernels)?;
     // The list's last row may end in stale cells. They come after every cell that is used.
-    scan(kernels, operation, &totals, &scanned, list)?;
+    in_memory_order(kernels, Scan { is_exclusive: false, ..scan }, &totals, &scanned, list)?;
     last_pass(&[source, &scanned])?;
     [totals, scanned].into_iter().for_each(|texture| kernels.pool.give_back(texture));
     Ok(())

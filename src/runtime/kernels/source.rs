@@ -41,7 +41,8 @@ impl Source {
         use Builtin::*;
         let variant = hardware.variant(self.builtin);
         let body = match self.builtin {
-            Reduce(_) | ReduceRuns(_) | Sum64 => include_str!("glsl/reduce.glsl"),
+            Reduce(_) | ReduceRuns(_) | Sum64 | Locate => include_str!("glsl/reduce.glsl"),
+            ReduceLines(..) | Sum64Lines(_) | ScanLines(..) => include_str!("glsl/lines.glsl"),
             SegmentTotals(_) | Scan(_) => include_str!("glsl/scan.glsl"),
             Copy | Convert | Clear => include_str!("glsl/copy.glsl"),
             Compare => include_str!("glsl/compare.glsl"),
@@ -143,7 +144,7 @@ impl Source {
             None => "value".into(),
         };
         // A scan's second input has its totals, which are never narrow.
-        let second = if self.builtin.operation().is_some() && !self.has_doubles() { "texel" } else { &read };
+        let second = if matches!(self.builtin, Builtin::Scan(_)) && !self.has_doubles() { "texel" } else { &read };
         vec![
             format!("input0_READ(texel) {read}"),
             format!("input1_READ(texel) {second}"),
@@ -171,7 +172,7 @@ impl Source {
         let Self { builtin, scalar, input, output, .. } = self;
         let (count, flag) = (input.components(), |name: &str, is_set: bool| format!("{name} {}", u8::from(is_set)));
         let mut defines = match builtin {
-            Reduce(_) | ReduceRuns(_) | Sum64 => vec![
+            Reduce(_) | ReduceRuns(_) | Sum64 | Locate => vec![
                 format!("ROWS {}", hardware.rows_at_once()),
                 flag("HAS_RUNS", matches!(builtin, ReduceRuns(_))),
                 flag("READER_FENCES", !gl.quirks.coherent_needs_no_fence),
@@ -179,6 +180,15 @@ impl Source {
             SegmentTotals(_) | Scan(_) => {
                 vec![flag("TOTALS", matches!(builtin, SegmentTotals(_))), format!("SEGMENT {}", hardware.segment())]
             }
+            ReduceLines(_, lines) | Sum64Lines(lines) | ScanLines(_, lines) => vec![
+                format!("AXIS {}", lines.axis),
+                format!("PARTS {}", lines.parts),
+                format!("APART {}", lines.apart),
+                // A step's results may have to fit in shared memory.
+                format!("EACH {}", if input.widened().bytes() > 4 { 4 } else { 8 }),
+                format!("COUNT {count}"),
+                flag("SCANS", matches!(builtin, ScanLines(..))),
+            ],
             Copy | Convert | Clear => vec![flag("CLEAR", builtin == Clear), self.conversion()],
             Compare => Vec::new(),
             Duplex => {
@@ -193,7 +203,8 @@ impl Source {
             defines.extend([
                 format!("OPERATION(a, b) {}", ["(a + b)", "min(a, b)", "max(a, b)"][operation as usize]),
                 flag("ON_GPU", hardware.computes_on_gpu),
-                flag("IS_WIDE", builtin == Sum64),
+                flag("IS_WIDE", builtin.is_wide()),
+                flag("LOCATES", builtin == Locate),
                 flag("IS_FLOAT", scalar == Scalar::Float),
                 flag("IS_RANKED", self.is_ranked(gl)),
                 flag("SPREADS_NAN", self.is_float_extreme()),

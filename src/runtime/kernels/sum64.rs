@@ -31,7 +31,7 @@ pub(crate) fn sum64(
     }
     let result = kernels.pool.take(CellType::of(Scalar::Uint, 2), Extent::new(4, 1))?;
     let wanted = Rect::sized(Extent::new(source.cell.components() as u32, 1));
-    reduce_with(kernels, Builtin::Sum64, source, rect, &result, Point::ORIGIN)?;
+    reduce_with(kernels, (Builtin::Sum64, None), source, rect, &result, Point::ORIGIN)?;
     transfers.download(Region::Cells(&result, wanted), totals).map(|()| kernels.pool.give_back(result))
 }
 

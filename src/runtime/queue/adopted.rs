@@ -11,7 +11,7 @@ use crate::runtime::executor::Executor;
 use crate::settings::Settings;
 
 /// What the built-in kernels and the state buffer touch.
-const LEAST_REACH: Reach = Reach { units: 2, outputs: 1, buffers: 2 };
+const LEAST_REACH: Reach = Reach { units: 2, outputs: 2, buffers: 4 };
 
 /// All that we have in the application's context.
 struct Guest {

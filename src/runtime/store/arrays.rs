@@ -14,11 +14,11 @@ use crate::gl::context::Gl;
 use crate::gl::texture::Texture;
 use crate::id::ArrayId;
 use crate::rect::Rect;
-use crate::runtime::kernels::{self, Kernels, Terms};
+use crate::runtime::kernels::{self, Kernels, Scan, Terms};
 use crate::runtime::launcher::Call;
 use crate::runtime::plan::{Delivery, Launch, OutputPlan, Resource};
 use crate::runtime::pool::Pool;
-use crate::runtime::transfer::{Region, Transfers};
+use crate::runtime::transfer::Transfers;
 
 pub(super) struct Array {
     cell: CellType,
@@ -264,7 +264,9 @@ impl Arrays {
     }
 
     pub(crate) fn put(&mut self, id: ArrayId, rect: Rect, cells: &[u8]) -> Result<()> {
-        self.writing(id, rect, |this, texture| this.transfers.borrow_mut().upload(Region::Cells(texture, rect), cells))
+        self.writing(id, rect, |this, texture| {
+            kernels::upload(&this.kernels, &mut this.transfers.borrow_mut(), texture, rect, cells)
+        })
     }
 
     pub(crate) fn copy(&mut self, dst: ArrayId, at: Point, src: ArrayId, rect: Rect) -> Result<()> {
@@ -295,15 +297,23 @@ impl Arrays {
         })
     }
 
-    pub(crate) fn scan(&mut self, dst: ArrayId, src: ArrayId, operation: Operation) -> Result<()> {
+    /// `dst` is another array.
+    pub(crate) fn reduce_lines(&mut self, dst: ArrayId, src: ArrayId, operation: Operation, axis: usize) -> Result<()> {
+        let (source, rect) = (self.source(src), Rect::sized(self.table.get(dst).size));
+        self.writing(dst, rect, |this, texture| {
+            kernels::reduce_lines(&this.kernels, operation, axis, &source?, texture)
+        })
+    }
+
+    pub(crate) fn scan(&mut self, dst: ArrayId, src: ArrayId, scan: Scan) -> Result<()> {
         let (source, rect) = (self.source(src), Rect::sized(self.table.get(src).size));
         self.writing(dst, rect, |this, texture| {
             let source = source?;
             if src != dst {
-                return kernels::scan(&this.kernels, operation, &source, texture, rect.size());
+                return kernels::scan(&this.kernels, scan, &source, texture);
             }
             let scratch = this.pool.take(source.cell, source.size)?;
-            kernels::scan(&this.kernels, operation, &source, &scratch, rect.size())?;
+            kernels::scan(&this.kernels, scan, &source, &scratch)?;
             let delivery = Delivery::of_scratch(true, this.table.get(dst).is_shared);
             this.take_cells(dst, delivery, scratch, rect, Point::ORIGIN)
         })

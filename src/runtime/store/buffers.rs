@@ -37,10 +37,21 @@ impl Buffers {
         self.table.trusted(id).cloned()
     }
 
-    pub(crate) fn put(&mut self, id: BufferId, offset: usize, bytes: &[u8]) -> Result<()> {
+    /// Runs `write`, which covers this many of the buffer's bytes, and records how that went.
+    pub(crate) fn writing(
+        &mut self,
+        id: BufferId,
+        bytes: usize,
+        write: impl FnOnce(&Rc<Buffer>) -> Result<()>,
+    ) -> Result<()> {
         let buffer = self.table.get(id);
-        let outcome = self.transfers.borrow_mut().upload(Region::Bytes(buffer, offset), bytes);
-        self.table.wrote(id, bytes.len() == buffer.bytes, &outcome);
+        let outcome = write(buffer);
+        self.table.wrote(id, bytes >= buffer.bytes, &outcome);
         outcome
+    }
+
+    pub(crate) fn put(&mut self, id: BufferId, offset: usize, bytes: &[u8]) -> Result<()> {
+        let transfers = self.transfers.clone();
+        self.writing(id, bytes.len(), |buffer| transfers.borrow_mut().upload(Region::Bytes(buffer, offset), bytes))
     }
 }

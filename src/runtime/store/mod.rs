@@ -104,7 +104,9 @@ impl Store {
 
     pub(crate) fn read_array(&mut self, id: ArrayId, rect: Rect, cells: &mut [u8]) -> Result<()> {
         let source = self.arrays.source(id)?;
-        self.reading(Resource::Array(id), |_, transfers| transfers.download(Region::Cells(&source, rect), cells))
+        self.reading(Resource::Array(id), |this, transfers| {
+            kernels::download(&this.kernels, transfers, &source, rect, cells)
+        })
     }
 
     pub(crate) fn read_reduced(
@@ -124,6 +126,27 @@ impl Store {
         let source = self.arrays.source(id)?;
         self.reading(Resource::Array(id), |this, transfers| {
             kernels::sum64(&this.kernels, transfers, source, rect, totals)
+        })
+    }
+
+    /// With no operation, it sums into 64 bits a component.
+    pub(crate) fn read_reduced_lines(
+        &mut self,
+        id: ArrayId,
+        operation: Option<Operation>,
+        axis: usize,
+        cells: &mut [u8],
+    ) -> Result<()> {
+        let source = self.arrays.source(id)?;
+        self.reading(Resource::Array(id), |this, transfers| {
+            kernels::reduce_lines_to_host(&this.kernels, transfers, operation, axis, &source, cells)
+        })
+    }
+
+    pub(crate) fn locate(&mut self, id: ArrayId, operation: Operation, rect: Rect) -> Result<[u32; 3]> {
+        let source = self.arrays.source(id)?;
+        self.reading(Resource::Array(id), |this, transfers| {
+            kernels::locate(&this.kernels, transfers, operation, source, rect)
         })
     }
 

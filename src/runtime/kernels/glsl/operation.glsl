@@ -4,7 +4,45 @@
 // It keeps a CPU's compiler from unrolling the loop, which takes it seconds.
 #define TURNS(count) (count + (ON_GPU == 1 ? 0 : int(gl_WorkGroupID.z >> 15)))
 
-#if IS_WIDE
+#if LOCATES
+// A cell that equals the one of input1 counts as its index in the array, and the least of those wins.
+#define TERM uint
+#define IDENTITY 0xffffffffu
+#define READ(array, cell) index_if_wanted(cell)
+#define WRITE STORE
+
+// As NumPy has it, both zeros are one value, and so are all NaNs. GLSL's own comparison may flush a subnormal.
+#if HAS_DOUBLES || IS_RANKED
+uvec2 likeness(T value)
+{
+#if HAS_DOUBLES
+    uvec2 words = unpackDouble2x32(value);
+#else
+    uvec2 words = uvec2(0u, BITS(value));
+#endif
+    uint size = (words.y & 0x7fffffffu) + min(words.x, 1u);
+    return size == 0u ? uvec2(0u) : size > (HAS_DOUBLES == 1 ? 0x7ff00000u : 0x7f800000u) ? uvec2(IDENTITY) : words;
+}
+#define ARE_ALIKE(a, b) likeness(a) == likeness(b)
+#elif IS_FLOAT
+#define ARE_ALIKE(a, b) (isnan(b) ? isnan(a) : a == b)
+#else
+#define ARE_ALIKE(a, b) a == b
+#endif
+
+TERM index_if_wanted(ivec2 cell)
+{
+    ivec2 size = textureSize(input0, 0).xy;
+    T own = FETCH(input0, cell), wanted = FETCH(input1, ivec2(0));
+    return ARE_ALIKE(own, wanted) ? uint((input_slice * size.y + cell.y) * size.x + cell.x) : IDENTITY;
+}
+
+TERM combine(TERM a, TERM b)
+{
+    return min(a, b);
+}
+
+#elif IS_WIDE
 // Sums of 64 bits. The four components of a total go to the four cells of the output, each as two words.
 #if IS_FLOAT
 #define TERM DOUBLES
@@ -133,9 +171,23 @@ TERM combine(TERM a, TERM b)
 }
 #endif
 
+// Which NaN a sum gives can depend on the order of its operands, which a driver may swap.
+#if IS_FLOAT && !IS_WIDE && !IS_RANKED
+#define SETTLED(total) mix(total, TERM(uintBitsToFloat(0x7fc00000u)), isnan(total))
+#else
+#define SETTLED(total) total
+#endif
+
+// The total of no cells, with which an exclusive scan starts. Unlike the identity, it is a number that a user expects.
+#if IS_RANKED
+#define EMPTY TERM(OPERATION(0, 1) == 0 ? 0x7f800000 : ~0x7f800000)
+#else
+#define EMPTY (OPERATION(1, 1) == 2 ? TERM(0) : IDENTITY)
+#endif
+
 // A cell of input0, or the identity beyond `end`. The fetch is unconditional, so that several can be in flight.
 TERM term(ivec2 cell, ivec2 end)
 {
-    TERM value = READ(input0, min(cell, end - 1));
+    TERM value = READ(input0, min(cell, max(end - 1, 0)));
     return all(lessThan(cell, end)) ? value : IDENTITY;
 }

@@ -48,13 +48,6 @@ TERM sixteen_parts(uint first, uint stride)
     return total;
 }
 
-// Which NaN a sum gives can depend on the order of its operands, which a driver may swap.
-#if IS_FLOAT && !IS_WIDE && !IS_RANKED
-#define SETTLED(total) mix(total, TERM(uintBitsToFloat(0x7fc00000u)), isnan(total))
-#else
-#define SETTLED(total) total
-#endif
-
 // Combines a part from each invocation. Only the first one gets the answer.
 TERM group_total(TERM part)
 {

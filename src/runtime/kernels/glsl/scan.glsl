@@ -1,6 +1,7 @@
 // A scan cuts each row of input0 into segments. The TOTALS pass lists their totals in memory order, in rows of
 // extra.y. Once that list is scanned itself, as input1, the other pass adds it to each segment's own running totals.
-// box.zw is the size of a slice of input0, and extra.x is the number of segments in a row.
+// box.zw is the size of a slice of input0, and extra.x is the number of segments in a row. With extra.z, a cell's
+// total leaves out the cell itself.
 
 ivec2 place_of(int segment)
 {
@@ -9,7 +10,7 @@ ivec2 place_of(int segment)
 
 TERM before(int segment)
 {
-    return segment > 0 ? READ(input1, place_of(segment - 1)) : IDENTITY;
+    return segment > 0 ? READ(input1, place_of(segment - 1)) : extra.z == 0 ? IDENTITY : EMPTY;
 }
 
 #if COMPUTE
@@ -42,8 +43,11 @@ void main()
     for (int i = 0; i < EACH; i++)
         cells[row][PADDED(lane + i * LANES)] = term(first + ivec2(i * LANES, 0), box.zw);
     barrier();
-    for (int i = 0; i < EACH; i++)
-        running[i] = total = combine(total, cells[row][PADDED(lane * EACH + i)]);
+    for (int i = 0; i < EACH; i++) {
+        TERM with_own = combine(total, cells[row][PADDED(lane * EACH + i)]);
+        running[i] = extra.z == 0 ? with_own : total;
+        total = with_own;
+    }
     parts[row][lane] = total;
     barrier();
     TERM earlier = IDENTITY;
@@ -85,7 +89,7 @@ void main()
     WRITE(_, total_of(ivec2(segment % extra.x * SEGMENT, row), box.z));
 #else
     int across = cell.x / SEGMENT, row = input_slice * box.w + cell.y;
-    WRITE(_, combine(before(row * extra.x + across), total_of(ivec2(across * SEGMENT, cell.y), cell.x + 1)));
+    WRITE(_, combine(before(row * extra.x + across), total_of(ivec2(across * SEGMENT, cell.y), cell.x + 1 - extra.z)));
 #endif
 }
 #endif

@@ -1,0 +1,90 @@
+//! Reduces or scans each line of an array along one axis, in one launch of `glsl/lines.glsl`.
+//!
+//! The launch's shape depends only on the array's size, so a float sum repeats bit for bit.
+
+use std::rc::Rc;
+
+use super::builtin::{Builtin, Hardware, Lines};
+use super::pass::{Kernels, Pass};
+use crate::cell::{Operation, Scalar};
+use crate::error::Result;
+use crate::extent::Extent;
+use crate::gl::buffer::Buffer;
+use crate::gl::texture::Texture;
+use crate::rect::Rect;
+use crate::runtime::transfer::{Region, Transfers};
+
+/// Fewer lines get more invocations each, so that the device is still full.
+fn shape(size: Extent, axis: usize, hardware: Hardware) -> Lines {
+    let length = size.three_sides()[axis];
+    let (wanted, group, apart) = match hardware.computes_on_gpu {
+        true => (1 << 18, 256, [2, 8, 32][axis]),
+        false => (1 << 8, 64, [1, 8, 16][axis]),
+    };
+    // Neighbours along a row read together. And an invocation's loop stays short, for its sum's sake and llvmpipe's.
+    let least = (length / 1024).max(if axis == 0 { 16 } else { 1 });
+    let parts = (wanted / (size.cells() as u32 / length)).max(least).min(length.div_ceil(8));
+    let parts = parts.next_power_of_two().min(group / apart);
+    let lines = group / parts;
+    Lines { axis, parts, lines, apart: if axis == 0 { apart } else { lines.min(apart.max(16)) } }
+}
+
+fn run(
+    kernels: &Kernels,
+    (builtin, axis): (impl FnOnce(Lines) -> Builtin, usize),
+    source: &Rc<Texture>,
+    output: Option<&Rc<Texture>>,
+    totals: Option<Rc<Buffer>>,
+    is_exclusive: bool,
+) -> Result<()> {
+    let (size, lines) = (source.size, shape(source.size, axis, kernels.hardware));
+    let covered = match axis {
+        0 => Extent { width: size.height * lines.parts, height: 1, ..size },
+        1 => Extent { width: size.width * lines.parts, height: 1, ..size },
+        _ => Extent::new(2 * size.width * lines.parts, size.height.div_ceil(2)),
+    };
+    let (rect, extra) = (Rect::sized(covered), [is_exclusive.into(), 0, 0, 0]);
+    let pass = Pass { builtin: builtin(lines), inputs: &[source], output, rect, source: Rect::sized(size), extra };
+    pass.run_with(totals.map(|buffer| (buffer, true)).into_iter().collect(), [0; 3], kernels)
+}
+
+/// `dst` has one cell for each line.
+pub(crate) fn reduce_lines(
+    kernels: &Kernels,
+    operation: Operation,
+    axis: usize,
+    source: &Rc<Texture>,
+    dst: &Rc<Texture>,
+) -> Result<()> {
+    run(kernels, (|lines| Builtin::ReduceLines(operation, lines), axis), source, Some(dst), None, false)
+}
+
+/// With no operation, it sums into 64 bits a component.
+pub(crate) fn reduce_lines_to_host(
+    kernels: &Kernels,
+    transfers: &mut Transfers,
+    operation: Option<Operation>,
+    axis: usize,
+    source: &Rc<Texture>,
+    cells: &mut [u8],
+) -> Result<()> {
+    let Some(operation) = operation.or((source.cell.scalar() == Scalar::Double).then_some(Operation::Sum)) else {
+        let totals = kernels.pool.scratch_buffer(0, cells.len())?;
+        run(kernels, (Builtin::Sum64Lines, axis), source, None, Some(totals.clone()), false)?;
+        return transfers.download(Region::Bytes(&totals, 0), cells);
+    };
+    let result = kernels.pool.take(source.cell, source.size.reduced(axis))?;
+    reduce_lines(kernels, operation, axis, source, &result)?;
+    transfers.download(Region::Cells(&result, Rect::sized(result.size)), cells).map(|()| kernels.pool.give_back(result))
+}
+
+pub(super) fn scan_lines(
+    kernels: &Kernels,
+    operation: Operation,
+    axis: usize,
+    is_exclusive: bool,
+    source: &Rc<Texture>,
+    dst: &Rc<Texture>,
+) -> Result<()> {
+    run(kernels, (|lines| Builtin::ScanLines(operation, lines), axis), source, Some(dst), None, is_exclusive)
+}
