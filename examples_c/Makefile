@@ -19,7 +19,7 @@ COMPILE = $(C11) -o $@ $(filter %.c,$^)
 GPCOGL_LIBS = -L$(LIBDIR) -Wl,--enable-new-dtags,-rpath,$(abspath $(LIBDIR)) -lgpcogl
 
 .PHONY: all demo check check-recipes
-all: $(addprefix $(BUILD)/,first dlopen reaction_diffusion edges edges_check poisson life)
+all: $(addprefix $(BUILD)/,first dlopen reaction_diffusion edges edges_check poisson cavity life)
 
 demo: $(BUILD)/reaction_diffusion
 	$< $(PICTURE)
@@ -30,6 +30,7 @@ check: all demo check-recipes
 	$(BUILD)/edges $(PHOTO) $(BUILD)/edges.png 4294967295 > $(BUILD)/points.txt
 	$(BUILD)/edges_check $(PHOTO) $(BUILD)/edges.png < $(BUILD)/points.txt
 	$(BUILD)/poisson
+	$(BUILD)/cavity $(BUILD)/cavity.png
 	$(WITH_DISPLAY) $(BUILD)/life 30
 
 # Each C block of the page is a program. If there is none, the pattern matches no file and the compiler fails.

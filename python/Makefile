@@ -11,7 +11,7 @@ TESTED = $(abspath $(BUILD))/tested
 TOOLS = $(abspath $(BUILD))/tools
 PIP = $(TOOLS)/bin/pip --quiet --disable-pip-version-check
 SOURCES = gpcogl build_hook.py ../bench ../examples_python
-CHECKED = tests/*.py ../docs/python.md ../docs/porting.md ../examples_python/*.*
+CHECKED = tests/*.py ../docs/python.md ../docs/porting.md ../docs/primitives.md ../examples_python/*.*
 
 .PHONY: wheel check lint
 wheel: $(TOOLS)/made

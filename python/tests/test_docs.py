@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,8 @@ from typing import Any
 import numpy as np
 from PIL import Image
 from support import run_script
+
+import gpcogl
 
 HERE = Path(__file__).parent
 
@@ -67,3 +70,37 @@ def test_the_photograph_is_drawn_in_ink(tmp_path: Path) -> None:
     expected = (0.3 + 0.7 * np.sqrt(photo)) * (1 - 0.85 * t * t * (3 - 2 * t))
     assert np.abs(drawn - expected).max() < 0.51 / 255
     assert np.abs(drawn - shown).mean() < 0.03  # the page's picture is a JPEG of it
+
+
+def test_the_page_on_primitives() -> None:
+    blocks = code_blocks("primitives.md")
+    shaders = [f"ctx.compile({code!r})" for language, code in blocks if language == "glsl"]
+    script = [code for language, code in blocks if language == "python"]
+    assert run_script("\n".join(script + shaders)) == ""
+
+
+def test_the_cell_list_finds_the_forces_of_all_pairs(ctx: gpcogl.Context, tmp_path: Path) -> None:
+    example = runpy.run_path(str(HERE / "particles.py"))
+    world, side = example["World"](ctx), example["SIDE"]
+    before = world.particles.get().reshape(-1, 4).astype(np.float64)
+    world.step(0, jostle=0)
+    after = world.particles.get().reshape(-1, 4)
+    assert np.array_equal(np.sort(after[:, 3]), before[:, 3])
+
+    def the_short_way(offsets: Any) -> Any:
+        return offsets - side * np.round(offsets / side)
+
+    for moved in after[::7]:
+        own = before[int(moved[3])]
+        offsets = the_short_way(before[:, :2] - own[:2])
+        apart, liking = np.hypot(*offsets.T), np.where(before[:, 2] == own[2], 0.5, -0.5)
+        pull = (liking * (1 - apart) * apart - 6 * np.maximum(0.42 - apart, 0)) * (apart < 1)
+        force = (pull / np.maximum(apart, 1e-6)) @ offsets
+        assert np.abs(the_short_way(moved[:2] - own[:2]) - 0.08 * force).max() < 1e-4
+
+    # The two kinds, of two colours, have unmixed: places that lie half a square apart seldom differ.
+    example["main"](tmp_path / "out.png", steps=100)
+    picture = colours(tmp_path / "out.png")
+    kinds = (picture[..., 0] > 0.8).astype(int) - (picture[..., 2] > 0.8)
+    pairs = kinds * np.roll(kinds, 7, 1)
+    assert np.sum(pairs > 0) > 10 * np.sum(pairs < 0)
