@@ -71,6 +71,17 @@ fn an_output_of_any_type_fills_the_pixels() {
 }
 
 #[test]
+fn a_run_ends_cleanly_while_its_input_goes_on() {
+    let folder = Folder::new();
+    folder.shader(COPY);
+    let mut run = folder.piped("a=- --raw rgba --size 512x512 --frames 3 -o out.raw");
+    let mut input = run.stdin.take().unwrap();
+    while input.write_all(&[7; 1 << 16]).is_ok() {}
+    assert!(run.wait().unwrap().success());
+    assert!(folder.read("out.raw") == vec![7; 3 << 20]);
+}
+
+#[test]
 fn row_0_is_the_top_unless_y_is_up() {
     let folder = Folder::new();
     folder.shader(
