@@ -668,7 +668,8 @@ int gpcogl_acompute(gpcogl_t *ctx,
 
 /**
  * Like gpcogl_acompute, for a box of dst. A w or h of 0 reaches to the array's edge: 0 never means empty.
- * For a shader with no output, dst may be gpcogl_no_array if w and h are given.
+ * For a shader with no output, dst may be gpcogl_no_array if w and h are given. The box may then have up to
+ * 2^31 - 1 cells, in any shape.
  */
 int gpcogl_acompute_box(gpcogl_t *ctx,
                         gpcogl_prog_id_t pid,

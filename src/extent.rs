@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure};
 
+/// In the extent of a call with no destination, a side that is longer than any array's.
+pub(crate) const ENDLESS: u32 = i32::MAX as u32;
+
 /// A size in cells. It displays as `3 x 2`, or as `3 x 2 x 4`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Extent {

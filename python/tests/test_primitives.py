@@ -68,7 +68,7 @@ def test_a_box_that_lacks_an_axis_counts_the_rest(ctx):
 
 
 def test_buffers_go_by_name_and_stay_on_the_device_in_a_recording(ctx):
-    host = noise((300, 40), np.uint32)
+    host = noise((300, 400), np.uint32)
     cells, counts = ctx.array(host), ctx.zeros((10, 12), np.uint32)
     count, bins = ctx.compile(HISTOGRAM), ctx.buffer(None, np.ones(100, np.uint32))
     data = ctx.buffer(None, np.zeros(host.size, np.uint32))

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::reflect::interface::Interface;
 use crate::cell::{Edge, Filter, Format, Narrow, Reading, Scalar};
-use crate::extent::Extent;
+use crate::extent::{ENDLESS, Extent};
 
 /// How shaders reach the context's buffer of counters and fault records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -68,6 +68,16 @@ pub(crate) struct Linkage {
     outputs: u32,
     /// Whether the destination is a volume.
     pub(crate) is_layered: bool,
+    pub(crate) far: Option<Far>,
+}
+
+/// The shape of a box that reaches further than any array, which the rest of the compiler takes no cell to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+pub(crate) enum Far {
+    /// It has only a few rows.
+    Row,
+    Column,
+    Block,
 }
 
 /// Four bits for each of 32 places, so that every launch can afford to make and compare its linkage.
@@ -98,7 +108,12 @@ impl Linkage {
 
     /// For a destination of this size.
     pub(crate) fn onto(size: Extent) -> Self {
-        Self { is_layered: size.is_volume(), ..Self::default() }
+        let far = size.sides().any(|side| side == ENDLESS).then_some(match size.by_axis() {
+            [ENDLESS, 0..8] => Far::Row,
+            [0..8, ENDLESS] => Far::Column,
+            _ => Far::Block,
+        });
+        Self { is_layered: size.is_volume(), far, ..Self::default() }
     }
 
     /// Those of the destination.

@@ -63,7 +63,8 @@ impl Context {
     /// given. A constant keeps its last value. Any output may also be an input: reads then see the cells as they were
     /// before the call. A buffer that is given by its block's name stands in for the one on the binding, in this call.
     ///
-    /// A shader with no output needs no `dst`, if the box has an explicit width and height.
+    /// A shader with no output needs no `dst`, if the box has an explicit width and height. It may then have up to
+    /// 2^31 - 1 cells, in any shape.
     pub fn compute<'a>(
         &self,
         program: ProgramId,

@@ -1,4 +1,4 @@
-/* What a scatter needs: buffers by name, and their copies and clears on the device. */
+/* What a scatter needs: buffers by name, their copies and clears on the device, and calls over boxes of any shape. */
 #include "harness/volumes.h"
 
 #define SHADER(declarations, body) "#version 430\n" DEFINE_X_AND_Y declarations "\nvoid main() { " body " }\n"
@@ -134,11 +134,66 @@ static void a_copy_outside_the_buffer_is_refused_and_changes_nothing(void)
 	CHECK(!pair[0] && !pair[1]);
 }
 
+/* Each cell adds 1 to its own byte. The loop is one that the driver may cut, so the shader also checks for that. */
+static void check_each_cell_runs_once(box3_t box)
+{
+	static const char shader[] = SHADER(
+		"uniform ivec3 start, size; uniform int one; layout(std430) buffer Marks { uint marks[]; };"
+		"ivec2 place(vec2 centre) { return ivec2(floor(centre)); }",
+		"vec4 all = gl_FragCoord; ivec3 own = ivec3(uint(all.x), place(all.yx).x, gl_Layer) - start;"
+		"int index = (own.z * size.y + own.y) * size.x + own.x;"
+		"bool is_far = abs(gl_FragCoord.x) >= 1e5; if (is_far != X >= 100000) index = 0;"
+		"for (int i = 0; i < one; i++) atomicAdd(marks[index / 4], 1u << 8 * (index % 4));");
+	int start[3], size[3], one = 1, cells = box.w * box.h * (box.d ? box.d : 1), bytes = cells / 4 * 4 + 8, i;
+	gpcogl_buffer_id_t marks = gpcogl_buffer_init(ctx, 0, NULL, bytes);
+	char *got = allocate(bytes);
+
+	start[0] = box.x0, start[1] = box.y0, start[2] = box.z0, size[0] = box.w, size[1] = box.h, size[2] = box.d;
+	OK(gpcogl_vcompute_box3(ctx, compile(shader), gpcogl_no_array, BOX3(box), GPCOGL_C_3I, "start", start,
+		GPCOGL_C_3I, "size", size, GPCOGL_C_1I, "one", &one, NULL));
+	OK(gpcogl_buffer_get(ctx, marks, got, 0, bytes));
+	for (i = 0; i < bytes; i++)
+		if (got[i] != (i < cells))
+			fail(__FILE__, __LINE__, "cell %d of %d x %d x %d ran %d times", i, box.w, box.h, box.d, got[i]);
+	gpcogl_buffer_free(ctx, marks);
+	free(got);
+}
+
+/* Those that start at 2^25 have centres that no float holds, and lie across a cut between two launches. */
+static void a_call_with_no_destination_has_any_shape(void)
+{
+	static const box3_t boxes[] = {
+		{0, 0, 0, 200003, 1, 0}, {0, 0, 0, 3, 70001, 0}, {0, 0, 0, 40009, 9, 0}, {0, 0, 0, 2, 1, 40009},
+		{(1 << 25) - 1000, 5, 0, 3001, 2, 0}, {5, (1 << 25) - 1000, 0, 2, 3001, 0}, {1 << 29, 1 << 29, INT_MAX - 3, W, H, 3}
+	};
+	int i;
+
+	for (i = 0; i < COUNT(boxes); i++)
+		check_each_cell_runs_once(boxes[i]);
+}
+
+/* A software renderer would take minutes for all of them. */
+static void the_most_cells_are_counted_and_more_are_refused(void)
+{
+	static const char shader[] = SHADER("layout(std430) buffer Ends { uint ends; };", "if ((X & 0xfffff) == 0xffffe) atomicAdd(ends, 1u);");
+	gpcogl_prog_id_t program = compile(shader);
+	gpcogl_buffer_id_t ends = word_buffer(0, 0);
+	int cells = is_software() || getenv("GPCOGL_PATH") ? (1 << 22) - 1 : INT_MAX;
+
+	OK(gpcogl_vcompute_box(ctx, program, gpcogl_no_array, 0, 0, cells, 1, NULL));
+	FAILS(gpcogl_vcompute_box(ctx, program, gpcogl_no_array, 0, 0, 1 << 16, 1 << 15, NULL), GPCOGL_E_LIMIT, "2147483647 cells");
+	FAILS(gpcogl_vcompute_box(ctx, program, gpcogl_no_array, 1, 0, INT_MAX, 1, NULL), GPCOGL_E_LIMIT, "end below");
+	FAILS(gpcogl_vcompute_box(ctx, program, gpcogl_no_array, 1 << 30, 0, 1, 1, NULL), GPCOGL_E_LIMIT, "start below");
+	CHECK(word_of(ends) == (cells >> 20) + 1u);
+}
+
 const test_t tests[] = {
 	BUFFER_TEST(a_named_buffer_stands_in_for_one_call),
 	BUFFER_TEST(blocks_with_no_binding_and_arrays_of_blocks_have_names_of_their_own),
 	BUFFER_TEST(a_buffer_that_does_not_fit_its_name_is_refused),
 	BUFFER_TEST(every_cell_type_keeps_its_bits_through_a_buffer),
 	BUFFER_TEST(a_copy_outside_the_buffer_is_refused_and_changes_nothing),
+	BUFFER_TEST(a_call_with_no_destination_has_any_shape),
+	BUFFER_TEST(the_most_cells_are_counted_and_more_are_refused),
 	END_OF_TESTS
 };

@@ -150,7 +150,8 @@ pub unsafe extern "C" fn gpcogl_acompute(
 }
 
 /// Like gpcogl_acompute, for a box of dst. A w or h of 0 reaches to the array's edge: 0 never means empty.
-/// For a shader with no output, dst may be gpcogl_no_array if w and h are given.
+/// For a shader with no output, dst may be gpcogl_no_array if w and h are given. The box may then have up to
+/// 2^31 - 1 cells, in any shape.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gpcogl_acompute_box(
     ctx: *mut gpcogl_t,

@@ -30,7 +30,7 @@ impl Kernel {
         let mut pass = |name, pass: &dyn Fn(Block, &mut ir::Code<'_>) -> Result<()>| {
             ir::run_pass(name, &mut block, &mut module, pass)
         };
-        pass("position", &|block, code| position::lower(block, code, self.position, linkage.is_layered))?;
+        pass("position", &|block, code| position::lower(block, code, self.position, linkage))?;
         pass("reads", &|block, code| reads::lower(block, code, interface, linkage))?;
         pass("simplify", &|block, code| {
             schedule::simplify(block, code, &results, Givens { interface, tables: &body.tables, known })

@@ -70,9 +70,9 @@ impl Faults {
     /// A driver that cuts loops allows an invocation so many turns in all. After that, every loop silently runs once.
     /// So this runs a loop of two turns, whose bound the driver cannot see, and checks that it ran both.
     pub(super) fn check_loops(&self, code: &mut Code<'_>) {
-        // zink compiles a shader again with the values of the uniforms that bound its loops. No column has 17 bits.
+        // zink compiles a shader again with the values of the uniforms that bound its loops. No column is negative.
         let column = code.scalar(Kind::SharedColumn, Number::Int, &[]);
-        let varying_zero = code.with_int(Op::ShiftRightLogical, column, 16);
+        let varying_zero = code.with_int(Op::ShiftRightLogical, column, 31);
         let uniform_zero = code.parameter(Parameter::Zero);
         let hidden_zero = code.like(Op::IAdd, &[uniform_zero, varying_zero]);
         let (zero, two) = (code.module.int(0), code.with_int(Op::IAdd, hidden_zero, 2));

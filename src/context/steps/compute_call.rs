@@ -12,7 +12,7 @@ use crate::context::ledger::arguments::{Given, Named, Value, constant_words, nev
 use crate::context::ledger::arrays::ArrayShape;
 use crate::context::ledger::programs::ProgramRecord;
 use crate::error::{Error, Result, bail, ensure, error};
-use crate::extent::Extent;
+use crate::extent::{ENDLESS, Extent};
 use crate::gl::DeviceInfo;
 use crate::id::{ArrayId, BufferId, ProgramId};
 use crate::rect::Rect;
@@ -204,9 +204,13 @@ fn size_without_dst(info: &DeviceInfo, interface: &Interface, rect: Rect) -> Res
         "the call has no array to write, so its box needs an explicit depth"
     );
     let reach = Extent::new(rect.x.saturating_add(rect.width), rect.y.saturating_add(rect.height));
-    let depth = rect.z.saturating_add(rect.depth);
-    info.check_size(reach.with_depth(depth))?;
-    Ok(Extent::splat(info.max_size).with_depth(depth))
+    let reach = reach.with_depth(rect.z.saturating_add(rect.depth));
+    ensure!(rect.cells() <= ENDLESS as usize, Limit, "the box {rect} has more than {ENDLESS} cells");
+    let is_addressed = reach.sides().all(|side| side <= ENDLESS) && rect.x.max(rect.y) < 1 << 30;
+    ensure!(is_addressed, Limit, "the box {rect} must start below 2^30 and end below 2^31");
+    let largest = Extent::splat(info.max_size).with_depth(info.max_depth);
+    let far = reach.zip(largest, |side, most| if side > most { ENDLESS } else { side });
+    Ok(if far.sides().any(|side| side == ENDLESS) { far } else { largest.with_depth(reach.depth) })
 }
 
 #[cold]

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::linker::Linker;
+use super::pieces;
 use crate::compiler::Variant;
 use crate::compiler::target::Linkage;
 use crate::error::{Error, ErrorKind, Result, ensure};
@@ -86,7 +87,9 @@ impl Linkages {
             return Err(cause.clone());
         }
         let subject = Subject { linkage, ..self.latest().subject.clone() };
-        let plain = linker.plain(&subject, self.latest().plain.shader.variant);
+        let variant =
+            self.latest().plain.shader.variant.group().map_or(Variant::FRAGMENT, |_| pieces::plain(linkage.far));
+        let plain = linker.plain(&subject, variant);
         let linked = plain.and_then(|plain| Linked::new(subject, plain, linker)).inspect_err(|cause| {
             if !matches!(cause.kind(), ErrorKind::Memory | ErrorKind::Device) {
                 self.refused.truncate(MAX_KEPT - 1);

@@ -3,6 +3,7 @@
 mod explanation;
 mod linked;
 mod linker;
+mod pieces;
 mod prober;
 mod program;
 mod recipe;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::linked::{Linkages, Linked};
 use super::linker::Linker;
+use super::pieces::pieces;
 use super::prober::Prober;
 use super::recipe::Compiled;
 use crate::cache::Key;
@@ -13,6 +14,7 @@ use crate::compiler::{Fault, Kernel, Variant};
 use crate::error::{Error, ErrorKind, Result, error};
 use crate::rect::Rect;
 use crate::runtime::launcher::{Call, Executable, Launcher, Record};
+use crate::runtime::plan::scratch_shift;
 use crate::runtime::tuning::{self, Tuner};
 
 /// How the latest call ran.
@@ -46,6 +48,23 @@ impl Program {
     pub(super) fn run(
         &mut self,
         call: &mut Call,
+        kind @ (linkage, _): (Linkage, bool),
+        linker: &Linker,
+        tuner: &Tuner,
+        prober: &Prober,
+    ) -> Result<()> {
+        if linkage.far.is_none() {
+            return self.run_at_once(call, kind, linker, tuner, prober);
+        }
+        pieces(call.rect, self.linkages.select(linkage, linker)?.plain.shader.variant).try_for_each(|piece| {
+            (call.rect, call.shift) = (piece, scratch_shift(piece));
+            self.run_at_once(call, kind, linker, tuner, prober)
+        })
+    }
+
+    fn run_at_once(
+        &mut self,
+        call: &mut Call,
         (linkage, may_be_fused): (Linkage, bool),
         linker: &Linker,
         tuner: &Tuner,
@@ -63,7 +82,7 @@ impl Program {
 
         let mut fault;
         (run.is_settled, run.stand_in, run.seconds) = (true, None, 0.0);
-        if let Some(variant) = self.forced {
+        if let Some(variant) = self.forced.filter(|_| linkage.far.is_none()) {
             (run.executable, run.stand_in) = match linked.force(variant, call, linker) {
                 Ok(forced) => (forced, None),
                 Err(limit) if limit.kind() == ErrorKind::Limit => (linked.plain.clone(), Some(limit)),
@@ -92,7 +111,8 @@ impl Program {
 
     /// Where it is safe, runs the first faulty cell alone to get that one's record.
     fn first_fault(&self, record: Record, call: &mut Call, launcher: &Launcher) -> Record {
-        let cell = record.overtaken_cell().filter(|_| !self.kernel.interface.has_side_effects());
+        let is_safe = !self.kernel.interface.has_side_effects() && self.linkages.latest().subject.linkage.far.is_none();
+        let cell = record.overtaken_cell().filter(|_| is_safe);
         let alone = cell.and_then(|cell| {
             call.set_rect(Rect::sized(call.rect.size().map(|_| 1)).at(cell));
             launcher.launch(&self.latest.executable, call).ok()?
