@@ -74,7 +74,8 @@ dvec2 gpcogl_long_log(double x)
     double series = 2.0lf / 25.0lf;
     for (int power = 23; power >= 5; power -= 2)
         series = series * square.x + 2.0lf / double(power);
-    dvec2 factor = gpcogl_exact_sum(2.0lf / 3.0lf, 3.700743415417188e-17lf + series * square.x);
+    // These two make 2/3, and a driver's rounding of the small one cannot matter.
+    dvec2 factor = gpcogl_exact_sum(0.6640625lf, 1.0lf / 384.0lf + series * square.x);
     dvec2 higher = gpcogl_long_product(gpcogl_long_product(square, s), factor);
     dvec2 first = gpcogl_exact_sum(double(twos) * gpcogl_ln2.x, 2.0lf * s.x), all = gpcogl_exact_sum(first.x, higher.x);
     return gpcogl_exact_sum(all.x, all.y + first.y + higher.y + 2.0lf * s.y + double(twos) * gpcogl_ln2.y);
