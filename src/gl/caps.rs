@@ -108,7 +108,7 @@ pub(crate) struct Caps {
     /// Whether an index past the end of a buffer is harmless.
     robust_buffers: bool,
     pub(crate) compute: bool,
-    shared_words: u32,
+    pub(crate) shared_words: u32,
     /// The neighbours in a work group that can shuffle values among themselves, or 0.
     pub(crate) lanes: u32,
     pub(crate) texture_storage: bool,

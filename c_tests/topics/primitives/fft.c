@@ -120,6 +120,7 @@ static void doubles_keep_their_precision(void)
 	check(DOUBLES, W, 60, GPCOGL_ALL_AXES);
 	check(DOUBLES, 2048, 3, GPCOGL_AXIS_X);
 	check(DOUBLES, 3, 8192, GPCOGL_AXIS_Y);
+	check(DOUBLES, 3, 10000, GPCOGL_AXIS_Y);
 }
 
 static void a_volume_takes_any_set_of_axes(void)
@@ -134,7 +135,7 @@ static void a_volume_takes_any_set_of_axes(void)
 
 static void many_long_lines_go_in_batches(void)
 {
-	check(DOUBLES, 16381, 67, GPCOGL_AXIS_X);
+	check(DOUBLES, 16381, is_software() ? 67 : 259, GPCOGL_AXIS_X);
 }
 
 static void a_nan_or_an_infinity_spoils_its_own_line_and_no_other(void)

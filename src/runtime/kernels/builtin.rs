@@ -1,6 +1,6 @@
 //! The list of the library's kernels, and the shape that each has on a device.
 
-use crate::cell::Operation;
+use crate::cell::{CellType, Operation};
 use crate::compiler::Variant;
 
 const SCAN: Variant = Variant::compute([32, 4], [8, 1]);
@@ -69,6 +69,14 @@ impl Builtin {
         let is_exact = self.is_wide() || matches!(self.operation(), Some(Operation::Min | Operation::Max));
         self.takes_texels() || (is_exact && !has_narrow_cells)
     }
+}
+
+/// The kernels that work on a buffer. Each has the array's cells, and whether that is a volume.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Packing {
+    Pack(CellType, bool),
+    Unpack(CellType, bool),
+    Clear,
 }
 
 /// What the kernels' shapes depend on.

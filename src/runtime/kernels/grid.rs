@@ -17,9 +17,6 @@ use crate::runtime::launcher::{Call, Executable};
 /// OpenGL promises this many groups along each axis of a launch.
 const MAX_GROUPS: u32 = 65535;
 
-/// NVIDIA's compiler would leave some short loops, and so keep their arrays out of registers. Others ignore this.
-const UNROLLED: &str = "#pragma optionNV(unroll all)";
-
 /// One launch.
 pub(crate) struct Grid {
     pub(crate) groups: u32,
@@ -54,8 +51,7 @@ impl Kernels {
     /// `head` has the kernel's extensions, defines and ports.
     pub(crate) fn link_grid(&self, invocations: u32, head: &str, body: &str) -> Result<Rc<Executable>> {
         let (version, common) = (self.gl.caps.glsl, include_str!("glsl/grid.glsl"));
-        let glsl =
-            format!("#version {version}\n{UNROLLED}\n{head}layout(local_size_x = {invocations}) in;\n{common}{body}");
+        let glsl = format!("#version {version}\n{head}layout(local_size_x = {invocations}) in;\n{common}{body}");
         let uniforms = ["size", "reciprocals", "given"].into_iter().zip((0..).step_by(4)).map(|(name, offset)| {
             Uniform { name: name.into(), number: Number::Uint, rows: 4, columns: 1, count: 1, offset }
         });

@@ -14,30 +14,36 @@ use crate::gl::texture::Texture;
 use crate::rect::Rect;
 use crate::runtime::transfer::{Region, Transfers};
 
-/// Fewer lines get more invocations each, so that the device is still full.
-fn shape(size: Extent, axis: usize, hardware: Hardware) -> Lines {
+/// The largest groups. A scan needs more shared memory for each invocation.
+const REDUCING_GROUP: u32 = 1024;
+const SCANNING_GROUP: u32 = 256;
+
+/// Fewer lines get more invocations each, and fewer share a group, so that the device is still full.
+fn shape(size: Extent, axis: usize, largest_group: u32, hardware: Hardware) -> Lines {
     let length = size.three_sides()[axis];
+    let all_lines = size.cells() as u32 / length;
     let (wanted, group, apart) = match hardware.computes_on_gpu {
-        true => (1 << 18, 256, [2, 8, 32][axis]),
+        true if axis == 2 => (1 << 18, 256, 32),
+        true => (1 << 18, 256, (all_lines / 128).next_power_of_two().clamp(2, [4, 8][axis])),
         false => (1 << 8, 64, [1, 8, 16][axis]),
     };
     // Neighbours along a row read together. And an invocation's loop stays short, for its sum's sake and llvmpipe's.
     let least = (length / 1024).max(if axis == 0 { 16 } else { 1 });
-    let parts = (wanted / (size.cells() as u32 / length)).max(least).min(length.div_ceil(8));
-    let parts = parts.next_power_of_two().min(group / apart);
-    let lines = group / parts;
+    let parts = (wanted / all_lines).max(least).min(length.div_ceil(8));
+    let parts = parts.next_power_of_two().min(largest_group / apart);
+    let lines = (group / parts).max(apart);
     Lines { axis, parts, lines, apart: if axis == 0 { apart } else { lines.min(apart.max(16)) } }
 }
 
 fn run(
     kernels: &Kernels,
-    (builtin, axis): (impl FnOnce(Lines) -> Builtin, usize),
+    (builtin, axis, largest_group): (impl FnOnce(Lines) -> Builtin, usize, u32),
     source: &Rc<Texture>,
     output: Option<&Rc<Texture>>,
     totals: Option<Rc<Buffer>>,
     is_exclusive: bool,
 ) -> Result<()> {
-    let (size, lines) = (source.size, shape(source.size, axis, kernels.hardware));
+    let (size, lines) = (source.size, shape(source.size, axis, largest_group, kernels.hardware));
     let covered = match axis {
         0 => Extent { width: size.height * lines.parts, height: 1, ..size },
         1 => Extent { width: size.width * lines.parts, height: 1, ..size },
@@ -56,7 +62,7 @@ pub(crate) fn reduce_lines(
     source: &Rc<Texture>,
     dst: &Rc<Texture>,
 ) -> Result<()> {
-    run(kernels, (|lines| Builtin::ReduceLines(operation, lines), axis), source, Some(dst), None, false)
+    run(kernels, (|lines| Builtin::ReduceLines(operation, lines), axis, REDUCING_GROUP), source, Some(dst), None, false)
 }
 
 /// With no operation, it sums into 64 bits a component.
@@ -70,7 +76,7 @@ pub(crate) fn reduce_lines_to_host(
 ) -> Result<()> {
     let Some(operation) = operation.or((source.cell.scalar() == Scalar::Double).then_some(Operation::Sum)) else {
         let totals = kernels.pool.scratch_buffer(0, cells.len())?;
-        run(kernels, (Builtin::Sum64Lines, axis), source, None, Some(totals.clone()), false)?;
+        run(kernels, (Builtin::Sum64Lines, axis, REDUCING_GROUP), source, None, Some(totals.clone()), false)?;
         return transfers.download(Region::Bytes(&totals, 0), cells);
     };
     let result = kernels.pool.take(source.cell, source.size.reduced(axis))?;
@@ -86,5 +92,12 @@ pub(super) fn scan_lines(
     source: &Rc<Texture>,
     dst: &Rc<Texture>,
 ) -> Result<()> {
-    run(kernels, (|lines| Builtin::ScanLines(operation, lines), axis), source, Some(dst), None, is_exclusive)
+    run(
+        kernels,
+        (|lines| Builtin::ScanLines(operation, lines), axis, SCANNING_GROUP),
+        source,
+        Some(dst),
+        None,
+        is_exclusive,
+    )
 }

@@ -1,11 +1,9 @@
 //! Copies between an array and a buffer, in which cells lie as they do in host memory, and clears a buffer.
 
-use std::cell::RefCell;
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
+use super::builtin::Packing;
 use super::copy::copy;
 use super::grid::{Grid, ports};
 use super::pass::Kernels;
@@ -15,7 +13,6 @@ use crate::extent::{Extent, Point};
 use crate::gl::buffer::Buffer;
 use crate::gl::texture::Texture;
 use crate::rect::Rect;
-use crate::runtime::launcher::Executable;
 use crate::runtime::transfer::{Region, Transfers};
 
 /// A smaller transfer would not repay the launch that packs its cells.
@@ -26,17 +23,6 @@ const TRANSFER_SLOT: usize = 3;
 const GROUP: u32 = 256;
 /// The words or cells that an invocation has under way at once.
 const EACH: u32 = 4;
-
-/// Each with the array's cells, and whether it is a volume.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Source {
-    Pack(CellType, bool),
-    Unpack(CellType, bool),
-    Clear,
-}
-
-#[derive(Default)]
-pub(super) struct Packers(RefCell<FxHashMap<Source, Rc<Executable>>>);
 
 /// Has `work` use the texture's view as integers, or else that of a scratch texture, which it gets as well.
 fn with_bits(
@@ -56,7 +42,7 @@ pub(crate) fn pack(kernels: &Kernels, array: &Rc<Texture>, buffer: &Rc<Buffer>, 
         aside.map_or(Ok(()), |aside| copy(kernels, aside, Point::ORIGIN, array, Rect::sized(size)))?;
         let bytes = size.cells() * cell.bytes();
         let grid = Grid { inputs: vec![bits], ..grid(buffer, true, size, [offset, bytes.div_ceil(4), bytes]) };
-        launch(kernels, Source::Pack(cell, size.is_volume()), grid)
+        launch(kernels, Packing::Pack(cell, size.is_volume()), grid)
     })
 }
 
@@ -64,7 +50,7 @@ pub(crate) fn unpack(kernels: &Kernels, array: &Rc<Texture>, buffer: &Rc<Buffer>
     let (cell, size) = (array.cell, array.size);
     with_bits(kernels, array, |bits, aside| {
         let grid = Grid { outputs: vec![bits], ..grid(buffer, false, size, [offset, size.cells(), 0]) };
-        launch(kernels, Source::Unpack(cell, size.is_volume()), grid)?;
+        launch(kernels, Packing::Unpack(cell, size.is_volume()), grid)?;
         aside.map_or(Ok(()), |aside| copy(kernels, array, Point::ORIGIN, aside, Rect::sized(size)))
     })
 }
@@ -75,7 +61,7 @@ pub(crate) fn clear_buffer(kernels: &Kernels, buffer: &Rc<Buffer>) -> Result<()>
     if rest > 0 {
         buffer.write(4 * words, &[0; 4][..rest]);
     }
-    launch(kernels, Source::Clear, grid(buffer, true, Extent::CELL, [0, words, 0]))
+    launch(kernels, Packing::Clear, grid(buffer, true, Extent::CELL, [0, words, 0]))
 }
 
 /// The buffer through which a transfer of these cells is to go, if that spares the bus their padding.
@@ -116,11 +102,11 @@ pub(crate) fn download(
     }
 }
 
-fn launch(kernels: &Kernels, source: Source, grid: Grid) -> Result<()> {
-    let kernel = match kernels.packers.0.borrow_mut().entry(source) {
+fn launch(kernels: &Kernels, packing: Packing, grid: Grid) -> Result<()> {
+    let kernel = match kernels.packers.borrow_mut().entry(packing) {
         Entry::Occupied(known) => known.get().clone(),
         Entry::Vacant(new) => {
-            new.insert(kernels.link_grid(GROUP, &source.head(), include_str!("glsl/packing.glsl"))?).clone()
+            new.insert(kernels.link_grid(GROUP, &packing.head(), include_str!("glsl/packing.glsl"))?).clone()
         }
     };
     kernels.launch_grid(&kernel, grid)
@@ -133,7 +119,7 @@ fn grid(buffer: &Rc<Buffer>, is_written: bool, size: Extent, [offset, items, byt
     Grid { groups, inputs: Vec::new(), outputs: Vec::new(), buffers: vec![(buffer.clone(), is_written)], size, given }
 }
 
-impl Source {
+impl Packing {
     fn head(self) -> String {
         let (cell, is_volume) = match self {
             Self::Pack(cell, is_volume) | Self::Unpack(cell, is_volume) => (cell, is_volume),

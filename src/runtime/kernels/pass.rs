@@ -5,8 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::builtin::{Builtin, Hardware};
-use super::packing::Packers;
+use super::builtin::{Builtin, Hardware, Packing};
 use super::source::Source;
 use crate::cell::{CellType, Scalar};
 use crate::error::{Result, ensure};
@@ -30,7 +29,7 @@ pub(crate) struct Kernels {
     /// Where the work groups of a reduction meet.
     pub(super) tile_totals: RefCell<Option<Rc<Buffer>>>,
     pub(crate) launcher: Rc<Launcher>,
-    pub(super) packers: Packers,
+    pub(super) packers: RefCell<FxHashMap<Packing, Rc<Executable>>>,
     linked: RefCell<FxHashMap<Source, Rc<Executable>>>,
 }
 
@@ -50,7 +49,7 @@ impl Kernels {
             pool: pool.clone(),
             tile_totals: RefCell::default(),
             launcher: launcher.clone(),
-            packers: Packers::default(),
+            packers: RefCell::default(),
             linked: RefCell::default(),
         }
     }

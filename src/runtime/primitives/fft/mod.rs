@@ -24,8 +24,6 @@ use crate::gl::texture::Texture;
 use crate::runtime::kernels::{Grid, Kernels, ports};
 use crate::runtime::launcher::Executable;
 
-/// OpenGL promises buffers of this size, and two of them stay in the cache of a large GPU.
-const BATCH_BYTES: usize = 16 << 20;
 /// Beyond this many, all are made afresh.
 const MAX_TRANSFORMS: usize = 128;
 
@@ -91,13 +89,13 @@ impl Transforms {
 impl Transform {
     fn new(kernels: &Kernels, Line { cell, axis, points, is_volume }: Line) -> Result<Self> {
         let (is_double, is_gpu) = (cell.scalar() == Scalar::Double, kernels.gl.caps.info.is_gpu);
-        let plan = Plan::new(points, Limits::of(is_gpu, axis));
+        let plan = Plan::new(points, Limits::of(is_gpu, kernels.gl.caps.shared_words, axis));
         let mut table = if plan.padded == points { vec![[0.0; 2]] } else { table::chirp(points) };
         if plan.padded != points {
             table.extend(table::filter(&table, plan.padded));
         }
         let link = |(index, pass): (usize, &plan::Pass)| {
-            let (code, words, room) = (Code::new(is_double), cell.bytes() / 4, stages::room(pass));
+            let (code, words, room) = (Code::new(is_double), cell.bytes() / 4, pass.room());
             let counts = [
                 ("POINTS", points),
                 ("PADDED", plan.padded),
@@ -129,7 +127,9 @@ impl Transform {
     /// The lines that go through the passes together, and the buffers between those.
     fn batch(&self, kernels: &Kernels, cell: CellType, size: Extent) -> Result<(u32, Vec<Rc<Buffer>>)> {
         let (lines, line_bytes) = (size.cells() / self.plan.points as usize, self.plan.padded as usize * cell.bytes());
-        let batch = if self.linked.len() == 1 { lines } else { lines.min(1 << (BATCH_BYTES / line_bytes).ilog2()) };
+        // A GPU gains more from few launches than from batches that stay in its cache.
+        let most = kernels.gl.caps.info.max_buffer_bytes.min(kernels.pool.max_buffer_bytes() / 2);
+        let batch = if self.linked.len() == 1 { lines } else { lines.min(1 << (most / line_bytes).ilog2()) };
         let buffers = (1..self.linked.len()).map(|slot| {
             kernels.pool.scratch_buffer(slot - 1, batch.next_multiple_of(self.plan.ribbon as usize) * line_bytes)
         });

@@ -13,23 +13,29 @@ const MAX_PRIME: u32 = 31;
 /// The invocations of a work group.
 const USUAL_GROUP: u32 = 128;
 const MAX_GROUP: u32 = 512;
+/// The points of a bundle from which it would crowd other groups out of shared memory.
+const CROWDING_POINTS: u32 = 4096;
+/// Shared memory has this many banks on every GPU that we know. Another number costs only speed.
+const BANKS: u32 = 32;
 
 /// What a device does well.
 #[derive(Clone, Copy)]
 pub(super) struct Limits {
     /// Unless it is a prime.
-    pub(super) radix: u32,
-    /// The most points of a bundle.
-    pub(super) points: u32,
-    /// The longest line that takes one pass.
-    pub(super) strand: u32,
+    radix: u32,
+    shared_words: u32,
     /// The neighbouring lines that are best read together.
-    pub(super) ribbon: u32,
+    ribbon: u32,
 }
 
 impl Limits {
-    pub(super) fn of(is_gpu: bool, axis: usize) -> Self {
-        Self { radix: if is_gpu { 16 } else { 8 }, points: 8192, strand: 4096, ribbon: [2, 8, 16][axis] }
+    pub(super) fn of(is_gpu: bool, shared_words: u32, axis: usize) -> Self {
+        Self { radix: if is_gpu { 16 } else { 8 }, shared_words, ribbon: [2, 8, 16][axis] }
+    }
+
+    /// The longest line that takes one pass. With its gaps, it may need half as many words again.
+    fn strand(self) -> u32 {
+        if self.shared_words >= 12288 { 8192 } else { 4096 }
     }
 }
 
@@ -38,6 +44,13 @@ pub(super) struct Stage {
     /// The length of the transforms that it joins: those of earlier passes, and those within the strand.
     pub(super) outer: u32,
     pub(super) inner: u32,
+}
+
+impl Stage {
+    /// With the gap after a butterfly's results, which keeps neighbouring invocations on different banks.
+    pub(super) fn padded_radix(&self) -> u32 {
+        self.radix + u32::from(self.inner < BANKS && self.radix.is_multiple_of(2))
+    }
 }
 
 pub(super) struct Pass {
@@ -85,7 +98,7 @@ fn radices(length: u32, most: u32) -> Vec<u32> {
 
 /// The lengths of the strands of each pass of one transform.
 fn strands(length: u32, limits: Limits) -> Vec<u32> {
-    let short = (2..=length.isqrt()).rfind(|&short| length > limits.strand && length.is_multiple_of(short));
+    let short = (2..=length.isqrt()).rfind(|&short| length > limits.strand() && length.is_multiple_of(short));
     short.map_or(vec![length], |short| vec![length / short, short])
 }
 
@@ -137,25 +150,39 @@ impl Pass {
         let members =
             |held: u32| stages.iter().map(|it| (length / it.radix).div_ceil(held / it.radix)).fold(1, u32::max);
         let members = (largest..).map(members).find(|&members| members <= MAX_GROUP).expect("one could hold all");
-        // Two lines are much better than one, and more are not worth a group that crowds the others out.
-        let crowd = (limits.strand / length).max(2);
-        let wanted = (USUAL_GROUP / members).max((2 * limits.ribbon).min(crowd));
-        let bundle = 1 << wanted.min(MAX_GROUP / members).min(limits.points / length).max(1).ilog2();
-        Self { length, stages, members, bundle, across: [1; 2] }
+        // Two lines are much better than one, even in a group that crowds the others out.
+        let wanted = (USUAL_GROUP / members).max((2 * limits.ribbon).min(CROWDING_POINTS / length)).max(2);
+        let bundle = 1 << wanted.min(MAX_GROUP / members).ilog2();
+        let mut pass = Self { length, stages, members, bundle, across: [1; 2] };
+        while pass.bundle > 1 && pass.bundle * pass.room() > limits.shared_words {
+            pass.bundle /= 2;
+        }
+        pass
+    }
+
+    /// The words of shared memory between the starts of two strands, for each word of a point.
+    pub(super) fn room(&self) -> u32 {
+        let senders = self.stages.windows(2).filter(|pair| pair[1].inner > 1).map(|pair| &pair[0]);
+        let words = senders.map(|stage| self.length / stage.radix * stage.padded_radix()).fold(1, u32::max);
+        match self.bundle == 1 || self.stages.len() == 1 {
+            true => words,
+            false => words.next_multiple_of(BANKS) + (BANKS / self.across[0]).clamp(1, self.members),
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::stages::room;
     use super::*;
 
     #[test]
-    fn every_pass_fits_what_opengl_promises() {
-        let lengths = (1..600).chain((600..=32768).step_by(97)).chain([4093, 4096, 7203, 29791, 32749, 32768]);
-        for (points, kind) in lengths.flat_map(|points| (0..6).map(move |kind| (points, kind))) {
-            for pass in Plan::new(points, Limits::of(kind < 3, kind % 3)).passes {
-                assert!(pass.members * pass.bundle <= 1024 && room(&pass) * pass.bundle <= 8192, "{points}");
+    fn every_pass_fits_its_device() {
+        let lengths = (1..600).chain((600..=32768).step_by(97)).chain([4093, 4096, 7203, 8190, 29791, 32749, 32768]);
+        for (points, axis) in lengths.flat_map(|points| (0..3).map(move |axis| (points, axis))) {
+            for (is_gpu, words) in [(false, 8192), (true, 8192), (true, 12288)] {
+                for pass in Plan::new(points, Limits::of(is_gpu, words, axis)).passes {
+                    assert!(pass.members * pass.bundle <= 1024 && pass.room() * pass.bundle <= words, "{points}");
+                }
             }
         }
     }

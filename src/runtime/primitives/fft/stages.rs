@@ -4,29 +4,10 @@ use super::butterfly::Code;
 use super::plan::{Pass, Stage};
 use super::table::{Complex, root};
 
-/// Shared memory has this many banks on every GPU that we know. Another number costs only speed.
-const BANKS: u32 = 32;
-
 /// One small transform of an invocation: the variable with its number in the stage, and its points.
 struct Butterfly {
     number: String,
     points: Vec<String>,
-}
-
-/// The words of shared memory between the starts of two strands, for each word of a point.
-pub(super) fn room(pass: &Pass) -> u32 {
-    let padded = |stage: &Stage| pass.length / stage.radix * (stage.radix + gap(stage));
-    let joined = pass.stages.windows(2).filter(|pair| pair[1].inner > 1);
-    let words = joined.map(|pair| padded(&pair[0])).fold(1, u32::max);
-    match pass.bundle {
-        bundle if bundle == 1 || pass.stages.len() == 1 => words,
-        _ => words.next_multiple_of(BANKS) + (BANKS / pass.across[0]).clamp(1, pass.members),
-    }
-}
-
-/// The unused points after each butterfly's results, which keep neighbouring invocations on different banks.
-fn gap(stage: &Stage) -> u32 {
-    (stage.inner < BANKS && stage.radix.is_multiple_of(2)).into()
 }
 
 pub(super) struct Writer<'a> {
@@ -59,7 +40,7 @@ impl Writer<'_> {
                 self.code.line(format!("store(own, {number}, {ahead}u, {z});"));
             }
         }
-        let shared = format!("shared uint planes[{}][{}];", self.planes, bundle * room(self.pass));
+        let shared = format!("shared uint planes[{}][{}];", self.planes, bundle * self.pass.room());
         format!("{shared}\n\nvoid main()\n{{\n{}}}\n", self.code.text)
     }
 
@@ -108,7 +89,7 @@ impl Writer<'_> {
 
     /// Passes the results of one stage to the invocations that take them in the next.
     fn exchange(&mut self, done: &Stage, next: &Stage, held: Vec<Butterfly>, across: u32) -> Vec<Butterfly> {
-        let (inner, block, padded) = (done.inner, done.inner * done.radix, done.inner * (done.radix + gap(done)));
+        let (inner, block, padded) = (done.inner, done.inner * done.radix, done.inner * done.padded_radix());
         let mut sent = Vec::new();
         for Butterfly { number, points } in held {
             let first =
