@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from ._bindings import Buffer
-from ._cells import Format, HostArray, Shape, Shaped, cell_type, describe_cell, format_of
+from ._cells import Format, HostArray, Shape, Shaped, as_pairs, cell_type, describe_cell, format_of
 from ._errors import ArgumentError, Error, check, last_error, made
 from ._library import CData, enum_value, ffi, lib
 from ._lifetime import Owned, Session
@@ -243,7 +243,7 @@ class Box(Shaped):
         return out
 
     def _source(self, data: ArrayLike) -> HostArray:
-        source = self._format.packed(data)
+        source = self._format.packed(as_pairs(data) if self._cell == (2,) else data)
         if source.shape == self.shape:
             return source
         broadcast = np.empty(self.shape, self.dtype)

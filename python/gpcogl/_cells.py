@@ -142,6 +142,13 @@ def describe_cell(code: int) -> tuple[Format, Shape]:
     return format, (components,) if components > 1 else ()
 
 
+def as_pairs(data: ArrayLike) -> ArrayLike:
+    """NumPy's complex numbers get a last axis of their two parts. Other data stays as it is."""
+    if isinstance(data, np.ndarray) and data.dtype.kind == "c":
+        return np.ascontiguousarray(data).view(data.real.dtype).reshape(*data.shape, 2)
+    return data
+
+
 def nearest_dtype(dtype: DType) -> DType:
     return np.dtype(_DTYPE_OF_KIND.get(dtype.kind, "float32"))
 

@@ -14,6 +14,7 @@ from ._bindings import Buffer, Counter, buffer_contents
 from ._builder import Builder
 from ._cells import (
     HostArray,
+    as_pairs,
     cell_type,
     checked_shape,
     default_format,
@@ -153,6 +154,7 @@ class Context(Closable):
             if other.is_volume or not volume:
                 return other._like(self._session, format)
             return self.zeros(other.shape, format.name, volume=True)
+        other = as_pairs(other)
         like = np.asarray(other)
         dtype = default_format(other, like).name if dtype is None else dtype
         return self.zeros(like.shape, dtype, volume=volume)
@@ -171,6 +173,7 @@ class Context(Closable):
             wraps = {data.format, format_of(dtype).name} == {"int32", "uint32"}
             if data._is_grid_of(self._session, volume) and not wraps:
                 return data.astype(dtype)
+        data = as_pairs(data)
         if dtype is None:
             source = np.asarray(data)
             format = default_format(data, source)

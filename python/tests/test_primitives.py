@@ -39,6 +39,15 @@ def test_an_fft_is_numpys(ctx, axes, dtype, bound):
         assert np.linalg.norm(got.get() @ [1, 1j] - wanted) < bound * np.linalg.norm(wanted)
 
 
+@pytest.mark.parametrize("dtype", [np.complex64, np.complex128, ">c8"])
+def test_complex_numbers_are_uploaded_as_pairs(ctx, dtype):
+    z = (noise((3, 5, 2)) @ [1, 1j]).astype(dtype).T
+    a, b = ctx.array(z), ctx.zeros_like(z)
+    b.put(z)
+    assert a.dtype.itemsize == z.itemsize // 2
+    assert np.array_equal(a.get() @ [1, 1j], z) and np.array_equal(b, a)
+
+
 @pytest.mark.parametrize("axis", [0, 1, -2])
 def test_reductions_and_scans_take_an_axis(ctx, axis):
     host = noise((5, 7, 9, 2), np.int32) << 24
