@@ -55,7 +55,7 @@ pub(crate) fn item_bytes(has_values: bool) -> usize {
 
 /// Whether values that are seen so can travel with their keys.
 fn is_word(cell: CellType) -> bool {
-    cell.widened() == WORD
+    cell.components() == 1 && matches!(cell.scalar(), Scalar::Int | Scalar::Uint)
 }
 
 fn has_ballots(kernels: &Kernels) -> bool {
@@ -191,7 +191,8 @@ impl Source {
         let mut head: String =
             features.map(|name| format!("#extension GL_KHR_shader_subgroup_{name} : require\n")).collect();
         head.extend(numbers.map(|(name, number)| format!("#define {name} {number}\n")));
-        head += &format!("#define EACH {}u\n#define COLUMNS {}u\n", items_each(kernels), COLUMNS);
+        head += &format!("#define EACH {}u\n#define COLUMNS {COLUMNS}u\n", items_each(kernels));
+        head += &format!("#define VALUE_TEXEL {}vec4\n", self.values.scalar().prefix());
         head += &format!("#define ITEM {}\n", CellType::of(Scalar::Uint, 1 + u8::from(self.has_cargo)));
         head += &format!("#define KEY_BITS {bits}\n#define KEY_TEXEL(bits) {texel}\n");
         head + &ports(&[self.keys, self.values], self.is_volume)

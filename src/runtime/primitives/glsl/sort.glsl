@@ -26,7 +26,7 @@ uvec2 item_at(uint index)
 #if IS_FIRST
     uvec2 item = uvec2(KEY_BITS(texelFetch(input0, AT(cell_at(within)), 0).r), within);
 #if CARRIES_VALUES
-    item.y = texelFetch(input1, AT(cell_at(within)), 0).r;
+    item.y = uint(texelFetch(input1, AT(cell_at(within)), 0).r);
 #endif
 #else
     uvec2 item = uvec2(source[within]);
@@ -168,7 +168,7 @@ void put(uint index, uvec2 item)
 #if IS_LAST
     imageStore(output0, AT(cell_at(index)), KEY_TEXEL(item.x));
 #if CARRIES_VALUES
-    imageStore(output1, AT(cell_at(index)), uvec4(item.y));
+    imageStore(output1, AT(cell_at(index)), VALUE_TEXEL(item.y));
 #elif HAS_CARGO
     imageStore(output1, AT(cell_at(index)), texelFetch(input1, AT(cell_at(item.y)), 0));
 #endif
