@@ -131,6 +131,11 @@ static int whole_script(char **arguments) {
 	return 0;
 }
 
+static int frame(char **arguments) {
+	time_frame(library_open(1), arguments[1], arguments[2], positive(arguments[3]), positive(arguments[4]), atof(arguments[5]));
+	return 0;
+}
+
 static const struct {
 	const char *name, *usage;
 	int fewest_arguments;
@@ -146,6 +151,7 @@ static const struct {
 	{"whole-run", "RENDERER CONTENDER KERNEL SIDE PASSES", 5, whole_run},
 	{"steady-script", "RENDERER SCRIPT ROWS_FILE SETTLING_SECONDS", 4, steady_script},
 	{"whole-script", "RENDERER SCRIPT ROWS_FILE STEPS", 4, whole_script},
+	{"frame", "RENDERER SHADER FILE WIDTH HEIGHT SETTLING_SECONDS", 6, frame},
 };
 
 int main(int argc, char **argv) {

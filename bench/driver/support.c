@@ -67,6 +67,16 @@ double time_median(Work work) {
 	return median(samples, taken);
 }
 
+double time_steady(Work work, double settling_seconds) {
+	/* One compile in the background can outlast a few. */
+	enum { ROUNDS = 9 };
+	time_batch(work, 1);
+	for (double settled = now() + settling_seconds; now() < settled;) time_median(work);
+	double rounds[ROUNDS];
+	for (int i = 0; i < ROUNDS; i++) rounds[i] = time_median(work);
+	return median(rounds, ROUNDS);
+}
+
 void record_begin(const char *name, long size) {
 	printf("{\"size\": %ld", size);
 	record_text("name", name);

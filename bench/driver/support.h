@@ -33,6 +33,8 @@ double time_batch(Work work, long steps);
 long batch_length(double seconds);
 /* The median of SAMPLES such batches, or of as few as two if the work is slow. It must have run before. */
 double time_median(Work work);
+/* The median of several of those, once the work has run for `settling_seconds`. */
+double time_steady(Work work, double settling_seconds);
 
 /* A record is one line of JSON on stdout. run.py merges those that have the same name and size. */
 void record_begin(const char *name, long size);

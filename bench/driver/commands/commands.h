@@ -36,4 +36,7 @@ void time_steady_script(Backend *library, const char *script_path, const char *r
 /* From the start of compiling, through `steps` steps, to the result. Then the seconds to close the library. */
 void time_whole_script(Backend *library, const char *script_path, const char *rows_path, long steps);
 
+/* Seconds for the frame in the file at `path`, which the result then replaces. It closes the library. */
+void time_frame(Backend *library, const char *shader, const char *path, int width, int height, double settling_seconds);
+
 #endif

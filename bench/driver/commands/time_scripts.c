@@ -3,9 +3,6 @@
 #include "../script.h"
 #include "../support.h"
 
-/* One compile in the background can outlast a few. */
-enum { ROUNDS = 9 };
-
 typedef struct {
 	Backend *library;
 	Script *script;
@@ -24,14 +21,10 @@ static void finish(void *subject) {
 void time_steady_script(Backend *library, const char *script_path, const char *rows_path, double settling_seconds) {
 	Script *script = script_open(library->ctx, script_path);
 	script_compile(script);
-	Work work = {play_one_run, finish, &(Player){library, script}};
-	time_batch(work, 1);
-	for (double settled = now() + settling_seconds; now() < settled;) time_median(work);
-	double rounds[ROUNDS];
-	for (int i = 0; i < ROUNDS; i++) rounds[i] = time_median(work);
+	double seconds = time_steady((Work){play_one_run, finish, &(Player){library, script}}, settling_seconds);
 
 	record_begin("script", 0);
-	record_number("seconds", median(rounds, ROUNDS) / script_steps(script));
+	record_number("seconds", seconds / script_steps(script));
 	script_record_fusion(script);
 	script_play_for_check(script);
 	script_save_rows(script, rows_path);

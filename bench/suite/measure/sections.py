@@ -8,6 +8,7 @@ from suite.measure.bench import Bench
 from suite.measure.driver import UNCACHED, UNFUSED, empty_caches
 from suite.measure.jobs import jobs
 from suite.measure.sampling import keep_medians
+from suite.measure.workloads import workloads
 from suite.results import POISSON, Row
 from suite.scales import REPACKED_TRANSFERS, TARGET_TRANSFER
 
@@ -118,6 +119,7 @@ def tuning(bench: Bench) -> None:
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     "jobs": jobs,
     "arrival": arrival,
+    "workloads": workloads,
     "kernels": kernels,
     "transfers": transfers,
     "whole-jobs": whole_jobs,

@@ -71,3 +71,25 @@ def arrival(results: Results) -> str:
         "The first steps of the next process, which finds the caches of the longest run:",
         table(cached, (job, text("steps", "first_steps"), runs, *comparison("_cached"))),
     )
+
+
+def workload_rows(results: Results, **wanted: object) -> list[Row]:
+    return [with_best_rival(row) for row in results.select("workloads", **wanted)]
+
+
+def workloads(results: Results) -> str:
+    columns = (
+        text("workload", "name"),
+        text("side", "size"),
+        *(duration(title, title, 1e6) for title in DESCRIPTIONS),
+        duration("Python", "python", 1e6),
+        versus("vs best", "best", "python"),
+        duration("C", "gpcogl", 1e6),
+        versus("C vs best", "best"),
+    )
+    return section(
+        "Bytes, doubles, volumes and filtering",
+        "Microseconds per step. `sharpen` goes from ordinary host memory back to it, and the others "
+        "stay on the device.",
+        table(workload_rows(results), columns),
+    )

@@ -5,7 +5,7 @@ from functools import partial
 
 from suite.primitives import CASES, compared
 from suite.report import targets
-from suite.report.jobs import arrival, jobs
+from suite.report.jobs import arrival, jobs, workloads
 from suite.report.markdown import (
     MISSING,
     Column,
@@ -216,6 +216,7 @@ def closing(results: Results) -> str:
 REPORTS: dict[str, Callable[[Results], str]] = {
     "jobs": jobs,
     "arrival": arrival,
+    "workloads": workloads,
     "kernels": kernels,
     "transfers": transfers,
     "whole-jobs": whole_jobs,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from suite.primitives import CASES, compared
-from suite.report.jobs import job_rows
+from suite.report.jobs import job_rows, workload_rows
 from suite.report.markdown import Column, byte_size, figure, section, table, text
 from suite.results import POISSON, Results, Row, complete, geometric_mean, ratio, speedup
 from suite.rivals import TITLES
@@ -14,6 +14,7 @@ from suite.scales import LONG_RUN_MS, MIB, TARGET_TRANSFER
 LARGE_TRANSFER = 16 * MIB
 LARGE_JOB_SIDE = 4090
 NO_SLOWER = 0.95  # where the same code may run on both sides, and noise decides the rest
+WORKLOAD_BOUNDS = {"sharpen": 2, "heat-doubles": 2, "volume-pass": 0.9, "volume-steps": 1.3, "warp": 0.9}
 RIVALS = {"baseline": "the baseline", "best": "the best rival", "unfused": "unfused", **TITLES}
 
 
@@ -96,8 +97,15 @@ def job_targets(results: Results) -> Iterator[Target]:
         yield for_each(f"{subject}, against unfused", bound, long_run, measure)
 
 
+def workload_targets(results: Results) -> Iterator[Target]:
+    for name, bound in WORKLOAD_BOUNDS.items():
+        yield faster(f"`{name}`", "best", bound, workload_rows(results, name=name), "python")
+    yield faster("`sharpen` from C", "best", 2, workload_rows(results, name="sharpen"))
+
+
 def hopper_targets(results: Results) -> Iterator[Target]:
     yield from job_targets(results)
+    yield from workload_targets(results)
     for group in kernel_groups(results):
         rows = results.large_kernels(group=group)
         yield faster(f"Every large {group} kernel", "baseline", 10, rows)

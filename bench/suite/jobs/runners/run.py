@@ -3,6 +3,7 @@
 import importlib
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median_low
@@ -15,7 +16,7 @@ from suite.jobs.whole_arrays import Array
 from suite.rivals.rival import time_median
 
 WARM_UP_SECONDS = 0.3  # an idle GPU lowers its clocks
-ROUNDS = 9  # as in time_scripts.c. One compile in the background can outlast a few
+ROUNDS = 9  # one compile in the background can outlast a few
 
 
 @dataclass(frozen=True)
@@ -82,15 +83,20 @@ def find_answer(setting: Setting) -> Array:
     return answer_to(setting.job)
 
 
+def steady_seconds(wait: Callable[[], object], step: Callable[[], object], settling: float) -> float:
+    """As `time_steady` in the C half takes them."""
+    step()
+    wait()
+    settled = time.perf_counter() + max(settling, WARM_UP_SECONDS)
+    while time.perf_counter() < settled:
+        time_median(wait, step)
+    return median_low(time_median(wait, step) for _ in range(ROUNDS))
+
+
 def measure(contender: Contender, setting: Setting, settling_seconds: float) -> Outcome:
     run = compiled(contender, setting)
     run.load()
-    run.run()
-    run.wait()
-    settled = time.perf_counter() + max(settling_seconds, WARM_UP_SECONDS)
-    while time.perf_counter() < settled:
-        time_median(run.wait, run.run)
-    seconds = median_low(time_median(run.wait, run.run) for _ in range(ROUNDS)) / run.job.steps
+    seconds = steady_seconds(run.wait, run.run, settling_seconds) / run.job.steps
 
     run.load()
     for _ in range(run.job.checked_runs):

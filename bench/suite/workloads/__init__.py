@@ -1,0 +1,1 @@
+"""Work on data as people have it: bytes, doubles, volumes and filtered reads."""
