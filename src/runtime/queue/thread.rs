@@ -22,6 +22,8 @@ const CAPACITY: usize = 4096;
 const PAUSE: Duration = Duration::from_micros(50);
 /// The most that a caller which slept should take to call again.
 const WAKING: Duration = Duration::from_millis(1);
+/// With nothing held, the thread waits no longer than this for it before it sleeps too.
+const MAX_IDLE_SPIN: Duration = Duration::from_micros(300);
 
 /// What the thread and its callers tell each other beside the ring.
 #[derive(Default)]
@@ -100,13 +102,13 @@ impl Drop for GlThread {
 }
 
 fn serve(executor: &mut Executor, mut messages: Consumer<Message>, signals: &Signals) {
-    let (mut drained, mut ended_a_batch) = (0, false);
+    let (mut drained, mut caller_waited) = (0, false);
     loop {
         let is_closing = signals.is_closing.load(Ordering::SeqCst);
         let drains = signals.drains_asked.load(Ordering::SeqCst);
         for left in (0..messages.slots()).rev() {
             let message = messages.pop().expect("the message was counted");
-            ended_a_batch = matches!(message, Message::Checkpoint(_));
+            caller_waited = matches!(message, Message::Checkpoint(_) | Message::Awaited(_));
             message.deliver(executor);
             executor.poll_transfers();
             if left % (CAPACITY / 4) == 0 {
@@ -127,11 +129,10 @@ fn serve(executor: &mut Executor, mut messages: Consumer<Message>, signals: &Sig
                 || signals.is_closing.load(Ordering::SeqCst)
                 || signals.drains_asked.load(Ordering::SeqCst) > drained
         };
+        // A caller that was waiting for us has not paused of its own will, and may take a while to wake.
+        let patience = if caller_waited { WAKING } else { PAUSE };
         if executor.holds_launches() {
-            // At the end of a batch, the caller has not paused of its own will: it was waiting for us.
-            if Signal::spin_for(if ended_a_batch { WAKING } else { PAUSE }, has_work)
-                || comes_in_time(executor, has_work)
-            {
+            if Signal::spin_for(patience, has_work) || comes_in_time(executor, has_work) {
                 continue;
             }
             flush(executor);
@@ -141,7 +142,7 @@ fn serve(executor: &mut Executor, mut messages: Consumer<Message>, signals: &Sig
         while !has_work() && executor.tend_transfers() {
             polling.pause();
         }
-        if !Signal::spin(has_work) {
+        if !Signal::spin_for(patience.min(MAX_IDLE_SPIN), has_work) {
             flush(executor);
             signals.work.sleep(has_work);
             executor.expect_idle_device();
