@@ -142,7 +142,7 @@ impl fmt::Display for CellType {
 }
 
 /// What a shader reads outside an array.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Edge {
     /// `texture` clamps, and `texelFetch` reads zeros.
     #[default]
@@ -163,6 +163,17 @@ impl Edge {
     /// In the order of their numbers.
     pub(crate) const ALL: [Self; 6] =
         [Self::Default, Self::Clamp, Self::Zero, Self::Wrap, Self::Mirror, Self::Reflect101];
+
+    /// The cell that a read at `at` gives on an axis of this size, unless it gives zeros.
+    pub(crate) fn cell_at(self, at: i32, size: i32) -> Option<i32> {
+        match self {
+            Self::Clamp => Some(at.clamp(0, size - 1)),
+            Self::Wrap => Some(at.rem_euclid(size)),
+            Self::Default | Self::Zero => Some(at).filter(|at| (0..size).contains(at)),
+            Self::Mirror => Some(at.rem_euclid(2 * size)).map(|at| at.min(2 * size - 1 - at)),
+            Self::Reflect101 => Some(at.rem_euclid((2 * size - 2).max(1))).map(|at| at.min(2 * size - 2 - at)),
+        }
+    }
 }
 
 /// What `texture` gives between the centres of cells. `texelFetch` and `textureGather` always give whole cells.

@@ -38,7 +38,6 @@ pub(crate) use lower::{Fault, RECORD_WORDS};
 pub use options::Options;
 pub(crate) use reflect::interface;
 pub use reflect::resources::{Resource, ResourceKind};
-pub(crate) use schedule::Border;
 pub use schedule::Variant;
 pub use spirv::TargetEnv;
 pub(crate) use spirv::{Number, tools as spirv_tools};

@@ -1,6 +1,7 @@
 /* Random sequences of calls give the same bits when they are fused as when each call runs by itself.
 
-   A sequence is played twice from one seed, which also picks the schedule that is forced. A failure shows the sequence.
+   A sequence is played twice from one seed, which also picks the schedule that is forced. Every fourth has volumes.
+   A failure shows the sequence.
    FUSION_SEED=N plays that seed alone. FUSION_SEEDS=N plays so many, from FUSION_SEED on.
    FUSION_SCHEDULES=N plays each of them under so many schedules, of the 9 that there are. */
 #include <math.h>
@@ -9,7 +10,7 @@
 #include "fusion/sequence.h"
 #include "harness/soak.h"
 
-enum { USUAL_SEEDS = 27, SEEDS_WITHOUT_FUSION = 2, MOST_SIGHTS = 4096 };
+enum { USUAL_SEEDS = 36, SEEDS_WITHOUT_FUSION = 2, MOST_SIGHTS = 4096 };
 
 static const char *const SCHEDULES[] = {
 	"always", "always:0", "always:1", "always:2", "always:3", "always:4", "always:5", "always:6", "always:7"
@@ -23,7 +24,7 @@ typedef struct {
 
 static sight_t unfused_sights[MOST_SIGHTS];
 static int sight_count, is_fused, is_quiet;
-static long seed, inlined_programs, tiled_programs, words_seen, telling_words;
+static long seed, inlined_programs, tiled_programs, swept_programs, words_seen, telling_words;
 static const char *schedule;
 
 void tell(const char *format, ...)
@@ -104,6 +105,7 @@ void note_fusion_of(gpcogl_prog_id_t program)
 	CHECK(explanation);
 	inlined_programs += matches(explanation, "(^|\n)fused with[^\n]*inline");
 	tiled_programs += matches(explanation, "(^|\n)fused with[^\n]*tiles");
+	swept_programs += matches(explanation, "(^|\n)fused with[^\n]*swept");
 	CHECK(is_fused || !matches(explanation, "(^|\n)fused with"));
 	/* The calls of a shader that does not link still run, one by one, which would hide the fault. */
 	if (matches(explanation, "\nnot fused:[^\n]*(cannot run|internal)"))
@@ -117,7 +119,7 @@ static void play(const char *fusion)
 	OK(setenv("GPCOGL_FUSE", fusion, 1));
 	open_context();
 	seed_chance((uint32_t)seed * 2654435761u);
-	make_arrays();
+	make_arrays(seed % 4 == 0);
 	make_calls();
 	read_everything();
 	gpcogl_gli_destroy_context(ctx);
@@ -168,13 +170,13 @@ static void fused_sequences_equal_unfused_ones(void)
 	for (seed = first; seed < first + count; seed++)
 		play_both_ways();
 
-	fprintf(figures(), "fusion: %ld sequences, %ld programs inlined and %ld in tiles, %ld of %ld words telling\n",
-		count, inlined_programs, tiled_programs, telling_words, words_seen);
+	fprintf(figures(), "fusion: %ld sequences, %ld programs inlined and %ld in tiles, %ld of them swept, %ld of %ld words telling\n",
+		count, inlined_programs, tiled_programs, swept_programs, telling_words, words_seen);
 	if (count >= USUAL_SEEDS) {
 		CHECK(telling_words > words_seen / 2);
-		if (can_fuse && (inlined_programs == 0 || tiled_programs == 0))
-			fail(__FILE__, __LINE__, "too little was fused: %ld programs inline, and %ld in tiles",
-				inlined_programs, tiled_programs);
+		if (can_fuse && (inlined_programs == 0 || swept_programs == 0 || tiled_programs == swept_programs))
+			fail(__FILE__, __LINE__, "too little was fused: %ld programs inline, %ld in tiles, and %ld of those swept",
+				inlined_programs, tiled_programs, swept_programs);
 	}
 }
 

@@ -50,15 +50,14 @@ impl Tabulation<'_> {
     pub(crate) fn as_shift(&self, coordinate: Id, edge: Edge, limit: i32) -> Option<Shift> {
         let (mut progress, size) = (Progress::default(), self.axis.1 as i32);
         let table = self.table((coordinate, 0), &mut progress, 0).filter(|table| table.len() == size as usize)?;
-        let cells = table
-            .iter()
-            .map(|fact| if let Some(Fact::Word(at)) = *fact { cell_at(at as i32, size, edge) } else { None });
+        let cells = table.iter().map(|fact| match *fact {
+            Some(Fact::Word(at)) if RULES.contains(&edge) => Some(edge.cell_at(at as i32, size)),
+            _ => None,
+        });
         let cells: Vec<Option<i32>> = cells.collect::<Option<_>>()?;
         let offsets = (0..=limit).flat_map(|distance| [distance, -distance]);
         let mut shifts = offsets.flat_map(|offset| RULES.map(|edge| Shift { offset, edge, needs: progress.needs }));
-        shifts.find(|shift| {
-            (0..).zip(&cells).all(|(own, &cell)| cell_at(own + shift.offset, size, shift.edge) == Some(cell))
-        })
+        shifts.find(|shift| (0..).zip(&cells).all(|(own, &cell)| shift.edge.cell_at(own + shift.offset, size) == cell))
     }
 
     fn table(&self, (value, component): (Id, usize), progress: &mut Progress, depth: usize) -> Option<Table> {
@@ -155,15 +154,3 @@ fn joined(a: Real, b: Real, [lower, upper]: [fn(f64, f64) -> f64; 2]) -> Option<
 }
 
 const RULES: [Edge; 5] = [Edge::Clamp, Edge::Wrap, Edge::Zero, Edge::Mirror, Edge::Reflect101];
-
-/// For one of the [`RULES`], the cell that a read gives, if it gives any.
-fn cell_at(at: i32, size: i32, edge: Edge) -> Option<Option<i32>> {
-    Some(match edge {
-        Edge::Clamp => Some(at.clamp(0, size - 1)),
-        Edge::Wrap => Some(at.rem_euclid(size)),
-        Edge::Zero => Some(at).filter(|at| (0..size).contains(at)),
-        Edge::Mirror => Some(at.rem_euclid(2 * size)).map(|at| at.min(2 * size - 1 - at)),
-        Edge::Reflect101 => Some(at.rem_euclid((2 * size - 2).max(1))).map(|at| at.min(2 * size - 2 - at)),
-        Edge::Default => return None,
-    })
-}

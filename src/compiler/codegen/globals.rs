@@ -37,7 +37,7 @@ pub(super) struct Globals {
 }
 
 impl Globals {
-    pub(super) fn declare(module: &mut Module, interface: &Interface, is_layered: bool) -> Self {
+    pub(super) fn declare(module: &mut Module, interface: &Interface) -> Self {
         use Parameter::*;
         let mut globals = Self::default();
         let mut uniform = |module: &mut Module, name: String, number: Number, parameters: &[Parameter]| {
@@ -55,9 +55,7 @@ impl Globals {
         uniform(module, "spacing".into(), Number::Float, &[Spacing(0), Spacing(1)]);
         uniform(module, "turns".into(), Number::Int, &[Turns]);
         uniform(module, "margins".into(), Number::Int, &[0, 1, 2, 3].map(|it| Margin { axis: it / 2, side: it % 2 }));
-        if is_layered {
-            uniform(module, "slices".into(), Number::Int, &[BoxStart(2), BoxEnd(2), Shift(2)]);
-        }
+        uniform(module, "slices".into(), Number::Int, &[BoxStart(2), BoxEnd(2), Shift(2)]);
         for (unit, (input, declared)) in (0..).zip(interface.used_inputs()) {
             let (name, [width, height]) = (sampler_name(unit), [0, 1].map(|axis| Size { input, axis }));
             let extent = [width, height, LacksAlpha(input), Size { input, axis: 2 }];

@@ -9,7 +9,7 @@ use super::glsl;
 use super::hidden::hide;
 use super::reads::Reader;
 use crate::compiler::interface::{Interface, Uniform};
-use crate::compiler::ir::{self, Block, Code, Coordinates, Emit, Inst, Kind, Parameter, Stmt};
+use crate::compiler::ir::{self, Block, Code, Coordinates, Emit, Inst, Kind, Parameter};
 use crate::compiler::schedule::{Reads, Schedule};
 use crate::compiler::spirv::{Id, Module, instruction};
 use crate::compiler::target::Target;
@@ -34,9 +34,7 @@ impl Selected {
         gatherable: u32,
     ) -> Result<Self> {
         set_stage(&mut module, schedule);
-        let has_slice =
-            |stmt: &Stmt| matches!(stmt, Stmt::Let(_, it) if it.kind == Kind::Parameter(Parameter::BoxStart(2)));
-        let mut globals = Globals::declare(&mut module, interface, ir::contains(&block, has_slice));
+        let mut globals = Globals::declare(&mut module, interface);
         let unit_bit = |input: usize| interface.inputs[input].unit.map_or(0, |unit| 1 << unit);
         let may_gather = |input: usize| schedule.reads() != Reads::Fetched && gatherable & unit_bit(input) != 0;
         let (reader, is_compute) = (Reader::new(&block, target, may_gather), schedule.tiling().is_some());

@@ -1,11 +1,15 @@
 //! Writing statements.
 
 use rspirv::spirv::{GlslStd450Op, Op};
+use rustc_hash::FxHashMap;
 
 use super::tree::{Block, Coordinates, Inst, Kind, Parameter, Slot, Stmt};
 use crate::cell::{CellType, Scalar};
 use crate::compiler::spirv::{Id, Module, Number};
 use crate::error::Result;
+
+/// What stands for each value in a copy of some code.
+pub(crate) type Renaming = FxHashMap<Id, Id>;
 
 /// Something that instructions can be appended to.
 pub(crate) trait Emit {
@@ -40,6 +44,11 @@ pub(crate) trait Emit {
     fn multiply_add(&mut self, value: Id, factor: u32, addend: Id) -> Id {
         let product = self.with_int(Op::IMul, value, factor as i32);
         self.like(Op::IAdd, &[addend, product])
+    }
+
+    /// The quotient and the remainder of a value that is not negative.
+    fn divide(&mut self, value: Id, divisor: u32) -> [Id; 2] {
+        [Op::UDiv, Op::UMod].map(|op| self.with_int(op, value, divisor as i32))
     }
 
     /// Whether all of the conditions hold.
@@ -154,11 +163,11 @@ pub(crate) trait Emit {
     }
 
     /// Stores a cell's components to an output, at these coordinates.
-    fn store_cell(&mut self, output: u32, cell: CellType, components: &[Id], [x, y]: [Id; 2]) {
+    fn store_cell(&mut self, output: u32, cell: CellType, components: &[Id], at: &[Id]) {
         let mut texel = self.missing_components(cell.scalar());
         texel[..components.len()].copy_from_slice(components);
         let texel = self.vector(&texel);
-        self.op(Kind::Write { output, cell }, 0, &[texel, x, y]);
+        self.op(Kind::Write { output, cell }, 0, &[&[texel], at].concat());
     }
 
     /// An input's size along its first axes.
@@ -243,6 +252,31 @@ impl<'m> Code<'m> {
         let ty = self.module.type_of(value);
         self.module.set_type(id, ty);
         self.block.push(Stmt::Let(id, Inst::new(Op::CopyObject, ty, &[value])));
+    }
+
+    /// Appends `block` with new names for its values, and without those that `renaming` has already.
+    pub(crate) fn copy(&mut self, block: &[Stmt], renaming: &mut Renaming) {
+        let renamed = |renaming: &Renaming, value: &Id| *renaming.get(value).unwrap_or(value);
+        for stmt in block {
+            match stmt {
+                Stmt::Let(id, _) if *id != 0 && renaming.contains_key(id) => {}
+                Stmt::Let(id, inst) => {
+                    let args = inst.args.iter().map(|arg| renamed(renaming, arg)).collect();
+                    renaming.insert(*id, self.push(Inst { args, ..inst.clone() }));
+                }
+                Stmt::Get(id, slot) => _ = renaming.insert(*id, self.get(*slot)),
+                Stmt::Set(slot, value) => self.set(*slot, renamed(renaming, value)),
+                Stmt::If(condition, then, otherwise) => {
+                    let [then, otherwise] = [then, otherwise].map(|arm| self.nested(|code| code.copy(arm, renaming)));
+                    self.block.push(Stmt::If(renamed(renaming, condition), then, otherwise));
+                }
+                Stmt::Loop(body) => {
+                    let body = self.nested(|code| code.copy(body, renaming));
+                    self.block.push(Stmt::Loop(body));
+                }
+                Stmt::Break => self.block.push(Stmt::Break),
+            }
+        }
     }
 
     /// Appends the branches and loops of `block`, and has `write` write what stands for each other statement.

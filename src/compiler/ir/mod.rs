@@ -20,7 +20,7 @@ mod tree;
 mod verify;
 
 pub(crate) use self::build::build;
-pub(crate) use self::code::{Code, Emit};
+pub(crate) use self::code::{Code, Emit, Renaming};
 pub(crate) use self::dead_code::remove_dead_code;
 pub(crate) use self::effects::Effect;
 pub(crate) use self::graph::Graph;

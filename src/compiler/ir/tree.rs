@@ -83,8 +83,8 @@ pub(crate) enum Kind {
 /// By axis, how far a read lies from the cell, and what it gives outside the array.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Reach {
-    pub(crate) offset: [i8; 2],
-    pub(crate) edges: [Edge; 2],
+    pub(crate) offset: [i8; 3],
+    pub(crate) edges: [Edge; 3],
 }
 
 impl Reach {
@@ -221,6 +221,10 @@ impl Inst {
     /// The storage class that it loads from, if it is a load.
     pub(crate) fn loads_from(&self, module: &Module) -> Option<StorageClass> {
         self.is(Op::Load).then(|| module.pointee(self.args[0]).0)
+    }
+
+    pub(crate) fn uses_shared_memory(&self, module: &Module) -> bool {
+        (self.is(Op::Load) || self.is(Op::Store)) && module.pointee(self.args[0]).0 == StorageClass::Workgroup
     }
 
     /// Whether it loads what no launch can change.

@@ -68,14 +68,13 @@ impl Kernel {
 
     /// Must run on a compiler thread.
     pub(crate) fn estimate(&self, request: &Request<'_>) -> Result<Work> {
-        let [columns, rows] = request.variant.cells();
-        Ok(Work::of(&self.scheduled(request)?.block, columns * rows))
+        Ok(Work::of(&self.scheduled(request)?.block, request.variant.block()))
     }
 
     pub(super) fn scheduled(&self, request: &Request<'_>) -> Result<Scheduled> {
-        let [columns, rows] = request.variant.cells();
         ensure!(
-            columns * rows == 1 || self.traits.variable_words * columns * rows <= MAX_TUNED_VARIABLE_WORDS,
+            request.variant.has_one_cell()
+                || self.traits.variable_words * request.variant.block() <= MAX_TUNED_VARIABLE_WORDS,
             Limit,
             "the variant's cells have too many variables"
         );

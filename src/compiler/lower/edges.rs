@@ -39,9 +39,10 @@ pub(crate) fn spell_out(
 }
 
 /// Writes a read of a texture at `reach` from the cell.
-pub(crate) fn near(code: &mut Code<'_>, interface: &Interface, input: usize, cell: [Id; 2], reach: Reach) -> Id {
+pub(crate) fn near(code: &mut Code<'_>, interface: &Interface, input: usize, cell: &[Id], reach: Reach) -> Id {
     let input = (input, interface.inputs[input].scalar.carrier());
-    let at = [0, 1].map(|axis| code.with_int(Op::IAdd, cell[axis], reach.offset[axis].into()));
+    let at: Coordinates =
+        cell.iter().zip(reach.offset).map(|(&own, by)| code.with_int(Op::IAdd, own, by.into())).collect();
     let (texel, conditions) = fetch(code, input, &at, &reach.edges);
     or_zeros(code, input, texel, conditions)
 }

@@ -6,8 +6,7 @@ use super::values::Values;
 use crate::cell::Edge;
 use crate::compiler::analysis::facts::{Fact, Grounded};
 use crate::compiler::analysis::{Shift, Tabulation};
-use crate::compiler::interface::Interface;
-use crate::compiler::ir::{Axis, Coordinates, Emit, Inst, Kind, Reach};
+use crate::compiler::ir::{Axis, Coordinates, Emit, Inst, Kind, Parameter, Reach};
 use crate::compiler::spirv::{Id, Number};
 
 /// The farthest that a read can be `Near`.
@@ -132,12 +131,13 @@ impl Values<'_> {
 
     /// How far a `Read` with these arguments lies from the cell, if that is fixed and short.
     pub(super) fn reach(&mut self, input: usize, edge: Edge, args: &[Id]) -> Option<Reach> {
-        let size = self.destination.filter(|_| !self.givens.interface.inputs[input].is_volume)?.by_axis();
-        let has_that_size = self.givens.known.words[Interface::input_words(input)..][..2] == size.map(Some);
-        let level = self.fact(args[2]).filter(|level| level.fact == Fact::Word(0) && has_that_size)?;
+        let (destination, axes) = (self.destination?, self.givens.interface.inputs[input].axes());
+        let known_side = |axis| self.givens.known.words[self.givens.interface.word_of(Parameter::Size { input, axis })];
+        let has_that_size = destination.sides().map(Some).eq((0..axes).map(known_side));
+        let level = self.fact(args[axes]).filter(|level| level.fact == Fact::Word(0) && has_that_size)?;
         let (mut reach, mut needs) = (Reach::default(), level.needs);
-        for axis in [0, 1] {
-            let Shift { offset, edge, needs: rests_on } = self.shift(args[axis], (axis, size[axis]), edge)?;
+        for (axis, side) in destination.sides().enumerate() {
+            let Shift { offset, edge, needs: rests_on } = self.shift(args[axis], (axis, side), edge)?;
             (reach.offset[axis], reach.edges[axis]) = (offset as i8, if offset == 0 { Edge::Default } else { edge });
             needs |= rests_on;
         }

@@ -66,6 +66,8 @@ pub(super) struct Loan {
     /// The word of that from which rims are counted.
     base: Id,
     pub(super) local: [Id; 2],
+    /// The cell's own, among its invocation's.
+    slice: i32,
 }
 
 impl Loan {
@@ -83,7 +85,7 @@ impl Walk<'_> {
 
     fn loan(&mut self, cell: usize, rim: Rim, edges: [Edge; 2], inst: &Inst) -> Loan {
         let [scratch, base, x, y] = [1, 2, 3, 4].map(|arg| inst.args.get(arg).map_or(0, |&arg| self.value(cell, arg)));
-        Loan { rim, edges, scalar: inst.args[0], scratch, base, local: [x, y] }
+        Loan { rim, edges, scalar: inst.args[0], scratch, base, local: [x, y], slice: self.cells.all[cell].offset[2] }
     }
 
     /// Puts the rim of every block into shared memory.
@@ -104,13 +106,13 @@ impl Walk<'_> {
 
     /// The scalar of the cell at `reach` from this one.
     pub(super) fn borrow(&mut self, cell: usize, rim: Rim, reach: Reach, inst: &Inst) -> Id {
-        let (own, loan) = (self.cells.all[cell].offset, self.loan(cell, rim, reach.edges, inst));
+        let (own, loan) = (self.cells.all[cell].offset, self.loan(cell, rim, [reach.edges[0], reach.edges[1]], inst));
         self.scalar_at([0, 1].map(|axis| own[axis] + i32::from(reach.offset[axis])), loan)
     }
 
     /// That of the cell at `place` from the start of this invocation's block.
     pub(super) fn scalar_at(&mut self, place: [i32; 2], loan: Loan) -> Id {
-        if let Some(other) = self.cells.all.iter().position(|other| other.offset[..2] == place) {
+        if let Some(other) = self.cells.all.iter().position(|other| other.offset == [place[0], place[1], loan.slice]) {
             return self.value(other, loan.scalar);
         }
         let (tiling, ty) = (self.tiling(), self.values.module.type_of(loan.scalar));

@@ -1,7 +1,7 @@
 //! Spreads the code of one cell over invocations and work groups.
 //!
-//! A [`Schedule`] says how. [`seat`] finds each invocation's cells, and [`relay`] may pass their results on. Then a
-//! symbolic [`walk`] runs the code for all of an invocation's cells, and writes down what is left to do:
+//! A [`Schedule`] says how. [`seat`] finds each invocation's cells, and [`relay`] may pass their results on.
+//! [`staging`] lets a group make a loop's reads together. Then a symbolic [`walk`] runs the code for all of an invocation's cells, and writes down what is left to do:
 //!
 //! - Facts track what is known about each value, above all that a coordinate is the cell's own plus a constant. Such a
 //!   value gets [one spelling](coordinates), so that two cells which read the same texel write the same instruction.
@@ -24,6 +24,7 @@ mod scratch;
 mod seat;
 mod shape;
 mod shuffle;
+mod staging;
 mod values;
 mod variant;
 mod walk;
@@ -31,7 +32,7 @@ mod walk;
 pub(crate) use self::overlap::{Border, Margins, Overlap};
 pub(crate) use self::scratch::Scratch;
 pub(crate) use self::seat::{Seat, seat};
-pub(crate) use self::shape::{Reads, Schedule, Tiling};
+pub(crate) use self::shape::{Reads, Schedule, Sweep, Tiling};
 pub(crate) use self::shuffle::spell_shuffles;
 pub(crate) use self::values::Givens;
 pub use self::variant::Variant;

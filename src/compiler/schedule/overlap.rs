@@ -12,7 +12,7 @@ use super::scratch::Scratch;
 use super::seat::Seat;
 use super::shape::{Columns, Tiling};
 use crate::cell::{CellType, Edge};
-use crate::compiler::ir::{Code, Emit, Kind, Parameter};
+use crate::compiler::ir::{Code, Coordinates, Emit, Kind, Parameter};
 use crate::compiler::lower::periodic;
 use crate::compiler::spirv::{Id, Number};
 
@@ -33,8 +33,9 @@ pub(crate) type Margins = [[u32; 2]; 2];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Overlap {
-    pub(crate) size: [u32; 2],
-    pub(crate) borders: [Border; 2],
+    /// A flat array has one slice.
+    pub(crate) size: [u32; 3],
+    pub(crate) borders: [Border; 3],
     /// After one turn, after two, and so on.
     pub(crate) margins: Vec<Margins>,
     /// The fewest cells between a tile's margins, on each axis.
@@ -42,9 +43,20 @@ pub(crate) struct Overlap {
 }
 
 impl Overlap {
+    /// Whether no cell needs another.
+    pub(crate) fn is_open(&self) -> bool {
+        self.borders == [Border::Open; 3]
+    }
+
+    /// Whether some cell needs one of another slice.
+    pub(crate) fn needs_sweep(&self) -> bool {
+        self.borders[2] != Border::Open
+    }
+
     /// The margins and the number of tiles on each axis, if such tiles can make this many turns.
-    pub(crate) fn lay(&self, tile: [u32; 2], turns: usize) -> Option<(Margins, [u32; 2])> {
-        let margins = self.margins.get(turns - 1)?;
+    pub(crate) fn lay(&self, tiling: Tiling, turns: usize) -> Option<(Margins, [u32; 3])> {
+        let has_code_for_them = tiling.sweep.is_none_or(|sweep| sweep.turns as usize == turns);
+        let (margins, tile) = (self.margins.get(turns - 1).filter(|_| has_code_for_them)?, tiling.tile());
         let [across, down] = [0, 1].map(|axis| {
             let (size, side, least) = (self.size[axis], tile[axis], self.least_kept[axis]);
             let kept = side.checked_sub(margins[axis].iter().sum()).filter(|&kept| kept >= least && side < size);
@@ -55,11 +67,13 @@ impl Overlap {
                 Border::Periodic => kept.map(|kept| (margins[axis], size.div_ceil(kept))),
             }
         });
-        across.zip(down).map(|(across, down)| ([across.0, down.0], [across.1, down.1]))
+        let layers = self.size[2].div_ceil(tiling.depth());
+        across.zip(down).map(|(across, down)| ([across.0, down.0], [across.1, down.1, layers]))
     }
 
-    /// Writes the code that finds an invocation's place. Also returns the coordinates of each of its cells.
-    pub(in crate::compiler) fn seat(&self, code: &mut Code<'_>, tiling: Tiling) -> (Seat, [Id; 2]) {
+    /// Writes the code that finds an invocation's place. Also returns the coordinates of each of its cells,
+    /// on so many `axes`. Those of a sweep are in the first slice that it stores.
+    pub(in crate::compiler) fn seat(&self, code: &mut Code<'_>, tiling: Tiling, axes: usize) -> (Seat, Coordinates) {
         let seat = Seat::new(code, tiling, |code, axis, group| {
             let (side, [low, high]) = (code.module.int(tiling.tile()[axis] as i32), self.margins_of(code, axis));
             let kept = [low, high].into_iter().fold(side, |rest, margin| code.like(Op::ISub, &[rest, margin]));
@@ -70,12 +84,18 @@ impl Overlap {
             let last = code.module.int((self.size[axis] - tiling.tile()[axis]) as i32);
             code.like(Glsl::SMin, &[start, last])
         });
-        let cell = [0, 1].map(|axis| {
-            let cell = code.scalar(Kind::Cell(axis), Number::Int, &[seat.first_cell[axis]]);
-            let size = code.module.int(self.size[axis] as i32);
-            if self.borders[axis] == Border::Periodic { periodic::place(code, cell, size, Edge::Wrap) } else { cell }
+        let cell = (0..axes).map(|axis| {
+            let first = seat.first_cell.get(axis).copied().unwrap_or_else(|| seat.slices_before(code));
+            let cell = code.scalar(Kind::Cell(axis), Number::Int, &[first]);
+            if axis < 2 { self.wrapped(code, axis, cell) } else { cell }
         });
-        (seat, cell)
+        (seat, cell.collect())
+    }
+
+    /// The cell that a coordinate stands for.
+    pub(in crate::compiler) fn wrapped(&self, code: &mut Code<'_>, axis: usize, at: Id) -> Id {
+        let size = code.module.int(self.size[axis] as i32);
+        if self.borders[axis] == Border::Periodic { periodic::place(code, at, size, Edge::Wrap) } else { at }
     }
 
     fn margins_of(&self, code: &mut Code<'_>, axis: usize) -> [Id; 2] {
@@ -86,11 +106,13 @@ impl Overlap {
     }
 
     /// Writes the code that stores the components of each output, from the `first` on, for the cells between the margins.
+    /// In a volume they go to this `slice`, if a condition holds.
     /// GL drops a store outside the array. No invocation may still be using the scratch.
     pub(in crate::compiler) fn store(
         &self,
         code: &mut Code<'_>,
         (seat, scratch): (&Seat, Scratch),
+        (slice, condition): (Option<Id>, Option<Id>),
         first: u32,
         mut outputs: Vec<(CellType, Vec<Id>)>,
     ) {
@@ -104,14 +126,15 @@ impl Overlap {
                 code.like(Op::IAdd, &[first, place])
             }),
         };
-        let at = [0, 1].map(|axis| code.like(Op::IAdd, &[seat.tile[axis], within[axis]]));
+        let at: Coordinates =
+            [0, 1].map(|axis| code.like(Op::IAdd, &[seat.tile[axis], within[axis]])).into_iter().chain(slice).collect();
         let axes = [0, 1].into_iter().filter(|&axis| self.borders[axis] != Border::Open);
-        let tests: Vec<Id> = axes.map(|axis| self.is_kept(code, seat, axis, within[axis])).collect();
+        let tests: Vec<Id> = axes.map(|axis| self.is_kept(code, seat, axis, within[axis])).chain(condition).collect();
         let is_kept = code.all(tests);
         code.when(is_kept, |code| {
             (first..)
                 .zip(&outputs)
-                .for_each(|(output, (cell, components))| code.store_cell(output, *cell, components, at));
+                .for_each(|(output, (cell, components))| code.store_cell(output, *cell, components, &at));
         });
     }
 

@@ -4,7 +4,8 @@
 //! when neighbouring invocations store neighbouring cells, in two rows at least: on an H100, twice as fast. So
 //! each invocation computes a block, and then stores cells that lie far apart.
 //!
-//! The more shared memory a group takes, the fewer groups run at once. So the blocks pass in *bands* of a few rows.
+//! The more shared memory a group takes, the fewer groups run at once. So the blocks pass in *bands* of a few rows of
+//! one slice.
 
 use rspirv::spirv::Op;
 
@@ -47,7 +48,7 @@ impl Tiling {
 pub(super) fn relay(code: &mut Code<'_>, seat: &Seat, scratch: Scratch, scalars: &mut [&mut Id]) -> [Id; 2] {
     let (tiling, rows) = (seat.tiling, seat.tiling.band_rows(scratch.words));
     let [column, row] = [0, 1].map(|axis| code.place(axis));
-    let ([band, row], [x, y]) = (divide(code, row, rows), seat.local);
+    let ([band, row], [x, y]) = (code.divide(row, rows), seat.local);
     let own = [code.multiply_add(x, tiling.cells[0], column), code.multiply_add(y, rows, row)];
     let other = stored_cell(code, seat, rows, [column, row]);
     let [own_word, other_word] = [own, other].map(|[mut x, y]| {
@@ -58,14 +59,15 @@ pub(super) fn relay(code: &mut Code<'_>, seat: &Seat, scratch: Scratch, scalars:
         code.multiply_add(y, tiling.tile()[0] + tiling.gaps(), x)
     });
 
-    let (words, bands) = (tiling.band_words(rows), (tiling.cells[1] / rows) as i32);
+    let (words, bands, slice) = (tiling.band_words(rows), tiling.cells[1] / rows, code.place(2));
+    let turn = code.multiply_add(slice, bands, band);
     let starts = (0..).step_by(words as usize);
     for (chunk, scalars) in scalars.chunks_mut((scratch.words / words) as usize).enumerate() {
-        for number in 0..bands {
+        for number in 0..(bands * tiling.slices) as i32 {
             if (chunk, number) != (0, 0) {
                 code.op(Kind::Barrier, 0, &[]);
             }
-            let is_in_band = code.compare(Op::IEqual, band, number);
+            let is_in_band = code.compare(Op::IEqual, turn, number);
             code.when(is_in_band, |code| {
                 for (start, scalar) in starts.clone().zip(scalars.iter()) {
                     let index = code.with_int(Op::IAdd, own_word, start);
@@ -83,7 +85,7 @@ pub(super) fn relay(code: &mut Code<'_>, seat: &Seat, scratch: Scratch, scalars:
     if bands == 1 {
         return other;
     }
-    let [block, row] = divide(code, other[1], rows);
+    let [block, row] = code.divide(other[1], rows);
     let row = code.multiply_add(band, rows, row);
     [other[0], code.multiply_add(block, tiling.cells[1], row)]
 }
@@ -95,13 +97,8 @@ fn stored_cell(code: &mut Code<'_>, seat: &Seat, rows: u32, [column, row]: [Id; 
     let runs = runs.unwrap_or(1);
     // The invocations are taken as a narrower and taller group, which moves over the band.
     let ([run, x], width) =
-        (if runs > 1 { divide(code, x, STORED_RUN) } else { [code.module.int(0), x] }, group[0] / runs);
+        (if runs > 1 { code.divide(x, STORED_RUN) } else { [code.module.int(0), x] }, group[0] / runs);
     let (y, count) = (code.multiply_add(y, runs, run), code.multiply_add(row, cells[0], column));
-    let [down, across] = divide(code, count, runs * cells[0]);
+    let [down, across] = code.divide(count, runs * cells[0]);
     [code.multiply_add(across, width, x), code.multiply_add(down, runs * group[1], y)]
-}
-
-/// The quotient and the remainder.
-fn divide(code: &mut Code<'_>, value: Id, divisor: u32) -> [Id; 2] {
-    [Op::UDiv, Op::UMod].map(|op| code.with_int(op, value, divisor as i32))
 }

@@ -14,19 +14,25 @@ pub(crate) struct Scratch {
 
 impl Scratch {
     pub(crate) fn declare(module: &mut Module, words: u32) -> Self {
-        let operands = [module.number_type(Number::Int, 1), module.uint(words.max(1))].map(Operand::IdRef);
-        let array = module.intern(Op::TypeArray, None, operands.into());
-        Self { variable: module.add_named_variable("scratch", StorageClass::Workgroup, array), words }
+        Self { variable: declare(module, words, 1), words }
     }
+}
+
+/// An array of elements that have so many words.
+pub(super) fn declare(module: &mut Module, length: u32, words: u32) -> Id {
+    let operands = [module.number_type(Number::Int, words), module.uint(length.max(1))].map(Operand::IdRef);
+    let array = module.intern(Op::TypeArray, None, operands.into());
+    module.add_named_variable("scratch", StorageClass::Workgroup, array)
 }
 
 fn recast(code: &mut impl Emit, value: Id, ty: Id) -> Id {
     if code.module().type_of(value) == ty { value } else { code.op(Op::Bitcast, ty, &[value]) }
 }
 
-pub(super) fn store(code: &mut impl Emit, scratch: Id, index: Id, scalar: Id) {
-    let int = code.module().number_type(Number::Int, 1);
-    let args = [code.part(scratch, index), recast(code, scalar, int)];
+pub(super) fn store(code: &mut impl Emit, scratch: Id, index: Id, value: Id) {
+    let pointer = code.part(scratch, index);
+    let (_, words) = code.module().pointee(pointer);
+    let args = [pointer, recast(code, value, words)];
     code.op(Op::Store, 0, &args);
 }
 

@@ -4,7 +4,8 @@ use rspirv::spirv::{BuiltIn, Decoration, GlslStd450Op, Op, StorageClass};
 
 use super::relay::relay;
 use super::scratch::Scratch;
-use super::shape::{Columns, Schedule, Tiling};
+use super::shape::{Columns, Loops, Schedule, Tiling};
+use super::staging::stage_loops;
 use crate::compiler::ir::{Block, Code, Coordinates, Emit, Inst, Kind, Parameter, Stmt};
 use crate::compiler::spirv::{Id, Number};
 use crate::error::Result;
@@ -39,6 +40,13 @@ impl Seat {
         Self { tiling, tile, local, first_cell, group_id }
     }
 
+    /// How many slices come before those of its group.
+    pub(super) fn slices_before(&self, code: &mut Code<'_>) -> Id {
+        let layer = code.extract(self.group_id, 2);
+        let layer = code.signed(layer);
+        code.with_int(Op::IMul, layer, self.tiling.depth() as i32)
+    }
+
     /// For stores that only a few cells make, each by itself.
     pub(crate) fn unrelayed(self) -> Self {
         Self { tiling: Tiling { columns: Columns::Packed, ..self.tiling }, ..self }
@@ -57,6 +65,10 @@ pub(crate) fn seat(
     let mut first = Coordinates::from_slice(&seat.map_or_else(|| of_fragment(code), |seat| seat.first_cell));
     first.extend((axes == 3).then(|| slice(code, seat)));
     let cell: Coordinates = (0..axes).map(|axis| code.scalar(Kind::Cell(axis), Number::Int, &[first[axis]])).collect();
+    let block = match &seat {
+        Some(seat) if seat.tiling.loops == Loops::Staged => stage_loops(block, code, seat),
+        _ => block,
+    };
     let mut inner = Code::new(code.module);
     inner.rewrite(block, &mut |_, inst| {
         inst.args.extend(cell.iter().copied().filter(|_| matches!(inst.kind, Kind::Write { .. })));
@@ -68,7 +80,7 @@ pub(crate) fn seat(
     })?;
     let inner = inner.block;
     match seat {
-        Some(seat) if seat.tiling.cells == [1, 1] => {
+        Some(seat) if seat.tiling.has_one_cell() => {
             let inside = [0, 1].map(|axis| {
                 let end = code.parameter(Parameter::BoxEnd(axis));
                 code.scalar(Op::SLessThan, Number::Bool, &[cell[axis], end])
@@ -123,23 +135,24 @@ fn in_box(code: &mut Code<'_>, tiling: Tiling) -> Seat {
     Seat::new(code, tiling, |code, axis, group| {
         let (size, start) = (tiling.tile()[axis], code.parameter(Parameter::BoxStart(axis)));
         let start = code.multiply_add(group, size, start);
-        if tiling.cells == [1, 1] {
-            return start;
-        }
-        // The last tile moves back into the box, so no cell needs a check. Some are computed twice.
-        let end = code.parameter(Parameter::BoxEnd(axis));
-        let last = code.with_int(Op::ISub, end, size as i32);
-        code.like(GlslStd450Op::SMin, &[start, last])
+        if tiling.has_one_cell() { start } else { moved_into_box(code, axis, start, size) }
     })
 }
 
-/// Each layer of work groups has one slice. A draw has one too, which is the first of its box.
+/// The last tile moves back into the box, so no cell needs a check. Some are computed twice.
+fn moved_into_box(code: &mut Code<'_>, axis: usize, start: Id, size: u32) -> Id {
+    let end = code.parameter(Parameter::BoxEnd(axis));
+    let last = code.with_int(Op::ISub, end, size as i32);
+    code.like(GlslStd450Op::SMin, &[start, last])
+}
+
+/// An invocation's first. A draw has one, which is the first of its box.
 fn slice(code: &mut Code<'_>, seat: Option<Seat>) -> Id {
     let start = code.parameter(Parameter::BoxStart(2));
     seat.map_or(start, |seat| {
-        let layer = code.extract(seat.group_id, 2);
-        let layer = code.signed(layer);
-        code.like(Op::IAdd, &[start, layer])
+        let before = seat.slices_before(code);
+        let start = code.like(Op::IAdd, &[start, before]);
+        moved_into_box(code, 2, start, seat.tiling.slices)
     })
 }
 

@@ -18,12 +18,24 @@ pub(crate) struct Tiling {
     pub(crate) group: [u32; 2],
     /// The cells of one invocation. Its rows are always neighbours.
     pub(crate) cells: [u32; 2],
+    /// In a volume, the neighbouring slices in which it has such cells.
+    pub(crate) slices: u32,
+    pub(crate) sweep: Option<Sweep>,
     pub(crate) columns: Columns,
     pub(crate) reads: Reads,
     pub(crate) loops: Loops,
     pub(crate) sides: Sides,
     /// The words of shared memory that an invocation should make do with, so that enough groups run at once.
     pub(crate) room: u32,
+}
+
+/// A fused launch whose tiles move through a volume, a slice at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Sweep {
+    /// Those that a work group stores.
+    pub(crate) slices: u32,
+    /// The shader has code for each, and can make no other number.
+    pub(crate) turns: u32,
 }
 
 /// Where an invocation's columns lie.
@@ -52,6 +64,8 @@ pub(crate) enum Loops {
     Kept,
     /// For the values that the constants have now.
     Unrolled,
+    /// The reads that cells share in them pass through shared memory.
+    Staged,
 }
 
 /// How the blocks of a fused launch pass cells to those on their left and right.
@@ -71,6 +85,15 @@ impl Tiling {
         self.columns == Columns::Relayed
     }
 
+    pub(crate) fn has_one_cell(self) -> bool {
+        (self.cells, self.slices) == ([1, 1], 1)
+    }
+
+    /// The slices that a work group covers.
+    pub(crate) fn depth(self) -> u32 {
+        self.sweep.map_or(self.slices, |sweep| sweep.slices)
+    }
+
     pub(crate) fn tile(self) -> [u32; 2] {
         [0, 1].map(|axis| self.group[axis] * self.cells[axis])
     }
@@ -87,23 +110,26 @@ impl Schedule {
 
     /// How far each of an invocation's cells lies from its first.
     pub(crate) fn offsets(self) -> Vec<[i32; 3]> {
-        let Some(Tiling { group, cells, columns, .. }) = self.tiling() else { return vec![[0; 3]] };
+        let Some(Tiling { group, cells, slices, columns, .. }) = self.tiling() else { return vec![[0; 3]] };
         let stride = if columns == Columns::Spread { group[0] } else { 1 };
-        (0..cells[1]).flat_map(|y| (0..cells[0]).map(move |x| [(x * stride) as i32, y as i32, 0])).collect()
+        let rows = (0..slices).flat_map(|z| (0..cells[1]).map(move |y| (y, z)));
+        rows.flat_map(|(y, z)| (0..cells[0]).map(move |x| [x * stride, y, z].map(|offset| offset as i32))).collect()
     }
 }
 
 impl fmt::Display for Schedule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(Tiling { group, cells, columns, reads, loops, sides, .. }) = self.tiling() else {
+        let Some(Tiling { group, cells, slices, sweep, columns, reads, loops, sides, .. }) = self.tiling() else {
             return f.write_str("fragment");
         };
         let ways = [
             ["", ", packed", ", packed, relayed"][columns as usize],
             ["", ", gathered", ", held"][reads as usize],
             if sides == Sides::Shared { "" } else { ", shuffled" },
-            ["", ", unrolled"][loops as usize],
+            ["", ", unrolled", ", staged"][loops as usize],
         ];
-        write!(f, "{}x{} group, {}x{} cells{}", group[0], group[1], cells[0], cells[1], ways.concat())
+        let slices = if slices > 1 { format!("x{slices}") } else { String::new() };
+        write!(f, "{}x{} group, {}x{}{slices} cells{}", group[0], group[1], cells[0], cells[1], ways.concat())?;
+        sweep.map_or(Ok(()), |sweep| write!(f, ", swept through {} slices", sweep.slices))
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::shape::{Columns, Loops, Reads, Schedule, Sides, Tiling};
+use super::shape::{Columns, Loops, Reads, Schedule, Sides, Sweep, Tiling};
 use crate::extent::Extent;
 
 /// A kernel that runs alone gains nothing from less.
@@ -21,6 +21,8 @@ impl Variant {
         Self(Schedule::Tiled(Tiling {
             group,
             cells,
+            slices: 1,
+            sweep: None,
             columns: Columns::Spread,
             reads: Reads::Fetched,
             loops: Loops::Kept,
@@ -49,12 +51,24 @@ impl Variant {
         Self(Schedule::Tiled(Tiling { sides: Sides::Shuffled(lanes), ..self.tiling() }))
     }
 
+    pub(crate) const fn in_slices(self, slices: u32) -> Self {
+        Self(Schedule::Tiled(Tiling { slices, ..self.tiling() }))
+    }
+
+    pub(crate) const fn sweeping(self, slices: u32, turns: u32) -> Self {
+        Self(Schedule::Tiled(Tiling { sweep: Some(Sweep { slices, turns }), ..self.tiling() }))
+    }
+
+    pub(crate) const fn staged(self) -> Self {
+        Self(Schedule::Tiled(Tiling { loops: Loops::Staged, ..self.packed().tiling() }))
+    }
+
     pub(crate) const fn with_room(self, room: u32) -> Self {
         Self(Schedule::Tiled(Tiling { room, ..self.tiling() }))
     }
 
     pub(crate) const fn unrolled(self, unroll: bool) -> Self {
-        Self(Schedule::Tiled(Tiling { loops: if unroll { Loops::Unrolled } else { Loops::Kept }, ..self.tiling() }))
+        if unroll { Self(Schedule::Tiled(Tiling { loops: Loops::Unrolled, ..self.tiling() })) } else { self }
     }
 
     pub(crate) const fn tiling(self) -> Tiling {
@@ -64,6 +78,11 @@ impl Variant {
     /// The columns and rows that one work group covers. With several cells per invocation, no box may be smaller.
     pub fn tile(&self) -> (u32, u32) {
         self.0.tiling().map_or([1, 1], Tiling::tile).into()
+    }
+
+    /// The same, with its slices.
+    pub(crate) fn extent(&self) -> Extent {
+        Extent::new(self.tile().0, self.tile().1).with_depth(self.0.tiling().map_or(1, Tiling::depth))
     }
 
     /// The size of a work group, or `None` on the fragment path.
@@ -76,9 +95,9 @@ impl Variant {
         self.0.tiling().map_or([1, 1], |tiling| tiling.cells)
     }
 
-    /// The number of those.
+    /// The number of its cells, in all its slices.
     pub(crate) fn block(&self) -> u32 {
-        self.cells()[0] * self.cells()[1]
+        self.0.tiling().map_or(1, |Tiling { cells, slices, .. }| cells[0] * cells[1] * slices)
     }
 
     pub(crate) fn is_relayed(&self) -> bool {
@@ -86,11 +105,11 @@ impl Variant {
     }
 
     pub(crate) fn has_one_cell(&self) -> bool {
-        self.cells() == [1, 1]
+        self.0.tiling().is_none_or(Tiling::has_one_cell)
     }
 
-    pub(crate) fn fits(&self, Extent { width, height, .. }: Extent) -> bool {
-        self.has_one_cell() || (self.tile().0 <= width && self.tile().1 <= height)
+    pub(crate) fn fits(&self, size: Extent) -> bool {
+        self.has_one_cell() || self.extent().zip(size, u32::min) == self.extent()
     }
 }
 

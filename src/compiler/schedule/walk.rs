@@ -185,6 +185,7 @@ impl<'a> Walk<'a> {
                 self.values.write(inst.clone());
             }
             Stmt::Let(_, inst) if let Kind::Share(rim) = inst.kind => self.share(rim, inst),
+            Stmt::Let(id, inst) if inst.uses_shared_memory(self.values.module) => self.once_for_like_cells(*id, inst),
             Stmt::Let(id, inst) => {
                 self.progress.reads += usize::from(inst.reads_input());
                 for cell in self.cells.active.clone() {
@@ -223,6 +224,16 @@ impl<'a> Walk<'a> {
             }
         }
         Ok(Flow::Next)
+    }
+
+    /// Cells that load one word, or store the same value there, need only one instruction.
+    fn once_for_like_cells(&mut self, id: Id, inst: &Inst) {
+        let mut made = FxHashMap::default();
+        for cell in self.cells.active.clone() {
+            let inst = Inst { args: inst.args.iter().map(|&arg| self.value(cell, arg)).collect(), ..inst.clone() };
+            let value = *made.entry(inst).or_insert_with_key(|inst| self.values.write(inst.clone()));
+            self.cells.all[cell].values.insert(id, value);
+        }
     }
 
     /// The code that `write` writes, as a block whose values go out of scope at its end.

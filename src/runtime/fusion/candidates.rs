@@ -1,14 +1,17 @@
 //! The tiles that are worth trying for a chain, the most promising first. It uses no GL.
 
 use super::model;
+use crate::compiler::Variant;
 use crate::compiler::fusion::{Fusion, Obstacle, Profile};
-use crate::compiler::{Border, Variant};
 use crate::error::Result;
 use crate::gl::caps::Caps;
 use crate::runtime::tuning;
 
 const GROUPS: [[u32; 2]; 5] = [[32, 8], [16, 16], [32, 16], [32, 4], [16, 8]];
 const BLOCKS: [[u32; 2]; 7] = [[1, 1], [1, 2], [2, 2], [2, 4], [4, 4], [2, 8], [4, 8]];
+/// The slices that a group may sweep through, and the turns that its shader may have code for.
+const SWEEPS: [u32; 5] = [8, 16, 32, 64, 128];
+const MAX_SWEPT_TURNS: usize = 4;
 const MAX_CANDIDATES: usize = 8;
 /// A tile that the model takes for this much slower than another is not worth its compile.
 const HOPELESS: f32 = 1.3;
@@ -51,8 +54,8 @@ pub(super) fn list(fusion: &Fusion, device: Device, is_forced: bool) -> Result<R
         Ok(profiles) => profiles,
         Err(obstacle) => return Ok(Err(obstacle)),
     };
-    let candidates = if direct.overlap.borders == [Border::Open; 2] {
-        let mut inline = tuning::inline_variants(direct.fetches > direct.loaded, is_gpu);
+    let candidates = if direct.overlap.is_open() {
+        let mut inline = tuning::inline_variants(direct.fetches > direct.loaded, chain.size(), is_gpu);
         inline.retain(|variant| chain.fold.is_none_or(|fold| variant.cells()[1] == fold.rows));
         let holds = chain.repeats() && holding.is_some_and(|it| it.overlap.borders == direct.overlap.borders);
         inline.into_iter().map(|variant| if holds { variant.holding() } else { variant }).collect()
@@ -74,8 +77,23 @@ fn tiles(fusion: &Fusion, (direct, holding): (&Profile, Option<&Profile>), lanes
             let Some(variant) = fitted(profile, group, cells, lanes) else { continue };
             let variant = if holds { variant.holding() } else { variant.gathering() };
             let turns = (1..=profile.overlap.margins.len()).filter(|&turns| turns > 1 || !fusion.chain.repeats());
-            let clocks = turns.filter_map(|turns| model::clocks(profile, variant, turns, fusion.target.shared_words));
-            ranked.extend(clocks.reduce(f32::min).map(|clocks| (clocks, variant)));
+            let timed = |variant: Variant, turns: usize| {
+                let variant = variant.with_room(model::room(profile, variant));
+                Some((model::clocks(profile, variant, turns, fusion.target.shared_words)?, variant))
+            };
+            let sooner = |a: &(f32, Variant), b: &(f32, Variant)| a.0.total_cmp(&b.0);
+            if profile.overlap.needs_sweep() {
+                ranked.extend(turns.take_while(|&turns| turns <= MAX_SWEPT_TURNS).filter_map(|turns| {
+                    let depths =
+                        SWEEPS.map(|slices| profile.overlap.size[2].div_ceil(profile.overlap.size[2].div_ceil(slices)));
+                    depths
+                        .into_iter()
+                        .filter_map(|slices| timed(variant.sweeping(slices, turns as u32), turns))
+                        .min_by(sooner)
+                }));
+            } else {
+                ranked.extend(turns.filter_map(|turns| timed(variant, turns)).min_by(sooner));
+            }
         }
     }
     ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -97,6 +115,5 @@ fn fitted(profile: &Profile, group: [u32; 2], cells: [u32; 2], lanes: u32) -> Op
     let group = [0, 1].map(|axis| group[axis].min(profile.overlap.size[axis] / cells[axis]));
     let variant = Some(Variant::compute(group, cells).packed()).filter(|_| !group.contains(&0))?;
     let variant = if cells[0] > 1 { variant.relayed() } else { variant };
-    let variant = if lanes > 0 && lanes.is_multiple_of(group[0]) { variant.shuffling(lanes) } else { variant };
-    Some(variant.with_room(model::room(profile, variant)))
+    Some(if lanes > 0 && lanes.is_multiple_of(group[0]) { variant.shuffling(lanes) } else { variant })
 }

@@ -1,7 +1,6 @@
 //! Says what a program's latest calls were fused with, or why they were not.
 
 use super::sites::Shared;
-use crate::compiler::Border;
 use crate::id::ProgramId;
 use crate::runtime::programs::FusionNote;
 
@@ -47,7 +46,7 @@ impl Note {
                 let partners =
                     partners.chain(chain.repeats().then(|| format!("its repeats, {} turns a launch", best.turns)));
                 let partners: Vec<_> = partners.chain(chain.fold.map(|_| "the reduction after it".into())).collect();
-                let is_inline = shader.overlap.as_ref().is_some_and(|overlap| overlap.borders == [Border::Open; 2]);
+                let is_inline = shader.overlap.as_ref().is_some_and(|overlap| overlap.is_open());
                 format!(
                     "fused with {}: {}, {}",
                     partners.join(", "),

@@ -43,17 +43,22 @@ pub(super) fn totals(chain: &Chain, track: &Racetrack) -> Result<Option<Rc<Textu
 }
 
 impl Fused {
+    /// The only number of turns that it can make, if that is fixed.
+    pub(super) fn fixed_turns(&self) -> Option<usize> {
+        self.executable.shader.variant.tiling().sweep.map(|sweep| sweep.turns as usize)
+    }
+
     pub(super) fn can_make(&self, turns: usize) -> bool {
         let shader = &self.executable.shader;
-        shader.overlap.as_ref().is_some_and(|overlap| overlap.lay(shader.variant.tile().into(), turns).is_some())
+        shader.overlap.as_ref().is_some_and(|overlap| overlap.lay(shader.variant.tiling(), turns).is_some())
     }
 
     /// Launches it on the call's textures. It [can make](Self::can_make) the turns.
     pub(super) fn launch(&self, stepwise: &Stepwise, call: &mut Call, turns: usize, track: &Racetrack) -> Result<()> {
-        let (shader, tile) = (&self.executable.shader, self.executable.shader.variant.tile());
-        let laid = shader.overlap.as_ref().and_then(|overlap| overlap.lay(tile.into(), turns));
-        let (margins, [across, down]) = laid.expect("it can make the turns");
-        call.rect = Rect::new(0, 0, across * tile.0, down * tile.1);
+        let (shader, tile) = (&self.executable.shader, self.executable.shader.variant.extent());
+        let laid = shader.overlap.as_ref().and_then(|overlap| overlap.lay(shader.variant.tiling(), turns));
+        let (margins, [across, down, layers]) = laid.expect("it can make the turns");
+        call.rect = Rect::new(0, 0, across * tile.width, down * tile.height).in_slices(0, layers * tile.depth);
         call.describe(&stepwise.layout.interface);
         call.parameters[TURNS] = turns as u32;
         call.parameters[MARGINS..][..4].copy_from_slice(margins.as_flattened());

@@ -31,7 +31,8 @@ pub(super) fn operations(profile: &Profile, variant: Variant) -> f32 {
 
 /// About what an invocation needs.
 fn registers(profile: &Profile, variant: Variant) -> f32 {
-    16.0 + 0.9 * (profile.live * variant.block()) as f32
+    let trailing = variant.tiling().sweep.map_or(0, |sweep| sweep.turns * profile.trailing);
+    16.0 + 0.9 * ((profile.live + trailing) * variant.block()) as f32
 }
 
 /// The shared memory that an invocation can have before that, and not its registers, keeps groups waiting.
@@ -42,8 +43,11 @@ pub(super) fn room(profile: &Profile, variant: Variant) -> u32 {
 /// The clocks of one turn, if such a launch is possible.
 pub(super) fn clocks(profile: &Profile, variant: Variant, turns: usize, shared_limit: u32) -> Option<f32> {
     let tiling = variant.tiling();
-    let (_, [across, down]) = profile.overlap.lay(tiling.tile(), turns)?;
-    let (tiles, invocations, turns) = ((across * down) as f32, tiling.invocations() as f32, turns as f32);
+    let (_, counts) = profile.overlap.lay(tiling, turns)?;
+    // A sweep starts a few slices early, and ends a few late.
+    let passes = tiling.sweep.map_or(1, |sweep| sweep.slices + 2 * sweep.turns + 1) as f32;
+    let (tiles, invocations, turns) =
+        (counts.iter().product::<u32>() as f32, tiling.invocations() as f32, turns as f32);
     let (shared, registers) = (Division::new(&profile.rims, profile.stored, tiling).words, registers(profile, variant));
     let resident = ((REGISTERS / registers).min(INVOCATIONS) / invocations).min(SHARED_WORDS / shared as f32).floor();
     if registers > MAX_REGISTERS || shared > shared_limit || resident < 1.0 {
@@ -57,12 +61,12 @@ pub(super) fn clocks(profile: &Profile, variant: Variant, turns: usize, shared_l
     };
     let steps = profile.rims.iter().zip(&profile.shares);
     let exchanges: f32 = steps.map(|(rims, share)| share * rims.iter().map(exchanging).sum::<f32>()).sum();
-    let kept = profile.overlap.size.iter().map(|&side| side as f32).product::<f32>() / tiles / invocations;
+    let kept = profile.overlap.size.iter().map(|&side| side as f32).product::<f32>() / tiles / invocations / passes;
     // Only packed columns are gathered.
     let fetches = (profile.fetches + profile.held) * variant.block() * if tiling.cells[0] > 1 { 1 } else { 2 };
     let turn = OPERATION * operations(profile, variant) + exchanges;
     let ends = FETCH * fetches as f32 + STORE * kept * profile.stored as f32;
-    let busy = (invocations / LANES).ceil() * (turn * turns + ends);
+    let busy = (invocations / LANES).ceil() * (turn * turns + ends) * passes;
     let groups = (tiles / MULTIPROCESSORS).ceil();
     let waiting = (groups / resident.powi(2)).max(1.0) * (LATENCY + STALLS * busy);
     Some((LAUNCH + groups * busy + waiting) / turns)

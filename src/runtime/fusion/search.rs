@@ -175,7 +175,8 @@ impl Search {
         match linked.unwrap_or_else(|cause| Err(candidates::in_parts(&fusion, cause.to_string()))) {
             Ok(executable) => {
                 let mut fused = fused(executable, &fusion);
-                fused.turns = (1..=4 + choice).rfind(|&turns| fused.can_make(turns)).unwrap_or(1);
+                let most = (1..=4 + choice).rfind(|&turns| fused.can_make(turns));
+                fused.turns = fused.fixed_turns().or(most).unwrap_or(1);
                 self.best = Some(fused);
                 self.agenda.give_up();
             }
@@ -263,7 +264,7 @@ impl Search {
         let mut trial = Trial::new(&stepwise, call, &challenger, &tuner.racetrack)?;
         let seconds = trial.choose_turns(&mut challenger, occasion.most_turns())?;
         let to_beat = match &self.best {
-            Some(best) => trial.time(best, best.turns.min(occasion.most_turns()))?,
+            Some(best) => trial.time(best, best.fixed_turns().unwrap_or(best.turns.min(occasion.most_turns())))?,
             None => self.unfused_seconds + trial.saved_by_fold()?,
         };
         let verdict = match seconds / to_beat {

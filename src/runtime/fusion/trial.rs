@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use super::fused::{Fused, totals};
-use crate::compiler::fusion::Values;
+use crate::compiler::fusion::{MAX_TURNS, Values};
 use crate::error::Result;
 use crate::extent::{Extent, Point};
 use crate::gl::texture::Texture;
@@ -30,7 +30,7 @@ impl<'a> Trial<'a> {
     /// `call` has the sources, and the constants of a first turn.
     pub(super) fn new(stepwise: &'a Stepwise, mut call: Call, fused: &Fused, track: &'a Racetrack) -> Result<Self> {
         let (chain, first) = (&stepwise.chain, stepwise.layout.turn(0));
-        for turn in (1..).take_while(|&turn| fused.can_make(turn + 1)) {
+        for turn in 1..(1..=MAX_TURNS).rfind(|&turns| fused.can_make(turns)).unwrap_or(1) {
             call.parameters.copy_within(first.clone(), stepwise.layout.turn(turn).start);
         }
         for value in chain.outputs(fused.stored) {
@@ -49,7 +49,11 @@ impl<'a> Trial<'a> {
     /// Gives the shader the turns at which it is fastest, up to `limit`, and returns the seconds of one.
     pub(super) fn choose_turns(&mut self, fused: &mut Fused, limit: usize) -> Result<f64> {
         // The first launch may still have to compile.
-        fused.launch(self.stepwise, &mut self.call, 1, self.track)?;
+        fused.launch(self.stepwise, &mut self.call, fused.fixed_turns().unwrap_or(1), self.track)?;
+        if let Some(turns) = fused.fixed_turns() {
+            fused.turns = turns;
+            return if turns <= limit { self.time(fused, turns) } else { Ok(f64::INFINITY) };
+        }
         let (mut best, mut losses) = (f64::INFINITY, 0);
         for turns in TURNS.map(|turns| turns.min(limit)) {
             let is_pointless = turns == fused.turns || best * turns as f64 > MAX_LAUNCH_SECONDS || losses == 2;

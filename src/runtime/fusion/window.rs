@@ -108,7 +108,6 @@ impl Fuser {
             )
         });
         let obstacle = standing.obstacle.or_else(|| launch.dst().is_none().then_some("its first output is not stored"));
-        let obstacle = obstacle.or(launch.extent.is_volume().then_some("it writes a volume"));
         let is_held = standing.count() || self.forced.is_some();
         let is_resting = !is_held && standing.is_short() && self.fruitless % (PATIENCE + REST) >= PATIENCE;
         if obstacle.is_some() || is_resting {
@@ -179,7 +178,8 @@ impl Fuser {
             }
             Head::Turns(site, reach) => {
                 let (wanted, is_new) = (site.borrow().turns(), site.borrow().search.budget.used() == 0.0);
-                let Some(length) = self.measure(wanted, reach, may_stay, &shapes) else { return false };
+                let is_fixed = site.borrow().search.best.as_ref().is_some_and(|best| best.fixed_turns().is_some());
+                let Some(length) = self.measure((wanted, is_fixed), reach, may_stay, &shapes) else { return false };
                 let Some(note) = self.run_group(site, length, runner) else { return true };
                 self.fruitless = if is_new { self.fruitless + length } else { 0 };
                 (length, note)
@@ -230,7 +230,13 @@ impl Fuser {
     }
 
     /// The launches of a group of up to `wanted` turns, or `None` if it is to wait for more.
-    fn measure(&mut self, wanted: usize, reach: usize, may_stay: bool, shapes: &impl Shapes) -> Option<usize> {
+    fn measure(
+        &mut self,
+        (wanted, is_fixed): (usize, bool),
+        reach: usize,
+        may_stay: bool,
+        shapes: &impl Shapes,
+    ) -> Option<usize> {
         let (held, steps) = (self.launches.len(), self.planner.sequence().programs.len());
         let part = &self.launches.make_contiguous()[..reach];
         let limit = if self.done.is_empty() { wanted } else { self.done.len().div_ceil(steps).min(wanted) };
@@ -239,7 +245,7 @@ impl Fuser {
             return None;
         }
         // Two like launches are quicker than a full one and a short one.
-        if turns == wanted && reach < 2 * wanted * steps && held < LENGTH && !may_stay {
+        if turns == wanted && reach < 2 * wanted * steps && held < LENGTH && !may_stay && !is_fixed {
             let all = self.planner.count(part, 2 * wanted, shapes);
             turns = self.planner.count(part, all.div_ceil(all.div_ceil(wanted)), shapes);
         }

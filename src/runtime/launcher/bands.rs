@@ -21,15 +21,15 @@ pub(super) fn launch(
     let shader = &executable.shader;
     let constants = shader.loop_constants.iter().flat_map(|words| &call.parameters[words.clone()]).copied();
     let mut paces = executable.paces.borrow_mut();
-    let (pace, tile_rows) = (paces.of(constants), shader.variant.tile().1);
-    if pace.split(call.rect, tile_rows).is_none() {
+    let (pace, tile) = (paces.of(constants), shader.variant.extent());
+    if pace.split(call.rect, tile).is_none() {
         return at_once(call);
     }
     // The last is next.
     let (mut part, mut left) = (call.clone(), vec![call.rect]);
     Fence::new(gl).wait();
     while let Some(band) = left.pop() {
-        if let Some([first, rest]) = pace.split(band, tile_rows) {
+        if let Some([first, rest]) = pace.split(band, tile) {
             left.extend([rest, first]);
             continue;
         }

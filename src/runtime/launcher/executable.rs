@@ -10,7 +10,6 @@ use crate::cell::CellType;
 
 use crate::compiler::{Shader, sampler_name};
 use crate::error::{Result, error};
-use crate::extent::Extent;
 use crate::gl::context::Gl;
 use crate::gl::framebuffer::Framebuffer;
 use crate::gl::program::{Binary, Location, Program, Stage};
@@ -102,11 +101,10 @@ impl Executable {
     }
 
     fn dispatch(&self, call: &Call) {
-        let (columns, rows) = self.shader.variant.tile();
         for (unit, texture) in (0..).zip(&call.outputs) {
             texture.bind_as_output(unit);
         }
-        self.program.dispatch(call.rect.size().zip(Extent::new(columns, rows), u32::div_ceil));
+        self.program.dispatch(call.rect.size().zip(self.shader.variant.extent(), u32::div_ceil));
     }
 
     fn draw(&self, call: &Call, gl: &Gl, targets: &[Rc<Texture>]) -> Result<()> {

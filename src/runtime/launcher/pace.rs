@@ -3,6 +3,7 @@
 //! Nothing says beforehand how long a kernel with loops will take. So it starts with a small band, and each band's
 //! time sets the size of the next.
 
+use crate::extent::Extent;
 use crate::rect::Rect;
 
 /// The shortest watchdogs allow about half a second.
@@ -17,17 +18,16 @@ const MAX_PACES: usize = 64;
 pub(super) struct Pace(usize);
 
 impl Pace {
-    /// The start of a box and its rest, unless it is to go at once. A slice may have to be split again, and then what
-    /// is left of it must hold a tile too.
-    pub(super) fn split(&self, rect: Rect, tile_rows: u32) -> Option<[Rect; 2]> {
-        let Rect { y, z, height, depth, .. } = rect;
+    /// The start of a box and its rest, unless it is to go at once. Each holds a tile. The start may have to be split again.
+    pub(super) fn split(&self, rect: Rect, tile: Extent) -> Option<[Rect; 2]> {
+        let Rect { y, z, width, height, depth, .. } = rect;
         let fitting = |cells: usize| (self.0 / cells).clamp(1, 1 << 16) as u32;
-        if depth > 1 {
-            let slices = fitting(rect.size().flat().cells());
-            return (depth > slices).then(|| [rect.in_slices(z, slices), rect.in_slices(z + slices, depth - slices)]);
+        let slices = fitting(rect.size().flat().cells()).next_multiple_of(tile.depth);
+        if depth >= slices + tile.depth {
+            return Some([rect.in_slices(z, slices), rect.in_slices(z + slices, depth - slices)]);
         }
-        let rows = fitting(rect.width as usize).next_multiple_of(tile_rows);
-        (height >= rows + tile_rows)
+        let rows = fitting((width * rect.size().slices()) as usize).next_multiple_of(tile.height);
+        (height >= rows + tile.height)
             .then(|| [Rect { height: rows, ..rect }, Rect { y: y + rows, height: height - rows, ..rect }])
     }
 
@@ -60,10 +60,12 @@ impl Paces {
 mod tests {
     use super::*;
 
+    const TILE: Extent = Extent::new(32, 8).with_depth(1);
+
     /// The rows of each band of a launch of 1024 x 1024 cells.
     fn bands(paces: &mut Paces, constant: u32, seconds_a_row: f64) -> Vec<u32> {
         let (pace, mut rest, mut rows) = (paces.of([constant].into_iter()), Rect::new(0, 0, 1024, 1024), Vec::new());
-        while let Some([band, left]) = pace.split(rest, 8) {
+        while let Some([band, left]) = pace.split(rest, TILE) {
             pace.learn(band, seconds_a_row * f64::from(band.height));
             rest = left;
             rows.push(band.height);
@@ -83,10 +85,10 @@ mod tests {
     #[test]
     fn a_volume_is_split_between_slices_and_then_between_rows() {
         let volume = Rect::new(0, 0, 64, 64).in_slices(2, 9);
-        assert_eq!(Pace(3 << 12).split(volume, 8), Some([volume.in_slices(2, 3), volume.in_slices(5, 6)]));
-        let [slice, _] = Pace(1024).split(volume, 8).unwrap();
-        assert_eq!(Pace(1024).split(slice, 8).unwrap()[0], Rect::new(0, 0, 64, 16).in_slices(2, 1));
-        assert_eq!(Pace(9 << 12).split(volume, 8), None);
+        assert_eq!(Pace(3 << 12).split(volume, TILE), Some([volume.in_slices(2, 3), volume.in_slices(5, 6)]));
+        let [slice, _] = Pace(1024).split(volume, TILE).unwrap();
+        assert_eq!(Pace(1024).split(slice, TILE).unwrap()[0], Rect::new(0, 0, 64, 16).in_slices(2, 1));
+        assert_eq!(Pace(9 << 12).split(volume, TILE), None);
     }
 
     #[test]

@@ -148,7 +148,6 @@ impl Programs {
         let obstacles = [
             (program.linkages.latest().plain.shader.variant.group().is_none(), "it runs as a fragment shader"),
             (*is_checked, "it is checked"),
-            (interface.reads_a_volume(), "it reads a volume"),
             (has_bindings, "it has buffers or counters"),
             (traits.loops_follow_data || traits.data_guards_a_loop, "what it reads decides how long its loops run"),
             (interface.used_inputs().count() + interface.outputs.len() > MAX_SOURCES, "it has too many arrays"),

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::policy::race::MOST_SLICES;
 use super::subject::Subject;
 use crate::compiler::target::Known;
 use crate::compiler::{Kernel, Variant, Work};
@@ -19,13 +20,16 @@ enum Kind {
     /// Neighbouring cells read some of the same texels.
     SmallStencil,
     LargeStencil,
+    /// So do those of neighbouring slices.
+    VolumeStencil,
     /// Cells can share the reads of a long loop, as in a matrix product.
     SharedLoop,
     /// Spends its time on arithmetic, often in loops whose length differs from cell to cell.
     Arithmetic,
 }
 
-const KINDS: [Kind; 5] = [Kind::Stream, Kind::SmallStencil, Kind::LargeStencil, Kind::SharedLoop, Kind::Arithmetic];
+const KINDS: [Kind; 6] =
+    [Kind::Stream, Kind::SmallStencil, Kind::LargeStencil, Kind::VolumeStencil, Kind::SharedLoop, Kind::Arithmetic];
 
 const fn shape(columns: u32, rows: u32, across: u32, down: u32) -> Variant {
     Variant::compute([columns, rows], [across, down])
@@ -72,11 +76,22 @@ fn variants(kind: Kind, is_gpu: bool) -> Vec<Variant> {
             shape(32, 4, 1, 4).gathering(),
             shape(32, 8, 1, 2).gathering(),
         ],
+        (Kind::VolumeStencil, true) => vec![
+            RELAYED.in_slices(4),
+            shape(16, 4, 2, 8).relayed().gathering().in_slices(4),
+            RELAYED.in_slices(2),
+            shape(16, 8, 1, 4).relayed().in_slices(4),
+            shape(16, 8, 1, 1).in_slices(4),
+            shape(16, 8, 1, 2).in_slices(2),
+        ],
         (Kind::SharedLoop, true) => vec![
+            shape(8, 8, 8, 8).staged().gathering(),
+            shape(16, 8, 4, 8).staged().gathering(),
+            shape(16, 8, 4, 4).staged().gathering(),
+            shape(16, 8, 2, 2).staged().gathering(),
+            shape(16, 8, 1, 2).staged().gathering(),
             shape(8, 8, 8, 8),
-            shape(16, 8, 4, 8),
             shape(16, 8, 4, 4),
-            shape(16, 8, 2, 4),
             shape(16, 4, 2, 2),
             shape(32, 2, 1, 2),
             shape(32, 2, 1, 1),
@@ -98,6 +113,9 @@ fn variants(kind: Kind, is_gpu: bool) -> Vec<Variant> {
                 shape(16, 4, 2, 2).packed(),
             ]
         }
+        (Kind::VolumeStencil, false) => {
+            vec![shape(32, 1, 1, 4).in_slices(4), shape(32, 1, 2, 4).packed().in_slices(2), shape(64, 1, 1, 8)]
+        }
         (Kind::SharedLoop, false) => {
             vec![shape(8, 2, 4, 4), shape(8, 1, 8, 8), shape(8, 2, 2, 2), shape(8, 2, 1, 2)]
         }
@@ -106,8 +124,9 @@ fn variants(kind: Kind, is_gpu: bool) -> Vec<Variant> {
 }
 
 /// For a chain whose cells need nothing from each other, and that may read its sources as a stencil does.
-pub(crate) fn inline_variants(is_stencil: bool, is_gpu: bool) -> Vec<Variant> {
-    let kinds = if is_stencil { [Kind::SmallStencil, Kind::Stream] } else { [Kind::Stream, Kind::SmallStencil] };
+pub(crate) fn inline_variants(is_stencil: bool, size: Extent, is_gpu: bool) -> Vec<Variant> {
+    let stencil = if size.is_volume() { Kind::VolumeStencil } else { Kind::SmallStencil };
+    let kinds = if is_stencil { [stencil, Kind::Stream] } else { [Kind::Stream, stencil] };
     let mut all = variants(kinds[0], is_gpu);
     let others: Vec<_> = variants(kinds[1], is_gpu).into_iter().filter(|variant| !all.contains(variant)).collect();
     all.extend(others);
@@ -118,12 +137,16 @@ fn is_allowed(kernel: &Kernel, variant: &Variant) -> bool {
     !(variant.is_relayed() && kernel.traits.discards)
 }
 
-/// Every variant that [`for_call`] can return for this kernel, and on any device a relayed one, so that it is tested.
+/// Every variant that [`for_call`] can return for this kernel, and on any device a relayed and a staged one, so that
+/// those are tested.
 pub(crate) fn every_variant(kernel: &Kernel, is_gpu: bool) -> Vec<Variant> {
     let mut every = vec![ROW];
-    every.extend(Some(RELAYED).filter(|relayed| is_allowed(kernel, relayed)));
-    for kind in KINDS {
-        let may_unroll = kernel.traits.has_loop && matches!(kind, Kind::SmallStencil | Kind::LargeStencil);
+    let has_slices = kernel.interface.reads_a_volume();
+    every.extend(Some(RELAYED.in_slices(1 + u32::from(has_slices))).filter(|relayed| is_allowed(kernel, relayed)));
+    every.extend(kernel.traits.has_loop.then_some(shape(4, 2, 4, 2).staged().gathering().with_room(64)));
+    for kind in KINDS.into_iter().filter(|kind| has_slices || !matches!(kind, Kind::VolumeStencil)) {
+        let may_unroll =
+            kernel.traits.has_loop && matches!(kind, Kind::SmallStencil | Kind::LargeStencil | Kind::VolumeStencil);
         for variant in variants(kind, is_gpu) {
             let forms = [variant, variant.unrolled(may_unroll)];
             forms
@@ -137,8 +160,8 @@ pub(crate) fn every_variant(kernel: &Kernel, is_gpu: bool) -> Vec<Variant> {
 
 /// The candidates for a box of this size. The first is the static choice. Must run on a compiler thread.
 pub(super) fn for_call(subject: &Subject, known: &Known, size: Extent, is_gpu: bool) -> Vec<Variant> {
-    let (kind, unroll) = classify(subject, known);
-    let invocations = |variant: &Variant| size.cells() / (variant.cells()[0] * variant.cells()[1]) as usize;
+    let (kind, unroll) = classify(subject, known, size);
+    let invocations = |variant: &Variant| size.cells() / variant.block() as usize;
     let mut candidates: Vec<Variant> = variants(kind, is_gpu).iter().map(|variant| variant.unrolled(unroll)).collect();
     candidates.retain(|variant| is_allowed(&subject.kernel, variant) && variant.fits(size));
     if is_gpu {
@@ -157,26 +180,34 @@ pub(super) fn for_call(subject: &Subject, known: &Known, size: Extent, is_gpu: b
 }
 
 /// The kind of kernel, and whether its loops should be unrolled for the present constants.
-fn classify(subject: &Subject, known: &Known) -> (Kind, bool) {
+fn classify(subject: &Subject, known: &Known, size: Extent) -> (Kind, bool) {
     let estimate = |variant: Variant| subject.kernel.estimate(&subject.request(variant, known)).ok();
     // The work for one cell alone, and the share of its reads that is left in a block of cells.
     let measure = |unroll: bool| -> Option<(Work, f32)> {
         let alone = estimate(shape(8, 8, 1, 1).unrolled(unroll))?;
         Some((alone, estimate(shape(8, 8, 2, 2).packed().unrolled(unroll))?.reads / alone.reads))
     };
-    let stencil = |work: Work| if work.reads > 12.0 { Kind::LargeStencil } else { Kind::SmallStencil };
+    let shares_slices = |work: Work, unroll: bool| {
+        let deep = || estimate(shape(8, 8, 1, 1).in_slices(2).unrolled(unroll));
+        size.slices() >= MOST_SLICES && deep().is_some_and(|deep| deep.reads < 0.9 * work.reads)
+    };
+    let stencil = |work: Work, unroll: bool| match shares_slices(work, unroll) {
+        true => Kind::VolumeStencil,
+        false if work.reads > 12.0 => Kind::LargeStencil,
+        false => Kind::SmallStencil,
+    };
     let Some((alone, left)) = (!subject.kernel.traits.loops_follow_data).then(|| measure(false)).flatten() else {
         return (Kind::Arithmetic, false);
     };
     if alone.looped_reads > 0.0 {
         return match measure(true) {
-            Some((unrolled, left_unrolled)) if left_unrolled < 0.85 * left => (stencil(unrolled), true),
+            Some((unrolled, left_unrolled)) if left_unrolled < 0.85 * left => (stencil(unrolled, true), true),
             _ if left < 0.9 => (Kind::SharedLoop, false),
             _ => (Kind::Arithmetic, false),
         };
     }
-    match left < 0.9 {
-        true => (stencil(alone), false),
+    match left < 0.9 || shares_slices(alone, false) {
+        true => (stencil(alone, false), false),
         false if alone.instructions > 100.0 * (1.0 + alone.reads) => (Kind::Arithmetic, false),
         false => (Kind::Stream, false),
     }

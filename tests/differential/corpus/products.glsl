@@ -33,3 +33,25 @@ for (int y = 0; y < side.y; y++)
 int bins[4] = int[4](0, 0, 0, 0);
 for (int i = 0; i < n; i++) bins[texelFetch(a, ivec2(i, CELL.y)).x & 3] += texelFetch(a, ivec2(CELL.x, i)).x;
 o = bins[CELL.x & 3] - bins[n & 3];
+
+== product_of_several_stages o:int a:int@70,H b:int@W,70 n:int=70|64|16|17
+o = 0;
+for (int i = 0; i < n; i++) o = 3 * o + texelFetch(a, ivec2(i, CELL.y)).x * texelFetch(b, ivec2(CELL.x, i)).x;
+
+== stages_that_count_down_and_test_last o:ivec2 a:ivec2@70,H b:ivec3@W,70 n:int=69|48|-5
+o = ivec2(0);
+int i = n;
+do {
+    o = o.yx + texelFetch(a, ivec2(i, CELL.y - 1)).yx * texelFetch(b, ivec2(2 * CELL.x, i + 1)).z;
+    i -= 3;
+} while (i > -9);
+o.x += i;
+
+== stages_under_a_branch_and_behind_a_read o:int a:int@70,H b:int@W,70 n:int=45|32
+o = 0;
+for (int j = 0; j < n / 16; j++)
+    for (int i = j; i < n; i++) {
+        int place = texelFetch(a, ivec2(i, j)).x & 63;
+        if ((o + CELL.x) % 3 != 0) o += texelFetch(b, ivec2(CELL.x, place)).x;
+        o = (o ^ texelFetch(a, ivec2(i, CELL.y)).x + texelFetch(b, CELL + i).x) & 0xffff;
+    }

@@ -11,7 +11,7 @@ typedef struct {
 typedef struct {
 	program_t *program;
 	int inputs[MOST_INPUTS], outputs[MOST_OUTPUTS], has_box;
-	box_t box;
+	box3_t box;
 	int drift; /* whether the constants change with each round */
 } call_t;
 
@@ -91,6 +91,8 @@ static call_t in_box_of(call_t call, int x0, int y0, int w, int h)
 	call.box.y0 = y0;
 	call.box.w = w;
 	call.box.h = h;
+	call.box.z0 = arrays[call.outputs[0]].sz > 2 && w > 1 && h > 1;
+	call.box.d = call.box.z0 ? arrays[call.outputs[0]].sz - 2 : 0;
 	return call;
 }
 
@@ -156,7 +158,7 @@ static void make_call(const call_t *call, int round)
 
 	reads_may_fail |= kernel->is_checked;
 	if (call->has_box)
-		status = gpcogl_acompute_box(ctx, call->program->id, dst, BOX(call->box), names, ids, tags, constants, values);
+		status = gpcogl_acompute_box3(ctx, call->program->id, dst, BOX3(call->box), names, ids, tags, constants, values);
 	else
 		status = gpcogl_acompute(ctx, call->program->id, dst, names, ids, tags, constants, values);
 	if (status != 0)

@@ -75,15 +75,22 @@ static void set_edge(int index)
 	OK(gpcogl_array_set_edge(ctx, arrays[index].id, (gpcogl_edge_t)edge));
 }
 
+static int slices_of(const array_t *array)
+{
+	return array->sz ? array->sz : 1;
+}
+
 static void create(int index)
 {
 	array_t *array = &arrays[index];
-	cells_t cells = any_cells(array->type, array->sx, array->sy);
+	cells_t cells = any_cells(array->type, array->sx, array->sy * slices_of(array));
 	int is_blank = below(8) == 0;
 
-	tell("  %c is new: %d by %d, %d x %s, %s\n", LETTER(index), array->sx, array->sy, components(array->type),
-		format_name(array->type), is_blank ? "zeros" : has_extremes ? "random with extremes" : "random");
-	array->id = is_blank ? blank(array->type, array->sx, array->sy) : upload(cells);
+	tell("  %c is new: %d by %d by %d, %d x %s, %s\n", LETTER(index), array->sx, array->sy, array->sz,
+		components(array->type), format_name(array->type), is_blank ? "zeros" : has_extremes ? "random with extremes" : "random");
+	array->id = array->sz ? blank_volume(array->type, array->sx, array->sy, array->sz) : blank(array->type, array->sx, array->sy);
+	if (!is_blank)
+		OK(gpcogl_array_put(ctx, array->id, cells.data));
 	free(cells.data);
 	if (is_wild(2))
 		set_edge(index);
@@ -112,7 +119,7 @@ static gpcogl_cell_type_t any_type(void)
 	return (gpcogl_cell_type_t)below(below(2) ? GPCOGL_CT_4_FLOAT32 + 1 : GPCOGL_CT_4_UINT32 + 1);
 }
 
-void make_arrays(void)
+void make_arrays(int volumes)
 {
 	int i;
 
@@ -120,8 +127,9 @@ void make_arrays(void)
 	has_extremes = below(3) == 0;
 	reads_may_fail = timer_runs = 0;
 	arrays[0].type = below(3) ? any_type() : GPCOGL_CT_1_FLOAT32;
-	arrays[0].sx = any_side(300);
-	arrays[0].sy = any_side(200);
+	arrays[0].sx = any_side(volumes ? 70 : 300);
+	arrays[0].sy = any_side(volumes ? 40 : 200);
+	arrays[0].sz = volumes ? between(1, below(3) ? 20 : 4) : 0;
 	for (i = 0; i < ARRAYS; i++) {
 		arrays[i] = arrays[0];
 		if (i >= ALIKE_ARRAYS && is_wild(1))
@@ -129,6 +137,7 @@ void make_arrays(void)
 		if (i >= EQUAL_ARRAYS) {
 			arrays[i].sx = below(2) ? (arrays[0].sx + 1) / 2 : below(3) ? any_side(300) : 1;
 			arrays[i].sy = arrays[i].sx == 1 ? 1 : below(2) ? (arrays[0].sy + 1) / 2 : arrays[0].sy + 1;
+			arrays[i].sz = volumes && below(2) ? (arrays[0].sz + 1) / 2 : arrays[0].sz;
 		}
 		create(i);
 	}
@@ -147,25 +156,32 @@ static void any_span(int size, int *start, int *length)
 	*length = kind == 0 ? between(1, size - *start) : kind == 1 ? 1 : size - 2 * *start;
 }
 
-box_t any_box(const array_t *of)
+box3_t any_box(const array_t *of)
 {
-	box_t box;
+	box3_t box = {0, 0, 0, 0, 0, 1};
 
 	any_span(of->sx, &box.x0, &box.w);
 	any_span(of->sy, &box.y0, &box.h);
+	if (of->sz)
+		any_span(of->sz, &box.z0, &box.d);
 	return box;
 }
 
-void tell_box(box_t box)
+void tell_box(box3_t box)
 {
-	tell("(%d, %d, %d by %d)", BOX(box));
+	tell("(%d, %d, %d, %d by %d by %d)", BOX3(box));
 }
 
 /* Tells what is done, and picks where. */
-static box_t whole_or_box(const char *verb, int index)
+static box3_t whole_or_box(const char *verb, int index)
 {
-	box_t whole = {WHOLE}, box = below(2) ? any_box(&arrays[index]) : spelled_out(whole, arrays[index].sx, arrays[index].sy);
+	box3_t box = {WHOLE3};
 
+	box.w = arrays[index].sx;
+	box.h = arrays[index].sy;
+	box.d = slices_of(&arrays[index]);
+	if (below(2))
+		box = any_box(&arrays[index]);
 	tell("  %s %c", verb, LETTER(index));
 	tell_box(box);
 	return box;
@@ -180,19 +196,19 @@ static void see_read(int status, cells_t cells)
 
 static void get(int index)
 {
-	box_t box = whole_or_box("get", index);
-	cells_t cells = new_cells(arrays[index].type, box.w, box.h);
+	box3_t box = whole_or_box("get", index);
+	cells_t cells = new_cells(arrays[index].type, box.w, box.h * box.d);
 
-	see_read(gpcogl_array_get_box(ctx, cells.data, arrays[index].id, BOX(box)), cells);
+	see_read(gpcogl_array_get_box3(ctx, cells.data, arrays[index].id, BOX3(box)), cells);
 }
 
 static void put(int index)
 {
-	box_t box = whole_or_box("put", index);
-	cells_t cells = any_cells(arrays[index].type, box.w, box.h);
+	box3_t box = whole_or_box("put", index);
+	cells_t cells = any_cells(arrays[index].type, box.w, box.h * box.d);
 
 	tell("\n");
-	OK(gpcogl_array_put_box(ctx, arrays[index].id, cells.data, BOX(box)));
+	OK(gpcogl_array_put_box3(ctx, arrays[index].id, cells.data, BOX3(box)));
 	free(cells.data);
 }
 
@@ -208,14 +224,14 @@ static void end_transfer(void)
 static void start_transfer(int index)
 {
 	int is_upload = below(2);
-	box_t box;
+	box3_t box;
 
 	end_transfer();
 	box = whole_or_box(is_upload ? "start to put" : "start to get", index);
 	tell("\n");
-	transfer.cells = any_cells(arrays[index].type, box.w, box.h);
-	transfer.ticket = is_upload ? gpcogl_array_put_async(ctx, arrays[index].id, transfer.cells.data, BOX(box))
-		: gpcogl_array_get_async(ctx, transfer.cells.data, arrays[index].id, BOX(box));
+	transfer.cells = any_cells(arrays[index].type, box.w, box.h * box.d);
+	transfer.ticket = is_upload ? gpcogl_array_put_async_box3(ctx, arrays[index].id, transfer.cells.data, BOX3(box))
+		: gpcogl_array_get_async_box3(ctx, transfer.cells.data, arrays[index].id, BOX3(box));
 	CHECK(transfer.ticket != 0);
 }
 
@@ -243,11 +259,11 @@ static int twin_of(int index)
 static void copy(int index)
 {
 	int twin = twin_of(index), from = below(2) ? index : twin, to = index + twin - from;
-	box_t box = whole_or_box("copy", from);
+	box3_t box = whole_or_box("copy", from);
 	int x = between(0, arrays[to].sx - box.w), y = between(0, arrays[to].sy - box.h);
 
 	tell(" to %c at %d, %d\n", LETTER(to), x, y);
-	OK(gpcogl_array_copy_box(ctx, arrays[to].id, x, y, arrays[from].id, BOX(box)));
+	OK(gpcogl_array_copy_box3(ctx, arrays[to].id, x, y, box.z0, arrays[from].id, BOX3(box)));
 }
 
 static const char *const OPERATIONS[] = {"sum", "min", "max"};
@@ -255,16 +271,16 @@ static const char *const OPERATIONS[] = {"sum", "min", "max"};
 static void reduce(int index)
 {
 	gpcogl_op_t op = below(2) ? GPCOGL_SUM : (gpcogl_op_t)below(COUNT(OPERATIONS));
-	box_t box = whole_or_box(OPERATIONS[op], index);
+	box3_t box = whole_or_box(OPERATIONS[op], index);
 	int to = twin_of(index);
 	cells_t cell;
 
 	if (below(2)) {
 		tell(" to the first cell of %c\n", LETTER(to));
-		OK(gpcogl_array_reduce_to(ctx, arrays[to].id, 0, 0, arrays[index].id, op, BOX(box)));
+		OK(gpcogl_array_reduce_to_box3(ctx, arrays[to].id, 0, 0, 0, arrays[index].id, op, BOX3(box)));
 	} else {
 		cell = new_cells(arrays[index].type, 1, 1);
-		see_read(gpcogl_array_reduce(ctx, cell.data, arrays[index].id, op, BOX(box)), cell);
+		see_read(gpcogl_array_reduce_box3(ctx, cell.data, arrays[index].id, op, BOX3(box)), cell);
 	}
 }
 
@@ -345,7 +361,7 @@ void read_everything(void)
 
 	for (i = first; i < first + ARRAYS; i++) {
 		const array_t *array = &arrays[i % ARRAYS];
-		cells_t cells = new_cells(array->type, array->sx, array->sy);
+		cells_t cells = new_cells(array->type, array->sx, array->sy * slices_of(array));
 
 		tell("  get %c", LETTER(i % ARRAYS));
 		see_read(gpcogl_array_get(ctx, cells.data, array->id), cells);

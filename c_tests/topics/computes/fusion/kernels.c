@@ -1,4 +1,5 @@
-/* Random kernels. Each works on a vector `v` of its first output's type, and does nothing that GLSL leaves open. */
+/* Random kernels. Each works on a vector `v` of its first output's type, and does nothing that GLSL leaves open.
+   Its coordinates are an IV or a V, which have three components in a volume. BY makes an IV of as many as it needs. */
 #include <stdarg.h>
 
 #include "sequence.h"
@@ -44,10 +45,10 @@ static void put_size(int input)
 /* Ways in which a shader can keep a read inside its array. The last ones are nearly an edge rule, and no more.
    P is the place, F that as a float, and N the array's size. */
 static const char *const OWN_EDGES[] = {
-	"(P + 16 * N) % N", "ivec2(mod(F, vec2(N)))", "ivec2(fract(F / vec2(N)) * vec2(N))", "max(min(P, N - 1), 0)",
-	"ivec2(clamp(F, vec2(0.5), vec2(N) - 0.5))", "min(max(P, -1 - P), 2 * N - 1 - P)",
-	"P + N * ivec2(P.x < 0 ? 1 : P.x >= N.x ? -1 : 0, int(P.y < 0) - int(P.y >= N.y))",
-	"(P + 16 * N) % max(N - 1, 1)", "clamp(P, ivec2(1), N)"
+	"(P + 16 * N) % N", "IV(mod(F, V(N)))", "IV(fract(F / V(N)) * V(N))", "max(min(P, N - 1), 0)",
+	"IV(clamp(F, V(0.5), V(N) - 0.5))", "min(max(P, -1 - P), 2 * N - 1 - P)",
+	"P + N * BY(P.x < 0 ? 1 : P.x >= N.x ? -1 : 0, int(P.y < 0) - int(P.y >= N.y), int(P.z < 0) - int(P.z >= N.z))",
+	"(P + 16 * N) % max(N - 1, 1)", "clamp(P, IV(1), N)"
 };
 
 static void put_own_edges(int input, const char *offset)
@@ -59,7 +60,7 @@ static void put_own_edges(int input, const char *offset)
 		if (*letter == 'N')
 			put_size(input);
 		else if (*letter == 'P' || *letter == 'F')
-			put(*letter == 'P' ? "(p + %s)" : "(gl_FragCoord.xy + vec2(%s))", offset);
+			put(*letter == 'P' ? "(p + %s)" : "(XY + V(%s))", offset);
 		else
 			put("%c", *letter);
 	put("%s)", is_normalised[input] ? ", 0" : "");
@@ -68,7 +69,7 @@ static void put_own_edges(int input, const char *offset)
 static void put_sample(int input, const char *offset, int is_literal)
 {
 	int by_argument = is_literal && is_wild(3);
-	const char *variety = by_argument ? "Offset" : "", *shift = by_argument ? "ivec2(0)" : offset;
+	const char *variety = by_argument ? "Offset" : "", *shift = by_argument ? "IV(0)" : offset;
 
 	if (own_edges >= 0) {
 		put_own_edges(input, offset);
@@ -77,15 +78,15 @@ static void put_sample(int input, const char *offset, int is_literal)
 	if (is_wild(2)) {
 		put("texelFetch%s(a%d, p + %s%s", variety, input, shift, is_normalised[input] ? ", 0" : "");
 	} else if (is_normalised[input] && below(2)) {
-		put("texture%s(a%d, uv + vec2(%s) / vec2(", variety, input, shift);
+		put("texture%s(a%d, UV + V(%s) / V(", variety, input, shift);
 		put_size(input);
 		put(")");
 	} else if (is_normalised[input]) {
-		put("texture%s(a%d, (gl_FragCoord.xy + vec2(%s)) / vec2(", variety, input, shift);
+		put("texture%s(a%d, (XY + V(%s)) / V(", variety, input, shift);
 		put_size(input);
 		put(")");
 	} else {
-		put("texture%s(a%d, gl_FragCoord.xy + vec2(%s)%s", variety, input, shift, below(4) ? "" : " + vec2(0.25, -0.125)");
+		put("texture%s(a%d, XY + V(%s)%s", variety, input, shift, below(4) ? "" : " + vec2(0.25, -0.125)");
 	}
 	put("%s%s)", by_argument ? ", " : "", by_argument ? offset : "");
 }
@@ -96,9 +97,9 @@ static void put_read(int input, const char *offset)
 	static const char *const swizzles[] = {".xxxx", ".yzwx", ".wxzy"};
 	base_type_t from = base_type(kernel->inputs[input]);
 	char literal[32];
-	int dx = between(-radius, radius), dy = between(-radius, radius);
+	int dx = between(-radius, radius), dy = between(-radius, radius), dz = arrays[0].sz ? between(-radius, radius) : 0;
 
-	sprintf(literal, "ivec2(%d, %d)", dx, dy);
+	sprintf(literal, "BY(%d, %d, %d)", dx, dy, dz);
 	if (from != base)
 		open_conversion(from, base);
 	put_sample(input, offset ? offset : literal, !offset);
@@ -147,7 +148,7 @@ static const char *datum(void)
 
 static void put_odd_statement(int input)
 {
-	static const char *const places[] = {"p", "-p / 2", "-p", "p.yx - p", "ivec2(n & 3, -1)", "ivec2(9, -12)"};
+	static const char *const places[] = {"p", "-p / 2", "-p", "BY(p.y, p.x, 0) - p", "BY(n & 3, -1, 0)", "BY(9, -12, 0)"};
 	char offset[64];
 
 	switch (below(8)) {
@@ -161,14 +162,14 @@ static void put_odd_statement(int input)
 		break;
 	case 2:
 		put("for (int i = 0; i < 5 && (%s & 3) != 1; i++) ", datum());
-		put_mixed_read(input, radius ? "ivec2(i & 1, 0)" : "ivec2(0)");
+		put_mixed_read(input, radius ? "BY(i & 1, 0, 0)" : "IV(0)");
 		break;
 	case 3:
 		put("for (int i = 0; i < (n & 3); i++) ");
 		put_mixed_read(input, NULL);
 		break;
 	case 4:
-		sprintf(offset, "ivec2(%s & 3, -2)", datum());
+		sprintf(offset, "BY(%s & 3, -2, 0)", datum());
 		put_mixed_read(input, offset);
 		break;
 	case 5:
@@ -185,7 +186,7 @@ static void put_odd_statement(int input)
 
 static void put_statement(int input)
 {
-	static const char *const lines[] = {"ivec2(i, 0)", "ivec2(0, i)", "ivec2(i, -i)"};
+	static const char *const lines[] = {"BY(i, 0, 0)", "BY(0, i, 0)", "BY(i, -i, i)", "BY(i, 0, -i)"};
 
 	put("\t");
 	if (is_wild(3)) {
@@ -261,13 +262,18 @@ static void put_declarations(const int *widths, int uses_bindings)
 
 	put("#version %d\nuniform float k; uniform int n; in vec2 uv;", uses_bindings ? 430 : has_doubles() ? 400 : 140);
 	for (i = 0; i < kernel->input_count; i++)
-		put(" uniform %ssampler2D%s a%d;", PREFIXES[base_type(kernel->inputs[i])], is_normalised[i] ? "" : "Rect", i);
+		put(" uniform %ssampler%s a%d;", PREFIXES[base_type(kernel->inputs[i])],
+			arrays[0].sz ? "3D" : is_normalised[i] ? "2D" : "2DRect", i);
 	for (i = 0; i < kernel->output_count; i++)
 		if (widths[i] == 1)
 			put(" out %s o%d;", SCALARS[base_type(kernel->outputs[i])], i);
 		else
 			put(" out %svec%d o%d;", PREFIXES[base_type(kernel->outputs[i])], widths[i], i);
-	put("\n");
+	if (arrays[0].sz)
+		put("\n#define IV ivec3\n#define V vec3\n#define BY ivec3\n#define XY vec3(gl_FragCoord.xy, float(gl_Layer) + 0.5)\n"
+			"#define UV vec3(uv, XY.z / %d.0)\n", arrays[0].sz);
+	else
+		put("\n#define IV ivec2\n#define V vec2\n#define BY(x, y, z) ivec2(x, y)\n#define XY gl_FragCoord.xy\n#define UV uv\n");
 	if (uses_bindings)
 		put("layout(std430, binding = 0) buffer B { uint tallies[]; }; layout(binding = 0) uniform atomic_uint counter;\n");
 }
@@ -276,8 +282,8 @@ static void put_main(const int *widths, int uses_bindings)
 {
 	int i, statements = kernel->input_count - 1 + (radius ? between(1, 3) : below(3));
 
-	put("void main() {\n\tivec2 p = ivec2(gl_FragCoord.xy);\n\t%svec4 v = ", PREFIXES[base]);
-	put_read(0, below(2) ? "ivec2(0)" : NULL);
+	put("void main() {\n\tIV p = IV(XY);\n\t%svec4 v = ", PREFIXES[base]);
+	put_read(0, below(2) ? "IV(0)" : NULL);
 	put(";\n");
 	for (i = 1; i <= statements; i++)
 		put_statement(i % kernel->input_count);
@@ -301,7 +307,7 @@ void write_kernel(kernel_t *wanted)
 	radius = ANY_OF(radii);
 	own_edges = radius && below(4) == 0 ? below(COUNT(OWN_EDGES)) : -1;
 	for (i = 0; i < kernel->input_count; i++)
-		is_normalised[i] = is_wild(4) || below(8) == 0;
+		is_normalised[i] = is_wild(4) || below(8) == 0 || arrays[0].sz;
 	for (i = 0; i < kernel->output_count; i++)
 		widths[i] = is_wild(3) ? between(components(kernel->outputs[i]), 4) : components(kernel->outputs[i]);
 

@@ -4,6 +4,7 @@
 #define SEQUENCE_H
 
 #include "harness/chance.h"
+#include "harness/volumes.h"
 
 /* ---- Comparing two plays (../fusion.c) ---- */
 
@@ -24,7 +25,7 @@ enum { ALIKE_ARRAYS = 3, EQUAL_ARRAYS = 6, ARRAYS = 8, TALLIES = 4 };
 typedef struct {
 	gpcogl_array_id_t id;
 	gpcogl_cell_type_t type;
-	int sx, sy;
+	int sx, sy, sz; /* sz is 0 unless it is a volume */
 } array_t;
 
 /* They are told as A, B, C and so on. */
@@ -37,9 +38,11 @@ int is_wild(int odds);
 /* Once a checked program has run, a read may fail. */
 extern int reads_may_fail;
 
-void make_arrays(void);
-box_t any_box(const array_t *of);
-void tell_box(box_t box);
+/* They are all volumes, or none is. */
+void make_arrays(int volumes);
+/* It is spelled out, and a 2D array counts as one slice. */
+box3_t any_box(const array_t *of);
+void tell_box(box3_t box);
 /* Mostly, something is done with the array `near`. */
 void make_event(int near);
 void read_everything(void);

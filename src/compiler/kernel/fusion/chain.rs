@@ -130,12 +130,12 @@ impl Chain {
         self.carries().next().is_some()
     }
 
-    /// The box that is written over a source, if nothing needs more of it than the *fringe* around that.
+    /// The box that is written over a source, if it is flat and nothing needs more of it than the *fringe* around that.
     pub(crate) fn cover(&self, source: usize) -> Option<Rect> {
         let mut users = self.steps.iter().filter(|step| step.reads().any(|value| value == source));
         let (step, is_carried_on) = (users.next()?, self.carries().any(|(_, next)| next == source));
         let is_read = step.inputs.contains(&(source as u8)) || users.next().is_some() || is_carried_on;
-        (!is_read && !step.discards).then_some(step.rect)
+        (!is_read && !step.discards && !self.size().is_volume()).then_some(step.rect)
     }
 
     /// The values of which a next turn would take only the fringe, each with its box. Those that are `stored` are left out.

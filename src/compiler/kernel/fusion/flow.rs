@@ -34,8 +34,17 @@ impl Obstacle {
     }
 }
 
-/// A step's reads of one component of one value.
-pub(super) type Reads = BTreeMap<(usize, usize), Vec<Reach>>;
+/// One component of a value, in the slice at `offset` from the cell's.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Term {
+    pub(super) value: usize,
+    pub(super) component: usize,
+    pub(super) offset: i8,
+    pub(super) edge: Edge,
+}
+
+/// Where a step reads each term.
+pub(super) type Reads = BTreeMap<Term, Vec<Reach>>;
 
 pub(super) struct Flow {
     /// The values that each cell keeps in registers. It reads the others from their textures.
@@ -54,7 +63,7 @@ pub(super) fn rim_of(reaches: &[Reach]) -> Rim {
 impl Flow {
     /// If it `holds_sources`, those that are read near the cell are fetched once, and passed on like other values.
     pub(super) fn of(chain: &Chain, steps: &[Block], holds_sources: bool) -> Result<Self, Obstacle> {
-        let size = chain.size().by_axis();
+        let size = [chain.size().width, chain.size().height, chain.size().slices()];
         let overlap = Overlap { size, borders: Default::default(), margins: Vec::new(), least_kept: [EDGE_DEPTH; 2] };
         let held = (0..chain.values.len()).filter(|&value| chain.is_fleeting(value)).collect();
         let mut flow = Self { held, reads: steps.iter().map(|block| near_reads(chain, block)).collect(), overlap };
@@ -78,7 +87,7 @@ impl Flow {
             }
         }
         let held = flow.held;
-        flow.reads.iter_mut().for_each(|reads| reads.retain(|&(value, _), _| held.has(value)));
+        flow.reads.iter_mut().for_each(|reads| reads.retain(|term, _| held.has(term.value)));
         flow.overlap.margins = flow.margins(chain)?;
         Ok(flow)
     }
@@ -88,21 +97,34 @@ impl Flow {
         self.reads.iter().map(|reads| reads.values().map(|reaches| rim_of(reaches)).collect()).collect()
     }
 
+    /// About the words that a cell of a sweep keeps for one turn.
+    pub(super) fn trailing_words(&self) -> u32 {
+        let mut spans = BTreeMap::new();
+        for (step, term) in
+            self.reads.iter().enumerate().flat_map(|(step, reads)| reads.keys().map(move |it| (step, it)))
+        {
+            let [low, high] = spans.entry((step, term.value, term.component)).or_insert([0; 2]);
+            (*low, *high) = (term.offset.min(*low), term.offset.max(*high));
+        }
+        spans.values().map(|[low, high]| (high - low).max(1) as u32).sum()
+    }
+
     /// Lets a step take these values from registers, or says why it cannot.
     fn admit(&mut self, block: &[Stmt], reads: &Reads, held: Values) -> Result<(), &'static str> {
         let strays = |stmt: &Stmt| matches!(stmt, Stmt::Let(_, inst) if matches!(inst.kind, Kind::Read { input, .. } if held.has(input)));
         if ir::contains(block, strays) {
             return Err("a call reads another's result at places that are not a fixed, short way from its cell");
         }
-        for reach in reads.iter().filter(|((value, _), _)| held.has(*value)).flat_map(|(_, reaches)| reaches) {
-            for axis in [0, 1].into_iter().filter(|&axis| reach.offset[axis] != 0) {
+        for reach in reads.iter().filter(|(term, _)| held.has(term.value)).flat_map(|(_, reaches)| reaches) {
+            for axis in (0..3).filter(|&axis| reach.offset[axis] != 0) {
                 let Overlap { borders, least_kept, .. } = &mut self.overlap;
                 let border = if reach.edges[axis] == Edge::Wrap { Border::Periodic } else { Border::Bounded };
                 if ![Border::Open, border].contains(&std::mem::replace(&mut borders[axis], border)) {
                     return Err("some of the arrays wrap and others do not");
                 }
-                least_kept[axis] =
-                    least_kept[axis].max(reach.offset[axis].unsigned_abs().max(reach.turned_back(axis)).into());
+                if let Some(least) = least_kept.get_mut(axis) {
+                    *least = u32::from(reach.offset[axis].unsigned_abs().max(reach.turned_back(axis))).max(*least);
+                }
             }
         }
         Ok(())
@@ -113,7 +135,7 @@ impl Flow {
         let (mut spoiled, mut all) = (vec![Margins::default(); chain.values.len()], Vec::new());
         for turn in 0..if chain.repeats() { MAX_TURNS } else { 1 } {
             for (index, (step, reads)) in chain.steps.iter().zip(&self.reads).enumerate() {
-                let reads = reads.iter().flat_map(|(&(value, _), reaches)| reaches.iter().map(move |it| (value, it)));
+                let reads = reads.iter().flat_map(|(term, reaches)| reaches.iter().map(move |it| (term.value, it)));
                 let own = widest(reads.map(|(value, &reach)| self.spread(step, spoiled[value], reach)));
                 if turn == 0 && own.as_flattened().iter().any(|&margin| margin > MAX_MARGIN) {
                     return Err(Obstacle::at(index, "together the calls read too far from their cell"));
@@ -172,7 +194,8 @@ fn near_reads(chain: &Chain, block: &[Stmt]) -> Reads {
             for component in
                 (0..chain.values[value].texel().components()).filter(|&it| only.is_none_or(|only| only == it))
             {
-                let reaches = reads.entry((value, component)).or_default();
+                let reaches =
+                    reads.entry(Term { value, component, offset: reach.offset[2], edge: reach.edges[2] }).or_default();
                 reaches.extend((!reaches.contains(&reach)).then_some(reach));
             }
         }

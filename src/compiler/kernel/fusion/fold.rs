@@ -11,7 +11,7 @@ const MAGNITUDE: i32 = i32::MAX;
 const INFINITY: i32 = f32::INFINITY.to_bits() as i32;
 
 /// Writes the code that stores, to `output`, the total of each block's column. A block has the fold's rows.
-pub(super) fn write(code: &mut Code<'_>, fold: Fold, value: Value, components: &[Id], (output, cell): (u32, [Id; 2])) {
+pub(super) fn write(code: &mut Code<'_>, fold: Fold, value: Value, components: &[Id], (output, cell): (u32, &[Id])) {
     let (scalar, is_inside) = (value.cell.scalar(), code.compare(Op::SLessThan, cell[1], value.size.height as i32));
     let is_ranked = scalar == Scalar::Float && fold.operation != Operation::Sum;
     let identity = code.module.constant(scalar, fold.operation.identity(scalar));
@@ -34,7 +34,7 @@ pub(super) fn write(code: &mut Code<'_>, fold: Fold, value: Value, components: &
     let is_first = code.compare(Op::IEqual, row, 0);
     code.when(is_first, |code| {
         let totals = terms.iter().map(|&term| {
-            let below = |row| Kind::Borrow(Rim::default(), Reach { offset: [0, row as i8], ..Reach::default() });
+            let below = |row| Kind::Borrow(Rim::default(), Reach { offset: [0, row as i8, 0], ..Reach::default() });
             let mut level: Vec<Id> = (0..fold.rows).map(|row| code.like(below(row), &[term])).collect();
             while level.len() > 1 {
                 level = level.chunks(2).map(|pair| code.like(combine, pair)).collect();
@@ -43,7 +43,7 @@ pub(super) fn write(code: &mut Code<'_>, fold: Fold, value: Value, components: &
             code.scalar(Op::Bitcast, Number::Float, &[bits])
         });
         let (totals, run) = (totals.collect::<Vec<_>>(), code.with_int(Op::UDiv, cell[1], fold.rows as i32));
-        code.store_cell(output, value.cell, &totals, [cell[0], run]);
+        code.store_cell(output, value.cell, &totals, &[cell[0], run]);
     });
 }
 

@@ -134,7 +134,7 @@ fn read_values(block: Block, code: &mut ir::Code<'_>, chain: &Chain, step: &Step
                 None => return Ok(Some(code.module().zero(inst.ty))),
             },
             Kind::Parameter(Parameter::Size { input, axis }) => {
-                value_of(*input).map_or(1, |value| chain.values[value].size.by_axis()[*axis])
+                value_of(*input).and_then(|value| chain.values[value].size.sides().nth(*axis)).unwrap_or(1)
             }
             Kind::Parameter(Parameter::LacksAlpha(input)) => {
                 value_of(*input).is_some_and(|value| chain.values[value].texel().components() < 4).into()

@@ -48,32 +48,27 @@ impl Meeting {
         Self { scratch, division, seat, base: code.slot(zero) }
     }
 
-    /// Gives a step what it reads of these `slots`. Returns the end of the last round unwritten.
+    /// Gives a step what it reads, given the cell's own scalar for each term. Returns the end of the last round unwritten.
     /// The barriers stay out of the branch on `is_active`, which llvmpipe 22 would get wrong.
-    pub(super) fn hold(
-        &self,
-        code: &mut Code<'_>,
-        reads: &Reads,
-        slots: &[Vec<Slot>],
-        is_active: Id,
-    ) -> (Taken, Block) {
+    pub(super) fn hold(&self, code: &mut Code<'_>, reads: &Reads, scalars: &[Id], is_active: Id) -> (Taken, Block) {
         let (tiling, [x, y]) = (self.seat.tiling, self.seat.local);
         let (mut taken, mut borrows) = (Taken::default(), Block::new());
-        let mut reads = reads.iter().map(|(&key, reaches)| (key, reaches, rim_of(reaches))).peekable();
+        let mut reads =
+            reads.iter().zip(scalars).map(|((term, reaches), &own)| ((term, own), reaches, rim_of(reaches))).peekable();
         while reads.peek().is_some() {
             code.block.push(Stmt::If(is_active, std::mem::take(&mut borrows), Block::new()));
             let (mut shares, mut start, base) = (Block::new(), 0, self.next_base(code));
-            while let Some(((value, component), reaches, rim)) =
+            while let Some(((term, own), reaches, rim)) =
                 reads.next_if(|it| start + it.2.words(tiling) <= self.division.round)
             {
                 let rim = Rim { start, ..rim };
-                let args = [code.get(slots[value][component]), self.scratch.variable, base, x, y];
+                let args = [own, self.scratch.variable, base, x, y];
                 start += rim.words(tiling);
                 shares.extend(code.nested(|code| _ = code.op(Kind::Share(rim), 0, &args)));
                 borrows.extend(code.nested(|code| {
                     for &reach in reaches {
                         let scalar = code.like(Kind::Borrow(rim, reach), &args);
-                        taken.insert((value, component, reach), code.slot(scalar));
+                        taken.insert((term.value, term.component, reach), code.slot(scalar));
                     }
                 }));
             }

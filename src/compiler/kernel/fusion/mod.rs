@@ -5,7 +5,7 @@
 //!    same bits. Its reads at a fixed distance from the cell are then marked.
 //! 3. [`flow`] finds what must pass between cells, and how that spoils a tile's margins.
 //! 4. [`weave`] writes the code of one cell, for all steps and turns, which is then scheduled like any kernel's.
-//!    Before each step, the invocations hold a [`meeting`].
+//!    Before each step, the invocations hold a [`meeting`]. Steps that read other slices of a volume run in a [`sweep`].
 
 mod chain;
 mod flow;
@@ -15,6 +15,7 @@ mod joined;
 mod meeting;
 mod profile;
 mod request;
+mod sweep;
 mod weave;
 
 pub(crate) use self::chain::{Chain, Fold, MAX_STEPS, MAX_TURNS, MAX_VALUES, Origin, Step, Value, Values};

@@ -20,6 +20,8 @@ pub(crate) struct Profile {
     pub(crate) operations: f32,
     /// The most that it keeps in registers at once.
     pub(crate) live: u32,
+    /// What a sweep keeps beside that, for each of its turns.
+    pub(crate) trailing: u32,
     /// The sources that are fetched before the first turn.
     pub(crate) held: u32,
     /// The reads of textures that the steps make.
@@ -60,6 +62,7 @@ impl Profile {
             operations: operations.sum(),
             shares,
             live: (0..steps.len()).map(live_at).max().unwrap_or(0),
+            trailing: flow.trailing_words(),
             held: words(&mut held.iter()),
             fetches: fetches.len() as u32,
             loaded: words(&mut chain.sources().filter(|&source| chain.values[source].size == chain.size())),

@@ -10,9 +10,9 @@ use super::weave::Weave;
 use crate::compiler::analysis::effort;
 use crate::compiler::codegen::Selected;
 use crate::compiler::interface::{Constant, Interface};
-use crate::compiler::ir::{self, Block};
+use crate::compiler::ir::{self, Block, Parameter};
 use crate::compiler::kernel::{Kernel, Shader};
-use crate::compiler::schedule::{self, Border, Givens, Reads, Variant};
+use crate::compiler::schedule::{self, Givens, Reads, Variant};
 use crate::compiler::spirv::Id;
 use crate::compiler::target::{Known, Target};
 use crate::error::{Result, ensure, error};
@@ -37,7 +37,9 @@ impl Fusion {
     pub(super) fn known(&self, interface: &Interface) -> Known {
         let mut words = vec![None; interface.first_constant()];
         for (input, value) in self.chain.values.iter().enumerate() {
-            words[Interface::input_words(input)..][..2].copy_from_slice(&value.size.by_axis().map(Some));
+            for (axis, side) in value.size.sides().enumerate() {
+                words[interface.word_of(Parameter::Size { input, axis })] = Some(side);
+            }
         }
         words.extend(&self.steady);
         let sources = (0..).zip(self.chain.sources());
@@ -65,7 +67,7 @@ impl Fusion {
         if constants.map(|constant| constant.uniform.words().len()).sum::<usize>() > MAX_VARYING_WORDS {
             return Err(Obstacle::at(whole, "too many constants change from call to call"));
         }
-        if self.chain.fold.is_some() && flow.overlap.borders != [Border::Open; 2] {
+        if self.chain.fold.is_some() && !flow.overlap.is_open() {
             return Err(Obstacle::at(whole, "a reduction follows calls that read each other's neighbours"));
         }
         Ok(flow)
@@ -89,7 +91,9 @@ impl Fusion {
         let (mut joined, Variant(schedule), target) = (Joined::new(self)?, variant, &self.target);
         let tiling = schedule.tiling().expect("a fused shader is a compute shader");
         let flow = self.flow(&joined, tiling.reads == Reads::Held).map_err(|it| error!(Limit, "{}", it.reason))?;
-        ensure!(flow.overlap.lay(tiling.tile(), 1).is_some(), Limit, "the variant's tiles do not fit");
+        let turns = tiling.sweep.map_or(1, |sweep| sweep.turns as usize);
+        ensure!(flow.overlap.needs_sweep() == tiling.sweep.is_some(), Limit, "the variant is for other calls");
+        ensure!(flow.overlap.lay(tiling, turns).is_some(), Limit, "the variant's tiles do not fit");
         let varying = joined.vary(&self.varying(&joined), Layout::new(&self.chain, &self.kernels).turn_words);
         let Joined { mut module, interface, steps, tables, known, mut assumed } = joined;
 

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::fixture::{Text, case};
 use crate::cell::CellType;
+use crate::compiler::Variant;
 use crate::compiler::fusion::{Chain, Fusion, Origin, Step, Value, Values};
-use crate::compiler::schedule::Overlap;
+use crate::compiler::schedule::{Border, Overlap};
 use crate::compiler::target::{Linkage, Target};
-use crate::compiler::{Border, Variant};
 use crate::extent::Extent;
 use crate::rect::Rect;
 
@@ -50,7 +50,7 @@ fn glsl(code: &str, variant: Variant) -> Text {
 fn margins_grow_only_at_the_sides_that_are_read() {
     let overlap = overlap("o = A(1, 0) + A(0, -2);").unwrap();
     assert_eq!([overlap.margins[3], overlap.margins[4]], [[[0, 4], [8, 0]], [[0, 8], [10, 0]]]);
-    assert_eq!(overlap.lay([64, 64], 4).unwrap().1, [5, 4]);
+    assert_eq!(overlap.lay(TILE.tiling(), 4).unwrap().1, [5, 4, 1]);
 }
 
 #[test]

@@ -5,6 +5,8 @@ use std::fmt;
 use crate::error::Result;
 use crate::rect::Rect;
 
+/// No variant gives an invocation more, so a trial's box can hold any tile.
+pub(crate) const MOST_SLICES: u32 = 4;
 /// A longer call is tried on a part of its box.
 const MAX_RUN_SECONDS: f64 = 0.01;
 /// For each rival. More would push the textures that the calls need out of the pool.
@@ -52,7 +54,8 @@ impl Race {
         let Self { rect, cell_bytes, seconds_per_call, is_gpu, .. } = *self;
         let cells = (rect.cells() as f64 * MAX_RUN_SECONDS / seconds_per_call).max(if is_gpu { 4e6 } else { 1.0 });
         let cells = cells.min((MAX_SCRATCH_BYTES / cell_bytes) as f64);
-        let depth = ((cells / rect.size().flat().cells() as f64) as u32).max(1).min(rect.depth);
+        let depth = ((cells / rect.size().flat().cells() as f64) as u32).max(MOST_SLICES).min(rect.depth);
+        let cells = cells / f64::from(depth.max(1));
         let height = ((cells / f64::from(rect.width)) as u32).max(1).next_multiple_of(64).min(rect.height);
         let width = ((cells / f64::from(height)).min(65536.0) as u32)
             .max(1)
