@@ -73,7 +73,7 @@ part_sanitize() {
 	# A topic that does not build fails when it is run.
 	make -sk -C "$here" -j "$(nproc)" LIBDIR="$(realpath "${library%/*}")" BUILD="$scratch/sanitized" \
 		CFLAGS="$flags" LDFLAGS="tools/tidy.c $wraps" "${topics[@]}"
-	# Nothing is suppressed, because Mesa leaks nothing here. LSAN_OPTIONS can name suppressions for another driver.
+	# tidy.c says which processes are not checked for leaks. LSAN_OPTIONS can name suppressions for another driver.
 	# Freed memory waits in a quarantine, which must stay below what the levelling tests allow.
 	# The leak checker itself can crash on its guesses at where a loaded library's thread-locals lie.
 	ASAN_OPTIONS=detect_leaks=1:allocator_may_return_null=1:quarantine_size_mb=16:exitcode=2:intercept_tls_get_addr=0 \

@@ -50,6 +50,25 @@ int __wrap_setrlimit(int resource, const struct rlimit *limit)
 	return 0;
 }
 
+static int generation;
+
+static void count_generation(void)
+{
+	generation++;
+}
+
+static __attribute__((constructor)) void watch_forks(void)
+{
+	pthread_atfork(NULL, NULL, count_generation);
+}
+
+/* Each test is a child of the runner. A child of a test has lost the threads whose stacks lead to what it inherited.
+   And Mesa leaks the name that this variable replaces. */
+int __lsan_is_turned_off(void)
+{
+	return generation > 1 || getenv("force_gl_renderer");
+}
+
 static __attribute__((destructor)) void free_leftovers(void)
 {
 	tdestroy(blocks, __real_free);

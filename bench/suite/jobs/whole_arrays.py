@@ -43,6 +43,9 @@ class Library:
     def cast(self, value: Array, kind: Kind) -> Array:
         return self.module.asarray(value, f"{kind}32")
 
+    def as_type_of(self, value: Array, other: Array) -> Array:
+        return value.astype(other.dtype)
+
     def fill(self, value: Array, kind: Kind, shape: tuple[int, int]) -> Array:
         return self.module.broadcast_to(self.cast(value, kind), shape)
 

@@ -55,7 +55,7 @@ def around(library: Library, a: Array, axes: int) -> Array:
 def sharpen(library: Library, frame: Array) -> Array:
     a = library.cast(frame, "float")
     sharp = library.module.clip(5.0 * a - around(library, a, 2), 0, 255)
-    return library.module.asarray(sharp, dtype=frame.dtype)
+    return library.as_type_of(sharp, frame)
 
 
 def diffuse(library: Library, a: Array) -> Array:

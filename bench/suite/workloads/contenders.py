@@ -89,8 +89,9 @@ def with_jax(workload: Workload, data: Array) -> Prepared:
 def with_torch(workload: Workload, data: Array) -> Prepared:
     runner = importlib.import_module("suite.jobs.runners.torch_graph")
     torch, frame = runner.torch, np.empty_like(data)
-    step = torch.compile(partial(workload.formula, runner.Torch("cuda")), dynamic=False)
-    start = torch.from_numpy(data).cuda()
+    start, library = torch.from_numpy(data).cuda(), runner.Torch("cuda")
+    traced = runner.make_fx(lambda a: workload.formula(library, a), tracing_mode="fake")(start)
+    step = torch.compile(traced, dynamic=False)
 
     def all_steps() -> Array:
         array = start

@@ -34,6 +34,9 @@ class Torch(Library):
             return value.to(dtype)
         return torch.full((), value, dtype=dtype, device=self.device)
 
+    def as_type_of(self, value: Array, other: Array) -> Array:
+        return value.to(other.dtype)
+
     def fill(self, value: Array, kind: Kind, shape: tuple[int, int]) -> Array:
         return super().fill(value, kind, shape).contiguous()
 
