@@ -14,6 +14,8 @@ type Basis = Option<u8>;
 const CELL: u8 = 0b11;
 /// The turn of the innermost loop.
 const TURN: u8 = 0b100;
+/// With a longer step, a few turns could take a counter all the way round.
+const MAX_STEP: u32 = 1 << 20;
 
 /// A read that depends on the turn, and on one of the cell's coordinates at most.
 pub(crate) struct SharedRead {
@@ -29,7 +31,11 @@ pub(crate) struct SharedLoop {
     pub(crate) slot: Slot,
     pub(crate) step: i32,
     /// The exit's place in the body, its condition, and the value of that with which the loop goes on.
-    pub(crate) exit: (usize, Id, bool),
+    pub(crate) exit: usize,
+    pub(crate) condition: Id,
+    pub(crate) goes_on: bool,
+    /// If that holds a value which moves with the counter to a bound: the value, and how it compares with a later one.
+    pub(crate) bounded: Option<(Id, Op)>,
     pub(crate) reads: Vec<SharedRead>,
 }
 
@@ -90,18 +96,19 @@ impl Sharing {
         before: &FxHashMap<Slot, Id>,
     ) {
         let found = counted.and_then(|counted| self.counter_of(body, counted, before));
-        let Some(((counter, slot, step), exit)) = found.zip(only_exit(body)) else {
+        let Some(((counter, slot, step), (exit, condition, goes_on))) = found.zip(only_exit(body)) else {
             return self.visit(body, module, None);
         };
         let is_innermost = !ir::has_loop(body);
         self.bases.insert(counter, Some(if is_innermost { TURN } else { 0 }));
         // Only what comes before the exit says whether the loops after it are reached together.
-        self.visit(&body[..=exit.0], module, None);
-        let is_in_step = self.basis(exit.1).is_some_and(|basis| basis & CELL == 0);
-        self.visit(&body[exit.0 + 1..], module, counted.filter(|_| is_in_step));
+        self.visit(&body[..=exit], module, None);
+        let is_in_step = self.basis(condition).is_some_and(|basis| basis & CELL == 0);
+        self.visit(&body[exit + 1..], module, counted.filter(|_| is_in_step));
         let reads = if is_in_step && is_innermost { self.shared_reads(body) } else { Vec::new() };
         if !reads.is_empty() {
-            self.loops.insert(counter, SharedLoop { counter, slot, step, exit, reads });
+            let bounded = self.bounded(condition, counter, step);
+            self.loops.insert(counter, SharedLoop { counter, slot, step, exit, condition, goes_on, bounded, reads });
         }
     }
 
@@ -118,6 +125,23 @@ impl Sharing {
         let mut sets = 0;
         ir::walk(body, &mut |stmt| sets += usize::from(matches!(stmt, Stmt::Set(set, _) if *set == slot)));
         (sets == 1 && self.basis(*before.get(&slot)?) == Some(0)).then_some((counter, slot, step))
+    }
+
+    fn bounded(&self, condition: Id, counter: Id, step: i32) -> Option<(Id, Op)> {
+        use Op::*;
+        let Inst { kind: Kind::Core(op), args, .. } = self.formulas.get(&condition)? else { return None };
+        let orders = match op {
+            LogicalNot => return self.bounded(args[0], counter, step),
+            SLessThan | SLessThanEqual | SGreaterThan | SGreaterThanEqual => [SLessThan, SGreaterThan],
+            ULessThan | ULessThanEqual | UGreaterThan | UGreaterThanEqual => [ULessThan, UGreaterThan],
+            _ => return None,
+        };
+        let is_fixed = |value: Id| self.basis(value) == Some(0);
+        let is_ahead = |sum: &Inst| sum.is(IAdd) && sum.args[0] == counter && is_fixed(sum.args[1]);
+        let [moving, bound] = if is_fixed(args[0]) { [args[1], args[0]] } else { [args[0], args[1]] };
+        let moves_along = moving == counter || self.formulas.get(&moving).is_some_and(is_ahead);
+        (moves_along && is_fixed(bound) && step.unsigned_abs() <= MAX_STEP)
+            .then_some((moving, orders[usize::from(step < 0)]))
     }
 
     fn shared_reads(&self, body: &[Stmt]) -> Vec<SharedRead> {

@@ -13,7 +13,9 @@ use crate::compiler::ir::{self, Block, Code, Emit, Inst, Kind, Renaming, Stmt};
 use crate::compiler::spirv::Id;
 
 /// The turns of a stage, the best first.
-const STAGES: [u32; 5] = [64, 32, 16, 8, 4];
+const STAGES: [u32; 6] = [128, 64, 32, 16, 8, 4];
+/// The loop's test is made once for so many turns, which a driver can then unroll.
+const STRIDE: u32 = 8;
 /// An invocation fills entries for so many turns in a row, which one gather can read.
 const PAIR: u32 = 2;
 /// What OpenGL 4.3 promises.
@@ -82,7 +84,7 @@ impl Stager<'_> {
                 .iter()
                 .find_map(|stmt| if let Stmt::Get(id, _) = stmt { self.sharing.loops.get(id) } else { None });
             match shared.and_then(|shared| Some((shared, self.turns_of(shared)?))) {
-                Some((shared, turns)) => self.stage(code, &body, shared, turns),
+                Some((shared, turns)) => self.stage(code, body, shared, turns),
                 None => {
                     let body = code.nested(|code| self.write(code, body));
                     code.block.push(Stmt::Loop(body));
@@ -97,34 +99,52 @@ impl Stager<'_> {
         STAGES.into_iter().find(|turns| turns * words <= self.room)
     }
 
-    /// A whole stage tests nothing between its turns. The last one is the loop as it was.
-    fn stage(&self, code: &mut Code<'_>, body: &[Stmt], shared: &SharedLoop, turns: u32) {
+    /// The staged turns test nothing. The loop as it was then makes the last few.
+    fn stage(&self, code: &mut Code<'_>, body: Block, shared: &SharedLoop, turns: u32) {
         let tables = shared.reads.iter().map(|read| {
             let layout = Layout::new(read, self.seat);
             let variable = scratch::declare(code.module, turns * layout.vectors(), layout.width());
             Table { read, layout, variable }
         });
-        let tables: Vec<_> = tables.collect();
-        let (exit, condition, goes_on) = shared.exit;
+        let (tables, stride): (Vec<_>, _) = (tables.collect(), turns.min(STRIDE));
+        let untested = [&body[..shared.exit], &body[shared.exit + 1..]].concat();
         let stage = code.nested(|code| {
+            self.leave_unless_sure(code, shared, stride);
             let first = code.get(shared.slot);
             let fills: Vec<_> = tables.iter().flat_map(|it| self.fetch(code, it, (shared, first), turns)).collect();
             code.op(Kind::Barrier, 0, &[]);
             fills.into_iter().for_each(|[table, index, vector]| scratch::store(code, table, index, vector));
             code.op(Kind::Barrier, 0, &[]);
-
-            let ends = (0..turns as i32).map(|turn| {
-                let counter = code.with_int(Op::IAdd, first, shared.step.wrapping_mul(turn));
-                let holds = self.evaluate(code, condition, None, &mut Renaming::from_iter([(shared.counter, counter)]));
-                if goes_on { holds } else { code.like(Op::LogicalNot, &[holds]) }
+            count(code, turns, stride, |code, start| {
+                self.leave_unless_sure(code, shared, stride);
+                count(code, stride, 1, |code, nth| {
+                    let turn = code.like(Op::IAdd, &[start, nth]);
+                    let texels = tables.iter().map(|table| (table.read.texel, self.look_up(code, table, turn)));
+                    let mut renaming = texels.collect();
+                    code.copy(&untested, &mut renaming);
+                });
             });
-            let tests: Vec<Id> = ends.collect();
-            let is_whole = code.all(tests);
-            code.block.push(Stmt::If(is_whole, Block::new(), vec![Stmt::Break]));
-            self.run(code, &[&body[..exit], &body[exit + 1..]].concat(), &tables, Some(turns));
         });
-        code.block.push(Stmt::Loop(stage));
-        self.run(code, body, &tables, None);
+        code.block.extend([stage, body].map(Stmt::Loop));
+    }
+
+    /// Ends the loop that is being written, unless the shared one is sure to make so many more turns.
+    fn leave_unless_sure(&self, code: &mut Code<'_>, shared: &SharedLoop, turns: u32) {
+        let first = code.get(shared.slot);
+        let mut in_turn = |turn: u32, value: Id| {
+            let counter = code.with_int(Op::IAdd, first, shared.step.wrapping_mul(turn as i32));
+            self.evaluate(code, value, None, &mut Renaming::from_iter([(shared.counter, counter)]))
+        };
+        // A bound that holds at both ends holds between them, unless the counter wraps around.
+        let tested = (0..turns).filter(|&turn| shared.bounded.is_none() || turn % (turns - 1) == 0);
+        let mut tests: Vec<Id> = tested.map(|turn| in_turn(turn, shared.condition)).collect();
+        let ends = shared.bounded.map(|(value, order)| ([0, turns - 1].map(|turn| in_turn(turn, value)), order));
+        if !shared.goes_on {
+            tests.iter_mut().for_each(|test| *test = code.like(Op::LogicalNot, &[*test]));
+        }
+        tests.extend(ends.map(|(ends, order)| code.test(order, &ends)));
+        let is_sure = code.all(tests);
+        code.block.push(Stmt::If(is_sure, Block::new(), vec![Stmt::Break]));
     }
 
     /// Makes this invocation's share of a table's reads. Returns the table, index and value of each store.
@@ -177,20 +197,6 @@ impl Stager<'_> {
         *renaming.entry(value).or_insert(result)
     }
 
-    /// A loop over `body` that reads the tables, for so many turns or until the body ends it.
-    fn run(&self, code: &mut Code<'_>, body: &[Stmt], tables: &[Table<'_>], turns: Option<u32>) {
-        let zero = code.module.int(0);
-        let slot = code.slot(zero);
-        code.repeat_until(|code| {
-            let turn = code.get(slot);
-            let mut renaming = tables.iter().map(|table| (table.read.texel, self.look_up(code, table, turn))).collect();
-            code.copy(body, &mut renaming);
-            let next = code.with_int(Op::IAdd, turn, 1);
-            code.set(slot, next);
-            turns.map_or(code.module.bool(false), |turns| code.compare(Op::SGreaterThanEqual, next, turns as i32))
-        });
-    }
-
     /// The cell's texel in this turn. The components that are not used are arbitrary.
     fn look_up(&self, code: &mut Code<'_>, Table { read, layout, variable }: &Table<'_>, turn: Id) -> Id {
         let zero = code.module.int(0);
@@ -212,4 +218,17 @@ impl Stager<'_> {
         });
         code.vector(&components)
     }
+}
+
+/// A loop whose turns are given 0, `step` and so on, below `end`.
+fn count(code: &mut Code<'_>, end: u32, step: u32, turn: impl FnOnce(&mut Code<'_>, Id)) {
+    let zero = code.module.int(0);
+    let slot = code.slot(zero);
+    code.repeat_until(|code| {
+        let number = code.get(slot);
+        turn(code, number);
+        let next = code.with_int(Op::IAdd, number, step as i32);
+        code.set(slot, next);
+        code.compare(Op::SGreaterThanEqual, next, end as i32)
+    });
 }

@@ -85,6 +85,7 @@ fn variants(kind: Kind, is_gpu: bool) -> Vec<Variant> {
             shape(16, 8, 1, 2).in_slices(2),
         ],
         (Kind::SharedLoop, true) => vec![
+            shape(16, 8, 8, 8).staged().gathering().with_room(24),
             shape(8, 8, 8, 8).staged().gathering(),
             shape(16, 8, 4, 8).staged().gathering(),
             shape(16, 8, 4, 4).staged().gathering(),

@@ -55,3 +55,8 @@ for (int j = 0; j < n / 16; j++)
         if ((o + CELL.x) % 3 != 0) o += texelFetch(b, ivec2(CELL.x, place)).x;
         o = (o ^ texelFetch(a, ivec2(i, CELL.y)).x + texelFetch(b, CELL + i).x) & 0xffff;
     }
+
+== stages_whose_counter_wraps_or_must_meet_its_bound o:ivec2 a:int@70,H n:int=37|8|2
+o = ivec2(0);
+for (uint i = uint(-n); i >= 3u; i++) o.x = (3 * o.x + texelFetch(a, ivec2(int(i & 63u), CELL.y)).x) & 0xffff;
+for (int i = -n; i != n; i += 2) o.y = (3 * o.y + texelFetch(a, ivec2(i, CELL.y)).x) & 0xffff;

@@ -76,9 +76,9 @@ fn a_group_makes_the_shared_reads_of_a_loop_once() {
             case(&format!("ivec2 p = ivec2(XY); {code}").replace("AT(", "texelFetch(a, ivec2(")).scheduled(variant);
         ["Barrier", "Texel", "ivec4 = Load"].map(|piece| tree.0.matches(piece).count())
     };
-    // Four turns of 16 rows and of 16 columns. Each of the two inner loops loads two vectors.
+    // Four turns of 16 rows and of 16 columns. A staged turn loads two vectors, and one of the last makes eight reads.
     let product = "o += AT(i, p.y)).x * AT(p.x, i)).x;";
-    assert_eq!(reads(&format!("for (int i = 0; i < n; i++) {product}")), [2, 16, 2 * 2]);
+    assert_eq!(reads(&format!("for (int i = 0; i < n; i++) {product}")), [2, 16 + 8, 2]);
     for out_of_step in
         ["for (int i = 0; i < p.y; i++)", "for (int i = p.y; i < n; i++)", "if (p.y < n) for (int i = 0; i < n; i++)"]
     {
