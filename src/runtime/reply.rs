@@ -1,48 +1,69 @@
 //! A value that one thread gives and another waits for, with a short spin before it sleeps.
 //!
-//! The channel is the standard library's, because that one still works in a C thread's last destructors.
+//! A channel would double the time of a call that waits, and most cannot be used in a C thread's last destructors.
 
-use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, sync_channel};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use crate::error::{Result, error};
-use crate::os::signal::Signal;
+use crate::os::signal::{SPIN, Signal};
 
-pub(crate) struct Replier<T>(SyncSender<T>);
+struct Shared<T> {
+    value: Mutex<Option<T>>,
+    /// Whether the value has come, or never will.
+    is_settled: AtomicBool,
+    signal: Signal,
+}
+
+pub(crate) struct Replier<T>(Arc<Shared<T>>);
 
 impl<T> Replier<T> {
     pub(crate) fn give(self, value: T) {
-        drop(self.0.send(value));
+        *self.0.value.lock() = Some(value);
+    }
+}
+
+impl<T> Drop for Replier<T> {
+    fn drop(&mut self) {
+        self.0.is_settled.store(true, Ordering::Release);
+        self.0.signal.notify();
     }
 }
 
 pub(crate) struct Reply<T> {
-    /// `None` once the value has come, or never will.
-    receiver: Option<Receiver<T>>,
-    value: Option<T>,
+    shared: Arc<Shared<T>>,
+    spin: Duration,
+    /// The value, once it has been looked at.
+    seen: Option<T>,
 }
 
 impl<T> Reply<T> {
     pub(crate) fn new() -> (Replier<T>, Self) {
-        let (sender, receiver) = sync_channel(1);
-        (Replier(sender), Self { receiver: Some(receiver), value: None })
+        Self::spinning(SPIN)
     }
 
-    pub(crate) fn is_ready(&mut self) -> bool {
-        match self.receiver.as_ref().map(Receiver::try_recv) {
-            Some(Err(TryRecvError::Empty)) => return false,
-            Some(received) => (self.receiver, self.value) = (None, received.ok()),
-            None => {}
-        }
-        true
+    pub(crate) fn spinning(spin: Duration) -> (Replier<T>, Self) {
+        let (value, is_settled, signal) = Default::default();
+        let shared = Arc::new(Shared { value, is_settled, signal });
+        (Replier(shared.clone()), Self { shared, spin, seen: None })
+    }
+
+    pub(crate) fn is_ready(&self) -> bool {
+        self.shared.is_settled.load(Ordering::Acquire)
     }
 
     pub(crate) fn peek(&mut self) -> Option<&T> {
-        self.is_ready().then_some(self.value.as_ref())?
+        self.seen = self.is_ready().then(|| self.wait()).flatten();
+        self.seen.as_ref()
     }
 
     /// `None` if the replier was dropped unused, or the value was taken before.
     pub(crate) fn wait(&mut self) -> Option<T> {
-        if Signal::spin(|| self.is_ready()) { self.value.take() } else { self.receiver.take()?.recv().ok() }
+        self.shared.signal.wait_spinning(self.spin, || self.is_ready());
+        self.seen.take().or_else(|| self.shared.value.lock().take())
     }
 }
 

@@ -49,7 +49,7 @@ impl Selected {
             ir::remove_dead_code(&mut code.block, []);
             Ok(())
         })?;
-        Ok(Self { block, module, gathered: reader.gathered().map(unit_bit).sum(), globals })
+        Ok(Self { block, module, gathered: reader.gathered().fold(0, |units, input| units | unit_bit(input)), globals })
     }
 
     /// The GLSL, and the uniforms that a call must set.

@@ -20,10 +20,17 @@ struct Address {
     axes: [Axis; 3],
 }
 
+type Plane = (usize, Id, i32);
+
 impl Address {
     fn of(inst: &Inst) -> Option<Self> {
         let Kind::Texel { input, axes } = inst.kind else { return None };
         Some(Self { input, values: [0, 1, 2].map(|axis| inst.args.get(axis).copied().unwrap_or(0)), axes })
+    }
+
+    /// Its input, and its slice of that.
+    fn plane(self) -> Plane {
+        (self.input, self.values[2], self.axes[2].offset)
     }
 
     fn is_in_volume(self) -> bool {
@@ -76,32 +83,36 @@ impl Address {
 
 pub(super) struct Reader {
     samples: bool,
-    /// For each input that is gathered: the parity of the column and row at which its quads start.
-    quads: FxHashMap<usize, [i32; 2]>,
+    /// For each plane of an input that is gathered: the parity of the column and row at which its quads start.
+    quads: FxHashMap<Plane, [i32; 2]>,
 }
 
 impl Reader {
     /// Gathers each input where that is allowed and cheaper, with the parity that needs the fewest quads.
     pub(super) fn new(block: &[Stmt], target: &Target, may_gather: impl Fn(usize) -> bool) -> Self {
-        let mut reads = FxHashMap::<usize, FxHashSet<Address>>::default();
+        let mut reads = FxHashMap::<Plane, FxHashSet<Address>>::default();
         ir::walk(block, &mut |stmt| {
             if let Stmt::Let(_, inst) = stmt
                 && let Some(address) = Address::of(inst).filter(|address| may_gather(address.input))
             {
-                reads.entry(address.input).or_default().insert(address);
+                reads.entry(address.plane()).or_default().insert(address);
             }
         });
-        let choose = |(input, reads): (usize, FxHashSet<Address>)| {
+        let mut savings = FxHashMap::<usize, f32>::default();
+        let choose = |(plane, reads): (Plane, FxHashSet<Address>)| {
             let quads = |parity: [i32; 2]| reads.iter().map(|read| read.quad(parity)).collect::<FxHashSet<_>>().len();
             let (count, parity) =
                 [[0, 0], [1, 0], [0, 1], [1, 1]].map(|parity| (quads(parity), parity)).into_iter().min()?;
-            (count as f32 * GATHER_COST < reads.len() as f32).then_some((input, parity))
+            *savings.entry(plane.0).or_default() += reads.len() as f32 - count as f32 * GATHER_COST;
+            Some((plane, parity))
         };
-        Self { samples: target.samples_faster, quads: reads.into_iter().filter_map(choose).collect() }
+        let mut quads: FxHashMap<_, _> = reads.into_iter().filter_map(choose).collect();
+        quads.retain(|(input, ..), _| savings[input] > 0.0);
+        Self { samples: target.samples_faster, quads }
     }
 
     pub(super) fn gathered(&self) -> impl Iterator<Item = usize> {
-        self.quads.keys().copied()
+        self.quads.keys().map(|plane| plane.0)
     }
 
     /// Writes what stands for `inst`, if it is a read.
@@ -112,7 +123,7 @@ impl Reader {
         }
         let address = Address::of(inst)?;
         let samplers = &globals.samplers[&address.input];
-        if let Some(&parity) = self.quads.get(&address.input) {
+        if let Some(&parity) = self.quads.get(&address.plane()) {
             return Some(gathered(code, address, parity, samplers.bits, inst.ty));
         }
         let sampler = code.load(samplers.own);

@@ -14,8 +14,8 @@ use crate::compiler::spirv::Id;
 
 /// The turns of a stage, the best first.
 const STAGES: [u32; 6] = [128, 64, 32, 16, 8, 4];
-/// The loop's test is made once for so many turns, which a driver can then unroll.
-const STRIDE: u32 = 8;
+/// So many turns are unrolled, behind one test.
+const STRIDE: u32 = 16;
 /// An invocation fills entries for so many turns in a row, which one gather can read.
 const PAIR: u32 = 2;
 /// What OpenGL 4.3 promises.
@@ -115,14 +115,20 @@ impl Stager<'_> {
             code.op(Kind::Barrier, 0, &[]);
             fills.into_iter().for_each(|[table, index, vector]| scratch::store(code, table, index, vector));
             code.op(Kind::Barrier, 0, &[]);
-            count(code, turns, stride, |code, start| {
+            let zero = code.module.int(0);
+            let made = code.slot(zero);
+            code.repeat_until(|code| {
+                let start = code.get(made);
                 self.leave_unless_sure(code, shared, stride);
-                count(code, stride, 1, |code, nth| {
-                    let turn = code.like(Op::IAdd, &[start, nth]);
+                for nth in 0..stride {
+                    let turn = code.with_int(Op::IAdd, start, nth as i32);
                     let texels = tables.iter().map(|table| (table.read.texel, self.look_up(code, table, turn)));
                     let mut renaming = texels.collect();
                     code.copy(&untested, &mut renaming);
-                });
+                }
+                let next = code.with_int(Op::IAdd, start, stride as i32);
+                code.set(made, next);
+                code.compare(Op::SGreaterThanEqual, next, turns as i32)
             });
         });
         code.block.extend([stage, body].map(Stmt::Loop));
@@ -218,17 +224,4 @@ impl Stager<'_> {
         });
         code.vector(&components)
     }
-}
-
-/// A loop whose turns are given 0, `step` and so on, below `end`.
-fn count(code: &mut Code<'_>, end: u32, step: u32, turn: impl FnOnce(&mut Code<'_>, Id)) {
-    let zero = code.module.int(0);
-    let slot = code.slot(zero);
-    code.repeat_until(|code| {
-        let number = code.get(slot);
-        turn(code, number);
-        let next = code.with_int(Op::IAdd, number, step as i32);
-        code.set(slot, next);
-        code.compare(Op::SGreaterThanEqual, next, end as i32)
-    });
 }

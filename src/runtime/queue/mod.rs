@@ -8,6 +8,7 @@ mod progress;
 mod thread;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use self::adopted::Adopted;
 use self::backlog::Backlog;
@@ -117,7 +118,8 @@ impl Queue {
         &mut self,
         body: impl FnOnce(&mut Executor) -> Result<T> + Send + 'a,
     ) -> Pending<'a, T> {
-        Pending::start(body, |errand| {
+        let spin = if let Carrier::Thread(thread) = &self.carrier { thread.callers_spin } else { Duration::ZERO };
+        Pending::start(spin, body, |errand| {
             self.outbox.push(Message::Awaited(errand));
             self.empty_outbox();
         })

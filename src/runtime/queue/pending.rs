@@ -1,6 +1,7 @@
 //! A call that borrows its caller's memory while the executor runs it.
 
 use std::marker::PhantomData;
+use std::time::Duration;
 
 use super::message::Errand;
 use crate::error::{Result, catching};
@@ -30,10 +31,11 @@ pub(crate) struct Pending<'a, T> {
 impl<'a, T: Send + 'a> Pending<'a, T> {
     #[expect(unsafe_code, reason = "the queue outlives the caller's memory")]
     pub(super) fn start(
+        spin: Duration,
         body: impl FnOnce(&mut Executor) -> Result<T> + Send + 'a,
         send: impl FnOnce(Errand<'static>),
     ) -> Self {
-        let (replier, reply) = Reply::new();
+        let (replier, reply) = Reply::spinning(spin);
         let (pending, answerer) = (Self { reply, borrows: PhantomData }, Answerer { body, replier });
         let errand: Errand<'a> = Box::new(move |executor| answerer.run(executor));
         // SAFETY: only the lifetime changes. `pending` waits for the errand to run or be dropped, and is never leaked.

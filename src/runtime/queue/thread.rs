@@ -11,7 +11,7 @@ use super::message::Message;
 use crate::error::{Result, catching};
 use crate::gl::fence::Fence;
 use crate::os::exit::{self, Busy, Drain};
-use crate::os::signal::{Polling, Signal};
+use crate::os::signal::{CPUS, Polling, SPIN, Signal};
 use crate::os::{process, thread};
 use crate::runtime::executor::Executor;
 use crate::runtime::launcher::DRIVER_STACK_BYTES;
@@ -24,6 +24,9 @@ const PAUSE: Duration = Duration::from_micros(50);
 const WAKING: Duration = Duration::from_millis(1);
 /// With nothing held, the thread waits no longer than this for it before it sleeps too.
 const MAX_IDLE_SPIN: Duration = Duration::from_micros(300);
+/// Being woken would add a good share to a shorter wait. So a caller spins this long, where no other thread needs its core.
+const GPU_SPIN: Duration = Duration::from_millis(2);
+const AMPLE_CPUS: usize = 8;
 
 /// What the thread and its callers tell each other beside the ring.
 #[derive(Default)]
@@ -50,6 +53,8 @@ pub(super) struct GlThread {
     producer: Producer<Message>,
     signals: Arc<Signals>,
     thread: Option<JoinHandle<()>>,
+    /// How long a caller waits for an answer before it sleeps.
+    pub(super) callers_spin: Duration,
 }
 
 impl GlThread {
@@ -64,7 +69,7 @@ impl GlThread {
                 exit::drain_at_exit(&theirs);
             });
             drop(busy);
-            replier.give(executor.as_ref().map(drop).map_err(Clone::clone));
+            replier.give(executor.as_ref().map(|it| it.gl.caps.info.is_gpu).map_err(Clone::clone));
             if let Ok(mut executor) = executor {
                 serve(&mut executor, consumer, &theirs);
                 exit::drop_unless_exiting(executor);
@@ -72,8 +77,11 @@ impl GlThread {
             theirs.drains_done.store(u64::MAX, Ordering::Release);
             theirs.progress.notify();
         })?;
-        let this = Self { producer, signals, thread: Some(thread) };
-        opened.outcome().map(|()| this)
+        let mut this = Self { producer, signals, thread: Some(thread), callers_spin: SPIN };
+        if opened.outcome()? && *CPUS >= AMPLE_CPUS {
+            this.callers_spin = GPU_SPIN;
+        }
+        Ok(this)
     }
 
     /// Puts as many on the ring at once as fit, since each time costs a trip between the two threads' caches.

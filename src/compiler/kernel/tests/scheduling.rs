@@ -78,7 +78,7 @@ fn a_group_makes_the_shared_reads_of_a_loop_once() {
     };
     // Four turns of 16 rows and of 16 columns. A staged turn loads two vectors, and one of the last makes eight reads.
     let product = "o += AT(i, p.y)).x * AT(p.x, i)).x;";
-    assert_eq!(reads(&format!("for (int i = 0; i < n; i++) {product}")), [2, 16 + 8, 2]);
+    assert_eq!(reads(&format!("for (int i = 0; i < n; i++) {product}")), [2, 16 + 8, 4 * 2]);
     for out_of_step in
         ["for (int i = 0; i < p.y; i++)", "for (int i = p.y; i < n; i++)", "if (p.y < n) for (int i = 0; i < n; i++)"]
     {
