@@ -36,11 +36,7 @@ pub(crate) struct Signal {
 }
 
 impl Signal {
-    /// Returns whether `is_ready` came true within the spin. It never yields: that can cost a whole time slice.
-    pub(crate) fn spin(is_ready: impl FnMut() -> bool) -> bool {
-        Self::spin_for(SPIN, is_ready)
-    }
-
+    /// Returns whether `is_ready` came true within the limit. It never yields: that can cost a whole time slice.
     pub(crate) fn spin_for(limit: Duration, mut is_ready: impl FnMut() -> bool) -> bool {
         let mut start = None;
         while !is_ready() {
