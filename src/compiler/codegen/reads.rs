@@ -20,7 +20,8 @@ struct Address {
     axes: [Axis; 3],
 }
 
-type Plane = (usize, Id, i32);
+/// An input, the values that coordinates are counted from, and the offset of a slice.
+type Plane = (usize, [Id; 3], i32);
 
 impl Address {
     fn of(inst: &Inst) -> Option<Self> {
@@ -28,9 +29,9 @@ impl Address {
         Some(Self { input, values: [0, 1, 2].map(|axis| inst.args.get(axis).copied().unwrap_or(0)), axes })
     }
 
-    /// Its input, and its slice of that.
+    /// Reads can share a quad only if they have this in common.
     fn plane(self) -> Plane {
-        (self.input, self.values[2], self.axes[2].offset)
+        (self.input, self.values, self.axes[2].offset)
     }
 
     fn is_in_volume(self) -> bool {

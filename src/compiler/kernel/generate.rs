@@ -51,7 +51,7 @@ impl Kernel {
         let (glsl, uniforms) = selected.write(target, self.traits.has_float_atomics)?;
         Ok(Shader {
             variant,
-            glsl,
+            glsl: if variant.is_shuffled() { schedule::spell_shuffles(&glsl) } else { glsl },
             uniforms,
             inputs: interface.used_inputs().count() as u32,
             uses_counters: interface.used_counters().next().is_some(),
@@ -94,11 +94,13 @@ impl Kernel {
         let Routine { mut module, mut block, body } = self.lowered(request, reporting, PASSES)?;
         let (&Request { target, known, variant: Variant(schedule), .. }, mut assumed) = (request, Vec::new());
         let givens = Givens { interface: &self.interface, tables: &body.tables, known };
+        let mut seat = None;
         ir::run_pass("seat", &mut block, &mut module, |block, code| {
             schedule::seat(block, code, schedule, request.linkage.axes(), known.output_components)
+                .map(|found| seat = found)
         })?;
         ir::run_pass("expand", &mut block, &mut module, |block, code| {
-            schedule::expand(block, code, schedule, givens, target.samples_faster).map(|words| assumed = words)
+            schedule::expand(block, code, (schedule, seat), givens, target.samples_faster).map(|words| assumed = words)
         })?;
         Ok(Scheduled { block, module, assumed, reporting })
     }

@@ -60,7 +60,7 @@ pub(crate) fn seat(
     schedule: Schedule,
     axes: usize,
     components: Option<usize>,
-) -> Result<()> {
+) -> Result<Option<Seat>> {
     let seat = schedule.tiling().map(|tiling| in_box(code, tiling));
     let mut first = Coordinates::from_slice(&seat.map_or_else(|| of_fragment(code), |seat| seat.first_cell));
     first.extend((axes == 3).then(|| slice(code, seat)));
@@ -91,7 +91,7 @@ pub(crate) fn seat(
         Some(seat) if seat.tiling.columns == Columns::Relayed => relay_writes(inner, code, &seat, components),
         _ => code.block.extend(inner),
     }
-    Ok(())
+    Ok(seat)
 }
 
 /// Appends `block` so that each cell stores the results of another. Cells that may be discarded store their own.

@@ -68,9 +68,10 @@ pub(crate) enum Loops {
     Staged,
 }
 
-/// How the blocks of a fused launch pass cells to those on their left and right.
+/// How blocks pass cells to those on their left and right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Sides {
+    /// Through shared memory in a fused launch, and otherwise not at all.
     Shared,
     /// Each row of the group lies within a subgroup, which has so many invocations.
     Shuffled(u32),

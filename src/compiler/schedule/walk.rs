@@ -3,7 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::cells::{Cells, Snapshot, or_zero};
-use super::shape::{Loops, Reads, Schedule};
+use super::seat::Seat;
+use super::shape::{Loops, Reads, Schedule, Sides};
+use super::shuffle::Reader;
 use super::values::{Givens, Values};
 use crate::compiler::ir::{self, Block, Code, Emit, Inst, Kind, Slot, Stmt};
 use crate::compiler::spirv::Id;
@@ -35,14 +37,23 @@ pub(crate) fn simplify(mut block: Block, code: &mut Code<'_>, results: &[Slot], 
 pub(crate) fn expand(
     block: Block,
     code: &mut Code<'_>,
-    schedule: Schedule,
+    (schedule, seat): (Schedule, Option<Seat>),
     givens: Givens<'_>,
     samples: bool,
 ) -> Result<Vec<(u32, u32)>> {
     let unrolls = schedule.tiling().is_some_and(|tiling| tiling.loops == Loops::Unrolled);
     let values = Values::new(code.module, givens, samples || schedule.reads() != Reads::Fetched);
-    Walk::new(values, schedule, if unrolls { Unrolling::Assumed } else { Unrolling::None })
-        .write(block, &mut code.block)
+    let (mut walk, mut out) =
+        (Walk::new(values, schedule, if unrolls { Unrolling::Assumed } else { Unrolling::None }), Block::new());
+    let assumed = walk.write(block, &mut out)?;
+    match seat.map(|seat| (seat, seat.tiling.sides)) {
+        Some((Seat { tiling, local, .. }, Sides::Shuffled(lanes))) => {
+            let (local, first_cell) = (local.map(|index| walk.value(0, index)), walk.values.knowledge.cells);
+            Reader { tiling, lanes, local, first_cell }.borrow_sides(out, code);
+        }
+        _ => code.block = out,
+    }
+    Ok(assumed)
 }
 
 /// The same for the steps of a fused launch, which have been [resolved](resolve).
@@ -141,10 +152,10 @@ impl<'a> Walk<'a> {
     }
 
     /// Writes a whole shader to `out`, and returns what it assumed.
-    fn write(mut self, mut block: Block, out: &mut Block) -> Result<Vec<(u32, u32)>> {
+    fn write(&mut self, mut block: Block, out: &mut Block) -> Result<Vec<(u32, u32)>> {
         ir::remove_dead_code(&mut block, []);
         self.finish(&block)?;
-        *out = self.values.out;
+        *out = std::mem::take(&mut self.values.out);
         ir::remove_dead_code(out, []);
         Ok(self.values.knowledge.assumptions())
     }

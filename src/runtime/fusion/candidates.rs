@@ -4,8 +4,7 @@ use super::model;
 use crate::compiler::Variant;
 use crate::compiler::fusion::{Fusion, Obstacle, Profile};
 use crate::error::Result;
-use crate::gl::caps::Caps;
-use crate::runtime::tuning;
+use crate::runtime::tuning::{self, Device};
 
 const GROUPS: [[u32; 2]; 5] = [[32, 8], [16, 16], [32, 16], [32, 4], [16, 8]];
 const BLOCKS: [[u32; 2]; 7] = [[1, 1], [1, 2], [2, 2], [2, 4], [4, 4], [2, 8], [4, 8]];
@@ -29,19 +28,6 @@ pub(super) fn in_parts(Fusion { chain, .. }: &Fusion, reason: impl Into<String>)
 
 pub(super) fn none_fits(fusion: &Fusion) -> Obstacle {
     in_parts(fusion, "no tile can hold the calls together")
-}
-
-/// What the choice depends on.
-#[derive(Clone, Copy)]
-pub(super) struct Device {
-    is_gpu: bool,
-    lanes: u32,
-}
-
-impl Device {
-    pub(super) fn of(caps: &Caps) -> Self {
-        Self { is_gpu: caps.info.is_gpu, lanes: caps.lanes }
-    }
 }
 
 /// It is never empty. Must run on a compiler thread.

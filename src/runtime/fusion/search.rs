@@ -7,7 +7,7 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::allowance::Allowance;
-use super::candidates::{self, Device};
+use super::candidates;
 use super::fused::Fused;
 use super::trial::Trial;
 use crate::cache::Key;
@@ -18,7 +18,7 @@ use crate::gl::program::Binary;
 use crate::os::thread::Task;
 use crate::runtime::launcher::{Call, Executable};
 use crate::runtime::store::Stepwise;
-use crate::runtime::tuning::{Agenda, Budget, Build, Tuner, Verdict};
+use crate::runtime::tuning::{Agenda, Budget, Build, Device, Tuner, Verdict};
 
 /// About what it takes to survey a chain, or to write its GLSL.
 const SURVEY_SECONDS: f64 = 0.003;

@@ -23,7 +23,7 @@ use self::wiring::Wiring;
 use super::launcher::Executable;
 use super::plan::{Constants, Draft, Launch, MAX_SOURCES};
 use super::store::Store;
-use super::tuning::{self, Tuner};
+use super::tuning::{self, Device, Tuner};
 use crate::cache::Key;
 use crate::compiler::interface::Interface;
 use crate::compiler::target::Target;
@@ -163,7 +163,7 @@ impl Programs {
     }
 
     pub(crate) fn variants(&self, id: ProgramId) -> Vec<Variant> {
-        self.entries[&id].program.variants(self.linker.gl.caps.info.is_gpu)
+        self.entries[&id].program.variants(Device::of(&self.linker.gl.caps))
     }
 
     pub(super) fn force_variant(&mut self, id: ProgramId, variant: Option<Variant>) -> Result<()> {

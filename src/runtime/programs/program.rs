@@ -120,9 +120,9 @@ impl Program {
         alone.unwrap_or(record)
     }
 
-    pub(super) fn variants(&self, is_gpu: bool) -> Vec<Variant> {
+    pub(super) fn variants(&self, device: tuning::Device) -> Vec<Variant> {
         let plain = &self.linkages.latest().plain;
-        let tuned = tuning::is_tunable(&self.kernel, plain).then(|| tuning::every_variant(&self.kernel, is_gpu));
+        let tuned = tuning::is_tunable(&self.kernel, plain).then(|| tuning::every_variant(&self.kernel, device));
         let mut variants = vec![plain.shader.variant];
         variants.extend(tuned.into_iter().flatten().filter(|&variant| variant != plain.shader.variant));
         variants

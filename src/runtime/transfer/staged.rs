@@ -21,6 +21,8 @@ use crate::gl::fence::Fence;
 const SLOTS: usize = 8;
 /// The smallest slot holds the longest row.
 const SLOT_BYTES: Range<usize> = 512 << 10..8 << 20;
+/// The smallest band of a long transfer.
+const TAPERED_BYTES: usize = 2 << 20;
 /// The bands that may be with the copying threads at once. The others are with the GPU.
 const COPYING_BANDS: usize = 3;
 /// Each band is shared between this many threads.
@@ -61,14 +63,24 @@ impl Staging {
         self.ring.memory.len() / SLOTS
     }
 
-    /// The bands of a transfer, and the caller's bytes in each but the last.
-    fn bands(&mut self, region: Region<'_>, bytes: usize) -> (impl Iterator<Item = Band> + Clone + use<>, usize) {
-        let rows = Self::slot_bytes_for(region.staged_bytes(bytes)) / region.staged_bytes(region.row_bytes());
-        let (length, first) = (rows * region.row_bytes(), self.next);
-        self.next = (first + bytes.div_ceil(length)) % SLOTS;
-        let band =
-            move |(start, slot): (usize, usize)| Band { stretch: start..bytes.min(start + length), slot: slot % SLOTS };
-        ((0..bytes).step_by(length).zip(first..).map(band), length)
+    /// The GPU waits for the first band of an upload, and the caller for the last of a download. So they taper there.
+    fn bands(&mut self, region: Region<'_>, bytes: usize, direction: Direction) -> Vec<Band> {
+        let slot_bytes = Self::slot_bytes_for(region.staged_bytes(bytes));
+        let (mut room, mut left, mut lengths) = (slot_bytes.min(TAPERED_BYTES), bytes, Vec::new());
+        while left > 0 {
+            let length = left.min(room / region.staged_bytes(region.row_bytes()) * region.row_bytes());
+            lengths.push(length);
+            (room, left) = (slot_bytes.min(2 * room), left - length);
+        }
+        if direction == Direction::Download {
+            lengths.reverse();
+        }
+        let bands = lengths.into_iter().scan(0, |end, length| {
+            let (start, slot) = (std::mem::replace(end, *end + length), self.next);
+            self.next = (slot + 1) % SLOTS;
+            Some(Band { stretch: start..*end, slot })
+        });
+        bands.collect()
     }
 
     /// Waits for the GPU, and lends a band's slot.
@@ -91,10 +103,11 @@ impl Staging {
 
     /// Is done with `cells` when it returns, though the GPU may still be moving the last bands.
     pub(super) fn upload(&mut self, region: Region<'_>, cells: &[u8]) -> Result<()> {
-        let (bands, length) = self.bands(region, cells.len());
+        let bands = self.bands(region, cells.len(), Direction::Upload);
         let repack = Repack::new(region.cell(), Direction::Upload).streaming();
         Copies::run(cells.len(), |copies| {
-            for (band, cells) in bands.zip(cells.chunks(length)) {
+            for band in bands {
+                let cells = &cells[band.stretch.clone()];
                 // SAFETY: the GPU gets the slot only when its copy is done, and there are more slots than copies.
                 let slot = unsafe { self.lend(region, &band) };
                 copies.start(band, repack, slot, cells);
@@ -104,12 +117,13 @@ impl Staging {
         })
     }
 
-    pub(super) fn download(&mut self, region: Region<'_>, cells: &mut [u8]) -> Result<()> {
-        let (bands, length) = self.bands(region, cells.len());
-        let (repack, mut ahead) = (Repack::new(region.cell(), Direction::Download), bands.clone());
+    pub(super) fn download(&mut self, region: Region<'_>, mut cells: &mut [u8]) -> Result<()> {
+        let bands = self.bands(region, cells.len(), Direction::Download);
+        let (repack, mut ahead) = (Repack::new(region.cell(), Direction::Download), bands.iter().cloned());
         ahead.by_ref().take(SLOTS).try_for_each(|band| self.submit(region, band, Direction::Download))?;
         Copies::run(cells.len(), |copies| {
-            for (band, cells) in bands.zip(cells.chunks_mut(length)) {
+            for band in bands.iter().cloned() {
+                let cells = cells.split_off_mut(..band.stretch.len()).expect("the bands cover the cells");
                 // SAFETY: as in `upload`. The next band ahead has the slot of the one whose copy is done.
                 let slot = unsafe { self.lend(region, &band) };
                 copies.start(band, repack, cells, slot);

@@ -7,11 +7,26 @@ use super::subject::Subject;
 use crate::compiler::target::Known;
 use crate::compiler::{Kernel, Variant, Work};
 use crate::extent::Extent;
+use crate::gl::caps::Caps;
 
 /// A GPU is short of work with fewer invocations than this, and a variant that leaves it so is tried last.
 const BUSY_INVOCATIONS: usize = 1 << 16;
 /// One that leaves it fewer than this is not tried at all.
 const MIN_INVOCATIONS: usize = 1 << 13;
+
+/// What the choice depends on.
+#[derive(Clone, Copy)]
+pub(crate) struct Device {
+    pub(crate) is_gpu: bool,
+    /// Those of a subgroup, or 0 where shuffles are not used.
+    pub(crate) lanes: u32,
+}
+
+impl Device {
+    pub(crate) fn of(caps: &Caps) -> Self {
+        Self { is_gpu: caps.info.is_gpu, lanes: caps.lanes }
+    }
+}
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -77,17 +92,16 @@ fn variants(kind: Kind, is_gpu: bool) -> Vec<Variant> {
             shape(32, 8, 1, 2).gathering(),
         ],
         (Kind::VolumeStencil, true) => vec![
-            RELAYED.in_slices(4),
-            shape(16, 4, 2, 8).relayed().gathering().in_slices(4),
+            shape(16, 8, 2, 4).relayed().gathering().in_slices(4),
+            shape(16, 4, 2, 8).relayed().gathering().in_slices(2).with_room(16),
             RELAYED.in_slices(2),
             shape(16, 8, 1, 4).relayed().in_slices(4),
             shape(16, 8, 1, 1).in_slices(4),
             shape(16, 8, 1, 2).in_slices(2),
         ],
         (Kind::SharedLoop, true) => vec![
-            shape(16, 8, 8, 8).staged().gathering().with_room(24),
-            shape(8, 8, 8, 8).staged().gathering(),
             shape(16, 8, 4, 8).staged().gathering(),
+            shape(8, 8, 8, 8).staged().gathering(),
             shape(16, 8, 4, 4).staged().gathering(),
             shape(16, 8, 2, 2).staged().gathering(),
             shape(16, 8, 1, 2).staged().gathering(),
@@ -124,6 +138,18 @@ fn variants(kind: Kind, is_gpu: bool) -> Vec<Variant> {
     }
 }
 
+/// For a kernel that runs alone. A near stencil's first shapes come with shuffles too, which spare it half its gathers.
+fn lone_variants(kind: Kind, device: Device) -> Vec<Variant> {
+    let plain = variants(kind, device.is_gpu);
+    let shapes = match kind {
+        Kind::SmallStencil => 1,
+        Kind::VolumeStencil => 2,
+        _ => 0,
+    };
+    let shuffled = plain[..shapes].iter().filter(|_| device.lanes > 0).map(|variant| variant.shuffling(device.lanes));
+    shuffled.chain(plain.iter().copied()).collect()
+}
+
 /// For a chain whose cells need nothing from each other, and that may read its sources as a stencil does.
 pub(crate) fn inline_variants(is_stencil: bool, size: Extent, is_gpu: bool) -> Vec<Variant> {
     let stencil = if size.is_volume() { Kind::VolumeStencil } else { Kind::SmallStencil };
@@ -140,7 +166,7 @@ fn is_allowed(kernel: &Kernel, variant: &Variant) -> bool {
 
 /// Every variant that [`for_call`] can return for this kernel, and on any device a relayed and a staged one, so that
 /// those are tested.
-pub(crate) fn every_variant(kernel: &Kernel, is_gpu: bool) -> Vec<Variant> {
+pub(crate) fn every_variant(kernel: &Kernel, device: Device) -> Vec<Variant> {
     let mut every = vec![ROW];
     let has_slices = kernel.interface.reads_a_volume();
     every.extend(Some(RELAYED.in_slices(1 + u32::from(has_slices))).filter(|relayed| is_allowed(kernel, relayed)));
@@ -148,7 +174,7 @@ pub(crate) fn every_variant(kernel: &Kernel, is_gpu: bool) -> Vec<Variant> {
     for kind in KINDS.into_iter().filter(|kind| has_slices || !matches!(kind, Kind::VolumeStencil)) {
         let may_unroll =
             kernel.traits.has_loop && matches!(kind, Kind::SmallStencil | Kind::LargeStencil | Kind::VolumeStencil);
-        for variant in variants(kind, is_gpu) {
+        for variant in lone_variants(kind, device) {
             let forms = [variant, variant.unrolled(may_unroll)];
             forms
                 .into_iter()
@@ -160,12 +186,13 @@ pub(crate) fn every_variant(kernel: &Kernel, is_gpu: bool) -> Vec<Variant> {
 }
 
 /// The candidates for a box of this size. The first is the static choice. Must run on a compiler thread.
-pub(super) fn for_call(subject: &Subject, known: &Known, size: Extent, is_gpu: bool) -> Vec<Variant> {
+pub(super) fn for_call(subject: &Subject, known: &Known, size: Extent, device: Device) -> Vec<Variant> {
     let (kind, unroll) = classify(subject, known, size);
     let invocations = |variant: &Variant| size.cells() / variant.block() as usize;
-    let mut candidates: Vec<Variant> = variants(kind, is_gpu).iter().map(|variant| variant.unrolled(unroll)).collect();
+    let mut candidates: Vec<Variant> =
+        lone_variants(kind, device).iter().map(|variant| variant.unrolled(unroll)).collect();
     candidates.retain(|variant| is_allowed(&subject.kernel, variant) && variant.fits(size));
-    if is_gpu {
+    if device.is_gpu {
         candidates.retain(|variant| variant.has_one_cell() || invocations(variant) >= MIN_INVOCATIONS);
         // Two columns of cells are of use only where reads can be gathered.
         candidates.retain(|variant| !variant.is_relayed() || variant.cells()[0] == 1 || known.gatherable != 0);

@@ -6,7 +6,7 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::build::Build;
-use super::candidates;
+use super::candidates::{self, Device};
 use super::policy::agenda::Agenda;
 use super::policy::budget::Budget;
 use super::policy::race::{Race, Verdict};
@@ -212,10 +212,10 @@ impl Site {
         Ok(Some(match self.stage.take() {
             None => {
                 let (subject, known) = (subject.clone(), known(call, |word| self.steadiness.is_steady(word)));
-                let (size, is_gpu) = (call.rect.size(), tuner.gl.caps.info.is_gpu);
+                let (size, device) = (call.rect.size(), Device::of(&tuner.gl.caps));
                 match self.agenda.challenger() {
                     None => {
-                        Stage::Listing(Task::start(move || Ok(candidates::for_call(&subject, &known, size, is_gpu)))?)
+                        Stage::Listing(Task::start(move || Ok(candidates::for_call(&subject, &known, size, device)))?)
                     }
                     Some(variant) => Stage::Building(Build::Generating(Task::start(move || {
                         subject.kernel.generate(&subject.request(variant, &known))

@@ -88,3 +88,10 @@ fn a_group_makes_the_shared_reads_of_a_loop_once() {
     }
     assert_eq!(reads("for (int i = 0; i < n; i++) o += AT(p + i)).x;")[0], 0);
 }
+
+#[test]
+fn only_the_ends_of_a_row_read_beside_their_columns() {
+    let cross = case(CROSS).with(|case| case.known.gatherable = 1);
+    // Three quads for the columns, and two that the ends read under a branch.
+    cross.selected(BLOCK.gathering().shuffling(32)).has([("ImageGather", 3 + 2), ("if", 1), ("SubgroupRead", 8)]);
+}
