@@ -14,7 +14,13 @@ from suite.scales import LONG_RUN_MS, MIB, TARGET_TRANSFER
 LARGE_TRANSFER = 16 * MIB
 LARGE_JOB_SIDE = 4090
 NO_SLOWER = 0.95  # where the same code may run on both sides, and noise decides the rest
-WORKLOAD_BOUNDS = {"sharpen": 2, "heat-doubles": 2, "volume-pass": 0.9, "volume-steps": 1.3, "warp": 0.9}
+WORKLOAD_BOUNDS = {
+    "sharpen": 2,
+    "heat-doubles": 2,
+    "volume-pass": 0.9,
+    "volume-steps": 1.3,
+    "warp": 0.9,
+}
 RIVALS = {"baseline": "the baseline", "best": "the best rival", "unfused": "unfused", **TITLES}
 
 

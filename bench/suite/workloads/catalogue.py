@@ -46,7 +46,9 @@ def around(library: Library, a: Array, axes: int) -> Array:
     """The sum of the nearest cells. Of the ways to write it, indexing is the rivals' fastest."""
 
     def shifted(axis: int, by: int) -> Array:
-        index = library.module.clip(library.indices(range(a.shape[axis])) + by, 0, a.shape[axis] - 1)
+        index = library.module.clip(
+            library.indices(range(a.shape[axis])) + by, 0, a.shape[axis] - 1
+        )
         return a[(*[slice(None)] * axis, index)]
 
     return total(shifted(axis, by) for axis in range(axes) for by in (1, -1))
@@ -70,7 +72,9 @@ def warp(library: Library, a: Array) -> Array:
     def neighbours(place: Array, side: int) -> list[tuple[Array, Array]]:
         low = module.floor(place)
         weights = (1 - (place - low), place - low)
-        return [(module.clip(library.cast(low, "int") + i, 0, side - 1), weights[i]) for i in (0, 1)]
+        return [
+            (module.clip(library.cast(low, "int") + i, 0, side - 1), weights[i]) for i in (0, 1)
+        ]
 
     return total(
         a[row, column] * (across * down)

@@ -83,7 +83,9 @@ def find_answer(setting: Setting) -> Array:
     return answer_to(setting.job)
 
 
-def steady_seconds(wait: Callable[[], object], step: Callable[[], object], settling: float) -> float:
+def steady_seconds(
+    wait: Callable[[], object], step: Callable[[], object], settling: float
+) -> float:
     """As `time_steady` in the C half takes them."""
     step()
     wait()
