@@ -61,8 +61,8 @@ def workloads(bench: Bench) -> None:
         }
         # They all compile at once. One that fails here does so again when it is timed.
         with ThreadPoolExecutor() as pool:
-            for case, worker in workers.items():
-                pool.submit(worker.call, prepare, *case)
+            for case in workers:
+                pool.submit(lambda it: workers[it].call(prepare, *it), case)
         for (key, workload), worker in workers.items():
             row = bench.results.row("workloads", workload.name, max(workload.sides))
             with bench.attempt(f"{key} on {workload.name}"), closing(worker):

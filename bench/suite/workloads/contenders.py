@@ -78,7 +78,8 @@ def with_jax(workload: Workload, data: Array) -> Prepared:
     jax.config.update("jax_enable_x64", workload.dtype == "float64")
     loop = partial(jax.lax.fori_loop, 0, workload.steps, lambda _, a: step(a))
     steps = jax.jit(partial(loop, unroll=runner.UNROLLED_STEPS) if workload.steps > 1 else step)
-    start, ends = jax.device_put(data), [None]
+    start = jax.device_put(data)
+    ends: list[Array] = [None]
 
     def run() -> None:
         ends[0] = np.asarray(steps(data)) if workload.is_frame else steps(start)
