@@ -9,7 +9,9 @@ use std::fs;
 use std::num::NonZeroU32;
 
 use glow::HasContext;
-use gpcogl::{CellType, Context, Format, HostGl, Operation, Rect, Result, Settings};
+use gpcogl::{
+    Axes, CellType, Context, Direction, Error, Format, HostGl, Operation, Rect, Result, Scalar, ScanKind, Settings,
+};
 
 use crate::call::calls_for;
 use crate::case::{self, Case};
@@ -108,6 +110,27 @@ fn build_own_kernels(context: &Context) -> Result<()> {
     Ok(())
 }
 
+/// The lengths take one pass of an FFT, two, and a convolution.
+fn build_primitives(context: &Context) -> Result<()> {
+    let [keys, values] = [(Scalar::Float, 1), (Scalar::Int, 3)]
+        .map(|(scalar, components)| context.array_create(CellType::new(scalar, components)?, 512, 512));
+    let (keys, values) = (keys?, values?);
+    context.array_sort(keys, None)?;
+    context.array_sort(keys, Some(values))?;
+    let buffer = context.buffer_init(None, &vec![0u32; 3 * 512 * 512])?;
+    context.array_to_buffer(buffer, 0, values)?;
+    context.array_from_buffer(values, buffer, 0)?;
+    context.buffer_clear(buffer)?;
+    for (scalar, width, height) in [(Scalar::Float, 4096, 1021), (Scalar::Double, 10000, 62)] {
+        let cell = CellType::new(scalar, 2)?;
+        let array = context.array_create(cell, width, height)?;
+        context.array_fft(array, array, Axes::ALL, Direction::Forward)?;
+        context.array_scan_along(array, array, Operation::Sum, Axes::X, ScanKind::Exclusive)?;
+        context.array_reduce_along_to(context.array_create(cell, width, 1)?, array, Operation::Max, Axes::Y)?;
+    }
+    Ok(())
+}
+
 #[test]
 #[ignore = "it needs a driver that executes nothing"]
 fn every_generated_shader_links() {
@@ -120,6 +143,11 @@ fn every_generated_shader_links() {
             faults.extend(causes.map(|cause| format!("{name}: {cause}")));
         };
         note("the library's own kernels", build_own_kernels(&context));
+        if !fragment_only {
+            let unless_refused =
+                |error: Error| if error.to_string().contains("can crash") { Ok(()) } else { Err(error) };
+            note("the primitives", build_primitives(&context).or_else(unless_refused));
+        }
         for topic in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/differential/corpus")).unwrap() {
             let topic = topic.unwrap().path();
             let is_whole = IN_EVERY_VARIANT.iter().any(|name| topic.ends_with(name));
