@@ -16,6 +16,7 @@ class Scale:
     transfer_sizes: tuple[int, ...]
     poisson_sides: tuple[int, ...]
     primitive_sides: tuple[int, int]  # small and large
+    sort_fft_sides: tuple[int, ...]
     frame_side: int
     run_side: int  # for the cost of tuning
     run_passes: tuple[int, ...]
@@ -26,6 +27,7 @@ class Scale:
 SAMPLES = 5
 # The lengths of whole runs, as they would take unfused and with nothing to compile.
 SHORT_RUNS_MS, LONG_RUN_MS = (10, 30, 100, 300, 500, 1000), 2000
+SORT_FFT_SIDE = 4096
 TARGET_TRANSFER = 256 * MIB
 TRANSFERS = (4 * KIB, 64 * KIB, MIB, 16 * MIB, TARGET_TRANSFER)
 # Drivers can take many seconds to repack more three-component cells than this.
@@ -38,6 +40,8 @@ GPU = Scale(
     transfer_sizes=(*TRANSFERS, GIB),
     poisson_sides=(1024, 8192),
     primitive_sides=(16, 8192),
+    # With a prime, and with ten times the cells of the targets' side.
+    sort_fft_sides=(256, 1000, 1021, SORT_FFT_SIDE, 12960),
     frame_side=2048,
     run_side=4096,
     run_passes=(200, 10000),
@@ -52,6 +56,7 @@ SOFTWARE = Scale(
     transfer_sizes=TRANSFERS,
     poisson_sides=(512,),
     primitive_sides=(16, 1024),
+    sort_fft_sides=(256, 1000),
     frame_side=512,
     run_side=1024,
     run_passes=(20, 400),

@@ -8,6 +8,7 @@ from suite.measure.bench import Bench
 from suite.measure.driver import UNCACHED, UNFUSED, empty_caches
 from suite.measure.jobs import jobs
 from suite.measure.sampling import keep_medians
+from suite.measure.sort_fft import sort_fft
 from suite.measure.workloads import workloads
 from suite.results import POISSON, Row
 from suite.scales import REPACKED_TRANSFERS, TARGET_TRANSFER
@@ -124,6 +125,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "transfers": transfers,
     "whole-jobs": whole_jobs,
     "primitives": primitives,
+    "sort-fft": sort_fft,
     "calls": calls,
     "compile": compiling,
     "tuning": tuning,

@@ -145,6 +145,22 @@ def primitives(results: Results) -> str:
     )
 
 
+def sort_fft(results: Results) -> str:
+    columns = (
+        text("job", "name"),
+        text("side", "size"),
+        duration("gpcogl", "gpcogl", 1e6),
+        duration("CuPy", "cupy", 1e6),
+        versus("vs CuPy", "cupy"),
+    )
+    return section(
+        "Sort, FFT and axes",
+        "Microseconds from Python, on square arrays of floats. Both sort a copy of all cells. "
+        "The FFT is complex, along both axes.",
+        table(sorted(results.select("sort-fft"), key=lambda row: str(row["name"])), columns),
+    )
+
+
 def calls(results: Results) -> str:
     cases = {
         "caller": "the caller's time, in a burst of calls",
@@ -221,6 +237,7 @@ REPORTS: dict[str, Callable[[Results], str]] = {
     "transfers": transfers,
     "whole-jobs": whole_jobs,
     "primitives": primitives,
+    "sort-fft": sort_fft,
     "calls": calls,
     "compile": compiling,
     "tuning": tuning,

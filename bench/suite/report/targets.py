@@ -9,7 +9,7 @@ from suite.report.jobs import job_rows, workload_rows
 from suite.report.markdown import Column, byte_size, figure, section, table, text
 from suite.results import POISSON, Results, Row, complete, geometric_mean, ratio, speedup
 from suite.rivals import TITLES
-from suite.scales import LONG_RUN_MS, MIB, TARGET_TRANSFER
+from suite.scales import LONG_RUN_MS, MIB, SORT_FFT_SIDE, TARGET_TRANSFER
 
 LARGE_TRANSFER = 16 * MIB
 LARGE_JOB_SIDE = 4090
@@ -140,6 +140,10 @@ def hopper_targets(results: Results) -> Iterator[Target]:
 
 
 def primitive_targets(results: Results) -> Iterator[Target]:
+    along = [f"{job} of {lines}" for job in ("sums", "scans") for lines in ("rows", "columns")]
+    for name, share in ({"sort": 0.5, "FFT": 0.5} | dict.fromkeys(along, 0.9)).items():
+        rows = results.select("sort-fft", name=name, size=SORT_FFT_SIDE)
+        yield faster(f"The {name} at side {SORT_FFT_SIDE}", "cupy", share, rows)
     _, large = results.scale.primitive_sides
     for name, bound in (("sum", 1.5), ("sum_to", 1.5), ("scan", 2)):
         yield for_each(
