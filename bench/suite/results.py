@@ -9,7 +9,7 @@ from typing import Any
 
 from suite.scales import GPU, SOFTWARE, Scale
 
-POISSON = "poisson"
+POISSON, MATMUL = "poisson", "matmul"
 
 # A case's name and size, each contender's seconds under its own key, and a few facts.
 # A contender that failed, or is not installed, has no key.

@@ -70,6 +70,7 @@ def kernels(results: Results) -> str:
         text("n", "n"),
         ("C loop", c_loop),
         *CONTENDERS,
+        versus("vs cuBLAS", "cublas"),
         ("of copy", partial(share_of_copy, copy_rate)),
         ("tuned variant", tuned_variant),
     )

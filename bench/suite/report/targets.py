@@ -7,7 +7,7 @@ from functools import partial
 from suite.primitives import CASES, compared
 from suite.report.jobs import job_rows, workload_rows
 from suite.report.markdown import Column, byte_size, figure, section, table, text
-from suite.results import POISSON, Results, Row, complete, geometric_mean, ratio, speedup
+from suite.results import MATMUL, POISSON, Results, Row, complete, geometric_mean, ratio, speedup
 from suite.rivals import TITLES
 from suite.scales import LONG_RUN_MS, MIB, SORT_FFT_SIDE, TARGET_TRANSFER
 
@@ -21,7 +21,13 @@ WORKLOAD_BOUNDS = {
     "volume-steps": 1.3,
     "warp": 0.9,
 }
-RIVALS = {"baseline": "the baseline", "best": "the best rival", "unfused": "unfused", **TITLES}
+RIVALS = {
+    "baseline": "the baseline",
+    "best": "the best rival",
+    "unfused": "unfused",
+    "cublas": "cuBLAS",
+    **TITLES,
+}
 
 
 @dataclass(frozen=True)
@@ -119,6 +125,8 @@ def hopper_targets(results: Results) -> Iterator[Target]:
         yield faster(f"Every large {group} kernel", "cupy", 0.85, rows)
         yield faster_on_average(f"large {group} kernels", "cupy", 1.2, rows)
     yield faster("The large blur", "cupy", 1.5, results.large_kernels(name="blur7x7"))
+    yield faster("The large matrix product", "cublas", 0.55, results.large_kernels(name=MATMUL))
+    yield faster("The one of side 250", "cupy", 1, results.select("kernels", name=MATMUL, n=250))
 
     for way, against_baseline in (("up", 5), ("down", 1.5)):
         rows = results.select("transfers1", name=way, size=TARGET_TRANSFER)

@@ -30,8 +30,13 @@ pub(super) fn none_fits(fusion: &Fusion) -> Obstacle {
     in_parts(fusion, "no tile can hold the calls together")
 }
 
-/// It is never empty. Must run on a compiler thread.
-pub(super) fn list(fusion: &Fusion, device: Device, is_forced: bool) -> Result<Result<Vec<Variant>, Obstacle>> {
+/// It is never empty. No group so far has had more than `most_turns`. Must run on a compiler thread.
+pub(super) fn list(
+    fusion: &Fusion,
+    device: Device,
+    most_turns: usize,
+    is_forced: bool,
+) -> Result<Result<Vec<Variant>, Obstacle>> {
     let (chain, is_gpu) = (&fusion.chain, device.is_gpu);
     if chain.outputs(fusion.stored).count() + usize::from(chain.fold.is_some()) > MAX_OUTPUTS {
         return Ok(Err(in_parts(fusion, "the calls have too many results")));
@@ -46,7 +51,7 @@ pub(super) fn list(fusion: &Fusion, device: Device, is_forced: bool) -> Result<R
         let holds = chain.repeats() && holding.is_some_and(|it| it.overlap.borders == direct.overlap.borders);
         inline.into_iter().map(|variant| if holds { variant.holding() } else { variant }).collect()
     } else if is_gpu || is_forced {
-        tiles(fusion, (&direct, holding.as_ref()), device.lanes, is_forced)
+        tiles(fusion, (&direct, holding.as_ref()), (device.lanes, most_turns), is_forced)
     } else {
         let passes = |rims: &Vec<_>| rims.iter().any(|&rim| rim != Default::default());
         let step = direct.rims.iter().position(passes).filter(|&step| step > 0).unwrap_or(chain.steps.len());
@@ -56,7 +61,12 @@ pub(super) fn list(fusion: &Fusion, device: Device, is_forced: bool) -> Result<R
 }
 
 /// If they are to be `forced`, the hopeless ones stay, so that those are tested too.
-fn tiles(fusion: &Fusion, (direct, holding): (&Profile, Option<&Profile>), lanes: u32, forced: bool) -> Vec<Variant> {
+fn tiles(
+    fusion: &Fusion,
+    (direct, holding): (&Profile, Option<&Profile>),
+    (lanes, most_turns): (u32, usize),
+    forced: bool,
+) -> Vec<Variant> {
     let mut ranked = Vec::new();
     for (profile, holds) in [(direct, false)].into_iter().chain(holding.map(|profile| (profile, true))) {
         for (group, cells) in GROUPS.into_iter().flat_map(|group| BLOCKS.map(|cells| (group, cells))) {
@@ -69,14 +79,16 @@ fn tiles(fusion: &Fusion, (direct, holding): (&Profile, Option<&Profile>), lanes
             };
             let sooner = |a: &(f32, Variant), b: &(f32, Variant)| a.0.total_cmp(&b.0);
             if profile.overlap.needs_sweep() {
-                ranked.extend(turns.take_while(|&turns| turns <= MAX_SWEPT_TURNS).filter_map(|turns| {
-                    let depths =
-                        SWEEPS.map(|slices| profile.overlap.size[2].div_ceil(profile.overlap.size[2].div_ceil(slices)));
-                    depths
-                        .into_iter()
-                        .filter_map(|slices| timed(variant.sweeping(slices, turns as u32), turns))
-                        .min_by(sooner)
-                }));
+                ranked.extend(turns.take_while(|&turns| turns <= most_turns.clamp(2, MAX_SWEPT_TURNS)).filter_map(
+                    |turns| {
+                        let depths = SWEEPS
+                            .map(|slices| profile.overlap.size[2].div_ceil(profile.overlap.size[2].div_ceil(slices)));
+                        depths
+                            .into_iter()
+                            .filter_map(|slices| timed(variant.sweeping(slices, turns as u32), turns))
+                            .min_by(sooner)
+                    },
+                ));
             } else {
                 ranked.extend(turns.filter_map(|turns| timed(variant, turns)).min_by(sooner));
             }

@@ -159,9 +159,9 @@ impl Search {
     /// Builds a candidate here and now, and adopts it with no trial.
     pub(super) fn force(&mut self, choice: usize, occasion: &mut impl Occasion, tuner: &Tuner) {
         let fusion = occasion.fusion(self.stored);
-        let (theirs, device) = (fusion.clone(), Device::of(&tuner.gl.caps));
+        let (theirs, device, turns) = (fusion.clone(), Device::of(&tuner.gl.caps), occasion.most_turns());
         let shader = Task::run(move || {
-            Ok(candidates::list(&theirs, device, true)?.and_then(|candidates| {
+            Ok(candidates::list(&theirs, device, turns, true)?.and_then(|candidates| {
                 let mut in_order = candidates.iter().cycle().skip(choice % candidates.len()).take(candidates.len());
                 in_order
                     .find_map(|&variant| theirs.generate(variant).ok())
@@ -222,9 +222,9 @@ impl Search {
         match self.stage.take() {
             None => {
                 let (fusion, device) = (Arc::new(occasion.fusion(self.stored)), Device::of(&tuner.gl.caps));
-                let theirs = fusion.clone();
+                let (theirs, turns) = (fusion.clone(), occasion.most_turns());
                 self.stage = Some(match self.agenda.challenger() {
-                    None => Stage::Surveying(Task::start(move || candidates::list(&theirs, device, false))?),
+                    None => Stage::Surveying(Task::start(move || candidates::list(&theirs, device, turns, false))?),
                     Some(variant) => {
                         Stage::Building(Build::Generating(Task::start(move || theirs.generate(variant))?), fusion)
                     }

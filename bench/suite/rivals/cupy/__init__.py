@@ -25,7 +25,7 @@ class CupyRival(Rival):
     def time_problem(self, name: str, parts: list[Row], *, is_job: bool) -> Row:
         if name == POISSON:
             return poisson.time_poisson(self.device, parts)
-        return problems.time_problem(self.device, parts, is_job=is_job)
+        return problems.time_problem(self.device, name, parts, is_job=is_job)
 
     def time_transfers(self, size: int) -> tuple[Row, Row]:
         return transfers.time_transfers(self.device, size)

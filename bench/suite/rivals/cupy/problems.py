@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from suite.results import Row
+from suite.results import MATMUL, Row
 from suite.rivals.cupy.device import BLOCK, Array, Device, grid_for
 from suite.rivals.rival import WrongResultError, time_median
 
@@ -44,7 +44,14 @@ def check(device: Device, output: Array, answer: Row) -> None:
         raise WrongResultError(f"{wrong} of {right.size} values differ from the C loop")
 
 
-def time_problem(device: Device, parts: list[Row], *, is_job: bool) -> Row:
+def time_cublas(device: Device, inputs: list[Array], answer: Row) -> Row:
+    a, b = (array.view(device.np.float32)[..., 0] for array in inputs)
+    product = a @ b
+    check(device, product.view(device.np.uint32), answer)
+    return {"cublas": time_median(device.wait, lambda: device.cp.matmul(a, b, out=product))}
+
+
+def time_problem(device: Device, name: str, parts: list[Row], *, is_job: bool) -> Row:
     """Times a problem, given the records in which export_for_cuda.c describes it."""
     np, cp = device.np, device.cp
     inputs, stages, (answer,) = (
@@ -69,4 +76,5 @@ def time_problem(device: Device, parts: list[Row], *, is_job: bool) -> Row:
     step = job if is_job else compute
     step()
     check(device, output, answer)
-    return {"cupy": time_median(device.wait, step)}
+    row = {"cupy": time_median(device.wait, step)}
+    return row | (time_cublas(device, on_device, answer) if name == MATMUL else {})
