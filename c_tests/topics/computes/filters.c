@@ -110,6 +110,22 @@ static void a_cells_centre_gives_that_cell_whatever_lies_beside_it(void)
 	EXPECT_SAME(warped(compile(WARP_FLOATS), linear(cells, GPCOGL_EDGE_ZERO), centre, one), cells);
 }
 
+static void infinite_and_huge_cells_blend_as_their_weighted_sum(void)
+{
+	static const float halfway[] = {1, 0.5f}, one[] = {1, 1};
+	const float row[] = {INFINITY, INFINITY, 1, INFINITY, 3e38f, -3e38f};
+	const float blends[] = {INFINITY, INFINITY, INFINITY, INFINITY, 0, -3e38f};
+	cells_t cells = random_cells(GPCOGL_CT_1_FLOAT32, W, H), expected = random_cells(GPCOGL_CT_1_FLOAT32, W, H);
+	int x, y;
+
+	for (y = 0; y < H; y++)
+		for (x = 0; x < W; x++) {
+			*(float *)cell_at(cells, x, y) = row[x < 5 ? x : 5];
+			*(float *)cell_at(expected, x, y) = blends[x < 5 ? x : 5];
+		}
+	EXPECT_SAME(warped(compile(WARP_FLOATS), linear(cells, GPCOGL_EDGE_CLAMP), halfway, one), expected);
+}
+
 static void fetches_and_the_nearest_filter_give_whole_cells(void)
 {
 	static const float aside[] = {0.75f, 0.125f}, one[] = {1, 1};
@@ -136,6 +152,7 @@ const test_t tests[] = {
 	TEST(narrow_floats_and_doubles_are_blended_too),
 	TEST(every_sampling_function_blends_also_when_checked),
 	TEST(a_cells_centre_gives_that_cell_whatever_lies_beside_it),
+	TEST(infinite_and_huge_cells_blend_as_their_weighted_sum),
 	TEST(fetches_and_the_nearest_filter_give_whole_cells),
 	TEST(integers_and_unknown_filters_are_refused),
 	END_OF_TESTS

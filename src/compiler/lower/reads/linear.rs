@@ -31,15 +31,18 @@ fn weighted(code: &mut Code<'_>, texels: &[Id], weights: &[Id], scalar: Scalar) 
 }
 
 /// Equal ends give that value exactly. An end with no weight does not show, even if it is a NaN.
+/// The ends' difference is not used, since that could overflow, and would make a NaN of an infinity.
 fn between(code: &mut Code<'_>, [from, to]: [Vec<Id>; 2], weight: Id) -> Vec<Id> {
-    let (zero, ty) = (code.module.float(0.0), code.module.type_of(from[0]));
+    let ([zero, one], ty) = ([0.0, 1.0].map(|value| code.module.float(value)), code.module.type_of(from[0]));
     let has_weight = code.test(Op::FOrdGreaterThan, &[weight, zero]);
-    let weight = if ty == code.module.type_of(weight) { weight } else { code.op(Op::FConvert, ty, &[weight]) };
+    let [one, weight] =
+        [one, weight].map(|it| if ty == code.module.type_of(it) { it } else { code.op(Op::FConvert, ty, &[it]) });
+    let rest = code.like(Op::FSub, &[one, weight]);
     let blend = |(from, to)| {
-        let way = code.like(Op::FSub, &[to, from]);
-        let part = code.like(Op::FMul, &[way, weight]);
-        let blended = code.like(Op::FAdd, &[from, part]);
-        code.select(has_weight, blended, from)
+        let parts = [[from, rest], [to, weight]].map(|factors| code.like(Op::FMul, &factors));
+        let (blended, differ) = (code.like(Op::FAdd, &parts), code.test(Op::FUnordNotEqual, &[from, to]));
+        let is_between = code.like(Op::LogicalAnd, &[has_weight, differ]);
+        code.select(is_between, blended, from)
     };
     from.into_iter().zip(to).map(blend).collect()
 }
