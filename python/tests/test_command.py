@@ -186,7 +186,14 @@ def test_a_picture_starts_a_run_in_doubles() -> None:
     smooth().convert("L").save("in.png")
     copy("double", "a=in.png --feed a --steps 3 -o out.png")
     assert_same(pixels("out.png"), pixels("in.png"))
-    assert "in.png" in copy("double", "a=in.png -o out.png", 1)
+
+
+def test_a_sampler_of_doubles_takes_only_a_grey_picture() -> None:
+    smooth().save("colour.png")
+    smooth().convert("L").save("grey.png")
+    copy("double", "a=grey.png -o out.png")
+    assert_same(pixels("out.png"), pixels("grey.png"))
+    assert "only a grey picture" in copy("double", "a=colour.png -o out.png", 1)
 
 
 def test_npy_shapes_and_integers() -> None:

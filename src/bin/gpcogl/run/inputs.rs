@@ -121,6 +121,10 @@ impl Upload {
             alpha: self.pixels.filter(|pixels| !pixels.channels.has_alpha()).and_then(|pixels| pixels.opaque(scalar)),
         };
         let components = match channels {
+            Some(Channels::Grey) if scalar == Scalar::Double => 1,
+            Some(_) if scalar == Scalar::Double && written.is_none() => {
+                return Err("it has colours or alpha, but a sampler of doubles takes only a grey picture".into());
+            }
             Some(channels) if channels.has_alpha() || shuffle.alpha.is_some() => 4,
             Some(_) => 3,
             None => self.cell.components() as u32,
