@@ -14,6 +14,8 @@ static const char *const SPELLINGS[] = {
 	"#version 330\nin vec3 unused;\nin vec2 also_unused;\nlayout(location = 3) noperspective in vec2 uv;\nout vec4 o;\n"
 	"float part(int i) { return uv[i]; }\n"
 	"void main() { vec2 dead = also_unused; o = vec4(part(int(gl_FragCoord.z)), part(1), 0, 1); }",
+	"#version 400\nin vec2 uv;\nout vec4 o;\n"
+	"void main() { o = vec4(interpolateAtCentroid(uv).x, interpolateAtSample(uv.y, 0), 0, 1); }",
 	"#version 150\nlayout(origin_upper_left) in vec4 gl_FragCoord;\nin vec2 uv;\nout vec4 o;\n"
 	"void main() { o = vec4(uv, 0, gl_FragCoord.w); }"
 };
@@ -85,6 +87,7 @@ static void several_varyings_or_another_type_get_advice(void)
 		{"varying vec2 a;\nvoid main() { gl_FragColor = a.x * gl_TexCoord[0]; }", "`a = gl_TexCoord.0..xy;`"},
 		{"void main() { gl_FragColor = gl_TexCoord[1]; }", "'gl_TexCoord'.*One `in vec2`, or gl_TexCoord.0."},
 		{"varying vec2 taps[2];\nvoid main() { gl_FragColor = taps[1].xyxy; }", "'taps'.*no vertex stage"},
+		{"#version 400\nin vec2 uv;\nout vec2 o;\nvoid main() { o = interpolateAtOffset(uv, vec2(0.25)); }", "Add the offset"},
 		{"varying vec4 colour;\nvoid main() { gl_FragColor = colour; }", "'colour'.*`uniform`"}
 	};
 	int i;

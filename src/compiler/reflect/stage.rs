@@ -4,7 +4,7 @@
 //! one load each of `gl_FragCoord`, `gl_Layer` and a varying at the start, and one store to each output at the end.
 
 use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass};
+use rspirv::spirv::{BuiltIn, Decoration, GlslStd450Op as Glsl, Op, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::resources::{self, Resource, ResourceKind};
@@ -46,6 +46,7 @@ pub(crate) fn privatize(module: &mut Module, resources: &[(Id, Resource)]) -> Re
         epilogue.extend((resource.kind == StageOutput).then_some((private, *variable)));
     }
     redirect(module, &replacements, StorageClass::Private);
+    interpolate_at_centre(module)?;
 
     let entry = module.entry_function();
     let mut blocks = std::mem::take(&mut module.raw.functions[entry].blocks);
@@ -64,6 +65,26 @@ pub(crate) fn privatize(module: &mut Module, resources: &[(Id, Resource)]) -> Re
     // From SPIR-V 1.4 on, an entry point lists every global that it uses.
     if module.raw.header.as_ref().is_some_and(|header| header.version() >= (1, 4)) {
         module.raw.entry_points[0].operands.extend(replacements.into_values().map(Operand::IdRef));
+    }
+    Ok(())
+}
+
+/// A cell's centroid and its one sample are both at its centre, so these functions only load the varying.
+fn interpolate_at_centre(module: &mut Module) -> Result<()> {
+    for inst in module.raw.functions.iter_mut().flat_map(|function| function.all_inst_iter_mut()) {
+        let [_, Operand::LiteralExtInstInteger(function), Operand::IdRef(varying), ..] = inst.operands[..] else {
+            continue;
+        };
+        match Glsl::from_u32(function) {
+            Some(Glsl::InterpolateAtCentroid | Glsl::InterpolateAtSample) => {
+                *inst = Instruction::new(Op::Load, inst.result_type, inst.result_id, vec![Operand::IdRef(varying)]);
+            }
+            Some(Glsl::InterpolateAtOffset) => bail!(
+                Unsupported,
+                "interpolateAtOffset needs a vertex stage. Add the offset, divided by the destination's size, to the varying"
+            ),
+            _ => {}
+        }
     }
     Ok(())
 }
