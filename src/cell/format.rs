@@ -34,7 +34,7 @@ impl Scalar {
     }
 
     /// What GLSL puts before `vec` and `sampler` for this type.
-    pub(crate) fn prefix(self) -> &'static str {
+    pub fn prefix(self) -> &'static str {
         ["", "i", "u", "d"][self as usize]
     }
 

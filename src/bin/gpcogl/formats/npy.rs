@@ -135,7 +135,6 @@ impl Numbers {
             (Int, 2, _) => cast::<i16>(from, to, f64::from)?,
             (Int, 4, _) => cast::<i32>(from, to, f64::from)?,
             (Int, _, _) => cast::<i64>(from, to, |number| number as f64)?,
-
             (_, 4, _) => cast::<u32>(from, to, f64::from)?,
             (_, _, _) => cast::<u64>(from, to, |number| number as f64)?,
         };

@@ -3,7 +3,6 @@
 use gpcogl::{ArrayId, CellType, Context, ProgramId, Rect, Scalar};
 
 use super::arrays;
-use super::signature::prefix_of;
 use crate::Result;
 use crate::formats::Orientation;
 
@@ -38,7 +37,7 @@ impl Conversion {
             return Ok(Self { program: None, from, to: from });
         }
         let Shuffle { swizzle, orientation, alpha } = shuffle;
-        let (sampler, output) = (prefix_of(read.scalar()), CellType::new(cell.scalar(), cell.components() as u32)?);
+        let (sampler, output) = (read.scalar().prefix(), CellType::new(cell.scalar(), cell.components() as u32)?);
         let axes = if orientation.transposes { "yx" } else { "xy" };
         let [x, y] = [("x", orientation.flips_x), ("y", orientation.flips_y)]
             .map(|(axis, flips)| if flips { format!("last.{axis} - at.{axis}") } else { format!("at.{axis}") });
@@ -64,7 +63,6 @@ impl Conversion {
                  {opaque}
              }}"
         ))?;
-
         Ok(Self { program: Some(program), from, to: arrays::create(context, cell, orientation.upright(size))? })
     }
 

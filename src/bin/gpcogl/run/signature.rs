@@ -107,13 +107,3 @@ pub(super) fn scalar_of(glsl: &str) -> Scalar {
         _ => Scalar::Float,
     }
 }
-
-/// What GLSL puts before `vec` and `sampler`.
-pub(super) fn prefix_of(scalar: Scalar) -> &'static str {
-    match scalar {
-        Scalar::Float => "",
-        Scalar::Int => "i",
-        Scalar::Uint => "u",
-        Scalar::Double => "d",
-    }
-}
