@@ -7,7 +7,8 @@ use crate::case::Case;
 use crate::grid::Grid;
 
 /// The reasons for which the plain variant may stand in for a forced one.
-const STATED_LIMITS: [&str; 6] = [
+const STATED_LIMITS: [&str; 7] = [
+    "the variant has no loop to stage",
     "the box is smaller than the variant's tile",
     "the variant has too many instructions",
     "the variant's cells have too many variables",

@@ -1,7 +1,7 @@
 /* What a program sees of fusion with no setting: it arrives by itself, is remembered, and keeps every array right. */
 #include <sys/resource.h>
 
-#include "harness/harness.h"
+#include "harness/volumes.h"
 
 enum { SIDE = 700, CHAINS = 16, MOST_SECONDS = 100 };
 
@@ -232,7 +232,35 @@ static void what_is_kept_for_unstored_arrays_is_bounded(void)
 		EXPECT_CELLS(unstored[round], 3 * pattern(x, y, c) + round);
 }
 
+/* Each step moves the cells down one slice and adds 1, so the result tells how many were made. */
+static void a_sweep_follows_the_length_of_its_loop(void)
+{
+	static const int lengths[] = {8, 2};
+	gpcogl_prog_id_t step;
+	gpcogl_array_id_t volume;
+	gpcogl_recording_t once;
+	int made = 0, i, round;
+
+	start("always", 1);
+	step = compile("#version 140\n" DEFINE_P "uniform sampler3D a; out float o;\n"
+		"void main() { o = texelFetch(a, P + ivec3(0, 0, 1), 0).r + 1.0 + float(P.z == 0); }\n");
+	volume = blank_volume(GPCOGL_CT_1_FLOAT32, W, H, 4);
+	OK(gpcogl_array_set_edge(ctx, volume, GPCOGL_EDGE_WRAP));
+	OK(gpcogl_record(ctx));
+	OK(gpcogl_vcompute(ctx, step, volume, "a", volume, NULL));
+	once = gpcogl_record_end(ctx);
+	for (i = 0; i < COUNT(lengths); i++) {
+		for (round = 0; round < 24; round++, made += lengths[i]) {
+			OK(gpcogl_replay(ctx, once, lengths[i]));
+			gpcogl_finish(ctx);
+		}
+		CHECK(matches(gpcogl_prog_explain(ctx, step), i ? "^path: fragment|, 2 turns a launch.*swept" : "^path: fragment|swept"));
+		EXPECT_VOLUME(volume, made + made / 4);
+	}
+}
+
 const test_t tests[] = {
+	BARE_TEST(a_sweep_follows_the_length_of_its_loop),
 	BARE_TEST(a_chain_that_repeats_is_fused_by_itself),
 	BARE_TEST(the_next_process_is_fused_from_its_first_steps),
 	BARE_TEST(a_chain_whose_arrays_were_asked_for_is_fused_again),

@@ -7,8 +7,8 @@
 use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 use serde::{Deserialize, Serialize};
 
-use super::relay::relay;
-use super::scratch::Scratch;
+use super::group::relay::relay;
+use super::group::scratch::Scratch;
 use super::seat::Seat;
 use super::shape::{Columns, Tiling};
 use crate::cell::{CellType, Edge};

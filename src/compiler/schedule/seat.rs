@@ -2,10 +2,10 @@
 
 use rspirv::spirv::{BuiltIn, Decoration, GlslStd450Op, Op, StorageClass};
 
-use super::relay::relay;
-use super::scratch::Scratch;
+use super::group::relay::relay;
+use super::group::scratch::Scratch;
+use super::group::staging::stage_loops;
 use super::shape::{Columns, Loops, Schedule, Tiling};
-use super::staging::stage_loops;
 use crate::compiler::ir::{Block, Code, Coordinates, Emit, Inst, Kind, Parameter, Stmt};
 use crate::compiler::spirv::{Id, Number};
 use crate::error::Result;
@@ -66,7 +66,7 @@ pub(crate) fn seat(
     first.extend((axes == 3).then(|| slice(code, seat)));
     let cell: Coordinates = (0..axes).map(|axis| code.scalar(Kind::Cell(axis), Number::Int, &[first[axis]])).collect();
     let block = match &seat {
-        Some(seat) if seat.tiling.loops == Loops::Staged => stage_loops(block, code, seat),
+        Some(seat) if seat.tiling.loops == Loops::Staged => stage_loops(block, code, seat)?,
         _ => block,
     };
     let mut inner = Code::new(code.module);
@@ -132,6 +132,7 @@ fn built_in(code: &mut Code<'_>, which: BuiltIn, number: Number, length: u32) ->
 }
 
 fn in_box(code: &mut Code<'_>, tiling: Tiling) -> Seat {
+    assert!(tiling.is_coherent(), "no candidate is {}", Schedule::Tiled(tiling));
     Seat::new(code, tiling, |code, axis, group| {
         let (size, start) = (tiling.tile()[axis], code.parameter(Parameter::BoxStart(axis)));
         let start = code.multiply_add(group, size, start);

@@ -90,6 +90,14 @@ impl Tiling {
         (self.cells, self.slices) == ([1, 1], 1)
     }
 
+    /// Whether its ways go together, for a kernel that runs alone. Invocations that work with each other must all be
+    /// in the box, and have neighbouring columns. A staged loop's tables have one slice.
+    pub(super) fn is_coherent(self) -> bool {
+        let (is_staged, is_block) =
+            (self.loops == Loops::Staged, self.columns != Columns::Spread && !self.has_one_cell());
+        (is_block || !is_staged && self.sides == Sides::Shared) && !(is_staged && self.slices > 1)
+    }
+
     /// The slices that a work group covers.
     pub(crate) fn depth(self) -> u32 {
         self.sweep.map_or(self.slices, |sweep| sweep.slices)

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::cells::{Cells, Snapshot, or_zero};
+use super::group::sides::Invocation;
 use super::seat::Seat;
 use super::shape::{Loops, Reads, Schedule, Sides};
-use super::shuffle::Reader;
 use super::values::{Givens, Values};
 use crate::compiler::ir::{self, Block, Code, Emit, Inst, Kind, Slot, Stmt};
 use crate::compiler::spirv::Id;
@@ -49,7 +49,7 @@ pub(crate) fn expand(
     match seat.map(|seat| (seat, seat.tiling.sides)) {
         Some((Seat { tiling, local, .. }, Sides::Shuffled(lanes))) => {
             let (local, first_cell) = (local.map(|index| walk.value(0, index)), walk.values.knowledge.cells);
-            Reader { tiling, lanes, local, first_cell }.borrow_sides(out, code);
+            Invocation { tiling, lanes, local, first_cell }.borrow_sides(out, code);
         }
         _ => code.block = out,
     }

@@ -56,7 +56,7 @@ impl Note {
             }
             (None, Some(obstacle)) => format!("not fused: {}", obstacle.reason),
             (None, None) if search.best.is_some() => {
-                "not fused: it ran before the calls that it belongs with came".into()
+                "not fused: it ran before the calls that it belongs with came, or was left over".into()
             }
             (None, None) => "not fused: these calls have not yet run long enough to repay a compile".into(),
         };

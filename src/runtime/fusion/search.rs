@@ -33,7 +33,7 @@ const MARGIN: f64 = 0.97;
 const MAX_LOSSES: u32 = 2;
 /// A closer loss may be noise, and the next run tries again.
 const PLAIN_LOSS: f64 = 1.25;
-/// A longer turn stays in parts on a device with a watchdog.
+/// A longer launch stays in parts on a device with a watchdog.
 const MAX_WATCHED_SECONDS: f64 = 0.1;
 
 #[derive(Serialize, Deserialize)]
@@ -254,7 +254,8 @@ impl Search {
     }
 
     fn race(&mut self, mut challenger: Fused, occasion: &mut impl Occasion, tuner: &Tuner) -> Result<()> {
-        let is_too_long = self.best.is_none() && self.unfused_seconds > MAX_WATCHED_SECONDS;
+        let least_seconds = self.best.as_ref().map_or(self.unfused_seconds, |best| best.seconds);
+        let is_too_long = least_seconds * challenger.fixed_turns().unwrap_or(1) as f64 > MAX_WATCHED_SECONDS;
         ensure!(
             !(tuner.racetrack.launcher.has_watchdog && is_too_long),
             Limit,

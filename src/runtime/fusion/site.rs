@@ -20,6 +20,8 @@ use crate::runtime::tuning::{LEAST_LAUNCH_SECONDS, Steadiness};
 
 /// If what was not stored is asked for more often than once in this many launches, it is stored from then on.
 const LAUNCHES_A_MISS: u64 = 32;
+/// After this many groups in a row with too few turns for its shader, a site looks for another.
+const MAX_SHORT_GROUPS: u32 = 16;
 
 /// What all the groups have in common.
 struct Subject {
@@ -40,6 +42,7 @@ pub(super) struct Site {
     subject: Subject,
     targets: Targets,
     fused_launches: u64,
+    short_groups: u32,
 }
 
 /// A group at the head of the window, with the device that it is to run on.
@@ -63,7 +66,14 @@ impl Site {
             (&call.parameters[layout.turn(0)], uses_cache.then(|| Key::of(&(keys, &chain, tuner.searches))));
         let (search, steadiness) = (Search::new(key, chain.results, words, tuner), Steadiness::new(words));
         let subject = Subject { chain, kernels, layout, stepwise: None, call, steadiness, most_turns: 1 };
-        Self { programs: sequence.programs.clone(), search, subject, targets: Targets::default(), fused_launches: 0 }
+        Self {
+            programs: sequence.programs.clone(),
+            search,
+            subject,
+            targets: Targets::default(),
+            fused_launches: 0,
+            short_groups: 0,
+        }
     }
 
     pub(super) fn chain(&self) -> &Chain {
@@ -131,16 +141,22 @@ impl Site {
         if self.search.is_settled() || !(choice.is_some() || self.search.budget.take_step()) {
             return;
         }
-        let (tuner, mut meeting) = (group.programs.tuner.clone(), Meeting { subject: &mut self.subject, group });
+        let (tuner, mut at_hand) = (group.programs.tuner.clone(), AtHand { subject: &mut self.subject, group });
         match choice {
-            Some(choice) => self.search.force(choice, &mut meeting, &tuner),
-            None => while !self.search.is_settled() && self.search.step(&mut meeting, allowance, &tuner) {},
+            Some(choice) => self.search.force(choice, &mut at_hand, &tuner),
+            None => while !self.search.is_settled() && self.search.step(&mut at_hand, allowance, &tuner) {},
         }
     }
 
     /// Returns about its seconds, if it ran.
     pub(super) fn run_fused(&mut self, group: &mut Group<'_>) -> Option<f64> {
         let turns = group.launches.len() / self.programs.len();
+        let best = self.search.best.as_ref()?;
+        self.short_groups = if best.can_make(turns) { 0 } else { self.short_groups + u32::from(turns > 1) };
+        if self.short_groups == MAX_SHORT_GROUPS {
+            (self.subject.most_turns, self.short_groups) = (turns, 0);
+            self.search.restart();
+        }
         let best = self.search.best.as_ref().filter(|best| best.can_make(turns))?;
         let parts = (&self.subject.stepwise(group).ok()?, &mut self.subject.call, &mut self.targets);
         self.fused_launches += 1;
@@ -187,12 +203,12 @@ impl Subject {
     }
 }
 
-struct Meeting<'a, 'g> {
+struct AtHand<'a, 'g> {
     subject: &'a mut Subject,
     group: &'a mut Group<'g>,
 }
 
-impl Occasion for Meeting<'_, '_> {
+impl Occasion for AtHand<'_, '_> {
     fn fusion(&self, stored: Values) -> Fusion {
         self.subject.fusion(stored, self.group.programs)
     }

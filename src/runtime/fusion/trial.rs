@@ -52,7 +52,7 @@ impl<'a> Trial<'a> {
         fused.launch(self.stepwise, &mut self.call, fused.fixed_turns().unwrap_or(1), self.track)?;
         if let Some(turns) = fused.fixed_turns() {
             fused.turns = turns;
-            return if turns <= limit { self.time(fused, turns) } else { Ok(f64::INFINITY) };
+            return self.time(fused, turns);
         }
         let (mut best, mut losses) = (f64::INFINITY, 0);
         for turns in TURNS.map(|turns| turns.min(limit)) {

@@ -15,6 +15,7 @@ use crate::compiler::spirv::{Id, Number};
 use crate::error::Result;
 
 /// A value of one turn.
+#[derive(Default)]
 struct Trail {
     /// How far behind the front its newest slice is.
     lag: i32,
@@ -60,7 +61,7 @@ pub(super) fn write(weave: &Weave<'_>, code: &mut Code<'_>, frame: Frame, steps:
     for source in weave.fetched() {
         weave.fetch(&mut pass, &sweeper.frame, source);
         // Nothing reads it in the same pass, so nothing waits for memory.
-        sweeper.start_trail(&mut pass, source, [0, 1, 0]);
+        sweeper.start_trail(&mut pass, source, Trail { readable_at: 1, ..Trail::default() });
     }
     for turn in 0..sweep.turns {
         let carried: Vec<_> = chain.carries().filter(|_| turn > 0).map(|it| (it.0, sweeper.latest[it.1])).collect();
@@ -100,10 +101,10 @@ impl Sweeper<'_> {
     }
 
     /// Takes a value from the frame.
-    fn start_trail(&mut self, code: &mut Code<'_>, value: usize, [lag, readable_at, warm_up]: [i32; 3]) {
+    fn start_trail(&mut self, code: &mut Code<'_>, value: usize, timing: Trail) {
         let newest = self.frame.get(code, value).into_iter().map(|component| code.slot(component)).collect();
         self.latest[value] = self.trails.len();
-        self.trails.push(Trail { lag, readable_at, warm_up, slices: vec![newest] });
+        self.trails.push(Trail { slices: vec![newest], ..timing });
     }
 
     fn trail(&mut self, value: usize) -> &mut Trail {
@@ -138,7 +139,9 @@ impl Sweeper<'_> {
         let (block, turn) =
             (code.nested(|code| code.copy(block, &mut Default::default())), code.module.int(turn as i32));
         self.weave.step(code, &self.frame, (step, reads, &scalars), block, turn)?;
-        step.writes().for_each(|value| self.start_trail(code, value, [lag, lag, warm_up]));
+        step.writes().for_each(|value| {
+            self.start_trail(code, value, Trail { lag, readable_at: lag, warm_up, slices: Vec::new() })
+        });
         Ok(())
     }
 

@@ -72,6 +72,10 @@ impl Case {
         Text(ir::print(&scheduled.block, &scheduled.module, &Legend::default()))
     }
 
+    pub(super) fn refusal(&self, variant: Variant) -> String {
+        self.kernel.scheduled(&self.request(variant)).err().expect("it is refused").to_string()
+    }
+
     pub(super) fn selected(&self, variant: Variant) -> Text {
         let scheduled = self.kernel.scheduled(&self.request(variant)).unwrap();
         let (code, gatherable) = ((scheduled.block, scheduled.module), self.known.gatherable);

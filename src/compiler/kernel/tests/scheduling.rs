@@ -70,23 +70,20 @@ fn a_coordinate_stays_abstract_until_the_sizes_may_be_known() {
 
 #[test]
 fn a_group_makes_the_shared_reads_of_a_loop_once() {
-    let reads = |code: &str| {
-        let variant = Variant::compute([4, 4], [4, 4]).staged().with_room(8);
-        let tree =
-            case(&format!("ivec2 p = ivec2(XY); {code}").replace("AT(", "texelFetch(a, ivec2(")).scheduled(variant);
-        ["Barrier", "Texel", "ivec4 = Load"].map(|piece| tree.0.matches(piece).count())
-    };
+    let looped = |code: String| case(&format!("ivec2 p = ivec2(XY); {code}").replace("AT(", "texelFetch(a, ivec2("));
+    let (variant, product) =
+        (Variant::compute([4, 4], [4, 4]).staged().with_room(8), "o += AT(i, p.y)).x * AT(p.x, i)).x;");
     // Four turns of 16 rows and of 16 columns. A staged turn loads two vectors, and one of the last makes eight reads.
-    let product = "o += AT(i, p.y)).x * AT(p.x, i)).x;";
-    assert_eq!(reads(&format!("for (int i = 0; i < n; i++) {product}")), [2, 16 + 8, 4 * 2]);
-    for out_of_step in
-        ["for (int i = 0; i < p.y; i++)", "for (int i = p.y; i < n; i++)", "if (p.y < n) for (int i = 0; i < n; i++)"]
-    {
-        let variant = Variant::compute([4, 4], [2, 1]).staged();
-        let code = format!("ivec2 p = ivec2(XY); {out_of_step} {product}").replace("AT(", "texelFetch(a, ivec2(");
-        case(&code).scheduled(variant).has([("Barrier", 0)]);
+    let staged = looped(format!("for (int i = 0; i < n; i++) {product}")).scheduled(variant);
+    staged.has([("Barrier", 2), ("Texel", 16 + 8), ("ivec4 = Load", 4 * 2)]);
+    for unshared in [
+        format!("for (int i = 0; i < p.y; i++) {product}"),
+        format!("for (int i = p.y; i < n; i++) {product}"),
+        format!("if (p.y < n) for (int i = 0; i < n; i++) {product}"),
+        "for (int i = 0; i < n; i++) o += AT(p + i)).x;".into(),
+    ] {
+        assert_eq!(looped(unshared).refusal(variant), "the variant has no loop to stage");
     }
-    assert_eq!(reads("for (int i = 0; i < n; i++) o += AT(p + i)).x;")[0], 0);
 }
 
 #[test]

@@ -7,10 +7,11 @@
 use rspirv::spirv::Op;
 
 use super::scratch;
-use super::seat::Seat;
 use crate::compiler::analysis::{SharedLoop, SharedRead, Sharing};
 use crate::compiler::ir::{self, Block, Code, Emit, Inst, Kind, Renaming, Stmt};
+use crate::compiler::schedule::seat::Seat;
 use crate::compiler::spirv::Id;
+use crate::error::{Result, ensure};
 
 /// The turns of a stage, the best first.
 const STAGES: [u32; 6] = [128, 64, 32, 16, 8, 4];
@@ -21,14 +22,16 @@ const PAIR: u32 = 2;
 /// What OpenGL 4.3 promises.
 const SHARED_WORDS: u32 = 8192;
 
-/// Rewrites the code of one cell. The invocations' columns must be packed.
-pub(super) fn stage_loops(block: Block, code: &mut Code<'_>, seat: &Seat) -> Block {
+/// Rewrites the code of one cell.
+pub(in crate::compiler) fn stage_loops(block: Block, code: &mut Code<'_>, seat: &Seat) -> Result<Block> {
     // This leaves only the components that are used.
     let mut block = code.nested(|code| ir::remove_repeats(block, code));
     ir::remove_dead_code(&mut block, []);
     let sharing = Sharing::of(&block, code.module);
     let room = (seat.tiling.room * seat.tiling.invocations()).min(SHARED_WORDS / sharing.loops.len().max(1) as u32);
-    code.nested(|code| Stager { sharing: &sharing, seat, room }.write(code, block))
+    let stager = Stager { sharing: &sharing, seat, room };
+    ensure!(sharing.loops.values().any(|it| stager.turns_of(it).is_some()), Limit, "the variant has no loop to stage");
+    Ok(code.nested(|code| stager.write(code, block)))
 }
 
 /// How a read's entries are laid out. One load gives an invocation a vector, which may serve several of its lines.

@@ -7,10 +7,10 @@
 use rspirv::spirv::Op;
 
 use super::scratch;
-use super::shape::{Sides, Tiling};
-use super::walk::Walk;
 use crate::cell::Edge;
 use crate::compiler::ir::{Emit, Inst, Reach, Rim};
+use crate::compiler::schedule::shape::{Sides, Tiling};
+use crate::compiler::schedule::walk::Walk;
 use crate::compiler::spirv::{Id, Number};
 
 impl Rim {
@@ -89,7 +89,7 @@ impl Walk<'_> {
     }
 
     /// Puts the rim of every block into shared memory.
-    pub(super) fn share(&mut self, rim: Rim, inst: &Inst) {
+    pub(in crate::compiler) fn share(&mut self, rim: Rim, inst: &Inst) {
         let (cells, lines) = (self.tiling().cells, rim.lines(self.tiling()));
         for cell in self.cells.active.clone() {
             let (place, loan) = (self.cells.all[cell].offset, self.loan(cell, rim, Default::default(), inst));
@@ -105,7 +105,7 @@ impl Walk<'_> {
     }
 
     /// The scalar of the cell at `reach` from this one.
-    pub(super) fn borrow(&mut self, cell: usize, rim: Rim, reach: Reach, inst: &Inst) -> Id {
+    pub(in crate::compiler) fn borrow(&mut self, cell: usize, rim: Rim, reach: Reach, inst: &Inst) -> Id {
         let (own, loan) = (self.cells.all[cell].offset, self.loan(cell, rim, [reach.edges[0], reach.edges[1]], inst));
         self.scalar_at([0, 1].map(|axis| own[axis] + i32::from(reach.offset[axis])), loan)
     }

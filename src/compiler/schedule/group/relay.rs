@@ -10,9 +10,9 @@
 use rspirv::spirv::Op;
 
 use super::scratch::{self, Scratch};
-use super::seat::Seat;
-use super::shape::Tiling;
 use crate::compiler::ir::{Code, Emit, Kind};
+use crate::compiler::schedule::seat::Seat;
+use crate::compiler::schedule::shape::Tiling;
 use crate::compiler::spirv::Id;
 
 /// The banks of shared memory. Invocations that use one at the same time take turns.
@@ -45,7 +45,12 @@ impl Tiling {
 
 /// Replaces each of a cell's `scalars` by that of another cell of its tile, and returns where in the tile that lies.
 /// No invocation may still be using the scratch.
-pub(super) fn relay(code: &mut Code<'_>, seat: &Seat, scratch: Scratch, scalars: &mut [&mut Id]) -> [Id; 2] {
+pub(in crate::compiler) fn relay(
+    code: &mut Code<'_>,
+    seat: &Seat,
+    scratch: Scratch,
+    scalars: &mut [&mut Id],
+) -> [Id; 2] {
     let (tiling, rows) = (seat.tiling, seat.tiling.band_rows(scratch.words));
     let [column, row] = [0, 1].map(|axis| code.place(axis));
     let ([band, row], [x, y]) = (code.divide(row, rows), seat.local);
