@@ -3,8 +3,9 @@
 //! A driver's exit handlers tear it down whoever is still using it. So ours run first, and wait until all is quiet.
 
 use std::cell::{Cell, RefCell};
+use std::ffi::c_void;
 use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
-use std::sync::{Arc, Once, Weak};
+use std::sync::{Arc, LazyLock, Once, Weak};
 
 use parking_lot::{Condvar, Mutex};
 
@@ -14,7 +15,7 @@ use crate::error::Result;
 
 /// Work that another thread does in a driver, and that `exit` must wait for.
 pub(crate) trait Drain: Send + Sync + 'static {
-    /// Waits until the device has finished all that is queued now.
+    /// Waits until the device has finished all that is queued now. If the library is closed, that is its last work.
     fn drain(&self);
 }
 
@@ -34,20 +35,33 @@ impl Busy {
         *count += 1;
         Ok(Self(()))
     }
+
+    /// Keeps it until this thread has ended. A driver has destructors for the threads that used it, and those must not
+    /// meet its exit handlers either.
+    pub(crate) fn keep_until_thread_ends(self) {
+        static KEY: LazyLock<Option<libc::pthread_key_t>> = LazyLock::new(|| {
+            let mut key = 0;
+            // SAFETY: the library is never unloaded.
+            (unsafe { libc::pthread_key_create(&mut key, Some(count_down)) } == 0).then_some(key)
+        });
+        fn drop_after(rounds: usize, busy: Busy) {
+            // SAFETY: the key exists, and its value is only a number.
+            if KEY.is_some_and(|key| rounds > 0 && unsafe { libc::pthread_setspecific(key, rounds as _) } == 0) {
+                std::mem::forget(busy);
+            }
+        }
+        extern "C" fn count_down(rounds: *mut c_void) {
+            drop_after(rounds.addr() - 1, Busy(()));
+        }
+        // A destructor that sets its key again is called again, after all the others.
+        drop_after(2, self);
+    }
 }
 
 impl Drop for Busy {
     fn drop(&mut self) {
         *BUSY.lock() -= 1;
         BUSY_CHANGED.notify_all();
-    }
-}
-
-/// For something whose drop calls the driver, which may be gone once the process has begun to exit.
-pub(crate) fn drop_unless_exiting<T>(value: T) {
-    match Busy::new() {
-        Ok(busy) => drop((value, busy)),
-        Err(_) => keep_to_the_end(value),
     }
 }
 
@@ -65,6 +79,8 @@ pub(crate) fn keep_to_the_end<T>(value: T) {
 pub(crate) fn watch(driver: &str) {
     extern "C" fn close() {
         if process::close() {
+            drain();
+            // That waited for the contexts that were being made, whose queues it did not know yet.
             drain();
         }
     }

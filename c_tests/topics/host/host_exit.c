@@ -1,6 +1,8 @@
 /* Exit and fork while another thread is inside the library. The moment differs from run to run. */
+#include <dlfcn.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "harness/harness.h"
@@ -110,6 +112,102 @@ static void a_thread_exits_while_main_computes(void)
 	keep_busy(NULL);
 }
 
+/* A driver may leave a destructor on each thread that used it. This gives the GL thread a slow one. */
+static pthread_key_t slow_key;
+static int ends_slowly;
+static sem_t has_ended;
+
+static void end_slowly(void *unused)
+{
+	char name[16];
+
+	(void)unused;
+	if (prctl(PR_GET_NAME, name) == 0 && strcmp(name, "gpcogl-gl") == 0) {
+		OK(sem_post(&is_busy));
+		usleep(300000);
+		OK(sem_post(&has_ended));
+	}
+}
+
+typedef struct {
+	void *(*body)(void *);
+	void *argument;
+} thread_start_t;
+
+static void *start_thread(void *boxed)
+{
+	thread_start_t given = *(thread_start_t *)boxed;
+
+	free(boxed);
+	if (ends_slowly)
+		OK(pthread_setspecific(slow_key, &slow_key));
+	return given.body(given.argument);
+}
+
+int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument)
+{
+	int (*create)(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+	thread_start_t *boxed = malloc(sizeof *boxed);
+
+	*(void **)&create = dlsym(RTLD_NEXT, "pthread_create");
+	boxed->body = body;
+	boxed->argument = argument;
+	return create(thread, attributes, start_thread, boxed);
+}
+
+static void expect_the_gl_thread_gone(void)
+{
+	CHECK(sem_trywait(&has_ended) == 0);
+}
+
+static void *destroy_the_context(void *unused)
+{
+	gpcogl_gli_destroy_context(ctx);
+	return unused;
+}
+
+static void exit_waits_for_the_end_of_a_context_that_another_thread_destroys(void)
+{
+	OK(sem_init(&has_ended, 0, 0));
+	OK(atexit(expect_the_gl_thread_gone));
+	OK(pthread_key_create(&slow_key, end_slowly));
+	ends_slowly = 1;
+	start(NULL, destroy_the_context);
+	OK(sem_wait(&is_busy));
+	exit(0);
+}
+
+static pthread_t user;
+static sem_t may_end;
+
+static void *use_the_context_and_wait(void *unused)
+{
+	void *memory = gpcogl_host_alloc(ctx, 1 << 20);
+
+	user = pthread_self();
+	CHECK(memory && compute_and_download());
+	OK(sem_post(&is_busy));
+	OK(sem_wait(&may_end));
+	gpcogl_host_free(ctx, memory);
+	return unused;
+}
+
+static void end_the_user(void)
+{
+	OK(sem_post(&may_end));
+	OK(pthread_join(user, NULL));
+}
+
+/* The end of a thread waits for its contexts, and must not ask the driver for that now. */
+static void a_thread_may_end_after_the_driver_has(void)
+{
+	OK(sem_init(&may_end, 0, 0));
+	OK(atexit(end_the_user));
+	start(NULL, use_the_context_and_wait);
+	OK(sem_wait(&is_busy));
+	exit(0);
+}
+
 /* The locks that the other thread held at the fork stay locked here for ever. */
 static void be_refused_at_once(void)
 {
@@ -144,6 +242,8 @@ const test_t tests[] = {
 	BARE_TEST(main_exits_while_a_thread_makes_contexts),
 	BARE_TEST(a_thread_exits_while_main_compiles),
 	BARE_TEST(a_thread_exits_while_main_computes),
+	BARE_TEST(exit_waits_for_the_end_of_a_context_that_another_thread_destroys),
+	BARE_TEST(a_thread_may_end_after_the_driver_has),
 	BARE_TEST(main_forks_while_a_thread_compiles),
 	BARE_TEST(main_forks_while_a_thread_computes),
 	END_OF_TESTS

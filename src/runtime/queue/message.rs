@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::progress::Progress;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::os::process;
 use crate::runtime::executor::{Command, Executor};
 
@@ -32,14 +32,23 @@ impl Message {
         if matches!(self, Self::Awaited(_) | Self::Transfer(_)) {
             executor.run_held();
         }
-        match (self, process::check_open().and_then(|()| executor.store.check_alive())) {
-            (Self::Awaited(errand), health) => errand(health.map(|()| executor)),
-            (Self::Transfer(errand), health) => executor.surviving(|executor| errand(health.map(|()| executor))),
-            (Self::Command(command), Ok(())) => executor.execute(command),
-            (Self::Command(_), Err(_)) => {}
-            (Self::Checkpoint(progress), health) => {
-                progress.advance(health.map_or(0.0, |()| executor.pass_checkpoint()))
-            }
+        if let Err(cause) = process::check_open().and_then(|()| executor.store.check_alive()) {
+            return self.refuse(cause);
+        }
+        match self {
+            Self::Awaited(errand) => errand(Ok(executor)),
+            Self::Transfer(errand) => executor.surviving(|executor| errand(Ok(executor))),
+            Self::Command(command) => executor.execute(command),
+            Self::Checkpoint(progress) => progress.advance(executor.pass_checkpoint()),
+        }
+    }
+
+    /// Answers whoever waits for it, with no call to the driver.
+    pub(super) fn refuse(self, cause: Error) {
+        match self {
+            Self::Awaited(errand) | Self::Transfer(errand) => errand(Err(cause)),
+            Self::Command(_) => {}
+            Self::Checkpoint(progress) => progress.advance(0.0),
         }
     }
 }

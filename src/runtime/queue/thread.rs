@@ -5,10 +5,11 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use rtrb::{Consumer, Producer, RingBuffer};
 
 use super::message::Message;
-use crate::error::{Result, catching};
+use crate::error::{Error, Result, catching};
 use crate::gl::fence::Fence;
 use crate::os::exit::{self, Busy, Drain};
 use crate::os::signal::{CPUS, Polling, SPIN, Signal};
@@ -36,8 +37,17 @@ struct Signals {
     /// Wakes those who wait for room or for a drain.
     progress: Signal,
     is_closing: AtomicBool,
+    /// Comes with the order to close, so that `exit` waits for the end of the thread.
+    closing: Mutex<Option<Busy>>,
     drains_asked: AtomicU64,
     drains_done: AtomicU64,
+}
+
+impl Signals {
+    fn report_drained(&self, tickets: u64) {
+        self.drains_done.store(tickets, Ordering::Release);
+        self.progress.notify();
+    }
 }
 
 impl Drain for Signals {
@@ -68,14 +78,20 @@ impl GlThread {
                 exit::watch(&executor.gl.caps.info.renderer);
                 exit::drain_at_exit(&theirs);
             });
-            drop(busy);
-            replier.give(executor.as_ref().map(|it| it.gl.caps.info.is_gpu).map_err(Clone::clone));
-            if let Ok(mut executor) = executor {
-                serve(&mut executor, consumer, &theirs);
-                exit::drop_unless_exiting(executor);
+            let outcome = executor.as_ref().map(|it| it.gl.caps.info.is_gpu).map_err(Clone::clone);
+            match executor {
+                Ok(mut executor) => {
+                    drop(busy);
+                    replier.give(outcome);
+                    serve(&mut executor, consumer, &theirs);
+                    theirs.closing.lock().take().expect("it came with the order").keep_until_thread_ends();
+                }
+                Err(_) => {
+                    busy.keep_until_thread_ends();
+                    replier.give(outcome);
+                }
             }
-            theirs.drains_done.store(u64::MAX, Ordering::Release);
-            theirs.progress.notify();
+            theirs.report_drained(u64::MAX);
         })?;
         let mut this = Self { producer, signals, thread: Some(thread), callers_spin: SPIN };
         if opened.outcome()? && *CPUS >= AMPLE_CPUS {
@@ -100,9 +116,8 @@ impl GlThread {
 impl Drop for GlThread {
     fn drop(&mut self) {
         let thread = self.thread.take();
-        if process::check_open().is_err() {
-            return exit::keep_to_the_end(thread);
-        }
+        let Ok(busy) = Busy::new() else { return exit::keep_to_the_end(thread) };
+        *self.signals.closing.lock() = Some(busy);
         self.signals.is_closing.store(true, Ordering::SeqCst);
         self.signals.work.notify();
         drop(thread.map(JoinHandle::join));
@@ -126,8 +141,10 @@ fn serve(executor: &mut Executor, mut messages: Consumer<Message>, signals: &Sig
         if drains > drained || is_closing {
             executor.settle();
             drained = drains;
-            signals.drains_done.store(drained, Ordering::Release);
-            signals.progress.notify();
+            if let Err(cause) = process::check_open() {
+                return refuse_all(messages, signals, &cause);
+            }
+            signals.report_drained(drained);
         }
         if is_closing {
             return;
@@ -155,6 +172,17 @@ fn serve(executor: &mut Executor, mut messages: Consumer<Message>, signals: &Sig
             signals.work.sleep(has_work);
             executor.expect_idle_device();
         }
+    }
+}
+
+/// Takes over from `serve` once the process is exiting. Callers that were under way still get their answers.
+fn refuse_all(mut messages: Consumer<Message>, signals: &Signals, cause: &Error) {
+    let is_closing = || signals.is_closing.load(Ordering::SeqCst);
+    signals.report_drained(u64::MAX);
+    while !(is_closing() && messages.is_empty()) {
+        signals.work.sleep(|| is_closing() || !messages.is_empty());
+        std::iter::from_fn(|| messages.pop().ok()).for_each(|message| message.refuse(cause.clone()));
+        signals.progress.notify();
     }
 }
 

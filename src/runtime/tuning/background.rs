@@ -15,7 +15,7 @@ use crate::error::{Result, catching, error};
 use crate::gl::context::Gl;
 use crate::gl::platform::egl::Config;
 use crate::gl::program::Binary;
-use crate::os::exit::{self, Busy};
+use crate::os::exit::Busy;
 use crate::os::thread;
 use crate::runtime::launcher::{DRIVER_STACK_BYTES, Executable};
 use crate::runtime::reply::{Replier, Reply};
@@ -72,7 +72,6 @@ fn serve(config: &Config, orders: Receiver<Order>) {
             Ok(Built { shader, binary, seconds: start.elapsed().as_secs_f64() })
         }));
     }
-    exit::drop_unless_exiting(gl);
 }
 
 impl Drop for Background {

@@ -19,10 +19,6 @@ const PIPE_BYTES: i32 = 1 << 20;
 
 type Frame = HostMemory<'static>;
 
-/// A frame that is never freed, for a thread that may run on while the process exits. A call into the device's driver
-/// at that moment can crash it.
-type LastingFrame = &'static mut Frame;
-
 fn buffers(context: &Context, array: ArrayId) -> Result<Vec<Frame>> {
     let (cell, size) = arrays::shape(context, array)?;
     let bytes = cell.bytes() * size.cells();
@@ -38,15 +34,14 @@ fn widen_pipe(file: &File) {
 pub(super) struct FrameReader {
     pub(super) path: PathBuf,
     array: ArrayId,
-    filled: Receiver<Result<LastingFrame>>,
-    uploads: Sender<Transfer<LastingFrame>>,
+    filled: Receiver<Result<Frame>>,
+    uploads: Sender<Transfer<Frame>>,
 }
 
 impl FrameReader {
     pub(super) fn start(context: &Context, path: &Path, array: ArrayId) -> Result<Self> {
         let ((sender, filled), (uploads, uploading)) = (mpsc::channel(), mpsc::channel());
-        let new = buffers(context, array)?.into_iter().map(|frame| Ok(Box::leak(Box::new(frame))));
-        let empty = new.chain(uploading.into_iter().map(Transfer::wait));
+        let empty = buffers(context, array)?.into_iter().map(Ok).chain(uploading.into_iter().map(Transfer::wait));
         let file = path.to_owned();
         thread::spawn(move || {
             if let Err(cause) = read_frames(&file, empty, &sender) {
@@ -67,14 +62,14 @@ impl FrameReader {
 
 fn read_frames(
     path: &Path,
-    empty: impl Iterator<Item = gpcogl::Result<LastingFrame>>,
-    filled: &Sender<Result<LastingFrame>>,
+    empty: impl Iterator<Item = gpcogl::Result<Frame>>,
+    filled: &Sender<Result<Frame>>,
 ) -> Result<()> {
     let mut file = files::open(path)?;
     widen_pipe(&file);
     for (count, frame) in empty.enumerate() {
-        let frame = frame?;
-        match (fill(&mut file, frame)?, frame.len()) {
+        let mut frame = frame?;
+        match (fill(&mut file, &mut frame)?, frame.len()) {
             (0, _) if count == 0 => return Err("it is empty".into()),
             (0, _) => break,
             (read, whole) if read < whole => {
