@@ -60,12 +60,19 @@ class Format(NamedTuple):
         return self.dtype.kind != "f" and not self.is_unorm
 
     def packed(self, data: ArrayLike) -> HostArray:
-        """As `packed` below, whose advice to cast would turn a picture of floats black."""
-        if self.is_unorm and np.asarray(data).dtype.kind == "f":
-            raise TypeError(
-                f"{self.name} takes {self.dtype} data, not floats. "
-                f'For values from 0 to 1, write ctx.array(x).astype("{self.name}")'
-            )
+        """As `packed` below, but a unorm takes no other dtype: a cast would change a picture's brightness."""
+        if self.is_unorm:
+            given = np.asarray(data).dtype
+            if given.kind == "f":
+                raise TypeError(
+                    f"{self.name} takes {self.dtype} data, not floats. "
+                    f'For values from 0 to 1, write ctx.array(x).astype("{self.name}")'
+                )
+            if given.type is not self.dtype.type and not _is_plain(data):
+                raise TypeError(
+                    f"{self.name} takes {self.dtype} data, not {given}. "
+                    f"Scale it so that {np.iinfo(self.dtype).max} stands for 1, and then cast it"
+                )
         return packed(data, self.dtype)
 
 

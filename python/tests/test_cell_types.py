@@ -55,6 +55,18 @@ def test_unorms_do_not_pass_for_integers_or_take_floats(ctx: Context) -> None:
     assert_same(picture.astype("unorm16"), x * np.uint16(257))
 
 
+@pytest.mark.parametrize(
+    ("format", "other"), [("unorm16", "u1"), ("unorm8", "u2"), ("unorm8", "?")]
+)
+def test_unorms_take_no_data_of_another_scale(ctx: Context, format: str, other: str) -> None:
+    x = np.ones((3, 4), other)
+    for upload in (ctx.zeros(x.shape, format).put, lambda x: ctx.array(x, format)):
+        with pytest.raises(TypeError, match="stands for 1"):
+            upload(x)
+    swapped = x.astype(np.dtype(HOST[format]).newbyteorder())
+    assert_same(ctx.array(swapped, format), x.astype(HOST[format]))
+
+
 @pytest.mark.parametrize("old", ["f8", "f4", "f2", "i4", "i2", "u4", "u2", "u1"])
 @pytest.mark.parametrize("new", ["f8", "f4", "f2", "i4", "i2", "u4", "u2", "u1"])
 def test_astype_is_numpys_in_range(ctx: Context, old: str, new: str) -> None:
