@@ -8,7 +8,7 @@
 //! - [`values`] writes each distinct instruction once, which is how cells come to share reads and arithmetic.
 //! - [`branches`] and [`loops`] keep the [`cells`] together through control flow wherever they agree.
 //!
-//! The tiles of a fused launch [`overlap`], and their cells exchange values.
+//! The tiles of a fused launch [`overlap`], and their cells [`exchange`] values.
 //!
 //! The same walk, for one cell and with nothing assumed, [simplifies](simplify) a kernel before it is lowered. It never
 //! evaluates a float for the kernel. Facts decide only which texel is read and which way a branch goes.
@@ -16,6 +16,7 @@
 mod branches;
 mod cells;
 mod coordinates;
+mod exchange;
 mod group;
 mod loops;
 mod overlap;

@@ -2,15 +2,16 @@
 //! *rim*, which other invocations need, passes through shared memory.
 //!
 //! The rim lies there as two strips: some whole columns of the block, and some whole rows. Each has a word for every
-//! invocation side by side. Where sides are [shuffled](super::shuffle), there are only the rows.
+//! invocation side by side. Where sides are [shuffled](super::group::shuffle), there are only the rows.
 
 use rspirv::spirv::Op;
 
-use super::scratch;
+use super::group::scratch;
+use super::group::shuffle::shuffle;
+use super::shape::{Sides, Tiling};
+use super::walk::Walk;
 use crate::cell::Edge;
 use crate::compiler::ir::{Emit, Inst, Reach, Rim};
-use crate::compiler::schedule::shape::{Sides, Tiling};
-use crate::compiler::schedule::walk::Walk;
 use crate::compiler::spirv::{Id, Number};
 
 impl Rim {
@@ -57,29 +58,29 @@ struct Spot {
 
 /// A `Share` or a `Borrow`, with the values of its arguments.
 #[derive(Clone, Copy)]
-pub(super) struct Loan {
+struct Loan {
     rim: Rim,
-    pub(super) edges: [Edge; 2],
+    edges: [Edge; 2],
     /// As the code for one cell names it.
     scalar: Id,
     scratch: Id,
     /// The word of that from which rims are counted.
     base: Id,
-    pub(super) local: [Id; 2],
+    local: [Id; 2],
     /// The cell's own, among its invocation's.
     slice: i32,
 }
 
 impl Loan {
     /// For a cell that needs no edge rule on this axis.
-    pub(super) fn within_tile(mut self, axis: usize) -> Self {
+    fn within_tile(mut self, axis: usize) -> Self {
         self.edges[axis] = Edge::Default;
         self
     }
 }
 
 impl Walk<'_> {
-    pub(super) fn tiling(&self) -> Tiling {
+    fn tiling(&self) -> Tiling {
         self.schedule.tiling().expect("only a work group has shared memory")
     }
 
@@ -89,7 +90,7 @@ impl Walk<'_> {
     }
 
     /// Puts the rim of every block into shared memory.
-    pub(in crate::compiler) fn share(&mut self, rim: Rim, inst: &Inst) {
+    pub(super) fn share(&mut self, rim: Rim, inst: &Inst) {
         let (cells, lines) = (self.tiling().cells, rim.lines(self.tiling()));
         for cell in self.cells.active.clone() {
             let (place, loan) = (self.cells.all[cell].offset, self.loan(cell, rim, Default::default(), inst));
@@ -105,13 +106,13 @@ impl Walk<'_> {
     }
 
     /// The scalar of the cell at `reach` from this one.
-    pub(in crate::compiler) fn borrow(&mut self, cell: usize, rim: Rim, reach: Reach, inst: &Inst) -> Id {
+    pub(super) fn borrow(&mut self, cell: usize, rim: Rim, reach: Reach, inst: &Inst) -> Id {
         let (own, loan) = (self.cells.all[cell].offset, self.loan(cell, rim, [reach.edges[0], reach.edges[1]], inst));
         self.scalar_at([0, 1].map(|axis| own[axis] + i32::from(reach.offset[axis])), loan)
     }
 
     /// That of the cell at `place` from the start of this invocation's block.
-    pub(super) fn scalar_at(&mut self, place: [i32; 2], loan: Loan) -> Id {
+    fn scalar_at(&mut self, place: [i32; 2], loan: Loan) -> Id {
         if let Some(other) = self.cells.all.iter().position(|other| other.offset == [place[0], place[1], loan.slice]) {
             return self.value(other, loan.scalar);
         }
@@ -126,6 +127,41 @@ impl Walk<'_> {
         let scalar = *self.borrowed.entry(index).or_insert_with(|| scratch::load(values, loan.scratch, index, ty));
         let (is_inside, zero) = (values.all(spots.into_iter().flat_map(|spot| spot.1)), values.module.zero(ty));
         values.select(is_inside, scalar, zero)
+    }
+
+    /// The scalar of the cell at a column outside this invocation's block.
+    fn shuffled(&mut self, [column, row]: [i32; 2], loan: Loan, lanes: i32) -> Id {
+        let tiling = self.tiling();
+        let [group, cells, side] = [tiling.group, tiling.cells, tiling.tile()].map(|sides| sides[0] as i32);
+        let (blocks, within) = (column.div_euclid(cells), loan.within_tile(0));
+        let offered = self.scalar_at([column.rem_euclid(cells), row], within);
+        let mut scalar = self.shuffle(offered, blocks.rem_euclid(group), loan.local, lanes);
+        // For a few invocations, the read leaves the tile. Each has its own cell that the edge rule names.
+        for invocation in (0..group).filter(|invocation| !(0..group).contains(&(invocation + blocks))) {
+            let (start, at) = (invocation * cells, invocation * cells + column);
+            let named = match loan.edges[0] {
+                Edge::Clamp => self.scalar_at([at.clamp(0, side - 1) - start, row], within),
+                Edge::Mirror => self.scalar_at([if at < 0 { -1 - at } else { 2 * side - 1 - at } - start, row], within),
+                Edge::Reflect101 => self.scalar_at([if at < 0 { -at } else { 2 * side - 2 - at } - start, row], within),
+                Edge::Zero => self.values.module.zero(self.values.module.type_of(scalar)),
+                _ => break,
+            };
+            let is_that_one = self.values.compare(Op::IEqual, loan.local[0], invocation);
+            scalar = self.values.select(is_that_one, named, scalar);
+        }
+        scalar
+    }
+
+    /// What the invocation so far to the right offers. Rows wrap.
+    fn shuffle(&mut self, offered: Id, ahead: i32, local: [Id; 2], lanes: i32) -> Id {
+        let (group, code) = (self.tiling().group[0] as i32, &mut self.values);
+        let inst = shuffle(code, offered, ahead, local, [group, lanes]);
+        // All invocations come here together, so the same arguments give the same result.
+        code.written.get(&inst).unwrap_or_else(|| {
+            let scalar = code.write(inst.clone());
+            code.written.insert(inst, scalar);
+            scalar
+        })
     }
 
     /// The cell that lies at `place` from the start of this invocation's block. Where the array has zeros around it,
