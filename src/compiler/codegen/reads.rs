@@ -75,7 +75,7 @@ impl Address {
         });
         let layer = self.is_in_volume().then(|| {
             let depth = code.parameter(Parameter::Size { input: self.input, axis: 2 });
-            let slice = self.confined(code, 2, depth);
+            let slice = if self.axes[2].is_near { self.coordinate(code, 2) } else { self.confined(code, 2, depth) };
             code.scalar(Op::ConvertSToF, Number::Float, &[slice])
         });
         code.vector(&point.into_iter().chain(layer).collect::<Coordinates>())

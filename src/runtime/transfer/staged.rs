@@ -21,10 +21,8 @@ use crate::gl::fence::Fence;
 const SLOTS: usize = 8;
 /// The smallest slot holds the longest row.
 const SLOT_BYTES: Range<usize> = 512 << 10..8 << 20;
-/// The smallest band of a long transfer.
-const TAPERED_BYTES: usize = 2 << 20;
 /// The bands that may be with the copying threads at once. The others are with the GPU.
-const COPYING_BANDS: usize = 3;
+const COPYING_BANDS: usize = 2;
 /// Each band is shared between this many threads.
 const PIECES: usize = 16;
 
@@ -48,11 +46,8 @@ struct Band {
 
 impl Staging {
     pub(super) fn slot_bytes_for(staged_bytes: usize) -> usize {
-        // Each band costs the GL thread about as long as the GPU needs for 1 MiB, so a short transfer has only four.
-        (staged_bytes / SLOTS)
-            .max((staged_bytes / 4).min(1 << 20))
-            .next_power_of_two()
-            .clamp(SLOT_BYTES.start, SLOT_BYTES.end)
+        // Each band costs the GL thread and the GPU about as long as 1 MiB does, so a short transfer has only four.
+        (staged_bytes / 4).next_power_of_two().clamp(SLOT_BYTES.start, SLOT_BYTES.end)
     }
 
     pub(super) fn new(gl: &Rc<Gl>, slot_bytes: usize) -> Result<Self> {
@@ -63,14 +58,14 @@ impl Staging {
         self.ring.memory.len() / SLOTS
     }
 
-    /// The GPU waits for the first band of an upload, and the caller for the last of a download. So they taper there.
+    /// The GPU waits for the first band of an upload, and the caller for the last of a download. So that one is short.
     fn bands(&mut self, region: Region<'_>, bytes: usize, direction: Direction) -> Vec<Band> {
         let slot_bytes = Self::slot_bytes_for(region.staged_bytes(bytes));
-        let (mut room, mut left, mut lengths) = (slot_bytes.min(TAPERED_BYTES), bytes, Vec::new());
+        let (mut room, mut left, mut lengths) = (SLOT_BYTES.start.max(slot_bytes / 2), bytes, Vec::new());
         while left > 0 {
             let length = left.min(room / region.staged_bytes(region.row_bytes()) * region.row_bytes());
             lengths.push(length);
-            (room, left) = (slot_bytes.min(2 * room), left - length);
+            (room, left) = (slot_bytes, left - length);
         }
         if direction == Direction::Download {
             lengths.reverse();

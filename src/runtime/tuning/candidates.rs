@@ -92,8 +92,8 @@ fn variants(kind: Kind, is_gpu: bool) -> Vec<Variant> {
             shape(32, 8, 1, 2).gathering(),
         ],
         (Kind::VolumeStencil, true) => vec![
+            shape(32, 4, 2, 8).relayed().gathering().in_slices(2).with_room(16),
             shape(16, 8, 2, 4).relayed().gathering().in_slices(4),
-            shape(16, 4, 2, 8).relayed().gathering().in_slices(2).with_room(16),
             RELAYED.in_slices(2),
             shape(16, 8, 1, 4).relayed().in_slices(4),
             shape(16, 8, 1, 1).in_slices(4),
