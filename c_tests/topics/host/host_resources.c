@@ -67,6 +67,12 @@ static void expect_to_level_off(const char *variable, long usual, void (*cycle)(
 	char text[256];
 	int i;
 
+	/* llvmpipe keeps memory for the most draws that ever waited at once, which a busy machine can raise at any time.
+	   A leak would go on. */
+	if (has_grown(half, end)) {
+		half = end;
+		end = usage_after(cycle, cycles, cycles + cycles / 2);
+	}
 	/* Threads that are ending, and cache files that are being written, take a moment to go. */
 	for (i = 0; i < 100 && has_grown(half, end); i++) {
 		usleep(50000);

@@ -181,6 +181,15 @@ impl Module {
         }
     }
 
+    /// Whether a value of this type has such a number anywhere in it.
+    pub(crate) fn holds(&self, ty: Id, is_such: fn(Number) -> bool) -> bool {
+        match self.describe(ty) {
+            Type::Array { element, .. } => self.holds(element, is_such),
+            Type::Struct(members) => members.iter().any(|&member| self.holds(member, is_such)),
+            _ => self.shape(ty).is_some_and(|shape| is_such(shape.0)),
+        }
+    }
+
     /// The number of scalars and samplers in a value of this type. It saturates, and an empty struct counts as one.
     pub(crate) fn scalar_count(&self, ty: Id) -> u32 {
         self.count(ty, |_| 1)

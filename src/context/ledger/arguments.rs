@@ -191,8 +191,9 @@ fn unknown_name(name: &str, interface: &Interface) -> Error {
     if let Some(index) = interface.buffers.iter().position(is_meant) {
         return error!(
             Binding,
-            "{quoted} takes nothing. Pass a buffer by its block's name, '{}'",
-            block_name(interface, index)
+            "{quoted} takes nothing. Pass a buffer by its block's name, '{}', or put the buffer on binding {}",
+            block_name(interface, index),
+            interface.buffers[index].binding
         );
     }
     if let Some(Binding { binding, .. }) = interface.counters.iter().find(|found| is_meant(found)) {
@@ -275,7 +276,10 @@ pub(crate) fn wrong_kind(name: &str, given: &str, named: Named, interface: &Inte
         }
         Named::Input(index) => format!("it is a sampler for an array of {}", interface.inputs[index].scalar),
         Named::Output(index) => format!("it is an output of {}", interface.outputs[index].cell),
-        Named::Buffer(_) => "it is a block that takes a buffer".into(),
+        Named::Buffer(index) => format!(
+            "it is a block. Pass it a buffer, or put the buffer on binding {}",
+            interface.buffers[index].binding
+        ),
     };
     error!(Binding, "{} was given {given}, but {taken}", quoted(name))
 }

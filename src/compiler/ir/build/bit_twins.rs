@@ -52,7 +52,9 @@ fn at_risk(block: &[Stmt], definitions: &Definitions, module: &Module, tables: &
     variables.retain(|variable| {
         let (class, ty) = module.pointee(*variable);
         let is_own = matches!(class, StorageClass::Function | StorageClass::Private) && !escaping.contains(variable);
-        is_own && (holds_doubles(module, ty) || tables.get(variable).is_some_and(|&table| signals(module, table)))
+        is_own
+            && (module.holds(ty, |number| number == Number::DOUBLE)
+                || tables.get(variable).is_some_and(|&table| signals(module, table)))
     });
     variables
 }
@@ -66,14 +68,6 @@ fn declare_twin(code: &mut Code<'_>, variable: Id, tables: &mut Tables) -> Id {
         Some(first) => code.module.add_global(Op::Variable, Some(pointer), vec![class.into(), Operand::IdRef(first)]),
         None if class == StorageClass::Private => code.module.add_variable(class, ty),
         None => code.push(Inst::variable(pointer)),
-    }
-}
-
-fn holds_doubles(module: &Module, ty: Id) -> bool {
-    match module.describe(ty) {
-        Type::Array { element, .. } => holds_doubles(module, element),
-        Type::Struct(members) => members.iter().any(|&member| holds_doubles(module, member)),
-        _ => module.shape(ty).is_some_and(|shape| shape.0 == Number::DOUBLE),
     }
 }
 

@@ -24,13 +24,7 @@ use crate::compiler::spirv::{Id, Module, Number, Type};
 
 /// Whether a value of this type has a float in it.
 fn holds_floats(module: &Module, ty: Id) -> bool {
-    match module.describe(ty) {
-        Type::Scalar(number) => number.is_float(),
-        Type::Vector { element, .. } | Type::Array { element, .. } => holds_floats(module, element),
-        Type::Matrix { .. } => true,
-        Type::Struct(members) => members.iter().any(|&member| holds_floats(module, member)),
-        _ => false,
-    }
+    module.holds(ty, Number::is_float)
 }
 
 /// `value`, with `change` applied to each of its own parts. A scalar has none.
