@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from suite.jobs.runners.run import steady_seconds
 from suite.measure.bench import Bench
 from suite.measure.driver import UNCACHED
 from suite.measure.jobs import can_run
 from suite.measure.worker import Worker
 from suite.results import Row
 from suite.rivals.cupy.device import Array, Device
-from suite.rivals.rival import WrongResultError, time_median
+from suite.rivals.rival import WrongResultError
 
 # The other sections run without the package.
 if TYPE_CHECKING:
@@ -76,9 +77,13 @@ def time_case(ctx: gpcogl.Context, rival: Device | None, case: Case, cells: Arra
     error = xp.linalg.norm(xp.asarray(case.result.get()).ravel() - wanted) / xp.linalg.norm(wanted)
     if not error <= (0 if case.name == "sort" else 1e-5):
         raise WrongResultError(f"{case.name} is off by {error}")
-    row: Row = {"name": case.name, "size": len(cells), "gpcogl": time_median(ctx.finish, case.ours)}
+    row: Row = {
+        "name": case.name,
+        "size": len(cells),
+        "gpcogl": steady_seconds(ctx.finish, case.ours, 0),
+    }
     if rival:
-        row["cupy"] = time_median(rival.wait, partial(case.theirs, xp, cells))
+        row["cupy"] = steady_seconds(rival.wait, partial(case.theirs, xp, cells), 0)
     return row
 
 

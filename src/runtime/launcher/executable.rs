@@ -9,7 +9,7 @@ use super::state_buffer::StateBuffer;
 use crate::cell::CellType;
 
 use crate::compiler::{Shader, sampler_name};
-use crate::error::{Result, error};
+use crate::error::Result;
 use crate::gl::context::Gl;
 use crate::gl::framebuffer::Framebuffer;
 use crate::gl::program::{Binary, Location, Program, Stage};
@@ -76,10 +76,7 @@ impl Executable {
         for (unit, texture) in (0..).zip(&call.inputs) {
             match self.shader.gathered >> unit & 1 {
                 0 => texture.bind_as_input(unit),
-                _ => texture
-                    .as_bits()
-                    .ok_or_else(|| error!(Memory, "the device is out of memory for a view"))?
-                    .bind_as_input(unit),
+                _ => texture.bits()?.bind_as_input(unit),
             }
         }
         for (binding, (buffer, is_written)) in (1..).zip(&call.buffers) {

@@ -35,7 +35,7 @@ use crate::settings::Settings;
 
 /// Whether kernels run as compute shaders where they can.
 pub(super) fn uses_compute(gl: &Gl, settings: &Settings) -> bool {
-    gl.caps.compute && !gl.quirks.avoids_compute && !settings.fragment_only
+    gl.caps.info.computes && !settings.fragment_only
 }
 
 /// The most words of constants that a program can have and still be fused.
