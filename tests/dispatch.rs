@@ -4,7 +4,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use gpcogl::{ArrayId, CellType, Context, ProgramId, Rect, Scalar, Settings};
+use gpcogl::{ArrayId, CellType, Context, ProgramId, Rect, Scalar, Settings, Variant};
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
@@ -106,11 +106,50 @@ impl BoxSum {
 fn bands_give_the_same_cells_in_every_variant() {
     for fragment_only in [false, true] {
         let sum = BoxSum::new(Settings { watchdog: true, fragment_only, ..Settings::from_env() });
-        for variant in sum.context.variants(sum.program).unwrap() {
+        for variant in sum.context.variants(sum.program).unwrap().into_iter().filter(|variant| !is_staged(variant)) {
             sum.context.force_variant(sum.program, Some(variant)).unwrap();
             [1, 2].into_iter().for_each(|radius| sum.check(radius));
             assert!(sum.summary().contains(&format!("variant: {variant}\n")), "{}", sum.summary());
         }
+    }
+}
+
+/// Such a variant needs a loop whose reads the cells share, and the box sum has none.
+fn is_staged(variant: &Variant) -> bool {
+    variant.to_string().contains("staged")
+}
+
+#[test]
+fn bands_give_the_same_product_in_every_staged_variant() {
+    const TERMS: u32 = 70;
+    const PRODUCT: &str = "#version 140
+        uniform usampler2DRect a;
+        uniform int terms;
+        out uint sum;
+        void main() {
+            sum = 0u;
+            for (int k = 0; k < terms; k++)
+                sum += texture(a, vec2(k, gl_FragCoord.y)).r * texture(a, vec2(gl_FragCoord.x, k)).r;
+        }";
+    let BoxSum { context, cells, input, output, .. } = BoxSum::new(Settings { watchdog: true, ..Settings::default() });
+    let cell = |x: u32, y: u32| cells[(y * WIDTH + x) as usize];
+    let expected: Vec<u32> = (0..WIDTH * HEIGHT)
+        .map(|at| (0..TERMS).map(|k| cell(k, at / WIDTH).wrapping_mul(cell(at % WIDTH, k))).fold(0, u32::wrapping_add))
+        .collect();
+
+    let program = context.compile(PRODUCT).unwrap();
+    let staged: Vec<_> = context.variants(program).unwrap().into_iter().filter(is_staged).collect();
+    assert!(!staged.is_empty());
+    for variant in staged {
+        context.force_variant(program, Some(variant)).unwrap();
+        context.array_clear(output).unwrap();
+        context
+            .compute(program, Some(output), Rect::ALL, [("a", input.into()), ("terms", (TERMS as i32).into())])
+            .unwrap();
+        let mut product = vec![0u32; cells.len()];
+        context.array_get(&mut product, output, Rect::ALL).unwrap();
+        assert!(product == expected, "{variant}");
+        assert!(context.explain(program).unwrap().contains(&format!("variant: {variant}\n")), "{variant}");
     }
 }
 
