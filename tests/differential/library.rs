@@ -36,9 +36,13 @@ impl<'a> Program<'a> {
         self.context.force_variant(self.id, Some(variant))
     }
 
+    pub fn explanation(&self) -> Result<String> {
+        self.context.explain(self.id)
+    }
+
     /// Says so if the latest call did not run as `variant`, unless that was for one of the stated limits.
     pub fn unexcused_stand_in(&self, variant: Variant) -> Result<Option<String>> {
-        let explanation = self.context.explain(self.id)?;
+        let explanation = self.explanation()?;
         let field = |name: &str| explanation.lines().find_map(|line| line.strip_prefix(name)).unwrap_or_default();
         let is_fine = field("variant: ") == variant.to_string() || STATED_LIMITS.contains(&field("stands in: "));
         Ok((!is_fine).then(|| format!("it ran as '{}': {}", field("variant: "), field("stands in: "))))

@@ -21,6 +21,8 @@ mod driver;
 mod generator;
 mod grid;
 mod library;
+#[expect(unsafe_code, reason = "it stands in for OpenGL functions")]
+mod shuffles;
 mod types;
 
 use check::{Variants, check_cases};
