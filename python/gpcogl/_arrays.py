@@ -102,11 +102,18 @@ class Box(Shaped):
         """Writes the cells: from host data, which is broadcast, or on the device from a box or buffer."""
         if isinstance(data, Box):
             self._copy_from(data)
-        elif isinstance(data, Buffer) and data.size == self.size and self._lies_in(data, 0):
-            self._write(lambda id: lib.gpcogl_array_from_buffer(self._pointer, id, data.id, 0))
-            self._session.hold(data)
+        elif isinstance(data, Buffer) and data.size == self.size:
+            self._fill_from(data)
         elif upload := self._upload(lib.gpcogl_array_put_box3, self._source(data)):
             check(upload())
+
+    def _fill_from(self, buffer: Buffer) -> None:
+        """Takes one element for each number, in memory order, whatever the buffer's shape."""
+        if self._lies_in(buffer, 0):
+            self._write(lambda id: lib.gpcogl_array_from_buffer(self._pointer, id, buffer.id, 0))
+            self._session.hold(buffer)
+        else:
+            self.put(buffer.get().reshape(self.shape))
 
     def copy(self) -> "Array":
         """A new array of the same cells, made on the device."""

@@ -92,6 +92,16 @@ def test_buffers_go_by_name_and_stay_on_the_device_in_a_recording(ctx):
     assert_same(counts[:, 2:].get().ravel(), np.bincount(host.ravel()).astype(np.uint32))
 
 
+@pytest.mark.parametrize(
+    ("shape", "given", "kept"),
+    [((2, 4), np.uint8, np.uint8), ((2, 3), np.uint8, np.uint8), ((3, 3), np.int16, np.int32)],
+)
+def test_a_flat_buffer_fills_an_array_of_its_size_by_either_way(ctx, shape, given, kept):
+    host, cells = np.arange(np.prod(shape), dtype=given), ctx.zeros(shape, kept)
+    cells.put(ctx.buffer(None, host))
+    assert_same(cells.get(), host.reshape(shape).astype(kept))
+
+
 def test_what_the_device_cannot_copy_goes_through_the_host(ctx):
     host = noise((1, 5), np.uint8)
     small, wide = ctx.buffer(None, np.zeros(6, np.uint8)), ctx.buffer(None, np.zeros(5, np.float32))
