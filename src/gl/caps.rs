@@ -26,7 +26,8 @@ const MAX_CELLS: usize = i32::MAX as usize;
 /// From `GL_KHR_shader_subgroup`.
 const SUBGROUP_SIZE: u32 = 0x9532;
 const SUBGROUP_SUPPORTED_FEATURES: u32 = 0x9534;
-const SUBGROUP_FEATURE_SHUFFLE_BIT: u32 = 0x10;
+/// Arithmetic, ballots and shuffles.
+const SUBGROUP_FEATURES_USED: u32 = 0x4 | 0x8 | 0x10;
 
 /// The device of a [`Context`](crate::Context), and its limits.
 #[derive(Clone, Debug)]
@@ -181,7 +182,8 @@ impl Caps {
         let flags = small(glow::CONTEXT_FLAGS);
         let fences = version >= (3, 2);
         let has_subgroups = compute && quirks.subgroups_follow_rows && has("GL_KHR_shader_subgroup");
-        let shuffles = has_subgroups && small(SUBGROUP_SUPPORTED_FEATURES) & SUBGROUP_FEATURE_SHUFFLE_BIT != 0;
+        let shuffles =
+            has_subgroups && small(SUBGROUP_SUPPORTED_FEATURES) & SUBGROUP_FEATURES_USED == SUBGROUP_FEATURES_USED;
         Ok(Self {
             glsl,
             glsl_extensions: GLSL_EXTENSIONS
