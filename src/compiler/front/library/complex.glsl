@@ -1,7 +1,7 @@
 // Complex numbers as vec2(real, imaginary), with C's names. Sums, differences and real factors need no function.
 #pragma once
 
-// Parts are scaled to about 1 before they are squared, so only a result that is out of range overflows.
+// Parts are scaled to about 1 before they are squared, so that no square overflows or vanishes.
 #define GPCOGL_COMPLEX_ARITHMETIC(REAL, COMPLEX) \
     highp COMPLEX conj(highp COMPLEX z) { return COMPLEX(z.x, -z.y); } \
     highp COMPLEX cmul(highp COMPLEX a, highp COMPLEX b) { \

@@ -77,7 +77,7 @@ fn likely_slip(name: &str, arguments: &[Type<'_>], candidates: &[Signature<'_>])
             "a 2D sampler needs a level, which is 0"
         }
         _ if has(Number::DOUBLE) && candidates.iter().all(|it| it.since.is_some_and(|since| since < 400)) => {
-            "GLSL has this function only for floats"
+            "GLSL has this function only for floats, and <gpcogl/double.glsl> adds exp, log, pow, sin and cos"
         }
         _ => return None,
     };
