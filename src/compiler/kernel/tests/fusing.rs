@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::fixture::{Text, case};
-use crate::cell::CellType;
+use crate::cell::{CellType, Operation};
 use crate::compiler::Variant;
-use crate::compiler::fusion::{Chain, Fusion, Origin, Step, Value, Values};
+use crate::compiler::fusion::{Chain, Fold, Fusion, Origin, Step, Value, Values};
 use crate::compiler::schedule::{Border, Overlap};
 use crate::compiler::target::{Linkage, Target};
 use crate::extent::Extent;
@@ -91,4 +91,13 @@ fn more_room_saves_barriers() {
     let barriers = |room| glsl(CROSS, TILE.shuffling(32).with_room(room)).0.matches("barrier()").count();
     // Those of a turn, and two for each band of the relay.
     assert_eq!([4, 8, 16].map(barriers), [2 + 2 * 4, 1 + 2 * 2, 1 + 2]);
+}
+
+#[test]
+fn a_launch_that_stores_only_totals_relays_nothing() {
+    let mut fusion = Fusion { stored: Values::default(), ..looped(CROSS) };
+    let chain = Arc::make_mut(&mut fusion.chain);
+    chain.values[0].origin = Origin::Source;
+    chain.fold = Some(Fold { value: 1, operation: Operation::Sum, rows: TILE.cells()[1] });
+    Text(fusion.generate(TILE).unwrap().glsl).has([("imageStore(", 2), ("barrier()", 0), ("scratch", 0)]);
 }

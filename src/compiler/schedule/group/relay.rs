@@ -66,8 +66,9 @@ pub(in crate::compiler) fn relay(
 
     let (words, bands, slice) = (tiling.band_words(rows), tiling.cells[1] / rows, code.place(2));
     let turn = code.multiply_add(slice, bands, band);
-    let starts = (0..).step_by(words as usize);
-    for (chunk, scalars) in scalars.chunks_mut((scratch.words / words) as usize).enumerate() {
+    // A launch that stores only totals or fringes has no scalars, and no room for any.
+    let (starts, at_once) = ((0..).step_by(words as usize), (scratch.words / words).max(1));
+    for (chunk, scalars) in scalars.chunks_mut(at_once as usize).enumerate() {
         for number in 0..(bands * tiling.slices) as i32 {
             if (chunk, number) != (0, 0) {
                 code.op(Kind::Barrier, 0, &[]);
