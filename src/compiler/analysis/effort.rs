@@ -83,7 +83,7 @@ fn steps(block: &[Stmt], module: &Module, weights: &Weights) -> usize {
             Stmt::Let(id, inst) if inst.is(Op::Variable) => {
                 weights.variable * module.scalar_count(module.pointee(*id).1) as usize
             }
-            Stmt::Let(_, inst) if inst.is(Op::Load) || inst.is(Op::Store) || inst.is_atomic() => {
+            Stmt::Let(_, inst) if inst.is_load_or_store() || inst.is_atomic() => {
                 let words = module.scalar_count(module.pointee(inst.args[0]).1) as usize;
                 words * if is_in_memory(inst.args[0]) { weights.memory } else { 1 }
             }

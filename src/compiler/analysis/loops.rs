@@ -65,10 +65,7 @@ impl Survey<'_> {
                 }
                 _ => {}
             }
-            has_read |= ir::contains(
-                std::slice::from_ref(stmt),
-                |stmt| matches!(stmt, Stmt::Let(_, inst) if inst.reads_input()),
-            );
+            has_read |= ir::has_instruction(std::slice::from_ref(stmt), Inst::reads_input);
         }
         let moving = self.moving(body);
         let counts =
@@ -96,7 +93,7 @@ impl Survey<'_> {
             (Op::LogicalAnd, true) | (Op::LogicalOr, false) => {
                 args.iter().for_each(|&arg| self.comparisons(arg, wanted, give))
             }
-            _ if (Op::IEqual as u32..=Op::SLessThanEqual as u32).contains(&(*op as u32)) => give(inst, wanted),
+            _ if ir::is_between(*op, Op::IEqual, Op::SLessThanEqual) => give(inst, wanted),
             _ => {}
         }
     }
@@ -106,9 +103,7 @@ impl Survey<'_> {
         let mut moving = FxHashSet::default();
         ir::walk(body, &mut |stmt| match stmt {
             Stmt::Get(id, _) => _ = moving.insert(*id),
-            Stmt::Let(id, inst) if inst.effect() != ir::Effect::None && !inst.loads_a_constant(self.module) => {
-                _ = moving.insert(*id)
-            }
+            Stmt::Let(id, inst) if !inst.is_repeatable(self.module) => _ = moving.insert(*id),
             Stmt::Let(id, inst) if inst.args.iter().any(|arg| moving.contains(arg)) => _ = moving.insert(*id),
             _ => {}
         });

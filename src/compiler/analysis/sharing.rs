@@ -4,7 +4,7 @@ use rspirv::spirv::Op;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::loops::{Counted, counted_loops};
-use crate::compiler::ir::{self, Effect, Inst, Kind, Slot, Stmt};
+use crate::compiler::ir::{self, Inst, Kind, Slot, Stmt};
 use crate::compiler::spirv::{Id, Module};
 
 /// What a value is a function of, beside what the whole group has in common. `None` is anything else.
@@ -70,7 +70,7 @@ impl Sharing {
                     let own = match inst.kind {
                         Kind::Cell(axis) => Some(1 << axis & CELL),
                         Kind::SharedColumn => None,
-                        _ => (inst.effect() == Effect::None || inst.loads_a_constant(module)).then_some(0),
+                        _ => inst.is_repeatable(module).then_some(0),
                     };
                     let basis = inst.args.iter().fold(own, |basis, &arg| Some(basis? | self.basis(arg)?));
                     self.bases.insert(*id, basis);
@@ -146,16 +146,11 @@ impl Sharing {
 
     fn shared_reads(&self, body: &[Stmt]) -> Vec<SharedRead> {
         let (mut shared, mut used) = (Vec::new(), FxHashSet::default());
-        ir::walk(body, &mut |stmt| match stmt {
-            Stmt::Let(id, inst) => {
-                let only = inst.is(Op::CompositeExtract).then(|| inst.literals[0]);
-                used.extend(inst.args.iter().map(|&arg| (arg, only)));
-                let basis = self.basis(*id).filter(|basis| basis & TURN != 0 && basis & CELL != CELL);
-                shared.extend(basis.filter(|_| matches!(inst.kind, Kind::Texel { .. })).map(|basis| (*id, basis)));
-            }
-            Stmt::Set(_, value) => _ = used.insert((*value, None)),
-            _ => {}
+        ir::walk(body, &mut |stmt| {
+            let Stmt::Let(id, Inst { kind: Kind::Texel { .. }, .. }) = *stmt else { return };
+            shared.extend(self.basis(id).filter(|basis| basis & TURN != 0 && basis & CELL != CELL).map(|it| (id, it)));
         });
+        ir::walk_uses(body, |value, only| _ = used.insert((value, only)));
         let reads = shared.into_iter().map(|(texel, basis)| {
             let is_used = |&component: &u32| [Some(component), None].iter().any(|&part| used.contains(&(texel, part)));
             let axis = (basis & CELL).checked_ilog2().map(|axis| axis as usize);

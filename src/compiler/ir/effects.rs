@@ -20,7 +20,7 @@ pub(crate) enum Effect {
 }
 
 /// Whether `op` is one of a run that SPIR-V numbers consecutively.
-pub(super) fn is_between(op: Op, first: Op, last: Op) -> bool {
+pub(crate) fn is_between(op: Op, first: Op, last: Op) -> bool {
     (first as u32..=last as u32).contains(&(op as u32))
 }
 
@@ -102,6 +102,11 @@ impl Inst {
 
     pub(crate) fn effect(&self) -> Effect {
         Effect::of(self.kind).expect("only known instructions enter the tree")
+    }
+
+    /// Whether the same arguments give it the same result throughout a launch.
+    pub(crate) fn is_repeatable(&self, module: &Module) -> bool {
+        self.effect() == Effect::None || self.loads_a_constant(module)
     }
 
     /// Whether it is needed even if its result is not.

@@ -35,8 +35,17 @@ impl Definitions {
 }
 
 /// Whether values of this type refer to a resource or to memory, so that no slot can hold them.
-fn is_reference(module: &Module, ty: Id) -> bool {
+pub(super) fn is_reference(module: &Module, ty: Id) -> bool {
     matches!(module.describe(ty), Type::Pointer { .. } | Type::Image { .. } | Type::SampledImage(_))
+}
+
+/// Whether a pointer is into one of the cell's own variables.
+pub(crate) fn is_local(module: &Module, pointer: Id) -> bool {
+    matches!(module.pointee(pointer).0, StorageClass::Function | StorageClass::Private)
+}
+
+pub(crate) fn is_in_buffer(module: &Module, pointer: Id) -> bool {
+    matches!(module.pointee(pointer).0, StorageClass::Uniform | StorageClass::StorageBuffer)
 }
 
 pub(crate) fn is_private_global(module: &Module, id: Id) -> bool {

@@ -4,7 +4,6 @@ use rspirv::spirv::Op;
 use rustc_hash::FxHashMap;
 
 use super::code::Code;
-use super::effects::Effect;
 use super::tree::{Block, Inst, Stmt};
 use crate::compiler::spirv::{Id, Module};
 
@@ -76,7 +75,7 @@ impl Repeats {
 
     fn is_new(&mut self, id: Id, inst: &mut Inst, module: &Module) -> bool {
         inst.args.iter_mut().for_each(|arg| self.rename(arg));
-        if inst.effect() != Effect::None && !inst.loads_a_constant(module) {
+        if !inst.is_repeatable(module) {
             return true;
         }
         let earlier = match self.components.get(inst.args.first().unwrap_or(&0)) {

@@ -218,13 +218,17 @@ impl Inst {
         self.is(Op::AccessChain) || self.is(Op::InBoundsAccessChain)
     }
 
+    pub(crate) fn is_load_or_store(&self) -> bool {
+        self.is(Op::Load) || self.is(Op::Store)
+    }
+
     /// The storage class that it loads from, if it is a load.
     pub(crate) fn loads_from(&self, module: &Module) -> Option<StorageClass> {
         self.is(Op::Load).then(|| module.pointee(self.args[0]).0)
     }
 
     pub(crate) fn uses_shared_memory(&self, module: &Module) -> bool {
-        (self.is(Op::Load) || self.is(Op::Store)) && module.pointee(self.args[0]).0 == StorageClass::Workgroup
+        self.is_load_or_store() && module.pointee(self.args[0]).0 == StorageClass::Workgroup
     }
 
     /// Whether it loads what no launch can change.
@@ -281,6 +285,11 @@ pub(crate) fn contains(block: &[Stmt], mut test: impl FnMut(&Stmt) -> bool) -> b
     found
 }
 
+/// Whether any instruction does.
+pub(crate) fn has_instruction(block: &[Stmt], mut test: impl FnMut(&Inst) -> bool) -> bool {
+    contains(block, |stmt| matches!(stmt, Stmt::Let(_, inst) if test(inst)))
+}
+
 pub(crate) fn has_loop(block: &[Stmt]) -> bool {
     contains(block, |stmt| matches!(stmt, Stmt::Loop(_)))
 }
@@ -291,6 +300,27 @@ pub(crate) fn breaks(block: &[Stmt]) -> bool {
         Stmt::If(_, then, otherwise) => breaks(then) || breaks(otherwise),
         other => matches!(other, Stmt::Break),
     })
+}
+
+/// The slots that any of these blocks sets.
+pub(crate) fn assigned(blocks: &[&[Stmt]]) -> Vec<Slot> {
+    let mut slots = Vec::new();
+    for block in blocks {
+        walk(block, &mut |stmt| slots.extend(if let Stmt::Set(slot, _) = stmt { Some(*slot) } else { None }));
+    }
+    slots.sort_unstable();
+    slots.dedup();
+    slots
+}
+
+/// Calls `visit` on each value that an instruction or a slot takes, with its component if only that is taken.
+pub(crate) fn walk_uses(block: &[Stmt], mut visit: impl FnMut(Id, Option<u32>)) {
+    walk(block, &mut |stmt| match stmt {
+        Stmt::Let(_, inst) if inst.is(Op::CompositeExtract) => visit(inst.args[0], Some(inst.literals[0])),
+        Stmt::Let(_, inst) => inst.args.iter().for_each(|&arg| visit(arg, None)),
+        Stmt::Set(_, value) => visit(*value, None),
+        _ => {}
+    });
 }
 
 /// How deeply `If`s and `Loop`s are nested.

@@ -37,15 +37,15 @@ impl Verifier<'_> {
                 Stmt::Break => {
                     require(is_in_loop && place + 1 == block.len(), "a Break does not end a block in a loop")?
                 }
-                _ => own.extend(self.statement(stmt).map_err(|flaw| format!("{stmt:?} {flaw}"))?),
+                _ => own.push(self.statement(stmt).map_err(|flaw| format!("{stmt:?} {flaw}"))?),
             }
         }
         own.iter().for_each(|id| _ = self.visible.remove(id));
         Ok(())
     }
 
-    /// Returns the value that it defines.
-    fn statement(&mut self, stmt: &Stmt) -> Result<Option<Id>, String> {
+    /// Returns the value that it defines, or 0.
+    fn statement(&mut self, stmt: &Stmt) -> Result<Id, String> {
         let (id, ty) = match stmt {
             Stmt::Let(id, inst) => {
                 self.uses(&inst.args)
@@ -62,7 +62,7 @@ impl Verifier<'_> {
         };
         require(ty == if id == 0 { 0 } else { self.module.type_of(id) }, "differs in type from its value")?;
         require(id == 0 || (self.defined.insert(id) && self.visible.insert(id)), "defines its value a second time")?;
-        Ok(Some(id))
+        Ok(id)
     }
 
     fn uses(&self, values: &[Id]) -> Verdict {

@@ -81,5 +81,5 @@ impl Kernel {
 }
 
 fn is_specializable(op: Op) -> bool {
-    (Op::SpecConstantTrue as u32..=Op::SpecConstantOp as u32).contains(&(op as u32))
+    ir::is_between(op, Op::SpecConstantTrue, Op::SpecConstantOp)
 }

@@ -87,8 +87,7 @@ impl Exact {
 
     /// Nothing is known of the slots that it sets: after it, and in a loop also at its start.
     fn inner(&mut self, block: Block, repeats: bool, code: &mut Code<'_>) -> Block {
-        let mut slots = Vec::new();
-        ir::walk(&block, &mut |stmt| slots.extend(if let Stmt::Set(slot, _) = *stmt { Some(slot) } else { None }));
+        let slots = ir::assigned(&[&block]);
         slots.iter().filter(|_| repeats).for_each(|slot| _ = self.known.remove(slot));
         let block = code.nested(|code| self.append(block, code));
         slots.iter().for_each(|slot| _ = self.known.remove(slot));

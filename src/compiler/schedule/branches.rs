@@ -1,9 +1,9 @@
 //! An `If` for several cells. It is resolved, taken by all together, run by all under a predicate, or repeated for each.
 
-use rspirv::spirv::{Op, StorageClass};
+use rspirv::spirv::Op;
 
-use super::walk::{Flow, Stop, Turns, Walk, Walked, assigned, has_read};
-use crate::compiler::ir::{Block, Effect, Emit, Inst, Stmt, breaks, contains, has_loop, walk};
+use super::walk::{Flow, Stop, Turns, Walk, Walked};
+use crate::compiler::ir::{Block, Effect, Emit, Inst, Stmt, assigned, breaks, contains, has_instruction, has_loop, is_in_buffer, walk};
 use crate::compiler::spirv::Id;
 
 /// Arms this short are cheaper to run for every cell than to branch around.
@@ -78,14 +78,11 @@ impl Walk<'_> {
             length += 1;
             has_effect |= inst.has_effect();
             // The condition may be what keeps a buffer's index in range.
-            is_unsafe |= matches!(
-                inst.loads_from(self.values.module),
-                Some(StorageClass::Uniform | StorageClass::StorageBuffer)
-            );
+            is_unsafe |= inst.is(Op::Load) && is_in_buffer(self.values.module, inst.args[0]);
             is_unsafe |= inst.has_effect() && *id != 0;
         });
         let is_short = length <= if self.is_fused { SHORT_FUSED_ARMS } else { SHORT_ARMS };
-        !is_unsafe && (has_read(block) || has_loop(block) || (is_short && !has_effect))
+        !is_unsafe && (has_instruction(block, Inst::reads_input) || has_loop(block) || (is_short && !has_effect))
     }
 
     /// Runs both arms for all cells, and then gives each cell the results of its own arm.

@@ -1,11 +1,10 @@
 //! A loop for several cells. It is unrolled, run once for all of them, or repeated for each.
 
-use rspirv::spirv::StorageClass;
 use rustc_hash::FxHashMap;
 
 use super::cells::Snapshot;
-use super::walk::{Flow, Progress, Stop, Turns, Unrolling, Walk, Walked, assigned, has_read};
-use crate::compiler::ir::{Block, Slot, Stmt, contains};
+use super::walk::{Flow, Progress, Stop, Turns, Unrolling, Walk, Walked};
+use crate::compiler::ir::{Block, Inst, Slot, Stmt, assigned, has_instruction, is_local};
 use crate::compiler::spirv::Id;
 
 /// How far a loop with literal bounds is unrolled.
@@ -53,20 +52,14 @@ impl Walk<'_> {
             return None;
         }
         // Unrolling gives reads constant offsets, and lets a driver keep a local array in registers.
-        let gains = || has_read(body) || self.indexes_local_array(body);
+        let indexes_local = |inst: &Inst| inst.is_access_chain() && is_local(self.values.module, inst.args[0]);
+        let gains = || has_instruction(body, |inst| inst.reads_input() || indexes_local(inst));
         match self.unrolling {
             Unrolling::Literal if gains() => Some(LITERAL_BOUNDS),
             Unrolling::Literal if self.progress.statements < SHORT_KERNEL => Some(ARITHMETIC_BOUNDS),
             Unrolling::Assumed if gains() => Some(ASSUMED_BOUNDS),
             _ => None,
         }
-    }
-
-    fn indexes_local_array(&self, body: &[Stmt]) -> bool {
-        contains(
-            body,
-            |stmt| matches!(stmt, Stmt::Let(id, inst) if inst.is_access_chain() && matches!(self.values.module.pointee(*id).0, StorageClass::Function | StorageClass::Private)),
-        )
     }
 
     /// Tries one way to write a loop. If that fails, it leaves no trace.

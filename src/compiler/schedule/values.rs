@@ -1,7 +1,7 @@
 //! Writes one instruction: once however many cells ask for it, and in the one spelling that its facts allow.
 
 use rspirv::dr::Operand;
-use rspirv::spirv::{GlslStd450Op as Glsl, Op, StorageClass};
+use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -9,7 +9,7 @@ use crate::cell::Edge;
 use crate::compiler::analysis::Shift;
 use crate::compiler::analysis::facts::{Fact, Grounded, Knowledge, Real};
 use crate::compiler::interface::Interface;
-use crate::compiler::ir::{Block, Effect, Emit, Inst, Kind, Stmt, Tables, Written};
+use crate::compiler::ir::{Block, Emit, Inst, Kind, Stmt, Tables, Written, is_in_buffer};
 use crate::compiler::spirv::{Id, Module, Number, Type};
 use crate::compiler::target::Known;
 use crate::extent::Extent;
@@ -113,12 +113,7 @@ impl<'a> Values<'a> {
         if inst.is(Op::FSub) && inst.args[0] == inst.args[1] {
             inst.args[1] = self.hide_each(inst.args[1]);
         }
-        let is_repeatable = match inst.loads_from(self.module) {
-            _ if inst.loads_a_constant(self.module) => true,
-            Some(StorageClass::Uniform | StorageClass::StorageBuffer) => !self.buffers_change,
-            Some(_) => self.is_in_table(inst.args[0]),
-            None => inst.effect() == Effect::None,
-        };
+        let is_repeatable = inst.is_repeatable(self.module) || (inst.is(Op::Load) && self.holds_still(inst.args[0]));
         if let Some(value) = self.written.get(&inst).filter(|_| is_repeatable) {
             return value;
         }
@@ -140,6 +135,11 @@ impl<'a> Values<'a> {
         let parts: Components =
             self.components(value).into_iter().map(|part| self.like(Kind::Hidden, &[part])).collect();
         if let [only] = parts[..] { only } else { self.vector(&parts) }
+    }
+
+    /// Whether this kernel leaves alone what a pointer points to.
+    fn holds_still(&self, pointer: Id) -> bool {
+        if is_in_buffer(self.module, pointer) { !self.buffers_change } else { self.is_in_table(pointer) }
     }
 
     fn is_in_table(&self, pointer: Id) -> bool {

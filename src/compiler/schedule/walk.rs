@@ -256,18 +256,3 @@ impl<'a> Walk<'a> {
         Ok((block, result?))
     }
 }
-
-/// The slots that any of these blocks sets.
-pub(super) fn assigned(blocks: &[&[Stmt]]) -> Vec<Slot> {
-    let mut slots = Vec::new();
-    for block in blocks {
-        ir::walk(block, &mut |stmt| slots.extend(if let Stmt::Set(slot, _) = stmt { Some(*slot) } else { None }));
-    }
-    slots.sort_unstable();
-    slots.dedup();
-    slots
-}
-
-pub(super) fn has_read(block: &[Stmt]) -> bool {
-    ir::contains(block, |stmt| matches!(stmt, Stmt::Let(_, inst) if inst.reads_input()))
-}

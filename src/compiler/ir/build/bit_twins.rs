@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::aggregates::converted;
 use super::tables;
-use crate::compiler::ir::{Block, Code, Definitions, Emit, Inst, Stmt, Tables, walk};
+use crate::compiler::ir::{Block, Code, Definitions, Emit, Inst, Stmt, Tables, is_local, walk};
 use crate::compiler::spirv::{Id, Module, Number, Type};
 use crate::error::Result;
 
@@ -23,7 +23,7 @@ pub(super) fn substitute(block: Block, module: &mut Module, tables: &mut Tables)
     }
     let twins: FxHashMap<Id, Id> = variables.into_iter().map(|it| (it, declare_twin(&mut code, it, tables))).collect();
     code.rewrite(block, &mut |code, inst| {
-        let place = (inst.is(Op::Load) || inst.is(Op::Store)).then(|| definitions.trace(inst.args[0]));
+        let place = inst.is_load_or_store().then(|| definitions.trace(inst.args[0]));
         Ok(place.and_then(|(variable, indices)| {
             let pointer = indices.into_iter().fold(*twins.get(&variable)?, |whole, index| code.part(whole, index));
             if inst.is(Op::Store) {
@@ -45,16 +45,14 @@ fn at_risk(block: &[Stmt], definitions: &Definitions, module: &Module, tables: &
         for variable in inst.args.iter().filter(|&&arg| module.is_pointer(arg)).map(|&arg| definitions.trace(arg).0) {
             variables.extend(seen.insert(variable).then_some(variable));
             let is_plain =
-                inst.is_access_chain() || [Op::Load, Op::Store, Op::CopyObject].iter().any(|&op| inst.is(op));
+                inst.is_access_chain() || inst.is_load_or_store() || inst.is(Op::CopyObject);
             escaping.extend((!is_plain).then_some(variable));
         }
     });
+    variables.retain(|variable| is_local(module, *variable) && !escaping.contains(variable));
     variables.retain(|variable| {
-        let (class, ty) = module.pointee(*variable);
-        let is_own = matches!(class, StorageClass::Function | StorageClass::Private) && !escaping.contains(variable);
-        is_own
-            && (module.holds(ty, |number| number == Number::DOUBLE)
-                || tables.get(variable).is_some_and(|&table| signals(module, table)))
+        module.holds(module.pointee(*variable).1, |number| number == Number::DOUBLE)
+            || tables.get(variable).is_some_and(|&table| signals(module, table))
     });
     variables
 }

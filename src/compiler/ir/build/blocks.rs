@@ -8,6 +8,7 @@ use rspirv::spirv::{Decoration, GlslStd450Op, Op, StorageClass};
 use rustc_hash::FxHashMap;
 
 use super::jumps::Node;
+use crate::compiler::ir::references::is_reference;
 use crate::compiler::ir::{Body, Code, Effect, Emit, Inst, Kind, Slot, Stmt};
 use crate::compiler::spirv::{Id, Module, Type, id_of, ids_of, literal_of};
 use crate::error::{Result, bail, ensure, error};
@@ -319,13 +320,8 @@ impl Graph<'_> {
             literals: operands.iter().filter(|operand| operand.id_ref_any().is_none()).map(literal_of).collect(),
             precise: self.module.decoration(original, None, Decoration::NoContraction).is_some(),
         };
-        let is_void_reference = |&arg: &Id| {
-            self.module.is_constant(arg)
-                && matches!(
-                    self.module.describe(self.module.type_of(arg)),
-                    Type::Pointer { .. } | Type::Image { .. } | Type::SampledImage(_)
-                )
-        };
+        let is_void_reference =
+            |&arg: &Id| self.module.is_constant(arg) && is_reference(self.module, self.module.type_of(arg));
         ensure!(!inst.args.iter().any(is_void_reference), Unsupported, "the shader uses an undefined pointer or image");
         if inst.is_access_chain() {
             self.clamp_constant_indices(&mut inst.args);

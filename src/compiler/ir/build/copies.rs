@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rspirv::spirv::{Op, StorageClass};
 use rustc_hash::FxHashMap;
 
-use crate::compiler::ir::{Block, Code, Definitions, Emit, Inst, Stmt};
+use crate::compiler::ir::{Block, Code, Definitions, Emit, Inst, Stmt, is_in_buffer};
 use crate::compiler::spirv::{Id, Module};
 use crate::error::Result;
 
@@ -84,8 +84,7 @@ struct Survey<'m> {
 impl Survey<'_> {
     /// The variable that a pointer is into. Buffers may share their memory, so all of them count as one.
     fn owner(&self, pointer: Id) -> Id {
-        let is_buffer = matches!(self.module.pointee(pointer).0, StorageClass::Uniform | StorageClass::StorageBuffer);
-        if is_buffer { 0 } else { self.definitions.trace(pointer).0 }
+        if is_in_buffer(self.module, pointer) { 0 } else { self.definitions.trace(pointer).0 }
     }
 
     fn block(&mut self, block: &[Stmt]) {

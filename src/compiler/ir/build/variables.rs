@@ -26,7 +26,7 @@ pub(super) fn promote(block: Block, module: &mut Module) -> Result<Block> {
                 in_memory.insert(variable);
             }
         }
-        Stmt::Let(_, inst) if !inst.is(Op::Load) && !inst.is(Op::Store) => {
+        Stmt::Let(_, inst) if !inst.is_load_or_store() => {
             in_memory.extend(inst.args.iter().map(|&arg| definitions.trace(arg).0))
         }
         _ => {}
@@ -44,10 +44,10 @@ pub(super) fn promote(block: Block, module: &mut Module) -> Result<Block> {
     }
     let block = declare_locals(block, &slots, &definitions, code.module);
     code.rewrite(block, &mut |code, inst| {
-        let (variable, indices) = match inst.is(Op::Load) || inst.is(Op::Store) {
-            true => definitions.trace(inst.args[0]),
-            false => return Ok(None),
-        };
+        if !inst.is_load_or_store() {
+            return Ok(None);
+        }
+        let (variable, indices) = definitions.trace(inst.args[0]);
         let Some(&slot) = slots.get(&variable) else { return Ok(None) };
         let path: Vec<u32> = indices.iter().filter_map(|&index| code.module.constant_bits(index)).collect();
         Ok(Some(match (inst.is(Op::Load), path.is_empty()) {

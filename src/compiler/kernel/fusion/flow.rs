@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use rspirv::spirv::Op;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::chain::{Chain, MAX_TURNS, Origin, Step, Value, Values};
 use crate::cell::{Edge, Format};
-use crate::compiler::ir::{self, Block, Kind, Reach, Rim, Stmt};
+use crate::compiler::ir::{self, Block, Inst, Kind, Reach, Rim, Stmt};
 use crate::compiler::schedule::{Border, Margins, Overlap};
 
 /// A box this near to an edge, with what it reads, lies within any tile that has a cell of it.
@@ -111,8 +110,7 @@ impl Flow {
 
     /// Lets a step take these values from registers, or says why it cannot.
     fn admit(&mut self, block: &[Stmt], reads: &Reads, held: Values) -> Result<(), &'static str> {
-        let strays = |stmt: &Stmt| matches!(stmt, Stmt::Let(_, inst) if matches!(inst.kind, Kind::Read { input, .. } if held.has(input)));
-        if ir::contains(block, strays) {
+        if ir::has_instruction(block, |inst| matches!(inst.kind, Kind::Read { input, .. } if held.has(input))) {
             return Err("a call reads another's result at places that are not a fixed, short way from its cell");
         }
         for reach in reads.iter().filter(|(term, _)| held.has(term.value)).flat_map(|(_, reaches)| reaches) {
@@ -180,24 +178,16 @@ fn widest(margins: impl Iterator<Item = Margins>) -> Margins {
 fn near_reads(chain: &Chain, block: &[Stmt]) -> Reads {
     let (mut near, mut reads) = (FxHashMap::default(), Reads::new());
     ir::walk(block, &mut |stmt| {
-        let (used, only) = match stmt {
-            Stmt::Let(id, inst) => {
-                if let Kind::Near { input, reach } = inst.kind {
-                    near.insert(*id, (input, reach));
-                }
-                (&inst.args[..], inst.is(Op::CompositeExtract).then(|| inst.literals[0] as usize))
-            }
-            Stmt::Set(_, value) => (std::slice::from_ref(value), None),
-            _ => return,
-        };
-        for &(value, reach) in used.iter().filter_map(|id| near.get(id)) {
-            for component in
-                (0..chain.values[value].texel().components()).filter(|&it| only.is_none_or(|only| only == it))
-            {
-                let reaches =
-                    reads.entry(Term { value, component, offset: reach.offset[2], edge: reach.edges[2] }).or_default();
-                reaches.extend((!reaches.contains(&reach)).then_some(reach));
-            }
+        let Stmt::Let(id, Inst { kind: Kind::Near { input, reach }, .. }) = *stmt else { return };
+        near.insert(id, (input, reach));
+    });
+    ir::walk_uses(block, |texel, only| {
+        let Some(&(value, reach)) = near.get(&texel) else { return };
+        let components = 0..chain.values[value].texel().components();
+        for component in components.filter(|&it| only.is_none_or(|only| only as usize == it)) {
+            let term = Term { value, component, offset: reach.offset[2], edge: reach.edges[2] };
+            let reaches = reads.entry(term).or_default();
+            reaches.extend((!reaches.contains(&reach)).then_some(reach));
         }
     });
     reads

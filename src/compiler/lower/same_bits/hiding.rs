@@ -4,11 +4,11 @@
 //! slot, a `?:` or an array depends on what was unrolled or decided, so a literal is hidden before it enters one.
 //! Integers are exact, and are hidden only where they become floats or where some of their values are undefined.
 
-use rspirv::spirv::{GlslStd450Op as Glsl, Op, StorageClass};
+use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 use rustc_hash::FxHashMap;
 
 use super::{holds_floats, is_constant_where, map_floats, map_parts};
-use crate::compiler::ir::{Block, Code, Definitions, Effect, Emit, Inst, Kind, Stmt};
+use crate::compiler::ir::{Block, Code, Definitions, Effect, Emit, Inst, Kind, Stmt, is_local};
 use crate::compiler::lower::context::Lowering;
 use crate::compiler::spirv::{Id, Module, Type};
 use crate::error::Result;
@@ -101,11 +101,9 @@ impl Literals {
 
     fn hide_arguments(&self, code: &mut Code<'_>, inst: &mut Inst) {
         use Op::*;
-        let is_local =
-            |pointer: Id| matches!(code.module.pointee(pointer).0, StorageClass::Function | StorageClass::Private);
         let is_nonzero = |module: &Module, value: Id| is_constant_where(module, value, &|bits| bits << 1 != 0);
         match inst.kind {
-            Kind::Core(Store) if !is_local(inst.args[0]) => {}
+            Kind::Core(Store) if !is_local(code.module, inst.args[0]) => {}
             Kind::Core(Store | Select | VectorExtractDynamic | VectorInsertDynamic) => {
                 inst.args.iter_mut().for_each(|arg| *arg = self.hidden(code, *arg));
             }
@@ -128,10 +126,8 @@ impl Literals {
             Kind::Glsl(_) if inst.has_effect() => inst.args[0] = self.hidden(code, inst.args[0]),
             // `ldexp` and the functions that unpack.
             Kind::Glsl(_) if holds_floats(code.module, inst.ty) => {
-                for arg in
-                    inst.args.iter_mut().filter(|arg| self.visible(code.module, **arg) != ALL).collect::<Vec<_>>()
-                {
-                    if !holds_floats(code.module, code.module.type_of(*arg)) {
+                for arg in &mut inst.args {
+                    if self.visible(code.module, *arg) != ALL && !holds_floats(code.module, code.module.type_of(*arg)) {
                         *arg = hide_all(code, *arg);
                     }
                 }
