@@ -17,9 +17,7 @@ pub(super) fn hide(code: &mut Code<'_>, value: Id, zero: Id) -> Id {
         Number::Int | Number::Uint => code.like(Op::BitwiseOr, &[value, zero]),
         Number::Float => by_way_of(code, Op::Bitcast, Number::Int),
         Number::DOUBLE => {
-            let pair = code.module.number_type(Number::Uint, 2);
-            let words = code.op(Glsl::UnpackDouble2x32, pair, &[value]);
-            let words = code.split::<2>(words).map(|word| hide(code, word, zero));
+            let words = code.words_of(value).map(|word| hide(code, word, zero));
             let words = code.vector(&words);
             code.op(Glsl::PackDouble2x32, ty, &[words])
         }

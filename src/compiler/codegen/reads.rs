@@ -151,10 +151,8 @@ fn gathered(code: &mut Code<'_>, address: Address, parity: [i32; 2], sampler: Id
     let (quad, (number, ..)) = (address.quad(parity), code.module.shape(ty).expect("a texel is a vector"));
     let integers = if number == Number::Float { code.module.number_type(Number::Int, 4) } else { ty };
     let args = [code.load(sampler), quad.normalized(code, 1.0), code.module.int(0)];
-    let mut four = code.op(Op::ImageGather, integers, &args);
-    if integers != ty {
-        four = code.op(Op::Bitcast, ty, &[four]);
-    }
+    let four = code.op(Op::ImageGather, integers, &args);
+    let four = code.recast(four, ty);
     let [column, row] = [0, 1].map(|axis| usize::from(address.axes[axis].offset != quad.axes[axis].offset));
     // A fetch gives the missing components too, and the driver cannot fold them there.
     let missing = code.missing_components(number.scalar().expect("a texel has a cell's scalar type"));

@@ -73,6 +73,18 @@ pub(crate) trait Emit {
         }
     }
 
+    /// The bits of `value` as this type, which it may have already.
+    fn recast(&mut self, value: Id, ty: Id) -> Id {
+        if self.module().type_of(value) == ty { value } else { self.op(Op::Bitcast, ty, &[value]) }
+    }
+
+    /// The low and the high word of a double.
+    fn words_of(&mut self, double: Id) -> [Id; 2] {
+        let pair = self.module().number_type(Number::Uint, 2);
+        let words = self.op(GlslStd450Op::UnpackDouble2x32, pair, &[double]);
+        self.split(words)
+    }
+
     fn clamp(&mut self, value: Id, low: i32, high: Id) -> Id {
         let low = self.module().int(low);
         self.like(GlslStd450Op::SClamp, &[value, low, high])
@@ -108,8 +120,11 @@ pub(crate) trait Emit {
         }
     }
 
-    /// A vector of scalars of one type.
+    /// A vector of scalars of one type. A lone one stays a scalar.
     fn vector(&mut self, components: &[Id]) -> Id {
+        if let &[only] = components {
+            return only;
+        }
         let module = self.module();
         let (number, ..) = module.shape(module.type_of(components[0])).expect("components are scalars");
         let ty = module.number_type(number, components.len() as u32);
@@ -238,11 +253,15 @@ impl<'m> Code<'m> {
         self.block.push(Stmt::If(condition, then, Block::new()));
     }
 
+    pub(crate) fn break_if(&mut self, condition: Id) {
+        self.block.push(Stmt::If(condition, vec![Stmt::Break], Block::new()));
+    }
+
     /// A loop that ends after a turn whose result is true.
     pub(crate) fn repeat_until(&mut self, turn: impl FnOnce(&mut Code<'_>) -> Id) {
         let body = self.nested(|code| {
             let is_done = turn(code);
-            code.when(is_done, |code| code.block.push(Stmt::Break));
+            code.break_if(is_done);
         });
         self.block.push(Stmt::Loop(body));
     }

@@ -72,12 +72,6 @@ pub(super) fn doubles_of(code: &mut Code<'_>, texel: Id) -> Vec<Id> {
     pairs.into_iter().map(|pair| code.scalar(Glsl::PackDouble2x32, Number::DOUBLE, &[pair])).collect()
 }
 
-pub(super) fn words_of(code: &mut Code<'_>, double: Id) -> [Id; 2] {
-    let pair = code.module.number_type(Number::Uint, 2);
-    let words = code.op(Glsl::UnpackDouble2x32, pair, &[double]);
-    code.split(words)
-}
-
 fn steps(bits: u32) -> f32 {
     ((1u32 << bits) - 1) as f32
 }

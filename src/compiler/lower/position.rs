@@ -41,7 +41,7 @@ pub(crate) fn lower(block: Block, code: &mut Code<'_>, position: Position, linka
             Some(2) => code.vector(&varying),
             None if linkage.is_layered => {
                 let slice = coordinate(code, 2);
-                if code.module.type_of(slice) == inst.ty { slice } else { code.op(Op::Bitcast, inst.ty, &[slice]) }
+                code.recast(slice, inst.ty)
             }
             None => code.module.zero(inst.ty),
             _ => {
@@ -129,12 +129,11 @@ fn converted(code: &mut Code<'_>, conversion: &Inst, coordinates: &[Option<Id>])
     for (part, &coordinate) in parts.iter_mut().zip(coordinates) {
         let (ty, Some(coordinate)) = (code.module.type_of(*part), coordinate) else { continue };
         *part = match code.module.shape(ty) {
-            Some((Number::Int, ..)) => coordinate,
-            Some((Number::Uint, ..)) => code.op(Op::Bitcast, ty, &[coordinate]),
+            Some((Number::Int | Number::Uint, ..)) => code.recast(coordinate, ty),
             _ => code.op(Op::SConvert, ty, &[coordinate]),
         };
     }
-    if parts.len() == 1 { parts[0] } else { code.vector(&parts) }
+    code.vector(&parts)
 }
 
 /// The cell's centre, from 0 to 1 across the destination. A product is the same on every device, and a quotient is not.

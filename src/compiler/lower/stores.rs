@@ -90,7 +90,7 @@ fn texel(code: &mut Code<'_>, lowering: &Lowering<'_>, index: usize, place: u32)
     let (scalar, given) = (output.cell.scalar(), output.components(code, lowering.body).into_iter());
     let stored: Vec<Id> = match lowering.linkage.narrow_output(index) {
         Some(narrow) => given.map(|component| formats::stored(code, component, narrow)).collect(),
-        None if scalar == Scalar::Double => given.take(2).flat_map(|double| formats::words_of(code, double)).collect(),
+        None if scalar == Scalar::Double => given.take(2).flat_map(|double| code.words_of(double)).collect(),
         None => given.collect(),
     };
     let mut components = code.missing_components(scalar.carrier());

@@ -134,7 +134,7 @@ impl<'a> Values<'a> {
     fn hide_each(&mut self, value: Id) -> Id {
         let parts: Components =
             self.components(value).into_iter().map(|part| self.like(Kind::Hidden, &[part])).collect();
-        if let [only] = parts[..] { only } else { self.vector(&parts) }
+        self.vector(&parts)
     }
 
     /// Whether this kernel leaves alone what a pointer points to.

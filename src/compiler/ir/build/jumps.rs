@@ -112,7 +112,7 @@ impl Jumps {
                     .into_iter()
                     .partition(|scope| self.inside_loop.contains(scope));
                 if let Some(has_left) = self.any_flag(&beyond, code) {
-                    code.when(has_left, |code| code.block.push(Stmt::Break));
+                    code.break_if(has_left);
                 }
                 add_new(&mut self.left_loop, beyond);
             }

@@ -79,7 +79,7 @@ pub(super) fn write(weave: &Weave<'_>, code: &mut Code<'_>, frame: Frame, steps:
     });
     let (next, end) = (pass.with_int(Op::IAdd, front, 1), pass.with_int(Op::IAdd, first, sweep.slices as i32 + lag));
     let is_done = pass.scalar(Op::SGreaterThanEqual, Number::Bool, &[next, end]);
-    pass.when(is_done, |code| code.block.push(Stmt::Break));
+    pass.break_if(is_done);
     pass.set(front_slot, next);
     let pass = pass.block;
 

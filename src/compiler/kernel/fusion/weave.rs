@@ -74,7 +74,7 @@ impl Weave<'_> {
         if chain.repeats() {
             let (next, last) = (body.with_int(Op::IAdd, turn, 1), body.parameter(Parameter::Turns));
             let is_done = body.scalar(Op::SGreaterThanEqual, Number::Bool, &[next, last]);
-            body.when(is_done, |code| code.block.push(Stmt::Break));
+            body.break_if(is_done);
             body.set(turns, next);
             let carried: Vec<_> = chain.carries().map(|(source, next)| (source, frame.get(&mut body, next))).collect();
             carried.iter().for_each(|(source, components)| frame.set(&mut body, *source, components));

@@ -16,7 +16,7 @@ pub(super) fn blend(code: &mut Code<'_>, texels: &[Id], point: &[Id], scalar: Sc
     let weights: Coordinates = point.iter().map(weight).collect();
     let mut components = weighted(code, texels, &weights, scalar);
     if scalar == Scalar::Double {
-        components = components.into_iter().flat_map(|double| formats::words_of(code, double)).collect();
+        components = components.into_iter().flat_map(|double| code.words_of(double)).collect();
     }
     code.vector(&components)
 }

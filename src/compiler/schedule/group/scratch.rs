@@ -25,19 +25,15 @@ pub(super) fn declare(module: &mut Module, length: u32, words: u32) -> Id {
     module.add_named_variable("scratch", StorageClass::Workgroup, array)
 }
 
-fn recast(code: &mut impl Emit, value: Id, ty: Id) -> Id {
-    if code.module().type_of(value) == ty { value } else { code.op(Op::Bitcast, ty, &[value]) }
-}
-
 pub(in crate::compiler) fn store(code: &mut impl Emit, scratch: Id, index: Id, value: Id) {
     let pointer = code.part(scratch, index);
     let (_, words) = code.module().pointee(pointer);
-    let args = [pointer, recast(code, value, words)];
+    let args = [pointer, code.recast(value, words)];
     code.op(Op::Store, 0, &args);
 }
 
 pub(in crate::compiler) fn load(code: &mut impl Emit, scratch: Id, index: Id, ty: Id) -> Id {
     let pointer = code.part(scratch, index);
     let word = code.load(pointer);
-    recast(code, word, ty)
+    code.recast(word, ty)
 }

@@ -186,7 +186,7 @@ impl Stager<'_> {
                     let components = read.components.iter().cycle().take(layout.words as usize);
                     words.extend(components.map(|&component| code.extract(texel, component)));
                 }
-                let value = if let [only] = words[..] { only } else { code.vector(&words) };
+                let value = code.vector(&words);
                 fills.push([*variable, code.with_int(Op::IAdd, index, (turn * layout.vectors()) as i32), value]);
             }
         }
