@@ -140,11 +140,9 @@ impl Walk<'_> {
         for invocation in (0..group).filter(|invocation| !(0..group).contains(&(invocation + blocks))) {
             let (start, at) = (invocation * cells, invocation * cells + column);
             let named = match loan.edges[0] {
-                Edge::Clamp => self.scalar_at([at.clamp(0, side - 1) - start, row], within),
-                Edge::Mirror => self.scalar_at([if at < 0 { -1 - at } else { 2 * side - 1 - at } - start, row], within),
-                Edge::Reflect101 => self.scalar_at([if at < 0 { -at } else { 2 * side - 2 - at } - start, row], within),
-                Edge::Zero => self.values.module.zero(self.values.module.type_of(scalar)),
-                _ => break,
+                Edge::Default | Edge::Wrap => break,
+                edge if let Some(named) = edge.cell_at(at, side) => self.scalar_at([named - start, row], within),
+                _ => self.values.module.zero(self.values.module.type_of(scalar)),
             };
             let is_that_one = self.values.compare(Op::IEqual, loan.local[0], invocation);
             scalar = self.values.select(is_that_one, named, scalar);

@@ -76,7 +76,7 @@ impl Overlap {
     pub(in crate::compiler) fn seat(&self, code: &mut Code<'_>, tiling: Tiling, axes: usize) -> (Seat, Coordinates) {
         let seat = Seat::new(code, tiling, |code, axis, group| {
             let (side, [low, high]) = (code.module.int(tiling.tile()[axis] as i32), self.margins_of(code, axis));
-            let kept = [low, high].into_iter().fold(side, |rest, margin| code.like(Op::ISub, &[rest, margin]));
+            let kept = between(code, side, [low, high]);
             let start = code.like(Op::IMul, &[group, kept]);
             if self.borders[axis] != Border::Bounded {
                 return code.like(Op::ISub, &[start, low]);
@@ -147,8 +147,13 @@ impl Overlap {
             }
         }
         let side = code.module.int(side as i32);
-        let kept = margins.into_iter().fold(side, |rest, margin| code.like(Op::ISub, &[rest, margin]));
+        let kept = between(code, side, margins);
         let past_low = code.like(Op::ISub, &[within, margins[0]]);
         code.scalar(Op::ULessThan, Number::Bool, &[past_low, kept])
     }
+}
+
+/// The cells of a tile's side that lie between its margins.
+fn between(code: &mut Code<'_>, side: Id, margins: [Id; 2]) -> Id {
+    margins.into_iter().fold(side, |rest, margin| code.like(Op::ISub, &[rest, margin]))
 }

@@ -80,7 +80,12 @@ pub(crate) struct Step {
 
 impl Step {
     pub(crate) fn reads(&self) -> impl Iterator<Item = usize> {
-        self.inputs.iter().copied().chain(self.outputs.iter().filter_map(|output| output.1)).map(usize::from)
+        self.inputs.iter().map(|&input| input.into()).chain(self.underlays())
+    }
+
+    /// The values that show where it leaves cells unwritten.
+    pub(super) fn underlays(&self) -> impl Iterator<Item = usize> {
+        self.outputs.iter().filter_map(|output| output.1).map(usize::from)
     }
 
     pub(crate) fn writes(&self) -> impl Iterator<Item = usize> {

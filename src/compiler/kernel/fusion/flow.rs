@@ -62,7 +62,7 @@ pub(super) fn rim_of(reaches: &[Reach]) -> Rim {
 impl Flow {
     /// If it `holds_sources`, those that are read near the cell are fetched once, and passed on like other values.
     pub(super) fn of(chain: &Chain, steps: &[Block], holds_sources: bool) -> Result<Self, Obstacle> {
-        let size = [chain.size().width, chain.size().height, chain.size().slices()];
+        let size = chain.size().three_sides();
         let overlap = Overlap { size, borders: Default::default(), margins: Vec::new(), least_kept: [EDGE_DEPTH; 2] };
         let held = (0..chain.values.len()).filter(|&value| chain.is_fleeting(value)).collect();
         let mut flow = Self { held, reads: steps.iter().map(|block| near_reads(chain, block)).collect(), overlap };
@@ -70,7 +70,7 @@ impl Flow {
         // What would stop a single turn comes first.
         for (index, step) in chain.steps.iter().enumerate() {
             flow.admit(&steps[index], &reads[index], made).map_err(|reason| Obstacle::at(index, reason))?;
-            if step.outputs.iter().filter_map(|it| it.1).any(|old| may_lose_bits(chain.values[usize::from(old)])) {
+            if step.underlays().any(|old| may_lose_bits(chain.values[old])) {
                 return Err(Obstacle::at(index, "a call keeps some cells of an array of halves as they were"));
             }
             made = made.with(step.writes().collect());

@@ -126,15 +126,14 @@ impl Sweeper<'_> {
     }
 
     fn step(&mut self, code: &mut Code<'_>, (step, reads): (&Step, &Reads), block: &[Stmt], turn: u32) -> Result<()> {
-        let underlays = step.outputs.iter().filter_map(|&(_, old)| old.map(usize::from));
-        let mut needs: Vec<_> = underlays.clone().map(|old| (old, 0)).collect();
+        let mut needs: Vec<_> = step.underlays().map(|old| (old, 0)).collect();
         for &term in reads.keys() {
             let others = self.exceptions(term).into_iter().filter_map(|(_, offset)| offset);
             needs.extend(others.chain([term.offset.into()]).map(|offset| (term.value, offset)));
         }
         let (lag, warm_up) = self.timing(&needs);
         self.move_to(code, lag);
-        underlays.for_each(|old| self.recall(code, old, lag));
+        step.underlays().for_each(|old| self.recall(code, old, lag));
         let scalars: Vec<Id> = reads.keys().map(|&term| self.scalar(code, term, lag)).collect();
         let (block, turn) =
             (code.nested(|code| code.copy(block, &mut Default::default())), code.module.int(turn as i32));

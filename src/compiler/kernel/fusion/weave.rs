@@ -48,8 +48,8 @@ impl Frame {
 
 impl Weave<'_> {
     pub(super) fn write(&self, code: &mut Code<'_>, steps: Vec<Block>, tiling: Tiling) -> Result<()> {
-        let (chain, (seat, cell)) =
-            (self.chain, self.flow.overlap.seat(code, tiling, self.chain.size().sides().count()));
+        let chain = self.chain;
+        let (seat, cell) = self.flow.overlap.seat(code, tiling, chain.size().sides().count());
         let slots = chain.values.iter().map(|value| {
             let ty = code.module.number_type(value.texel().scalar(), 1);
             (0..value.texel().components()).map(|_| code.module.fresh_value(ty)).collect()
@@ -88,8 +88,7 @@ impl Weave<'_> {
 
     /// The sources that a cell keeps in registers.
     pub(super) fn fetched(&self) -> impl Iterator<Item = usize> {
-        let underlays = self.chain.steps.iter().flat_map(|step| &step.outputs).flat_map(|it| it.1).map(usize::from);
-        let kept = self.flow.held.with(underlays.collect());
+        let kept = self.flow.held.with(self.chain.steps.iter().flat_map(Step::underlays).collect());
         self.chain.sources().filter(move |&source| kept.has(source))
     }
 
