@@ -10,7 +10,7 @@ use super::hidden::hide;
 use super::reads::Reader;
 use crate::compiler::interface::{Interface, Uniform};
 use crate::compiler::ir::{self, Block, Code, Coordinates, Emit, Inst, Kind, Parameter};
-use crate::compiler::schedule::{Reads, Schedule};
+use crate::compiler::schedule::{Reads, Schedule, spell_shuffles};
 use crate::compiler::spirv::{Id, Module, instruction};
 use crate::compiler::target::Target;
 use crate::error::Result;
@@ -22,6 +22,7 @@ pub(crate) struct Selected {
     /// A bit for each texture unit that is gathered, as integers.
     pub(crate) gathered: u32,
     globals: Globals,
+    is_shuffled: bool,
 }
 
 impl Selected {
@@ -49,14 +50,16 @@ impl Selected {
             ir::remove_dead_code(&mut code.block, []);
             Ok(())
         })?;
-        Ok(Self { block, module, gathered: reader.gathered().fold(0, |units, input| units | unit_bit(input)), globals })
+        let gathered = reader.gathered().fold(0, |units, input| units | unit_bit(input));
+        Ok(Self { block, module, gathered, globals, is_shuffled: schedule.is_shuffled() })
     }
 
     /// The GLSL, and the uniforms that a call must set.
     pub(crate) fn write(mut self, target: &Target, has_float_atomics: bool) -> Result<(String, Vec<Uniform>)> {
         flatten(&self.block, &mut self.module);
         let uniforms = self.globals.finish(&mut self.module);
-        Ok((glsl::for_driver(&self.module.assemble(), target, has_float_atomics)?, uniforms))
+        let glsl = glsl::for_driver(&self.module.assemble(), target, has_float_atomics)?;
+        Ok((if self.is_shuffled { spell_shuffles(&glsl) } else { glsl }, uniforms))
     }
 }
 

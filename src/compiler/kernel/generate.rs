@@ -51,7 +51,7 @@ impl Kernel {
         let (glsl, uniforms) = selected.write(target, self.traits.has_float_atomics)?;
         Ok(Shader {
             variant,
-            glsl: if variant.is_shuffled() { schedule::spell_shuffles(&glsl) } else { glsl },
+            glsl,
             uniforms,
             inputs: interface.used_inputs().count() as u32,
             uses_counters: interface.used_counters().next().is_some(),

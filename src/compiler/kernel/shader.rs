@@ -33,21 +33,19 @@ pub(crate) struct Shader {
 impl Shader {
     /// One that takes nothing and assumes nothing.
     pub(crate) fn new(variant: Variant, glsl: String) -> Self {
-        let (uniforms, inputs, uses_counters, assumed, gathered, reports_faults, has_loop, instructions) =
-            Default::default();
         Self {
             variant,
             glsl,
-            uniforms,
-            inputs,
-            uses_counters,
-            assumed,
-            gathered,
+            uniforms: Vec::new(),
+            inputs: 0,
+            uses_counters: false,
+            assumed: Vec::new(),
+            gathered: 0,
             relayed_components: None,
+            reports_faults: false,
+            has_loop: false,
             loop_constants: Vec::new(),
-            reports_faults,
-            has_loop,
-            instructions,
+            instructions: 0,
             overlap: None,
         }
     }

@@ -117,6 +117,10 @@ impl Schedule {
         self.tiling().map_or(Reads::Fetched, |tiling| tiling.reads)
     }
 
+    pub(crate) fn is_shuffled(self) -> bool {
+        self.tiling().is_some_and(|tiling| tiling.sides != Sides::Shared)
+    }
+
     /// How far each of an invocation's cells lies from its first.
     pub(crate) fn offsets(self) -> Vec<[i32; 3]> {
         let Some(Tiling { group, cells, slices, columns, .. }) = self.tiling() else { return vec![[0; 3]] };

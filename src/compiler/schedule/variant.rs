@@ -100,10 +100,6 @@ impl Variant {
         self.0.tiling().map_or(1, |Tiling { cells, slices, .. }| cells[0] * cells[1] * slices)
     }
 
-    pub(crate) fn is_shuffled(&self) -> bool {
-        self.0.tiling().is_some_and(|tiling| tiling.sides != Sides::Shared)
-    }
-
     pub(crate) fn is_relayed(&self) -> bool {
         self.0.tiling().is_some_and(Tiling::is_relayed)
     }

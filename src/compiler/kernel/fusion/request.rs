@@ -127,7 +127,7 @@ impl Fusion {
             gathered,
             instructions,
             overlap: Some(flow.overlap),
-            ..Shader::new(variant, schedule::spell_shuffles(&glsl))
+            ..Shader::new(variant, glsl)
         })
     }
 }

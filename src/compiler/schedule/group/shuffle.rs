@@ -16,7 +16,8 @@ pub(crate) fn spell_shuffles(glsl: &str) -> String {
         .replace("readInvocationARB", "subgroupShuffle")
 }
 
-/// The instruction that gives what the invocation so far `ahead` offers, in rows of `group` invocations and subgroups of so many `lanes`.
+/// The instruction that gives what the invocation so far `ahead` offers, in rows of `group` invocations and subgroups
+/// of so many `lanes`.
 pub(in crate::compiler) fn shuffle(
     code: &mut impl Emit,
     offered: Id,
