@@ -14,17 +14,17 @@ const LONG_RUN: usize = 400;
 pub(super) fn flatten(block: &[Stmt], module: &mut Module) {
     let mut function = module.raw.functions.swap_remove(module.entry_function());
     let glsl = module.glsl_instruction_set();
-    let mut graph = Graph { module, glsl, blocks: Vec::new(), variables: Vec::new(), slots: FxHashMap::default() };
-    let entry = graph.module.fresh_id();
-    graph.begin(entry);
-    graph.grouped(block, 0);
-    graph.append(instruction(Op::Return, []));
-    graph.blocks[0].instructions.splice(..0, graph.variables);
-    function.blocks = graph.blocks;
+    let mut writer = Writer { module, glsl, blocks: Vec::new(), variables: Vec::new(), slots: FxHashMap::default() };
+    let entry = writer.module.fresh_id();
+    writer.begin(entry);
+    writer.grouped(block, 0);
+    writer.append(instruction(Op::Return, []));
+    writer.blocks[0].instructions.splice(..0, writer.variables);
+    function.blocks = writer.blocks;
     module.raw.functions = vec![function];
 }
 
-struct Graph<'m> {
+struct Writer<'m> {
     module: &'m mut Module,
     glsl: Id,
     blocks: Vec<dr::Block>,
@@ -32,7 +32,7 @@ struct Graph<'m> {
     slots: FxHashMap<Slot, Id>,
 }
 
-impl Graph<'_> {
+impl Writer<'_> {
     fn begin(&mut self, label: Id) {
         let label = Some(Instruction::new(Op::Label, None, Some(label), vec![]));
         self.blocks.push(dr::Block { label, instructions: Vec::new() });

@@ -1,6 +1,6 @@
 //! From a kernel to the GLSL of one variant: its routine is lowered, scheduled, and written for the device.
 
-use super::checked::Kernel;
+use super::reflected::Kernel;
 use super::routine::Routine;
 use super::shader::Shader;
 use crate::compiler::analysis::{Work, effort};

@@ -1,13 +1,13 @@
 //! What a program keeps, and the steps from it to a driver's GLSL.
 
-mod checked;
 pub(crate) mod fusion;
 mod generate;
+mod reflected;
 mod routine;
 mod shader;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::checked::Kernel;
+pub(crate) use self::reflected::Kernel;
 pub(crate) use self::generate::Request;
 pub(crate) use self::shader::Shader;

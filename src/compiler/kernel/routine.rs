@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::checked::Kernel;
+use super::reflected::Kernel;
 use crate::compiler::analysis::{self, Footprint};
 use crate::compiler::interface::Interface;
 use crate::compiler::ir::{self, Block, Body, Legend};

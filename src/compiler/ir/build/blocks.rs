@@ -18,7 +18,7 @@ pub(super) fn nodes(module: &mut Module, entry: Id) -> Result<(Vec<Node>, Body)>
     let functions = std::mem::take(&mut module.raw.functions);
     let kernel = module.fresh_id();
     let blocks = functions.iter().flat_map(|function| &function.blocks);
-    let mut graph = Graph {
+    let mut inliner = Inliner {
         functions: functions.iter().filter_map(|function| Some((function.def_id()?, function))).collect(),
         blocks: blocks.clone().map(|block| (label(block), block)).collect(),
         glsl: module.glsl_instruction_set(),
@@ -31,11 +31,11 @@ pub(super) fn nodes(module: &mut Module, entry: Id) -> Result<(Vec<Node>, Body)>
         outputs: FxHashMap::default(),
         discarded: None,
     };
-    blocks.for_each(|block| graph.find_phis(block));
+    blocks.for_each(|block| inliner.find_phis(block));
     let mut nodes = Vec::new();
-    graph.call(entry, &[], None, &mut nodes)?;
+    inliner.call(entry, &[], None, &mut nodes)?;
 
-    let Graph { outputs, discarded, .. } = graph;
+    let Inliner { outputs, discarded, .. } = inliner;
     module.raw.functions = functions;
     Ok((vec![Node::Scope(kernel, nodes)], Body { outputs, discarded, ..Body::default() }))
 }
@@ -63,7 +63,7 @@ struct Frame {
     result: Option<Slot>,
 }
 
-pub(super) struct Graph<'a> {
+pub(super) struct Inliner<'a> {
     pub(super) module: &'a mut Module,
     functions: FxHashMap<Id, &'a dr::Function>,
     blocks: FxHashMap<Id, &'a dr::Block>,
@@ -79,7 +79,7 @@ pub(super) struct Graph<'a> {
     discarded: Option<Slot>,
 }
 
-impl Graph<'_> {
+impl Inliner<'_> {
     fn find_phis(&mut self, block: &dr::Block) {
         for phi in block.instructions.iter().filter(|i| i.class.opcode == Op::Phi) {
             let slot = self.module.fresh_value(phi.result_type.expect("a phi has a type"));
@@ -142,17 +142,17 @@ impl Graph<'_> {
 
     fn looped(&mut self, header: Id, merge: Id, continuing: Id, out: &mut Vec<Node>) -> Result<Option<Id>> {
         let (turn, before_continuing) = (self.module.fresh_id(), self.module.fresh_id());
-        let body = self.with_exit(merge, Exit::Break, |graph| {
+        let body = self.with_exit(merge, Exit::Break, |inliner| {
             let mut first = Vec::new();
-            graph.with_exit(continuing, Exit::Leave(before_continuing), |graph| {
-                match graph.block(header, &mut first)? {
-                    Some(next) => graph.follow(next, &mut first),
+            inliner.with_exit(continuing, Exit::Leave(before_continuing), |inliner| {
+                match inliner.block(header, &mut first)? {
+                    Some(next) => inliner.follow(next, &mut first),
                     None => Ok(()),
                 }
             })?;
             let mut body = vec![Node::Scope(before_continuing, first)];
             if continuing != header {
-                graph.with_exit(header, Exit::Leave(turn), |graph| graph.follow(continuing, &mut body))?;
+                inliner.with_exit(header, Exit::Leave(turn), |inliner| inliner.follow(continuing, &mut body))?;
             }
             Ok(body)
         })?;
@@ -187,13 +187,13 @@ impl Graph<'_> {
             {
                 // What only the other arm reads does not count as read.
                 let (scope, taken) = (self.module.fresh_id(), operand(if is_true != 0 { 1 } else { 2 }));
-                out.push(Node::Scope(scope, self.with_exit(merge, Exit::Leave(scope), |graph| graph.arm(at, taken))?));
+                out.push(Node::Scope(scope, self.with_exit(merge, Exit::Leave(scope), |inliner| inliner.arm(at, taken))?));
                 Ok(self.enter(merge, out))
             }
             (Op::BranchConditional, Some(merge)) => {
                 let scope = self.module.fresh_id();
                 let [then, otherwise] =
-                    self.with_exit(merge, Exit::Leave(scope), |graph| [1, 2].map(|i| graph.arm(at, operand(i))));
+                    self.with_exit(merge, Exit::Leave(scope), |inliner| [1, 2].map(|i| inliner.arm(at, operand(i))));
                 out.push(Node::Scope(scope, vec![Node::If(self.defined(operand(0)), then?, otherwise?)]));
                 Ok(self.enter(merge, out))
             }

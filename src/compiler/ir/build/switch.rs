@@ -4,13 +4,13 @@ use rspirv::dr::Operand;
 use rspirv::spirv::Op;
 use rustc_hash::FxHashMap;
 
-use super::blocks::{Exit, Graph};
+use super::blocks::{Exit, Inliner};
 use super::jumps::Node;
 use crate::compiler::ir::{Code, Emit, Slot, Stmt};
 use crate::compiler::spirv::{Id, Number, id_of};
 use crate::error::Result;
 
-impl Graph<'_> {
+impl Inliner<'_> {
     pub(super) fn switch(&mut self, at: Id, operands: &[Operand], merge: Id, out: &mut Vec<Node>) -> Result<()> {
         let (selector, default) = (self.defined(id_of(&operands[0])), id_of(&operands[1]));
         let mut code = Code::new(self.module);
@@ -41,9 +41,9 @@ impl Graph<'_> {
             let (mut sets, mut body) = (Vec::new(), Vec::new());
             self.set_phis(at, target, &mut sets);
             out.push(Node::If(hits[&target], sets, Vec::new()));
-            self.with_exit(merge, Exit::Leave(scope), |graph| match graph.exits[&target] {
-                Exit::Fall(slot, _) if slot == entered[&target] => graph.follow(target, &mut body),
-                _ => graph.enter(target, &mut body).map_or(Ok(()), |next| graph.follow(next, &mut body)),
+            self.with_exit(merge, Exit::Leave(scope), |inliner| match inliner.exits[&target] {
+                Exit::Fall(slot, _) if slot == entered[&target] => inliner.follow(target, &mut body),
+                _ => inliner.enter(target, &mut body).map_or(Ok(()), |next| inliner.follow(next, &mut body)),
             })?;
             bodies.push((entered[&target], body));
         }

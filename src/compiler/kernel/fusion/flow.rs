@@ -43,13 +43,13 @@ pub(super) struct Term {
 }
 
 /// Where a step reads each term.
-pub(super) type Reads = BTreeMap<Term, Vec<Reach>>;
+pub(super) type NearReads = BTreeMap<Term, Vec<Reach>>;
 
 pub(super) struct Flow {
     /// The values that each cell keeps in registers. It reads the others from their textures.
     pub(super) held: Values,
     /// For each step, its reads of those.
-    pub(super) reads: Vec<Reads>,
+    pub(super) reads: Vec<NearReads>,
     pub(super) overlap: Overlap,
 }
 
@@ -109,7 +109,7 @@ impl Flow {
     }
 
     /// Lets a step take these values from registers, or says why it cannot.
-    fn admit(&mut self, block: &[Stmt], reads: &Reads, held: Values) -> Result<(), &'static str> {
+    fn admit(&mut self, block: &[Stmt], reads: &NearReads, held: Values) -> Result<(), &'static str> {
         if ir::has_instruction(block, |inst| matches!(inst.kind, Kind::Read { input, .. } if held.has(input))) {
             return Err("a call reads another's result at places that are not a fixed, short way from its cell");
         }
@@ -175,8 +175,8 @@ fn widest(margins: impl Iterator<Item = Margins>) -> Margins {
 }
 
 /// Only the components that the step uses count.
-fn near_reads(chain: &Chain, block: &[Stmt]) -> Reads {
-    let (mut near, mut reads) = (FxHashMap::default(), Reads::new());
+fn near_reads(chain: &Chain, block: &[Stmt]) -> NearReads {
+    let (mut near, mut reads) = (FxHashMap::default(), NearReads::new());
     ir::walk(block, &mut |stmt| {
         let Stmt::Let(id, Inst { kind: Kind::Near { input, reach }, .. }) = *stmt else { return };
         near.insert(id, (input, reach));

@@ -3,7 +3,7 @@
 use rspirv::spirv::Op;
 use rustc_hash::FxHashMap;
 
-use super::flow::{Reads, rim_of};
+use super::flow::{NearReads, rim_of};
 use crate::compiler::ir::{Block, Code, Emit, Kind, Reach, Rim, Slot, Stmt};
 use crate::compiler::schedule::{Scratch, Seat, Tiling};
 use crate::compiler::spirv::Id;
@@ -50,7 +50,7 @@ impl Meeting {
 
     /// Gives a step what it reads, given the cell's own scalar for each term. Returns the end of the last round unwritten.
     /// The barriers stay out of the branch on `is_active`, which llvmpipe 22 would get wrong.
-    pub(super) fn hold(&self, code: &mut Code<'_>, reads: &Reads, scalars: &[Id], is_active: Id) -> (Taken, Block) {
+    pub(super) fn hold(&self, code: &mut Code<'_>, reads: &NearReads, scalars: &[Id], is_active: Id) -> (Taken, Block) {
         let (tiling, [x, y]) = (self.seat.tiling, self.seat.local);
         let (mut taken, mut borrows) = (Taken::default(), Block::new());
         let mut reads =

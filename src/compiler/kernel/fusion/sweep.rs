@@ -6,7 +6,7 @@
 use rspirv::spirv::Op;
 
 use super::chain::Step;
-use super::flow::{Reads, Term};
+use super::flow::{NearReads, Term};
 use super::weave::{Frame, Weave};
 use crate::cell::Edge;
 use crate::compiler::ir::{Block, Code, Emit, Kind, Slot, Stmt};
@@ -125,7 +125,7 @@ impl Sweeper<'_> {
         leaving.map(|slice| (slice, edge.cell_at(slice + offset, depth).map(|given| given - slice))).collect()
     }
 
-    fn step(&mut self, code: &mut Code<'_>, (step, reads): (&Step, &Reads), block: &[Stmt], turn: u32) -> Result<()> {
+    fn step(&mut self, code: &mut Code<'_>, (step, reads): (&Step, &NearReads), block: &[Stmt], turn: u32) -> Result<()> {
         let mut needs: Vec<_> = step.underlays().map(|old| (old, 0)).collect();
         for &term in reads.keys() {
             let others = self.exceptions(term).into_iter().filter_map(|(_, offset)| offset);

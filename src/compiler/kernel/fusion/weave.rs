@@ -4,7 +4,7 @@ use rspirv::spirv::Op;
 use rustc_hash::FxHashMap;
 
 use super::chain::{Chain, Step, Values};
-use super::flow::{Flow, Reads};
+use super::flow::{Flow, NearReads};
 use super::handover::Handover;
 use super::meeting::{Division, Meeting};
 use super::{fold, sweep};
@@ -132,7 +132,7 @@ impl Weave<'_> {
         &self,
         code: &mut Code<'_>,
         frame: &Frame,
-        (step, reads, scalars): (&Step, &Reads, &[Id]),
+        (step, reads, scalars): (&Step, &NearReads, &[Id]),
         block: Block,
         turn: Id,
     ) -> Result<()> {

@@ -1,4 +1,4 @@
-//! A fragment shader that has been checked and reflected. It belongs to no device.
+//! A fragment shader that has been validated and reflected. It belongs to no device.
 
 use rspirv::spirv::{ExecutionMode, ExecutionModel, Op};
 use serde::{Deserialize, Serialize};
