@@ -144,7 +144,7 @@ impl Walk<'_> {
 
     fn is_trivial(&self, branch: &Stmt) -> bool {
         // A coordinate that is chosen among constants can be tabulated only if no branch hides it.
-        let is_free = |inst: &Inst| self.values.destination.is_some() && inst.loads_a_constant(self.values.module);
+        let is_free = |inst: &Inst| self.values.resolver.is_some() && inst.loads_a_constant(self.values.module);
         let mut length = 0;
         let is_costly = contains(std::slice::from_ref(branch), |stmt| match stmt {
             Stmt::Let(_, inst) if !is_free(inst) => {

@@ -4,7 +4,7 @@
 //! symbolic [`walk`] runs the code for all of an invocation's cells, and writes down what is left to do:
 //!
 //! - Facts track what is known about each value, above all that a coordinate is the cell's own plus a constant. Such a
-//!   value gets [one spelling](coordinates), so that two cells which read the same texel write the same instruction.
+//!   value gets one spelling, so that two cells which read the same texel write the same instruction.
 //! - [`values`] writes each distinct instruction once, which is how cells come to share reads and arithmetic.
 //! - [`branches`] and [`loops`] keep the [`cells`] together through control flow wherever they agree.
 //!
@@ -15,7 +15,6 @@
 
 mod branches;
 mod cells;
-mod coordinates;
 mod exchange;
 mod group;
 mod loops;

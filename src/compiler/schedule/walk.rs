@@ -6,7 +6,7 @@ use super::cells::{Cells, Snapshot, or_zero};
 use super::group::sides::Invocation;
 use super::seat::Seat;
 use super::shape::{Loops, Reads, Schedule, Sides};
-use super::values::{Givens, Values};
+use super::values::{Givens, Resolver, Values};
 use crate::compiler::ir::{self, Block, Code, Emit, Inst, Kind, Slot, Stmt};
 use crate::compiler::spirv::Id;
 use crate::error::{Result, bail};
@@ -72,7 +72,7 @@ pub(crate) fn expand_fused(
 /// can becomes `Near`. Returns what it assumed.
 pub(crate) fn resolve(block: Block, code: &mut Code<'_>, givens: Givens<'_>, size: Extent) -> Result<Vec<(u32, u32)>> {
     let mut values = Values::new(code.module, givens, false);
-    values.destination = Some(size);
+    values.resolver = Some(Resolver::new(size));
     Walk::new(values, Schedule::Rasterised, Unrolling::Assumed).write(block, &mut code.block)
 }
 

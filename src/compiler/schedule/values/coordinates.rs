@@ -2,19 +2,14 @@
 
 use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 
-use super::values::Values;
-use crate::cell::Edge;
+use super::Values;
 use crate::compiler::analysis::facts::{Fact, Grounded};
-use crate::compiler::analysis::{Shift, Tabulation};
-use crate::compiler::ir::{Axis, Coordinates, Emit, Inst, Kind, Parameter, Reach};
+use crate::compiler::ir::{Axis, Coordinates, Emit, Inst, Kind};
 use crate::compiler::spirv::{Id, Number};
-
-/// The farthest that a read can be `Near`.
-const MAX_REACH: i32 = 12;
 
 impl Values<'_> {
     /// The coordinate of the cell that lies `offset` from the invocation's first.
-    pub(super) fn coordinate(&mut self, axis: usize, first: Id, offset: i32) -> Id {
+    pub(in crate::compiler::schedule) fn coordinate(&mut self, axis: usize, first: Id, offset: i32) -> Id {
         self.knowledge.cells[axis] = first;
         self.knowledge.facts.insert(first, Grounded { fact: Fact::Sum { symbol: first, offset: 0 }, needs: 0 });
         self.sum(Some(first), offset)
@@ -34,12 +29,12 @@ impl Values<'_> {
         }
     }
 
-    pub(super) fn write_int(&mut self, kind: impl Into<Kind>, args: &[Id]) -> Id {
+    fn write_int(&mut self, kind: impl Into<Kind>, args: &[Id]) -> Id {
         let int = self.module.number_type(Number::Int, 1);
         self.write(Inst::new(kind, int, args))
     }
 
-    pub(super) fn multiple(&mut self, symbol: Option<Id>, factor: i32) -> Option<Id> {
+    fn multiple(&mut self, symbol: Option<Id>, factor: i32) -> Option<Id> {
         let constant = self.module.int(factor);
         symbol
             .filter(|_| factor != 0)
@@ -127,39 +122,6 @@ impl Values<'_> {
         });
         let symbols: Coordinates = symbols.collect();
         self.write(Inst::new(Kind::Texel { input, axes }, inst.ty, &symbols))
-    }
-
-    /// How far a `Read` with these arguments lies from the cell, if that is fixed and short.
-    pub(super) fn reach(&mut self, input: usize, edge: Edge, args: &[Id]) -> Option<Reach> {
-        let (destination, axes) = (self.destination?, self.givens.interface.inputs[input].axes());
-        let known_side = |axis| self.givens.known.words[self.givens.interface.word_of(Parameter::Size { input, axis })];
-        let has_that_size = destination.sides().map(Some).eq((0..axes).map(known_side));
-        let level = self.fact(args[axes]).filter(|level| level.fact == Fact::Word(0) && has_that_size)?;
-        let (mut reach, mut needs) = (Reach::default(), level.needs);
-        for (axis, side) in destination.sides().enumerate() {
-            let Shift { offset, edge, needs: rests_on } = self.shift(args[axis], (axis, side), edge)?;
-            (reach.offset[axis], reach.edges[axis]) = (offset as i8, if offset == 0 { Edge::Default } else { edge });
-            needs |= rests_on;
-        }
-        self.knowledge.assumed |= needs;
-        Some(reach)
-    }
-
-    /// The same on one axis.
-    fn shift(&mut self, coordinate: Id, (axis, size): (usize, u32), edge: Edge) -> Option<Shift> {
-        let own = self.knowledge.cells[axis];
-        if let Some(Grounded { fact: Fact::Sum { symbol, offset }, needs }) = self.fact(coordinate)
-            && (symbol == own && (-MAX_REACH..=MAX_REACH).contains(&offset))
-        {
-            return Some(Shift { offset, edge, needs });
-        }
-        let found = self.tabulated.get(&(coordinate, axis, edge)).copied().unwrap_or_else(|| {
-            let Self { module, knowledge, definitions, .. } = &*self;
-            Tabulation { module, knowledge, definitions, facts: &|value| self.fact(value), axis: (own, size) }
-                .as_shift(coordinate, edge, MAX_REACH)
-        });
-        self.tabulated.insert((coordinate, axis, edge), found);
-        found
     }
 
     /// A coordinate as a symbol and an offset, and whether the user has clamped it to an array of this size.
