@@ -30,12 +30,12 @@
 //! slice to that, and `NOISE(i)` is an int from 0 to 255 that differs from cell to cell without reading an array: a
 //! kernel whose loops end on what it reads gets no variant with several cells per invocation.
 //!
-//! Floats in arrays are quarters from -8 to 8, so that sums and short products are exact in any
-//! order. Ints lie between -100 and 100, and uints and unorms take any value.
-//! A case must not depend on what
-//! GLSL leaves undefined, with one exception: `texelFetch` outside the array gives zeros, alpha
-//! aside. Rounding must never steer a branch or a coordinate. One more call has floats of every kind, and on those
-//! the variants must only agree with the plain one.
+//! Floats in arrays are quarters from -8 to 8, so that sums and short products are exact in any order. Ints lie between
+//! -100 and 100, and uints and unorms take any value. One more call has floats of every kind, and on those the variants
+//! must only agree with the plain one.
+//!
+//! A case must not depend on what GLSL leaves undefined, with one exception: `texelFetch` outside the array gives
+//! zeros, alpha aside. Rounding must never steer a branch or a coordinate.
 
 use gpcogl::Format;
 

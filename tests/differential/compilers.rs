@@ -4,13 +4,13 @@
 //! GL functions are ours: they answer the start-up draw, pass each fence, and see each link, also one with a fallback.
 
 use std::cell::{Cell, RefCell};
-use std::ffi::{CStr, c_void};
+use std::ffi::c_void;
 use std::fs;
 use std::num::NonZeroU32;
 
 use glow::HasContext;
 use gpcogl::{
-    Axes, CellType, Context, Direction, Error, Format, HostGl, Operation, Rect, Result, Scalar, ScanKind, Settings,
+    Axes, CellType, Context, Direction, Error, Format, Operation, Rect, Result, Scalar, ScanKind,
 };
 
 use crate::call::calls_for;
@@ -18,12 +18,12 @@ use crate::case::{self, Case};
 use crate::check::{Variants, is_wanted};
 use crate::driver::Driver;
 use crate::library;
+use crate::stand_ins::{self, DRIVER};
 
 /// The topics that are built in every variant. The others take the variants in turn.
 const IN_EVERY_VARIANT: [&str; 2] = ["products.glsl", "stencils.glsl"];
 
 thread_local! {
-    static DRIVER: Driver = Driver::on_first_device();
     static LINKS: Cell<usize> = const { Cell::new(0) };
     static REFUSALS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
 }
@@ -55,17 +55,14 @@ unsafe extern "system" fn link_program(name: NonZeroU32) {
 }
 
 fn adopt(fragment_only: bool) -> Context {
-    let find = |name: &CStr| match name.to_bytes() {
-        b"glReadPixels" => read_pixels as *const c_void,
-        b"glGetSynciv" => get_sync as *const c_void,
-        b"glLinkProgram" => link_program as *const c_void,
-        _ => DRIVER.with(|driver| driver.function(name)),
-    };
+    let ours = [
+        (c"glReadPixels", read_pixels as *const c_void),
+        (c"glGetSynciv", get_sync as *const c_void),
+        (c"glLinkProgram", link_program as *const c_void),
+    ];
     LINKS.set(0);
-    DRIVER.with(|_| ());
-    // SAFETY: the driver's context is current until this thread ends.
-    let gl = unsafe { HostGl::new(find) }.unwrap();
-    Context::adopt(gl, Settings { fragment_only, tune: false, cache: false, ..Settings::default() }).unwrap()
+    // SAFETY: those are their types.
+    unsafe { stand_ins::adopt(&ours, fragment_only) }
 }
 
 /// A variant is built by the first call that it serves. Some compilers fail only then, and tell only stderr.

@@ -23,6 +23,8 @@ mod grid;
 mod library;
 #[expect(unsafe_code, reason = "it stands in for OpenGL functions")]
 mod shuffles;
+#[expect(unsafe_code, reason = "it hands OpenGL functions to the library")]
+mod stand_ins;
 mod types;
 
 use check::{Variants, check_cases};

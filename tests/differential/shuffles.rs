@@ -5,13 +5,13 @@ use std::ffi::{CStr, c_char, c_void};
 use std::num::NonZeroU32;
 
 use glow::HasContext;
-use gpcogl::{Context, HostGl, Settings};
+use gpcogl::Context;
 
 use crate::call::calls_for;
 use crate::case;
 use crate::check::{Variants, is_wanted};
-use crate::driver::Driver;
 use crate::library::Program;
+use crate::stand_ins::{self, DRIVER};
 
 const SUBGROUP_SIZE: u32 = 0x9532;
 const SUBGROUP_SUPPORTED_FEATURES: u32 = 0x9534;
@@ -27,10 +27,6 @@ uint subgroupShuffle(uint own, uint lane) {
 int subgroupShuffle(int own, uint lane) { return int(subgroupShuffle(uint(own), lane)); }
 float subgroupShuffle(float own, uint lane) { return uintBitsToFloat(subgroupShuffle(floatBitsToUint(own), lane)); }
 void main";
-
-thread_local! {
-    static DRIVER: Driver = Driver::on_first_device();
-}
 
 /// The driver's own function of this name.
 ///
@@ -81,17 +77,14 @@ unsafe extern "system" fn shader_source(name: NonZeroU32, _: i32, texts: *const 
 }
 
 fn adopt_as_tested_chip() -> Context {
-    let find = |name: &CStr| match name.to_bytes() {
-        b"glGetString" => get_string as *const c_void,
-        b"glGetStringi" => get_string_at as *const c_void,
-        b"glGetIntegerv" => get_integer as *const c_void,
-        b"glShaderSource" => shader_source as *const c_void,
-        _ => DRIVER.with(|driver| driver.function(name)),
-    };
-    DRIVER.with(|_| ());
-    // SAFETY: the driver's context is current until this thread ends.
-    let gl = unsafe { HostGl::new(find) }.unwrap();
-    Context::adopt(gl, Settings { tune: false, cache: false, ..Settings::default() }).unwrap()
+    let ours = [
+        (c"glGetString", get_string as *const c_void),
+        (c"glGetStringi", get_string_at as *const c_void),
+        (c"glGetIntegerv", get_integer as *const c_void),
+        (c"glShaderSource", shader_source as *const c_void),
+    ];
+    // SAFETY: those are their types.
+    unsafe { stand_ins::adopt(&ours, false) }
 }
 
 #[test]
