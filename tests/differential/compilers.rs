@@ -9,9 +9,7 @@ use std::fs;
 use std::num::NonZeroU32;
 
 use glow::HasContext;
-use gpcogl::{
-    Axes, CellType, Context, Direction, Error, Format, Operation, Rect, Result, Scalar, ScanKind,
-};
+use gpcogl::{Axes, CellType, Context, Direction, Error, Format, Operation, Rect, Result, Scalar, ScanKind};
 
 use crate::call::calls_for;
 use crate::case::{self, Case};

@@ -14,7 +14,8 @@ thread_local! {
 /// Each of the `stand_ins` has the type of the function that it is named for.
 pub unsafe fn adopt(stand_ins: &[(&CStr, *const c_void)], fragment_only: bool) -> Context {
     DRIVER.with(|driver| {
-        let find = |name: &CStr| stand_ins.iter().find(|it| it.0 == name).map_or_else(|| driver.function(name), |it| it.1);
+        let find =
+            |name: &CStr| stand_ins.iter().find(|it| it.0 == name).map_or_else(|| driver.function(name), |it| it.1);
         // SAFETY: the driver's context is current until this thread ends.
         let gl = unsafe { HostGl::new(find) }.unwrap();
         Context::adopt(gl, Settings { fragment_only, tune: false, cache: false, ..Settings::default() }).unwrap()

@@ -8,6 +8,6 @@ mod shader;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::reflected::Kernel;
 pub(crate) use self::generate::Request;
+pub(crate) use self::reflected::Kernel;
 pub(crate) use self::shader::Shader;

@@ -3,7 +3,9 @@
 use rspirv::spirv::Op;
 
 use super::walk::{Flow, Stop, Turns, Walk, Walked};
-use crate::compiler::ir::{Block, Effect, Emit, Inst, Stmt, assigned, breaks, contains, has_instruction, has_loop, is_in_buffer, walk};
+use crate::compiler::ir::{
+    Block, Effect, Emit, Inst, Stmt, assigned, breaks, contains, has_instruction, has_loop, is_in_buffer, walk,
+};
 use crate::compiler::spirv::Id;
 
 /// Arms this short are cheaper to run for every cell than to branch around.

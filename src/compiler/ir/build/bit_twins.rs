@@ -44,8 +44,7 @@ fn at_risk(block: &[Stmt], definitions: &Definitions, module: &Module, tables: &
         let Stmt::Let(_, inst) = stmt else { return };
         for variable in inst.args.iter().filter(|&&arg| module.is_pointer(arg)).map(|&arg| definitions.trace(arg).0) {
             variables.extend(seen.insert(variable).then_some(variable));
-            let is_plain =
-                inst.is_access_chain() || inst.is_load_or_store() || inst.is(Op::CopyObject);
+            let is_plain = inst.is_access_chain() || inst.is_load_or_store() || inst.is(Op::CopyObject);
             escaping.extend((!is_plain).then_some(variable));
         }
     });

@@ -187,7 +187,10 @@ impl Inliner<'_> {
             {
                 // What only the other arm reads does not count as read.
                 let (scope, taken) = (self.module.fresh_id(), operand(if is_true != 0 { 1 } else { 2 }));
-                out.push(Node::Scope(scope, self.with_exit(merge, Exit::Leave(scope), |inliner| inliner.arm(at, taken))?));
+                out.push(Node::Scope(
+                    scope,
+                    self.with_exit(merge, Exit::Leave(scope), |inliner| inliner.arm(at, taken))?,
+                ));
                 Ok(self.enter(merge, out))
             }
             (Op::BranchConditional, Some(merge)) => {

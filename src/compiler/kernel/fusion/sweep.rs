@@ -125,7 +125,13 @@ impl Sweeper<'_> {
         leaving.map(|slice| (slice, edge.cell_at(slice + offset, depth).map(|given| given - slice))).collect()
     }
 
-    fn step(&mut self, code: &mut Code<'_>, (step, reads): (&Step, &NearReads), block: &[Stmt], turn: u32) -> Result<()> {
+    fn step(
+        &mut self,
+        code: &mut Code<'_>,
+        (step, reads): (&Step, &NearReads),
+        block: &[Stmt],
+        turn: u32,
+    ) -> Result<()> {
         let mut needs: Vec<_> = step.underlays().map(|old| (old, 0)).collect();
         for &term in reads.keys() {
             let others = self.exceptions(term).into_iter().filter_map(|(_, offset)| offset);
