@@ -1,6 +1,6 @@
 //! Asynchronous transfers of arrays: finds their textures, and records what became of them.
 
-use std::cell::{RefCell, RefMut};
+use std::cell::RefMut;
 use std::rc::Rc;
 
 use crate::error::{Result, caught};
@@ -35,7 +35,6 @@ impl Services for TransferServices<'_> {
 
 pub(super) struct AsyncArrays {
     pub(super) transfers: AsyncTransfers,
-    pub(super) blocking: Rc<RefCell<Transfers>>,
     pub(super) kernels: Rc<Kernels>,
 }
 
@@ -43,7 +42,7 @@ impl AsyncArrays {
     fn with(&mut self, store: &mut Store, start: impl FnOnce(&mut AsyncTransfers, &mut TransferServices<'_>)) {
         start(
             &mut self.transfers,
-            &mut TransferServices { store, blocking: self.blocking.borrow_mut(), kernels: &self.kernels },
+            &mut TransferServices { store, blocking: self.kernels.transfers(), kernels: &self.kernels },
         );
     }
 

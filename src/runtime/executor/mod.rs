@@ -6,7 +6,6 @@ mod command;
 mod submission;
 mod timer;
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use self::async_arrays::AsyncArrays;
@@ -16,14 +15,13 @@ use self::submission::Submissions;
 use self::timer::Timer;
 use super::fusion::{Fuser, Runner};
 use super::kernels::Kernels;
-use super::launcher::{Launcher, StateBuffer};
+use super::launcher::StateBuffer;
 use super::plan::Reduction;
-use super::pool::Pool;
 use super::primitives::Primitives;
-use super::programs::{self, Linker, Prober, Programs};
+use super::programs::{self, Linker, Programs};
 use super::store::Store;
-use super::transfer::{AsyncTransfers, Download, HostBytes, Transfers, Upload};
-use super::tuning::{Racetrack, Tuner};
+use super::transfer::{AsyncTransfers, Download, HostBytes, Upload};
+use super::tuning::Tuner;
 use crate::cache::Cache;
 use crate::cell::Operation;
 use crate::compiler::Variant;
@@ -45,6 +43,7 @@ pub(crate) struct Executor {
     pub(crate) primitives: Primitives,
     pub(crate) store: Store,
     pub(crate) programs: Programs,
+    kernels: Rc<Kernels>,
     timer: Timer,
     checkpoint: Checkpoint,
     submissions: Submissions,
@@ -60,29 +59,16 @@ impl Executor {
     pub(super) fn new(gl: Rc<Gl>, settings: &Settings, is_guest: bool) -> Result<Self> {
         let (triangle, uses_compute) = (Triangle::new(&gl)?, programs::uses_compute(&gl, settings));
         let linker = Linker::new(&gl, gl.caps.target(&gl.quirks, probe::cuts_loops(&gl)?), Cache::new(settings.cache));
-        let (pool, transfers) = (Rc::new(Pool::new(&gl)), Rc::new(RefCell::new(Transfers::new(&gl, settings))));
         let state = gl.caps.info.has_counters.then(|| StateBuffer::new(&gl).map(Rc::new)).transpose()?;
-        let launcher = Rc::new(Launcher::new(&gl, &pool, state.clone(), settings.watchdog));
-        let kernels = Rc::new(Kernels::new(&gl, &pool, &launcher, uses_compute, settings.staging));
-        let store = Store::new(&gl, &pool, &kernels, &transfers, state);
-        let racetrack = Racetrack {
-            gl: gl.clone(),
-            launcher,
-            pool: pool.clone(),
-            kernels: kernels.clone(),
-            transfers: transfers.clone(),
-        };
-        let (tuner, prober) = (Tuner::new(&gl, racetrack, settings), Prober { pool, transfers: transfers.clone() });
+        let kernels = Rc::new(Kernels::new(&gl, state.clone(), uses_compute, settings));
+        let transfers = AsyncTransfers::new(&gl, settings, uses_compute);
         Ok(Self {
-            primitives: Primitives::new(&kernels),
-            async_arrays: AsyncArrays {
-                transfers: AsyncTransfers::new(&gl, settings, uses_compute),
-                blocking: transfers,
-                kernels,
-            },
+            async_arrays: AsyncArrays { transfers, kernels: kernels.clone() },
             fuser: Fuser::new(settings.fuse, is_guest.then_some("an adopted context runs each call at once")),
-            store,
-            programs: Programs::new(linker, tuner, prober, settings),
+            primitives: Primitives::new(&kernels),
+            store: Store::new(&kernels, state),
+            programs: Programs::new(linker, Tuner::new(&kernels, settings), settings),
+            kernels,
             timer: Timer::default(),
             checkpoint: Checkpoint::first(),
             submissions: Submissions::new(),
@@ -129,7 +115,7 @@ impl Executor {
     }
 
     fn run_held_before(&mut self, array: ArrayId, operation: Operation) {
-        let reduction = Reduction { array, operation, rows: self.store.arrays.run_rows() };
+        let reduction = Reduction { array, operation, rows: self.kernels.run_rows() };
         // The totals of runs have the array's cell type, and a fused launch combines only 32 bits.
         let (cell, size) = self.store.arrays.shape(array);
         let reduction = (cell.bytes() == 4 * cell.components() && !size.is_volume()).then_some(reduction);
@@ -254,11 +240,11 @@ impl Executor {
     }
 
     pub(crate) fn allocate_host_memory(&mut self, length: usize) -> Result<HostBytes> {
-        self.async_arrays.blocking.borrow_mut().allocate(length)
+        self.kernels.transfers().allocate(length)
     }
 
     pub(crate) fn free_host_memory(&mut self, address: usize) -> Result<()> {
         self.async_arrays.finish(&mut self.store);
-        self.async_arrays.blocking.borrow_mut().free(address)
+        self.kernels.transfers().free(address)
     }
 }

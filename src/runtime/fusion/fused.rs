@@ -9,10 +9,10 @@ use crate::extent::Extent;
 use crate::gl::texture::Texture;
 use crate::id::ArrayId;
 use crate::rect::Rect;
+use crate::runtime::kernels::Kernels;
 use crate::runtime::launcher::{Call, Executable};
 use crate::runtime::plan::Planner;
 use crate::runtime::store::{Owed, Stepwise, Store, Wanted};
-use crate::runtime::tuning::Racetrack;
 
 pub(super) struct Fused {
     pub(super) executable: Rc<Executable>,
@@ -34,10 +34,10 @@ pub(super) struct Targets {
 }
 
 /// A texture for the totals of the chain's fold, if it has one.
-pub(super) fn totals(chain: &Chain, track: &Racetrack) -> Result<Option<Rc<Texture>>> {
+pub(super) fn totals(chain: &Chain, kernels: &Kernels) -> Result<Option<Rc<Texture>>> {
     let texture = chain.fold.map(|fold| {
         let (cell, size) = (chain.values[usize::from(fold.value)].cell, chain.size());
-        track.pool.take(cell, Extent { height: size.height.div_ceil(fold.rows), ..size })
+        kernels.pool.take(cell, Extent { height: size.height.div_ceil(fold.rows), ..size })
     });
     texture.transpose()
 }
@@ -54,7 +54,7 @@ impl Fused {
     }
 
     /// Launches it on the call's textures. It [can make](Self::can_make) the turns.
-    pub(super) fn launch(&self, stepwise: &Stepwise, call: &mut Call, turns: usize, track: &Racetrack) -> Result<()> {
+    pub(super) fn launch(&self, stepwise: &Stepwise, call: &mut Call, turns: usize, kernels: &Kernels) -> Result<()> {
         let (shader, tile) = (&self.executable.shader, self.executable.shader.variant.extent());
         let laid = shader.overlap.as_ref().and_then(|overlap| overlap.lay(shader.variant.tiling(), turns));
         let (margins, [across, down, layers]) = laid.expect("it can make the turns");
@@ -62,7 +62,7 @@ impl Fused {
         call.describe(&stepwise.layout.interface);
         call.parameters[TURNS] = turns as u32;
         call.parameters[MARGINS..][..4].copy_from_slice(margins.as_flattened());
-        track.launcher.launch(&self.executable, call).map(drop)
+        kernels.launcher.launch(&self.executable, call).map(drop)
     }
 
     /// Runs the turns that the planner has counted. If it fails, running them one by one is still right.
@@ -71,10 +71,10 @@ impl Fused {
         (stepwise, call, targets): (&Rc<Stepwise>, &mut Call, &mut Targets),
         (planner, turns): (&Planner, usize),
         store: &mut Store,
-        track: &Racetrack,
+        kernels: &Kernels,
     ) -> Result<()> {
-        let outcome = self.connect((&stepwise.chain, call, targets), planner, store, track);
-        let outcome = outcome.and_then(|()| self.launch(stepwise, call, turns, track)).map(|()| {
+        let outcome = self.connect((&stepwise.chain, call, targets), planner, store, kernels);
+        let outcome = outcome.and_then(|()| self.launch(stepwise, call, turns, kernels)).map(|()| {
             let arrays = &mut store.arrays;
             planner.written().iter().for_each(|written| arrays.abandon(written.array));
             arrays.defer(stepwise, call, &targets.owed);
@@ -82,7 +82,7 @@ impl Fused {
             let totals = stepwise.chain.fold.zip(call.outputs.last().cloned());
             let mut outputs = call.outputs.drain(..);
             targets.stored.iter().zip(&mut outputs).for_each(|(&array, texture)| arrays.replace(array, texture));
-            outputs.for_each(|texture| track.pool.release(texture));
+            outputs.for_each(|texture| kernels.pool.release(texture));
             targets.owed.drain(..).for_each(|owed| arrays.replace(owed.array, owed.wanted.texture));
             if let Some((fold, totals)) = totals {
                 arrays.keep_totals(planner.last_arrays()[usize::from(fold.value)], fold.operation, totals);
@@ -99,7 +99,7 @@ impl Fused {
         (chain, call, targets): (&Chain, &mut Call, &mut Targets),
         planner: &Planner,
         store: &mut Store,
-        track: &Racetrack,
+        kernels: &Kernels,
     ) -> Result<()> {
         connect_sources(chain, call, planner, store)?;
         targets.stored.extend(self.stored.iter().map(|value| planner.last_arrays()[value]));
@@ -125,10 +125,10 @@ impl Fused {
                     owed.gap = Some(rect);
                     owed.wanted.texture.clone()
                 }
-                None => track.pool.take(chain.values[value].cell, chain.size())?,
+                None => kernels.pool.take(chain.values[value].cell, chain.size())?,
             });
         }
-        call.outputs.extend(totals(chain, track)?);
+        call.outputs.extend(totals(chain, kernels)?);
         Ok(())
     }
 }

@@ -257,12 +257,12 @@ impl Search {
         let least_seconds = self.best.as_ref().map_or(self.unfused_seconds, |best| best.seconds);
         let is_too_long = least_seconds * challenger.fixed_turns().unwrap_or(1) as f64 > MAX_WATCHED_SECONDS;
         ensure!(
-            !(tuner.racetrack.launcher.has_watchdog && is_too_long),
+            !(tuner.kernels.launcher.has_watchdog && is_too_long),
             Limit,
             "a watchdog might end so long a launch"
         );
         let (stepwise, call) = occasion.connect()?;
-        let mut trial = Trial::new(&stepwise, call, &challenger, &tuner.racetrack)?;
+        let mut trial = Trial::new(&stepwise, call, &challenger, &tuner.kernels)?;
         let seconds = trial.choose_turns(&mut challenger, occasion.most_turns())?;
         let to_beat = match &self.best {
             Some(best) => trial.time(best, best.fixed_turns().unwrap_or(best.turns.min(occasion.most_turns())))?,

@@ -160,7 +160,7 @@ impl Site {
         let best = self.search.best.as_ref().filter(|best| best.can_make(turns))?;
         let parts = (&self.subject.stepwise(group).ok()?, &mut self.subject.call, &mut self.targets);
         self.fused_launches += 1;
-        best.run(parts, (group.planner, turns), group.store, &group.programs.tuner.racetrack).ok()?;
+        best.run(parts, (group.planner, turns), group.store, &group.programs.tuner.kernels).ok()?;
         Some((best.seconds * turns as f64).max(LEAST_LAUNCH_SECONDS))
     }
 }

@@ -9,10 +9,9 @@ use crate::error::Result;
 use crate::extent::{Extent, Point};
 use crate::gl::texture::Texture;
 use crate::rect::Rect;
-use crate::runtime::kernels;
+use crate::runtime::kernels::{self, Kernels};
 use crate::runtime::launcher::Call;
 use crate::runtime::store::{Stepwise, Wanted};
-use crate::runtime::tuning::Racetrack;
 
 const TURNS: [usize; 9] = [2, 3, 4, 6, 8, 12, 16, 24, 32];
 /// A shorter launch is repeated, to be timed.
@@ -23,33 +22,33 @@ const MAX_LAUNCH_SECONDS: f64 = 0.05;
 pub(super) struct Trial<'a> {
     stepwise: &'a Stepwise,
     call: Call,
-    track: &'a Racetrack,
+    kernels: &'a Kernels,
 }
 
 impl<'a> Trial<'a> {
     /// `call` has the sources, and the constants of a first turn.
-    pub(super) fn new(stepwise: &'a Stepwise, mut call: Call, fused: &Fused, track: &'a Racetrack) -> Result<Self> {
+    pub(super) fn new(stepwise: &'a Stepwise, mut call: Call, fused: &Fused, kernels: &'a Kernels) -> Result<Self> {
         let (chain, first) = (&stepwise.chain, stepwise.layout.turn(0));
         for turn in 1..(1..=MAX_TURNS).rfind(|&turns| fused.can_make(turns)).unwrap_or(1) {
             call.parameters.copy_within(first.clone(), stepwise.layout.turn(turn).start);
         }
         for value in chain.outputs(fused.stored) {
-            call.outputs.push(track.pool.take(chain.values[value].cell, chain.size())?);
+            call.outputs.push(kernels.pool.take(chain.values[value].cell, chain.size())?);
         }
-        call.outputs.extend(totals(chain, track)?);
-        Ok(Self { stepwise, call, track })
+        call.outputs.extend(totals(chain, kernels)?);
+        Ok(Self { stepwise, call, kernels })
     }
 
     /// The seconds of one turn, in launches of this many.
     pub(super) fn time(&mut self, fused: &Fused, turns: usize) -> Result<f64> {
-        let (stepwise, track) = (self.stepwise, self.track);
-        Ok(seconds(track, || fused.launch(stepwise, &mut self.call, turns, track))? / turns as f64)
+        let (stepwise, kernels) = (self.stepwise, self.kernels);
+        Ok(seconds(kernels, || fused.launch(stepwise, &mut self.call, turns, kernels))? / turns as f64)
     }
 
     /// Gives the shader the turns at which it is fastest, up to `limit`, and returns the seconds of one.
     pub(super) fn choose_turns(&mut self, fused: &mut Fused, limit: usize) -> Result<f64> {
         // The first launch may still have to compile.
-        fused.launch(self.stepwise, &mut self.call, fused.fixed_turns().unwrap_or(1), self.track)?;
+        fused.launch(self.stepwise, &mut self.call, fused.fixed_turns().unwrap_or(1), self.kernels)?;
         if let Some(turns) = fused.fixed_turns() {
             fused.turns = turns;
             return self.time(fused, turns);
@@ -73,11 +72,11 @@ impl<'a> Trial<'a> {
     /// The seconds that the fold, if there is one, takes off the reduction after it.
     pub(super) fn saved_by_fold(&self) -> Result<f64> {
         let Some(fold) = self.stepwise.chain.fold else { return Ok(0.0) };
-        let (track, chain) = (self.track, &self.stepwise.chain);
-        let whole = track.pool.take(chain.values[usize::from(fold.value)].cell, chain.size())?;
+        let (kernels, chain) = (self.kernels, &self.stepwise.chain);
+        let whole = kernels.pool.take(chain.values[usize::from(fold.value)].cell, chain.size())?;
         let [alone, folded] =
-            [Some(&whole), None].map(|whole| seconds(track, || self.reduce(whole).map(|it| track.pool.give_back(it))));
-        track.pool.give_back(whole);
+            [Some(&whole), None].map(|whole| seconds(kernels, || self.reduce(whole).map(|it| kernels.pool.give_back(it))));
+        kernels.pool.give_back(whole);
         Ok(alone? - folded?)
     }
 
@@ -85,62 +84,62 @@ impl<'a> Trial<'a> {
     fn reduce(&self, whole: Option<&Rc<Texture>>) -> Result<Rc<Texture>> {
         let (chain, totals) = (&self.stepwise.chain, self.call.outputs.last().expect("there is a fold"));
         let (operation, result) =
-            (chain.fold.expect("there is a fold").operation, self.track.pool.take(totals.cell, Extent::CELL)?);
+            (chain.fold.expect("there is a fold").operation, self.kernels.pool.take(totals.cell, Extent::CELL)?);
         let terms =
             whole.map_or_else(|| kernels::Terms::Totals(totals.clone()), |whole| kernels::Terms::Cells(whole.clone()));
-        kernels::reduce(&self.track.kernels, operation, terms, Rect::sized(chain.size()), &result, Point::ORIGIN)?;
+        kernels::reduce(self.kernels, operation, terms, Rect::sized(chain.size()), &result, Point::ORIGIN)?;
         Ok(result)
     }
 
     pub(super) fn agrees(&mut self, fused: &Fused) -> Result<bool> {
-        let (track, chain) = (self.track, &self.stepwise.chain);
+        let (kernels, chain) = (self.kernels, &self.stepwise.chain);
         // What an earlier launch left must not stand in for a cell that this one fails to store.
-        self.call.outputs.iter().try_for_each(|output| kernels::clear(&track.kernels, output))?;
-        fused.launch(self.stepwise, &mut self.call, fused.turns, track)?;
+        self.call.outputs.iter().try_for_each(|output| kernels::clear(kernels, output))?;
+        fused.launch(self.stepwise, &mut self.call, fused.turns, kernels)?;
         let folded = chain.fold.map(|fold| usize::from(fold.value));
         let outputs = || chain.outputs(fused.stored);
         let wanted = outputs().chain(folded).collect::<Values>().iter().map(|value| {
             Ok(Wanted {
                 turn: fused.turns - 1,
                 value,
-                texture: track.pool.take(chain.values[value].cell, chain.size())?,
+                texture: kernels.pool.take(chain.values[value].cell, chain.size())?,
             })
         });
         let wanted = wanted.collect::<Result<Vec<_>>>()?;
-        self.stepwise.run(&track.kernels, &self.call, &wanted)?;
+        self.stepwise.run(kernels, &self.call, &wanted)?;
 
         let expected =
             |value: usize| &wanted.iter().find(|wanted| wanted.value == value).expect("it was wanted").texture;
         let mut pairs: Vec<_> =
             outputs().zip(&self.call.outputs).map(|(it, got)| [expected(it).clone(), got.clone()]).collect();
         for ((_, rect), [expected, got]) in chain.fringes(fused.stored).zip(&pairs[fused.stored.iter().count()..]) {
-            kernels::copy(&track.kernels, got, rect.origin(), expected, rect)?;
+            kernels::copy(kernels, got, rect.origin(), expected, rect)?;
         }
         if let Some(value) = folded {
             pairs.push([self.reduce(Some(expected(value)))?, self.reduce(None)?]);
         }
         let agree = pairs.iter().try_fold(true, |agree, [a, b]| {
             Ok(agree
-                && kernels::are_equal(&track.kernels, &mut track.transfers.borrow_mut(), [a, b], Rect::sized(a.size))?)
+                && kernels::are_equal(kernels, [a, b], Rect::sized(a.size))?)
         });
-        wanted.into_iter().for_each(|wanted| track.pool.give_back(wanted.texture));
+        wanted.into_iter().for_each(|wanted| kernels.pool.give_back(wanted.texture));
         agree
     }
 }
 
 impl Drop for Trial<'_> {
     fn drop(&mut self) {
-        self.call.outputs.drain(..).for_each(|texture| self.track.pool.give_back(texture));
+        self.call.outputs.drain(..).for_each(|texture| self.kernels.pool.give_back(texture));
     }
 }
 
 /// What `work` takes on an idle device: the less of a single run and the mean of a few.
-fn seconds(track: &Racetrack, mut work: impl FnMut() -> Result<()>) -> Result<f64> {
+fn seconds(kernels: &Kernels, mut work: impl FnMut() -> Result<()>) -> Result<f64> {
     let mut mean_of = |repeats: u32| {
-        track.gl.wait_idle();
+        kernels.gl.wait_idle();
         let start = Instant::now();
         (0..repeats).try_for_each(|_| work())?;
-        track.gl.wait_idle();
+        kernels.gl.wait_idle();
         Ok(start.elapsed().as_secs_f64() / f64::from(repeats))
     };
     let single: f64 = mean_of(1)?;

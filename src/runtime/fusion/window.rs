@@ -305,7 +305,7 @@ fn run_alone(
     runner: &mut Runner<'_>,
 ) -> f64 {
     let standing = standings.get_mut(&launch.program).expect("it was pushed");
-    let cost = runner.programs.run(launch, runner.store, !standing.is_claimed(launch));
+    let cost = runner.programs.run(launch, runner.store, standing.is_claimed(launch));
     standing.take_seconds(launch, cost.is_steady.then_some(cost.seconds));
     allowance.count(cost.seconds);
     (runner.launched)(launch.rect.cells());

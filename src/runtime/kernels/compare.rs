@@ -9,12 +9,10 @@ use crate::error::Result;
 use crate::extent::Extent;
 use crate::gl::texture::Texture;
 use crate::rect::Rect;
-use crate::runtime::transfer::{Region, Transfers};
 
 /// Whether two textures with the same cells agree in every bit of a box.
 pub(crate) fn are_equal(
     kernels: &Kernels,
-    transfers: &mut Transfers,
     pair: [&Rc<Texture>; 2],
     rect: Rect,
 ) -> Result<bool> {
@@ -22,7 +20,6 @@ pub(crate) fn are_equal(
     flag.clear()?;
     Pass { builtin: Builtin::Compare, inputs: &pair, output: Some(&flag), rect, source: rect, extra: [0; 4] }
         .run(kernels)?;
-    transfers.download(Region::Cells(&flag, Rect::CELL), &mut cell)?;
-    kernels.pool.give_back(flag);
+    kernels.download_scratch(flag, Rect::CELL, &mut cell)?;
     Ok(cell == [0; 4])
 }

@@ -12,7 +12,7 @@ use crate::extent::Extent;
 use crate::gl::buffer::Buffer;
 use crate::gl::texture::Texture;
 use crate::rect::Rect;
-use crate::runtime::transfer::{Region, Transfers};
+use crate::runtime::transfer::Region;
 
 /// The largest groups. A scan needs more shared memory for each invocation.
 const REDUCING_GROUP: u32 = 1024;
@@ -68,7 +68,6 @@ pub(crate) fn reduce_lines(
 /// With no operation, it sums into 64 bits a component.
 pub(crate) fn reduce_lines_to_host(
     kernels: &Kernels,
-    transfers: &mut Transfers,
     operation: Option<Operation>,
     axis: usize,
     source: &Rc<Texture>,
@@ -77,11 +76,12 @@ pub(crate) fn reduce_lines_to_host(
     let Some(operation) = operation.or((source.cell.scalar() == Scalar::Double).then_some(Operation::Sum)) else {
         let totals = kernels.pool.scratch_buffer(0, cells.len())?;
         run(kernels, (Builtin::Sum64Lines, axis, REDUCING_GROUP), source, None, Some(totals.clone()), false)?;
-        return transfers.download(Region::Bytes(&totals, 0), cells);
+        return kernels.transfers().download(Region::Bytes(&totals, 0), cells);
     };
     let result = kernels.pool.take(source.cell, source.size.reduced(axis))?;
     reduce_lines(kernels, operation, axis, source, &result)?;
-    transfers.download(Region::Cells(&result, Rect::sized(result.size)), cells).map(|()| kernels.pool.give_back(result))
+    let whole = Rect::sized(result.size);
+kernels.download_scratch(result, whole, cells)
 }
 
 pub(super) fn scan_lines(

@@ -13,7 +13,7 @@ use crate::extent::{Extent, Point};
 use crate::gl::buffer::Buffer;
 use crate::gl::texture::Texture;
 use crate::rect::Rect;
-use crate::runtime::transfer::{Region, Transfers};
+use crate::runtime::transfer::Region;
 
 /// A smaller transfer would not repay the launch that packs its cells.
 const MIN_PACKED_BYTES: usize = 1 << 20;
@@ -75,30 +75,28 @@ fn detour(kernels: &Kernels, array: &Texture, rect: Rect) -> Option<Rc<Buffer>> 
 
 pub(crate) fn upload(
     kernels: &Kernels,
-    transfers: &mut Transfers,
     array: &Rc<Texture>,
     rect: Rect,
     cells: &[u8],
 ) -> Result<()> {
     if let Some(buffer) = detour(kernels, array, rect) {
-        transfers.upload(Region::Bytes(&buffer, 0), cells)?;
+        kernels.transfers().upload(Region::Bytes(&buffer, 0), cells)?;
         if unpack(kernels, array, &buffer, 0).is_ok() {
             return Ok(());
         }
     }
-    transfers.upload(Region::Cells(array, rect), cells)
+    kernels.transfers().upload(Region::Cells(array, rect), cells)
 }
 
 pub(crate) fn download(
     kernels: &Kernels,
-    transfers: &mut Transfers,
     array: &Rc<Texture>,
     rect: Rect,
     cells: &mut [u8],
 ) -> Result<()> {
     match detour(kernels, array, rect).filter(|buffer| pack(kernels, array, buffer, 0).is_ok()) {
-        Some(buffer) => transfers.download(Region::Bytes(&buffer, 0), cells),
-        None => transfers.download(Region::Cells(array, rect), cells),
+        Some(buffer) => kernels.transfers().download(Region::Bytes(&buffer, 0), cells),
+        None => kernels.transfers().download(Region::Cells(array, rect), cells),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Launches one of the library's kernels, and links it first if it is new.
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -14,44 +14,53 @@ use crate::gl::buffer::Buffer;
 use crate::gl::context::Gl;
 use crate::gl::texture::Texture;
 use crate::rect::Rect;
-use crate::runtime::launcher::{Call, Executable, Launcher};
+use crate::runtime::launcher::{Call, Executable, Launcher, StateBuffer};
 use crate::runtime::pool::Pool;
+use crate::runtime::transfer::{Region, Transfers};
+use crate::settings::Settings;
 
 const WINDOW: CellType = CellType::of(Scalar::Float, 4);
 
-/// The library's kernels on one device.
+/// The library's kernels on one device, and what they run with. The parts above use those through this too.
 pub(crate) struct Kernels {
     pub(crate) gl: Rc<Gl>,
+    pub(crate) pool: Rc<Pool>,
+    pub(crate) launcher: Launcher,
+    transfers: RefCell<Transfers>,
     pub(super) hardware: Hardware,
     /// Whether large copies and clears are left to a kernel.
     pub(super) copies_by_kernel: bool,
-    pub(crate) pool: Rc<Pool>,
     /// Where the work groups of a reduction meet.
     pub(super) tile_totals: RefCell<Option<Rc<Buffer>>>,
-    pub(crate) launcher: Rc<Launcher>,
     pub(super) packers: RefCell<FxHashMap<Packing, Rc<Executable>>>,
     linked: RefCell<FxHashMap<Source, Rc<Executable>>>,
 }
 
 impl Kernels {
-    pub(crate) fn new(
-        gl: &Rc<Gl>,
-        pool: &Rc<Pool>,
-        launcher: &Rc<Launcher>,
-        uses_compute: bool,
-        is_staging: bool,
-    ) -> Self {
-        let is_gpu = gl.caps.info.is_gpu;
+    pub(crate) fn new(gl: &Rc<Gl>, state: Option<Rc<StateBuffer>>, uses_compute: bool, settings: &Settings) -> Self {
+        let (pool, is_gpu) = (Rc::new(Pool::new(gl)), gl.caps.info.is_gpu);
         Self {
             gl: gl.clone(),
+            launcher: Launcher::new(gl, &pool, state, settings.watchdog),
+            pool,
+            transfers: RefCell::new(Transfers::new(gl, settings)),
             hardware: Hardware { uses_compute, computes_on_gpu: uses_compute && is_gpu },
-            copies_by_kernel: uses_compute && (is_gpu || is_staging),
-            pool: pool.clone(),
+            copies_by_kernel: uses_compute && (is_gpu || settings.staging),
             tile_totals: RefCell::default(),
-            launcher: launcher.clone(),
             packers: RefCell::default(),
             linked: RefCell::default(),
         }
+    }
+
+    pub(crate) fn transfers(&self) -> RefMut<'_, Transfers> {
+        self.transfers.borrow_mut()
+    }
+
+    /// Downloads a box of a scratch texture, and gives that back to the pool.
+    pub(super) fn download_scratch(&self, scratch: Rc<Texture>, rect: Rect, cells: &mut [u8]) -> Result<()> {
+        self.transfers().download(Region::Cells(&scratch, rect), cells)?;
+        self.pool.give_back(scratch);
+        Ok(())
     }
 
     /// The rows of a column that a reduction combines first.

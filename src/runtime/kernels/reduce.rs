@@ -12,7 +12,6 @@ use crate::extent::{Extent, Point};
 use crate::gl::buffer::Buffer;
 use crate::gl::texture::Texture;
 use crate::rect::Rect;
-use crate::runtime::transfer::{Region, Transfers};
 
 /// What a reduction reads.
 pub(crate) enum Terms {
@@ -117,7 +116,6 @@ pub(crate) fn reduce(
 
 pub(crate) fn reduce_to_host(
     kernels: &Kernels,
-    transfers: &mut Transfers,
     operation: Operation,
     terms: Terms,
     rect: Rect,
@@ -126,13 +124,12 @@ pub(crate) fn reduce_to_host(
     let (Terms::Cells(source) | Terms::Totals(source)) = &terms;
     let result = kernels.pool.take(source.cell, Extent::CELL)?;
     reduce(kernels, operation, terms, rect, &result, Point::ORIGIN)?;
-    transfers.download(Region::Cells(&result, Rect::CELL), cell).map(|()| kernels.pool.give_back(result))
+    kernels.download_scratch(result, Rect::CELL, cell)
 }
 
 /// Where the first least or greatest cell of a box is. One reduction finds its value, and another its index.
 pub(crate) fn locate(
     kernels: &Kernels,
-    transfers: &mut Transfers,
     operation: Operation,
     source: Rc<Texture>,
     rect: Rect,
@@ -142,7 +139,7 @@ pub(crate) fn locate(
     let found = kernels.pool.take(CellType::of(Scalar::Uint, 1), Extent::CELL)?;
     reduce(kernels, operation, Terms::Cells(source.clone()), rect, &extreme, Point::ORIGIN)?;
     reduce_with(kernels, (Builtin::Locate, Some(&extreme)), source, rect, &found, Point::ORIGIN)?;
-    transfers.download(Region::Cells(&found, Rect::CELL), bytemuck::bytes_of_mut(&mut index))?;
-    [extreme, found].into_iter().for_each(|texture| kernels.pool.give_back(texture));
+    kernels.pool.give_back(extreme);
+    kernels.download_scratch(found, Rect::CELL, bytemuck::bytes_of_mut(&mut index))?;
     Ok([index % width, index / width % height, index / width / height])
 }

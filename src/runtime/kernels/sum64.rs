@@ -11,33 +11,31 @@ use crate::error::Result;
 use crate::extent::{Extent, Point};
 use crate::gl::texture::Texture;
 use crate::rect::Rect;
-use crate::runtime::transfer::{Region, Transfers};
+use crate::runtime::transfer::Region;
 
 /// The host takes this much at a time.
 const BAND_BYTES: usize = 4 << 20;
 
 pub(crate) fn sum64(
     kernels: &Kernels,
-    transfers: &mut Transfers,
     source: Rc<Texture>,
     rect: Rect,
     totals: &mut [u8],
 ) -> Result<()> {
     if source.cell.scalar() == Scalar::Double {
-        return reduce_to_host(kernels, transfers, Operation::Sum, Terms::Cells(source), rect, totals);
+        return reduce_to_host(kernels, Operation::Sum, Terms::Cells(source), rect, totals);
     }
     if !kernels.hardware.uses_compute {
-        return on_host(kernels, transfers, &source, rect, totals);
+        return on_host(kernels, &source, rect, totals);
     }
     let result = kernels.pool.take(CellType::of(Scalar::Uint, 2), Extent::new(4, 1))?;
     let wanted = Rect::sized(Extent::new(source.cell.components() as u32, 1));
     reduce_with(kernels, (Builtin::Sum64, None), source, rect, &result, Point::ORIGIN)?;
-    transfers.download(Region::Cells(&result, wanted), totals).map(|()| kernels.pool.give_back(result))
+    kernels.download_scratch(result, wanted, totals)
 }
 
 fn on_host(
     kernels: &Kernels,
-    transfers: &mut Transfers,
     source: &Rc<Texture>,
     rect: Rect,
     totals: &mut [u8],
@@ -46,7 +44,7 @@ fn on_host(
     let (mut floats, mut integers, mut words) = ([-0f64; 4], [0i64; 4], Vec::<u32>::new());
     for band in rect.bands(source.rows_within(rect, BAND_BYTES)) {
         words.resize(band.cells() * count, 0);
-        download_widened(kernels, transfers, source, band, bytemuck::cast_slice_mut(&mut words))?;
+        download_widened(kernels, source, band, bytemuck::cast_slice_mut(&mut words))?;
         for component in 0..count {
             let terms = words[component..].iter().step_by(count);
             match scalar {
@@ -63,15 +61,14 @@ fn on_host(
 
 fn download_widened(
     kernels: &Kernels,
-    transfers: &mut Transfers,
     source: &Rc<Texture>,
     rect: Rect,
     cells: &mut [u8],
 ) -> Result<()> {
     if source.cell.narrow().is_none() {
-        return transfers.download(Region::Cells(source, rect), cells);
+        return kernels.transfers().download(Region::Cells(source, rect), cells);
     }
     let wide = kernels.pool.take_scratch(source.cell.widened(), rect.size())?;
     copy(kernels, &wide, Point::ORIGIN, source, rect)?;
-    transfers.download(Region::Cells(&wide, rect.at(Point::ORIGIN)), cells).map(|()| kernels.pool.give_back(wide))
+    kernels.download_scratch(wide, rect.at(Point::ORIGIN), cells)
 }

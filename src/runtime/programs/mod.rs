@@ -16,7 +16,6 @@ use rustc_hash::FxHashMap;
 
 pub(super) use self::explanation::FusionNote;
 pub(super) use self::linker::Linker;
-pub(super) use self::prober::Prober;
 use self::program::Program;
 pub(crate) use self::recipe::{Compiled, Recipe};
 use self::wiring::Wiring;
@@ -59,20 +58,18 @@ pub(crate) struct Programs {
     entries: FxHashMap<ProgramId, Entry>,
     linker: Linker,
     pub(super) tuner: Rc<Tuner>,
-    prober: Prober,
     /// The variant that a kernel starts on, unless it needs the rasteriser.
     plain: Variant,
     is_fragment_forced: bool,
 }
 
 impl Programs {
-    pub(super) fn new(linker: Linker, tuner: Tuner, prober: Prober, settings: &Settings) -> Self {
+    pub(super) fn new(linker: Linker, tuner: Tuner, settings: &Settings) -> Self {
         let plain = if uses_compute(&linker.gl, settings) { tuning::PLAIN } else { Variant::FRAGMENT };
         Self {
             entries: FxHashMap::default(),
             linker,
             tuner: Rc::new(tuner),
-            prober,
             plain,
             is_fragment_forced: settings.fragment_only,
         }
@@ -112,11 +109,11 @@ impl Programs {
         &mut self.entry(id).draft
     }
 
-    /// A failure stays with what the launch writes. Only if it `is_alone` for good does its kernel search for variants.
-    pub(super) fn run(&mut self, launch: &Launch, store: &mut Store, is_alone: bool) -> Cost {
+    /// A failure stays with what the launch writes. While it `may_be_fused`, its kernel's search for variants rests.
+    pub(super) fn run(&mut self, launch: &Launch, store: &mut Store, may_be_fused: bool) -> Cost {
         let Entry { kernel, wiring, program, .. } = self.entries.get_mut(&launch.program).expect("the id was checked");
         wiring.around(launch, &kernel.interface, store, |call| {
-            program.run(call, (launch.linkage(), !is_alone), &self.linker, &self.tuner, &self.prober)
+            program.run(call, launch.linkage(), may_be_fused, &self.linker, &self.tuner)
         });
         let seconds = program.latest.seconds.max(tuning::LEAST_LAUNCH_SECONDS);
         Cost { seconds, is_steady: kernel.traits.loop_constants.is_empty() }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::linked::{Linkages, Linked};
 use super::linker::Linker;
 use super::pieces::pieces;
-use super::prober::Prober;
+use super::prober;
 use super::recipe::Compiled;
 use crate::cache::Key;
 use crate::compiler::target::Linkage;
@@ -48,34 +48,32 @@ impl Program {
     pub(super) fn run(
         &mut self,
         call: &mut Call,
-        kind @ (linkage, _): (Linkage, bool),
+        linkage: Linkage, may_be_fused: bool,
         linker: &Linker,
         tuner: &Tuner,
-        prober: &Prober,
     ) -> Result<()> {
         if linkage.far.is_none() {
-            return self.run_at_once(call, kind, linker, tuner, prober);
+            return self.run_at_once(call, linkage, may_be_fused, linker, tuner);
         }
         pieces(call.rect, self.linkages.select(linkage, linker)?.plain.shader.variant).try_for_each(|piece| {
             (call.rect, call.shift) = (piece, scratch_shift(piece));
-            self.run_at_once(call, kind, linker, tuner, prober)
+            self.run_at_once(call, linkage, may_be_fused, linker, tuner)
         })
     }
 
     fn run_at_once(
         &mut self,
         call: &mut Call,
-        (linkage, may_be_fused): (Linkage, bool),
+        linkage: Linkage, may_be_fused: bool,
         linker: &Linker,
         tuner: &Tuner,
-        prober: &Prober,
     ) -> Result<()> {
-        let launcher = &*tuner.racetrack.launcher;
+        let launcher = &tuner.kernels.launcher;
         let (interface, linked, run) =
             (&self.kernel.interface, self.linkages.select(linkage, linker)?, &mut self.latest);
         call.describe(interface);
         if let Some(probe) = &linked.probe
-            && let Some(record) = prober.first_fault(launcher, probe, call, interface)?
+            && let Some(record) = prober::first_fault(&tuner.kernels, probe, call, interface)?
         {
             return Err(record.describe(interface, call));
         }

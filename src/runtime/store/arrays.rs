@@ -1,6 +1,5 @@
 //! Arrays on the device: the texture of each, and the work that writes them.
 
-use std::cell::RefCell;
 use std::num::NonZeroU32;
 use std::rc::Rc;
 
@@ -18,7 +17,6 @@ use crate::runtime::kernels::{self, Kernels, Scan, Terms};
 use crate::runtime::launcher::Call;
 use crate::runtime::plan::{Delivery, Launch, OutputPlan, Resource};
 use crate::runtime::pool::Pool;
-use crate::runtime::transfer::Transfers;
 
 pub(super) struct Array {
     cell: CellType,
@@ -38,18 +36,16 @@ pub(crate) struct Arrays {
     totals: Option<(ArrayId, Operation, Rc<Texture>)>,
     pool: Rc<Pool>,
     kernels: Rc<Kernels>,
-    transfers: Rc<RefCell<Transfers>>,
 }
 
 impl Arrays {
-    pub(super) fn new(pool: &Rc<Pool>, kernels: &Rc<Kernels>, transfers: &Rc<RefCell<Transfers>>) -> Self {
+    pub(super) fn new(kernels: &Rc<Kernels>) -> Self {
         Self {
             table: Table::new(),
             deferred: Deferred::new(kernels),
             totals: None,
-            pool: pool.clone(),
+            pool: kernels.pool.clone(),
             kernels: kernels.clone(),
-            transfers: transfers.clone(),
         }
     }
 
@@ -171,10 +167,6 @@ impl Arrays {
         }
     }
 
-    pub(crate) fn run_rows(&self) -> u32 {
-        self.kernels.run_rows()
-    }
-
     /// The texture of an array that is to be read.
     pub(crate) fn source(&mut self, id: ArrayId) -> Result<Rc<Texture>> {
         self.table.trusted(id)?;
@@ -265,7 +257,7 @@ impl Arrays {
 
     pub(crate) fn put(&mut self, id: ArrayId, rect: Rect, cells: &[u8]) -> Result<()> {
         self.writing(id, rect, |this, texture| {
-            kernels::upload(&this.kernels, &mut this.transfers.borrow_mut(), texture, rect, cells)
+            kernels::upload(&this.kernels, texture, rect, cells)
         })
     }
 

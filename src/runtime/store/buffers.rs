@@ -1,29 +1,27 @@
 //! The user's storage buffers.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::table::Table;
 use crate::error::Result;
 use crate::gl::buffer::Buffer;
 use crate::id::BufferId;
-use crate::runtime::pool::Pool;
-use crate::runtime::transfer::{Region, Transfers};
+use crate::runtime::kernels::Kernels;
+use crate::runtime::transfer::Region;
 
 pub(crate) struct Buffers {
     pub(super) table: Table<BufferId, Rc<Buffer>>,
-    pool: Rc<Pool>,
-    transfers: Rc<RefCell<Transfers>>,
+    kernels: Rc<Kernels>,
 }
 
 impl Buffers {
-    pub(super) fn new(pool: &Rc<Pool>, transfers: &Rc<RefCell<Transfers>>) -> Self {
-        Self { table: Table::new(), pool: pool.clone(), transfers: transfers.clone() }
+    pub(super) fn new(kernels: &Rc<Kernels>) -> Self {
+        Self { table: Table::new(), kernels: kernels.clone() }
     }
 
     pub(crate) fn create(&mut self, id: BufferId, contents: &[u8]) -> Result<()> {
-        let buffer = self.pool.making_room(|gl| Buffer::new(gl, contents.len()))?;
-        self.transfers.borrow_mut().upload(Region::Bytes(&buffer, 0), contents)?;
+        let buffer = self.kernels.pool.making_room(|gl| Buffer::new(gl, contents.len()))?;
+        self.kernels.transfers().upload(Region::Bytes(&buffer, 0), contents)?;
         self.table.insert(id, Rc::new(buffer));
         Ok(())
     }
@@ -51,7 +49,7 @@ impl Buffers {
     }
 
     pub(crate) fn put(&mut self, id: BufferId, offset: usize, bytes: &[u8]) -> Result<()> {
-        let transfers = self.transfers.clone();
-        self.writing(id, bytes.len(), |buffer| transfers.borrow_mut().upload(Region::Bytes(buffer, offset), bytes))
+        let kernels = self.kernels.clone();
+        self.writing(id, bytes.len(), |buffer| kernels.transfers().upload(Region::Bytes(buffer, offset), bytes))
     }
 }

@@ -10,7 +10,6 @@ mod deferred;
 mod stepwise;
 mod table;
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use self::arrays::Arrays;
@@ -21,11 +20,10 @@ pub(super) use self::stepwise::{Stepwise, Wanted};
 use super::kernels::{self, Kernels};
 use super::launcher::StateBuffer;
 use super::plan::Resource;
-use super::pool::Pool;
-use super::transfer::{Region, Transfers};
+use super::transfer::Region;
 use crate::cell::Operation;
 use crate::error::{Error, ErrorKind, Result};
-use crate::gl::context::Gl;
+use crate::gl::texture::Texture;
 use crate::id::{ArrayId, BufferId, CounterId};
 use crate::rect::Rect;
 
@@ -37,26 +35,19 @@ pub(crate) struct Store {
     /// What ended this context, if anything has.
     lost: Option<Error>,
     kernels: Rc<Kernels>,
-    transfers: Rc<RefCell<Transfers>>,
-    gl: Rc<Gl>,
 }
 
 impl Store {
     pub(super) fn new(
-        gl: &Rc<Gl>,
-        pool: &Rc<Pool>,
         kernels: &Rc<Kernels>,
-        transfers: &Rc<RefCell<Transfers>>,
         state: Option<Rc<StateBuffer>>,
     ) -> Self {
         Self {
-            arrays: Arrays::new(pool, kernels, transfers),
-            buffers: Buffers::new(pool, transfers),
+            arrays: Arrays::new(kernels),
+            buffers: Buffers::new(kernels),
             counters: Counters::new(state),
             lost: None,
             kernels: kernels.clone(),
-            transfers: transfers.clone(),
-            gl: gl.clone(),
         }
     }
 
@@ -71,7 +62,7 @@ impl Store {
 
     /// Asks GL for errors. It fails only if the device is lost.
     pub(super) fn audit(&mut self) -> Result<()> {
-        let mut error = self.gl.take_error();
+        let mut error = self.kernels.gl.take_error();
         self.lost = error.take_if(|error| error.kind() == ErrorKind::Device).or(self.lost.take());
         self.arrays.close_audit(error.as_ref());
         self.buffers.table.close_audit(error.as_ref());
@@ -89,24 +80,26 @@ impl Store {
     }
 
     /// Runs a download, and fails if it went wrong or if its source was spoiled.
-    fn reading<T>(&mut self, source: Resource, read: impl FnOnce(&Self, &mut Transfers) -> Result<T>) -> Result<T> {
+    fn reading<T>(&mut self, source: Resource, read: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
         self.audit()?;
         match source {
             Resource::Array(id) => self.arrays.table.trusted(id).map(drop),
             Resource::Buffer(id) => self.buffers.table.trusted(id).map(drop),
             Resource::Counter(id) => self.counters.table.trusted(id).map(drop),
         }?;
-        let value = read(self, &mut self.transfers.borrow_mut())?;
-        let error = self.gl.take_error();
+        let value = read(self)?;
+        let error = self.kernels.gl.take_error();
         self.lost = error.clone().filter(|error| error.kind() == ErrorKind::Device);
         error.map_or(Ok(value), Err)
     }
 
-    pub(crate) fn read_array(&mut self, id: ArrayId, rect: Rect, cells: &mut [u8]) -> Result<()> {
+    fn reading_array<T>(&mut self, id: ArrayId, read: impl FnOnce(&Kernels, Rc<Texture>) -> Result<T>) -> Result<T> {
         let source = self.arrays.source(id)?;
-        self.reading(Resource::Array(id), |this, transfers| {
-            kernels::download(&this.kernels, transfers, &source, rect, cells)
-        })
+        self.reading(Resource::Array(id), |this| read(&this.kernels, source))
+    }
+
+    pub(crate) fn read_array(&mut self, id: ArrayId, rect: Rect, cells: &mut [u8]) -> Result<()> {
+        self.reading_array(id, |kernels, source| kernels::download(kernels, &source, rect, cells))
     }
 
     pub(crate) fn read_reduced(
@@ -117,16 +110,11 @@ impl Store {
         cell: &mut [u8],
     ) -> Result<()> {
         let terms = self.arrays.terms(id, operation, rect)?;
-        self.reading(Resource::Array(id), |this, transfers| {
-            kernels::reduce_to_host(&this.kernels, transfers, operation, terms, rect, cell)
-        })
+        self.reading(Resource::Array(id), |this| kernels::reduce_to_host(&this.kernels, operation, terms, rect, cell))
     }
 
     pub(crate) fn read_sum64(&mut self, id: ArrayId, rect: Rect, totals: &mut [u8]) -> Result<()> {
-        let source = self.arrays.source(id)?;
-        self.reading(Resource::Array(id), |this, transfers| {
-            kernels::sum64(&this.kernels, transfers, source, rect, totals)
-        })
+        self.reading_array(id, |kernels, source| kernels::sum64(kernels, source, rect, totals))
     }
 
     /// With no operation, it sums into 64 bits a component.
@@ -137,27 +125,21 @@ impl Store {
         axis: usize,
         cells: &mut [u8],
     ) -> Result<()> {
-        let source = self.arrays.source(id)?;
-        self.reading(Resource::Array(id), |this, transfers| {
-            kernels::reduce_lines_to_host(&this.kernels, transfers, operation, axis, &source, cells)
-        })
+        self.reading_array(id, |kernels, source| kernels::reduce_lines_to_host(kernels, operation, axis, &source, cells))
     }
 
     pub(crate) fn locate(&mut self, id: ArrayId, operation: Operation, rect: Rect) -> Result<[u32; 3]> {
-        let source = self.arrays.source(id)?;
-        self.reading(Resource::Array(id), |this, transfers| {
-            kernels::locate(&this.kernels, transfers, operation, source, rect)
-        })
+        self.reading_array(id, |kernels, source| kernels::locate(kernels, operation, source, rect))
     }
 
     pub(crate) fn read_buffer(&mut self, id: BufferId, offset: usize, bytes: &mut [u8]) -> Result<()> {
-        self.reading(Resource::Buffer(id), |this, transfers| {
-            transfers.download(Region::Bytes(this.buffers.table.get(id), offset), bytes)
+        self.reading(Resource::Buffer(id), |this| {
+            this.kernels.transfers().download(Region::Bytes(this.buffers.table.get(id), offset), bytes)
         })
     }
 
     pub(crate) fn read_counter(&mut self, id: CounterId) -> Result<u32> {
-        self.reading(Resource::Counter(id), |this, _| Ok(this.counters.get(id)))
+        self.reading(Resource::Counter(id), |this| Ok(this.counters.get(id)))
     }
 
     /// Draws an array to the window, unless it was freed.

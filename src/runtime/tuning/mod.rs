@@ -22,5 +22,4 @@ pub(super) use self::policy::race::Verdict;
 pub(super) use self::policy::steady::Steadiness;
 pub(super) use self::site::Site;
 pub(super) use self::subject::{Subject, applies, is_tunable, known};
-pub(super) use self::trial::Racetrack;
 pub(super) use self::tuner::Tuner;

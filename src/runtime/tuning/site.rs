@@ -119,7 +119,7 @@ impl Site {
             tuner.gl.wait_idle();
             Instant::now()
         });
-        let fault = tuner.racetrack.launcher.launch(&running, call)?;
+        let fault = tuner.kernels.launcher.launch(&running, call)?;
         let measured = start.map(|start| {
             tuner.gl.wait_idle();
             start.elapsed().as_secs_f64()
@@ -229,7 +229,7 @@ impl Site {
             Some(Stage::Building(Build::Linked(challenger))) => {
                 let race = self.race(call, tuner.gl.caps.info.is_gpu);
                 let verdict =
-                    Trial { kernel, rivals: [running, &challenger], call, track: &tuner.racetrack }.run(race)?;
+                    Trial { kernel, rivals: [running, &challenger], call, kernels: &tuner.kernels }.run(race)?;
                 self.history += &format!("tried: {}: {verdict}\n", challenger.shader.variant);
                 if let Verdict::Adopted(share) = verdict {
                     self.budget.speed_up(share);

@@ -1,6 +1,5 @@
 //! Races a challenger against the variant in use, into scratch textures, and checks that they agree.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -10,14 +9,12 @@ use crate::compiler::Kernel;
 use crate::compiler::interface::{INPUT_WORDS, Interface};
 use crate::error::Result;
 use crate::extent::{Extent, Point};
-use crate::gl::context::Gl;
 use crate::gl::texture::Texture;
 use crate::rect::Rect;
 use crate::runtime::kernels::{self, Kernels};
-use crate::runtime::launcher::{Call, Executable, Launcher};
+use crate::runtime::launcher::{Call, Executable};
 use crate::runtime::plan::scratch_shift;
-use crate::runtime::pool::Pool;
-use crate::runtime::transfer::{Region, Transfers};
+use crate::runtime::transfer::Region;
 
 /// The size of the box that is computed from random data. It is odd, and holds any tile.
 const RANDOM_SIZE: Extent = Extent::new(259, 67).with_depth(5);
@@ -25,21 +22,12 @@ const RANDOM_SIZE: Extent = Extent::new(259, 67).with_depth(5);
 /// The ranges of random floats. The last is mixed with zeros, infinities and NaNs.
 const FLOAT_SCALES: [[f32; 2]; 5] = [[0.0, 1.0], [-100.0, 100.0], [-1e-37, 1e-37], [-1e38, 1e38], [-1.0, 1.0]];
 
-/// Where trials run: it launches the rivals, lends them textures, and fills and compares those.
-pub(crate) struct Racetrack {
-    pub(crate) gl: Rc<Gl>,
-    pub(crate) launcher: Rc<Launcher>,
-    pub(crate) pool: Rc<Pool>,
-    pub(crate) kernels: Rc<Kernels>,
-    pub(crate) transfers: Rc<RefCell<Transfers>>,
-}
-
 pub(super) struct Trial<'a> {
     pub(super) kernel: &'a Kernel,
     /// The variant in use, and the challenger.
     pub(super) rivals: [&'a Executable; 2],
     pub(super) call: &'a Call,
-    pub(super) track: &'a Racetrack,
+    pub(super) kernels: &'a Kernels,
 }
 
 /// A size near `wanted` and within `real`, whose sides are powers of two where those of `real` are.
@@ -81,37 +69,36 @@ impl Trial<'_> {
             call.shift = scratch_shift(call.rect);
             let extent = call.stored_extent();
             for output in &mut call.outputs {
-                *output = self.track.pool.take(output.cell, alike(extent, output.size))?;
+                *output = self.kernels.pool.take(output.cell, alike(extent, output.size))?;
                 // What an earlier trial left must not stand in for a cell that this one fails to store.
-                kernels::clear(&self.track.kernels, output)?;
+                kernels::clear(self.kernels, output)?;
             }
             call.describe(&self.kernel.interface);
         }
         let outcome = body(&calls);
-        calls.into_iter().flat_map(|call| call.outputs).for_each(|texture| self.track.pool.give_back(texture));
+        calls.into_iter().flat_map(|call| call.outputs).for_each(|texture| self.kernels.pool.give_back(texture));
         outcome
     }
 
     /// Returns whether it ran with no fault.
     fn launch(&self, rival: usize, call: &Call) -> Result<bool> {
-        Ok(self.track.launcher.launch(self.rivals[rival], call)?.is_none())
+        Ok(self.kernels.launcher.launch(self.rivals[rival], call)?.is_none())
     }
 
     fn time(&self, rival: usize, call: &Call, repeats: u32) -> Result<f64> {
-        self.track.gl.wait_idle();
+        self.kernels.gl.wait_idle();
         let start = Instant::now();
         for _ in 0..repeats {
             self.launch(rival, call)?;
         }
-        self.track.gl.wait_idle();
+        self.kernels.gl.wait_idle();
         Ok(start.elapsed().as_secs_f64())
     }
 
     fn agree(&self, [first, second]: &[Call; 2]) -> Result<bool> {
         for (a, b) in first.outputs.iter().zip(&second.outputs) {
             if !kernels::are_equal(
-                &self.track.kernels,
-                &mut self.track.transfers.borrow_mut(),
+                self.kernels,
                 [a, b],
                 first.stored_rect(),
             )? {
@@ -137,13 +124,13 @@ impl Trial<'_> {
                 .iter()
                 .flat_map(|rival| &rival.shader.assumed)
                 .any(|assumed| words.contains(&(assumed.0 as usize)));
-            *input = random_like(input, origin, keeps_sizes || is_assumed, &mut random, self.track)?;
+            *input = random_like(input, origin, keeps_sizes || is_assumed, &mut random, self.kernels)?;
         }
         let inputs = call.inputs.clone();
         let agree = self.with_scratch(call, |calls| {
             Ok(self.launch(0, &calls[0])? && self.launch(1, &calls[1])? && self.agree(calls)?)
         });
-        inputs.into_iter().for_each(|texture| self.track.pool.give_back(texture));
+        inputs.into_iter().for_each(|texture| self.kernels.pool.give_back(texture));
         agree
     }
 }
@@ -154,12 +141,12 @@ fn random_like(
     origin: Point,
     keeps_size: bool,
     random: &mut fastrand::Rng,
-    track: &Racetrack,
+    kernels: &Kernels,
 ) -> Result<Rc<Texture>> {
     let size = alike(RANDOM_SIZE, real.size);
     let filled = Rect::sized(size).at(origin).moved_into(real.size);
-    let texture = track.pool.take(real.cell, if keeps_size { real.size } else { filled.size() })?;
-    kernels::clear(&track.kernels, &texture)?;
+    let texture = kernels.pool.take(real.cell, if keeps_size { real.size } else { filled.size() })?;
+    kernels::clear(kernels, &texture)?;
     let (cell, row) = (real.cell, size.width as usize * real.cell.components());
     let mut bytes = Vec::with_capacity(filled.cells() * cell.bytes());
     for band in (0..filled.cells() * cell.components()).map(|index| index % row * FLOAT_SCALES.len() / row) {
@@ -172,7 +159,7 @@ fn random_like(
             _ => bytes.extend((random.u32(..) >> [31, 31, 28, 0][random.usize(..4)]).to_ne_bytes()),
         }
     }
-    track.transfers.borrow_mut().upload(Region::Cells(&texture, filled), &bytes)?;
+    kernels.transfers().upload(Region::Cells(&texture, filled), &bytes)?;
     Ok(texture)
 }
 

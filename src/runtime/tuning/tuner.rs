@@ -4,15 +4,15 @@ use std::rc::Rc;
 
 use super::background::Background;
 use super::policy::budget::Venue;
-use super::trial::Racetrack;
 use crate::cache::Cache;
 use crate::gl::context::Gl;
 use crate::os::thread::Task;
+use crate::runtime::kernels::Kernels;
 use crate::settings::Settings;
 
 pub(crate) struct Tuner {
     pub(super) background: Option<Background>,
-    pub(crate) racetrack: Racetrack,
+    pub(crate) kernels: Rc<Kernels>,
     /// Where outcomes are kept.
     pub(crate) cache: Cache,
     /// Whether any candidate is tried after the static choice.
@@ -21,9 +21,9 @@ pub(crate) struct Tuner {
 }
 
 impl Tuner {
-    pub(crate) fn new(gl: &Rc<Gl>, racetrack: Racetrack, settings: &Settings) -> Self {
-        let (background, cache) = (Background::new(gl), Cache::new(settings.cache));
-        Self { background, racetrack, cache, searches: settings.tune, gl: gl.clone() }
+    pub(crate) fn new(kernels: &Rc<Kernels>, settings: &Settings) -> Self {
+        let (background, cache) = (Background::new(&kernels.gl), Cache::new(settings.cache));
+        Self { background, kernels: kernels.clone(), cache, searches: settings.tune, gl: kernels.gl.clone() }
     }
 
     pub(crate) fn venue(&self) -> Venue {
