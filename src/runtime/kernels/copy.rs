@@ -1,11 +1,15 @@
-//! Copies and clears. GL's own go through the graphics engine, which on an H100 takes 30 times as long as a kernel.
+//! Copies, clears and compares textures.
+//!
+//! GL's own copies and clears go through the graphics engine, which on an H100 takes 30 times as long as a kernel.
 
 use std::rc::Rc;
 
 use super::builtin::Builtin;
-use super::pass::{Kernels, Pass};
+use super::pass::Pass;
+use super::shelf::Kernels;
+use crate::cell::{CellType, Scalar};
 use crate::error::Result;
-use crate::extent::Point;
+use crate::extent::{Extent, Point};
 use crate::gl::texture::Texture;
 use crate::rect::Rect;
 
@@ -32,4 +36,18 @@ pub(crate) fn clear(kernels: &Kernels, texture: &Rc<Texture>) -> Result<()> {
         return texture.clear();
     }
     Pass { builtin: Builtin::Clear, inputs: &[], output: Some(texture), rect, source: rect, extra: [0; 4] }.run(kernels)
+}
+
+/// Whether two textures with the same cells agree in every bit of a box.
+pub(crate) fn are_equal(
+    kernels: &Kernels,
+    pair: [&Rc<Texture>; 2],
+    rect: Rect,
+) -> Result<bool> {
+    let (flag, mut cell) = (kernels.pool.take(CellType::of(Scalar::Int, 1), Extent::CELL)?, [0xff; 4]);
+    flag.clear()?;
+    Pass { builtin: Builtin::Compare, inputs: &pair, output: Some(&flag), rect, source: rect, extra: [0; 4] }
+        .run(kernels)?;
+    kernels.download_scratch(flag, Rect::CELL, &mut cell)?;
+    Ok(cell == [0; 4])
 }

@@ -4,7 +4,8 @@
 //! reads and writes the pinned memory itself does both in two thirds of their time.
 
 use super::builtin::Builtin;
-use super::pass::{Kernels, Pass};
+use super::pass::Pass;
+use super::shelf::Kernels;
 use crate::error::Result;
 use crate::extent::Extent;
 use crate::gl::context::Barrier;

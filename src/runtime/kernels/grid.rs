@@ -2,12 +2,11 @@
 
 use std::rc::Rc;
 
-use super::pass::Kernels;
+use super::shelf::Kernels;
 use crate::cell::CellType;
-use crate::compiler::interface::Uniform;
-use crate::compiler::{Number, Shader, Variant};
+use crate::compiler::{Number, Variant};
 use crate::error::Result;
-use crate::extent::{Extent, Point};
+use crate::extent::Extent;
 use crate::gl::buffer::Buffer;
 use crate::gl::context::Barrier;
 use crate::gl::texture::Texture;
@@ -52,11 +51,8 @@ impl Kernels {
     pub(crate) fn link_grid(&self, invocations: u32, head: &str, body: &str) -> Result<Rc<Executable>> {
         let (version, common) = (self.gl.caps.glsl, include_str!("glsl/grid.glsl"));
         let glsl = format!("#version {version}\n{head}layout(local_size_x = {invocations}) in;\n{common}{body}");
-        let uniforms = ["size", "reciprocals", "given"].into_iter().zip((0..).step_by(4)).map(|(name, offset)| {
-            Uniform { name: name.into(), number: Number::Uint, rows: 4, columns: 1, count: 1, offset }
-        });
-        let plain = Shader::new(Variant::compute([invocations, 1], [1, 1]), glsl);
-        Executable::link(&self.gl, Shader { uniforms: uniforms.collect(), inputs: 2, ..plain }, None)
+        let uniforms = ["size", "reciprocals", "given"].map(|name| (name, Number::Uint));
+        self.link(Variant::compute([invocations, 1], [1, 1]), glsl, &uniforms)
     }
 
     pub(crate) fn launch_grid(&self, kernel: &Executable, grid: Grid) -> Result<()> {
@@ -67,17 +63,8 @@ impl Kernels {
         }
         let (rows, [width, height, depth]) = (groups.div_ceil(MAX_GROUPS), size.three_sides());
         let reciprocals = bytemuck::cast([width, height].map(reciprocal));
-        let call = Call {
-            inputs,
-            outputs,
-            buffers,
-            parameters: [[width, height, depth, size.cells() as u32], reciprocals, given].concat(),
-            rect: Rect::sized(Extent::new(groups.div_ceil(rows) * kernel.shader.variant.tile().0, rows)),
-            width: 0,
-            height: 0,
-            shift: Point::ORIGIN,
-            is_for_window: false,
-        };
-        self.launcher.launch(kernel, &call).map(drop)
+        let parameters = [[width, height, depth, size.cells() as u32], reciprocals, given].concat();
+        let rect = Rect::sized(Extent::new(groups.div_ceil(rows) * kernel.shader.variant.tile().0, rows));
+        self.launcher.launch(kernel, &Call { inputs, outputs, buffers, rect, ..Call::of(parameters) }).map(drop)
     }
 }

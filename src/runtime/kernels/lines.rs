@@ -5,7 +5,8 @@
 use std::rc::Rc;
 
 use super::builtin::{Builtin, Hardware, Lines};
-use super::pass::{Kernels, Pass};
+use super::pass::Pass;
+use super::shelf::Kernels;
 use crate::cell::{Operation, Scalar};
 use crate::error::Result;
 use crate::extent::Extent;

@@ -1,12 +1,11 @@
 //! Copies between an array and a buffer, in which cells lie as they do in host memory, and clears a buffer.
 
-use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use super::builtin::Packing;
 use super::copy::copy;
 use super::grid::{Grid, ports};
-use super::pass::Kernels;
+use super::shelf::Kernels;
 use crate::cell::CellType;
 use crate::error::Result;
 use crate::extent::{Extent, Point};
@@ -101,13 +100,8 @@ pub(crate) fn download(
 }
 
 fn launch(kernels: &Kernels, packing: Packing, grid: Grid) -> Result<()> {
-    let kernel = match kernels.packers.borrow_mut().entry(packing) {
-        Entry::Occupied(known) => known.get().clone(),
-        Entry::Vacant(new) => {
-            new.insert(kernels.link_grid(GROUP, &packing.head(), include_str!("glsl/packing.glsl"))?).clone()
-        }
-    };
-    kernels.launch_grid(&kernel, grid)
+    let link = || kernels.link_grid(GROUP, &packing.head(), include_str!("glsl/packing.glsl"));
+    kernels.launch_grid(&*kernels.packers.get_or_link(packing, link)?, grid)
 }
 
 /// `items` are the words or cells to write.

@@ -5,7 +5,8 @@ use std::ops::Mul;
 use std::rc::Rc;
 
 use super::builtin::{Builtin, Hardware};
-use super::pass::{Kernels, Pass};
+use super::pass::Pass;
+use super::shelf::Kernels;
 use crate::cell::{CellType, Operation, Scalar};
 use crate::error::Result;
 use crate::extent::{Extent, Point};
@@ -51,7 +52,8 @@ fn tile_totals(kernels: &Kernels, tiles: Rect) -> Result<Rc<Buffer>> {
 /// `wanted` is the cell that is to be located.
 pub(super) fn reduce_with(
     kernels: &Kernels,
-    (mut builtin, mut wanted): (Builtin, Option<&Rc<Texture>>),
+    mut builtin: Builtin,
+mut wanted: Option<&Rc<Texture>>,
     mut source: Rc<Texture>,
     mut rect: Rect,
     dst: &Rc<Texture>,
@@ -105,9 +107,9 @@ pub(crate) fn reduce(
     at: Point,
 ) -> Result<()> {
     match terms {
-        Terms::Cells(source) => reduce_with(kernels, (Builtin::Reduce(operation), None), source, rect, dst, at),
+        Terms::Cells(source) => reduce_with(kernels, Builtin::Reduce(operation), None, source, rect, dst, at),
         Terms::Totals(totals) => {
-            let reduced = reduce_with(kernels, (Builtin::ReduceRuns(operation), None), totals.clone(), rect, dst, at);
+            let reduced = reduce_with(kernels, Builtin::ReduceRuns(operation), None, totals.clone(), rect, dst, at);
             kernels.pool.release(totals);
             reduced
         }
@@ -138,7 +140,7 @@ pub(crate) fn locate(
     let extreme = kernels.pool.take(source.cell, Extent::CELL)?;
     let found = kernels.pool.take(CellType::of(Scalar::Uint, 1), Extent::CELL)?;
     reduce(kernels, operation, Terms::Cells(source.clone()), rect, &extreme, Point::ORIGIN)?;
-    reduce_with(kernels, (Builtin::Locate, Some(&extreme)), source, rect, &found, Point::ORIGIN)?;
+    reduce_with(kernels, Builtin::Locate, Some(&extreme), source, rect, &found, Point::ORIGIN)?;
     kernels.pool.give_back(extreme);
     kernels.download_scratch(found, Rect::CELL, bytemuck::bytes_of_mut(&mut index))?;
     Ok([index % width, index / width % height, index / width / height])

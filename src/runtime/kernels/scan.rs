@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use super::builtin::Builtin;
 use super::lines::scan_lines;
-use super::pass::{Kernels, Pass};
+use super::pass::Pass;
+use super::shelf::Kernels;
 use crate::cell::Operation;
 use crate::error::Result;
 use crate::extent::Extent;

@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::builtin::Builtin;
-use super::pass::{Kernels, Pass};
+use super::pass::Pass;
+use super::shelf::Kernels;
 use crate::error::Result;
 use crate::gl::platform::window::Window;
 use crate::gl::texture::Texture;

@@ -2,8 +2,6 @@
 
 use super::builtin::{Builtin, Hardware};
 use crate::cell::{CellType, Narrow, Operation, Scalar};
-use crate::compiler::interface::Uniform;
-use crate::compiler::{Number, Shader};
 use crate::gl::context::Gl;
 
 /// A kernel, with all else that decides its text.
@@ -37,7 +35,7 @@ impl Source {
         if self.is_ranked(gl) { Scalar::Int } else { self.scalar }
     }
 
-    pub(super) fn shader(self, gl: &Gl, hardware: Hardware) -> Shader {
+    pub(super) fn glsl(self, gl: &Gl, hardware: Hardware) -> String {
         use Builtin::*;
         let variant = hardware.variant(self.builtin);
         let body = match self.builtin {
@@ -65,24 +63,7 @@ impl Source {
         glsl.push_str(include_str!("glsl/formats.glsl"));
         glsl.extend(self.builtin.operation().map(|_| include_str!("glsl/operation.glsl")));
         glsl.push_str(body);
-
-        let identity = self.identity_scalar(gl).carrier().into();
-        let uniforms = [
-            ("box", Number::Int),
-            ("extra", Number::Int),
-            ("identity", identity),
-            ("starts", Number::Int),
-            ("slices", Number::Int),
-        ];
-        let uniforms = uniforms.into_iter().zip((0..).step_by(4)).map(|((name, number), offset)| Uniform {
-            name: name.into(),
-            number,
-            rows: 4,
-            columns: 1,
-            count: 1,
-            offset,
-        });
-        Shader { uniforms: uniforms.collect(), inputs: 2, ..Shader::new(variant, glsl) }
+        glsl
     }
 
     /// Those of `common.glsl`.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::builtin::Builtin;
 use super::copy::copy;
-use super::pass::Kernels;
+use super::shelf::Kernels;
 use super::reduce::{Terms, reduce_to_host, reduce_with};
 use crate::cell::{CellType, Operation, Scalar};
 use crate::error::Result;
@@ -30,7 +30,7 @@ pub(crate) fn sum64(
     }
     let result = kernels.pool.take(CellType::of(Scalar::Uint, 2), Extent::new(4, 1))?;
     let wanted = Rect::sized(Extent::new(source.cell.components() as u32, 1));
-    reduce_with(kernels, (Builtin::Sum64, None), source, rect, &result, Point::ORIGIN)?;
+    reduce_with(kernels, Builtin::Sum64, None, source, rect, &result, Point::ORIGIN)?;
     kernels.download_scratch(result, wanted, totals)
 }
 

@@ -29,12 +29,16 @@ pub(crate) struct Call {
 
 impl Call {
     pub(crate) fn new(interface: &Interface) -> Self {
+        Self::of(interface.parameters.clone())
+    }
+
+    pub(crate) fn of(parameters: Vec<u32>) -> Self {
         let (inputs, outputs, buffers) = Default::default();
         Self {
             inputs,
             outputs,
             buffers,
-            parameters: interface.parameters.clone(),
+            parameters,
             rect: Rect::ALL,
             width: 0,
             height: 0,

@@ -34,11 +34,11 @@ pub(crate) struct Primitives {
 
 impl Primitives {
     pub(super) fn new(kernels: &Rc<Kernels>) -> Self {
-        Self { kernels: kernels.clone(), sorter: Sorter::default(), transforms: Transforms::default() }
+        Self { kernels: kernels.clone(), sorter: Sorter::new(), transforms: Transforms::new() }
     }
 
     /// Gets the memory that a job needs, and touches no array.
-    pub(crate) fn prepare(&mut self, primitive: Primitive, Store { arrays, .. }: &Store) -> Result<()> {
+    pub(crate) fn prepare(&self, primitive: Primitive, Store { arrays, .. }: &Store) -> Result<()> {
         match primitive {
             Primitive::Sort { keys, values } => {
                 sort::reserve(&self.kernels, arrays.shape(keys).1, values.map(|values| arrays.shape(values).0))
@@ -52,7 +52,7 @@ impl Primitives {
     }
 
     /// The store keeps a failure with what was to be written.
-    pub(super) fn run(&mut self, primitive: Primitive, Store { arrays, buffers, .. }: &mut Store) {
+    pub(super) fn run(&self, primitive: Primitive, Store { arrays, buffers, .. }: &mut Store) {
         let Self { kernels, sorter, transforms } = self;
         match primitive {
             Primitive::Sort { keys, values } => {

@@ -4,15 +4,13 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
 use crate::cell::{CellType, Scalar};
 use crate::error::Result;
 use crate::extent::{Extent, Point};
 use crate::gl::buffer::Buffer;
 use crate::gl::texture::Texture;
 use crate::rect::Rect;
-use crate::runtime::kernels::{Grid, Kernels, copy, ports};
+use crate::runtime::kernels::{Grid, Kernels, Shelf, copy, ports};
 use crate::runtime::launcher::Executable;
 
 /// The values of a byte, and the invocations of a group.
@@ -89,13 +87,14 @@ fn as_bits(ends: Ends) -> Ends {
     ends[0].as_bits().zip(ends[1].as_bits()).map_or(ends, Ends::from)
 }
 
-#[derive(Default)]
-pub(super) struct Sorter {
-    linked: FxHashMap<Source, Rc<Executable>>,
-}
+pub(super) struct Sorter(Shelf<Source>);
 
 impl Sorter {
-    pub(super) fn sort(&mut self, kernels: &Kernels, keys: Ends, values: Option<Ends>) -> Result<()> {
+    pub(super) fn new() -> Self {
+        Self(Shelf::new())
+    }
+
+    pub(super) fn sort(&self, kernels: &Kernels, keys: Ends, values: Option<Ends>) -> Result<()> {
         let order = keys[0].cell.scalar();
         match values {
             // The last round fetches such values while it writes them.
@@ -110,7 +109,7 @@ impl Sorter {
         }
     }
 
-    fn rounds(&mut self, kernels: &Kernels, order: Scalar, keys: Ends, values: Option<Ends>) -> Result<()> {
+    fn rounds(&self, kernels: &Kernels, order: Scalar, keys: Ends, values: Option<Ends>) -> Result<()> {
         let (size, has_cargo) = (keys[0].size, values.is_some());
         let ([mut source, mut target, tallies], tiles) = (buffers(kernels, size, has_cargo)?, tiles(kernels, size));
         let ends = |end: usize| [&keys].into_iter().chain(&values).map(|ends| ends[end].clone()).collect::<Vec<_>>();
@@ -146,27 +145,23 @@ impl Sorter {
                     size,
                     given: [8 * round, tiles, (tiles <= FEW_TILES).into(), 0],
                 };
-                kernels.launch_grid(&*self.kernel(kernels, kernel)?, grid)?;
+                kernels.launch_grid(&*self.0.get_or_link(kernel, || kernel.link(kernels))?, grid)?;
             }
             std::mem::swap(&mut source, &mut target);
         }
         Ok(())
     }
-
-    fn kernel(&mut self, kernels: &Kernels, source: Source) -> Result<Rc<Executable>> {
-        if let Some(linked) = self.linked.get(&source) {
-            return Ok(linked.clone());
-        }
-        let invocations = match source.stage {
-            Stage::Offsets => COLUMNS * if kernels.gl.caps.info.is_gpu { 128 } else { 8 },
-            _ => DIGITS,
-        };
-        let linked = kernels.link_grid(invocations, &source.head(kernels), include_str!("glsl/sort.glsl"))?;
-        Ok(self.linked.entry(source).or_insert(linked).clone())
-    }
 }
 
 impl Source {
+    fn link(self, kernels: &Kernels) -> Result<Rc<Executable>> {
+        let invocations = match self.stage {
+            Stage::Offsets => COLUMNS * if kernels.gl.caps.info.is_gpu { 128 } else { 8 },
+            _ => DIGITS,
+        };
+        kernels.link_grid(invocations, &self.head(kernels), include_str!("glsl/sort.glsl"))
+    }
+
     fn head(self, kernels: &Kernels) -> String {
         let (bits, texel) = match self.keys.scalar() {
             Scalar::Float => ("floatBitsToUint", "vec4(uintBitsToFloat(bits))"),

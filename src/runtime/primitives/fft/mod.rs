@@ -10,8 +10,6 @@ mod table;
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
 use self::butterfly::Code;
 use self::plan::{Limits, Plan};
 use self::stages::Writer;
@@ -21,10 +19,9 @@ use crate::error::Result;
 use crate::extent::Extent;
 use crate::gl::buffer::Buffer;
 use crate::gl::texture::Texture;
-use crate::runtime::kernels::{Grid, Kernels, ports};
+use crate::runtime::kernels::{Grid, Kernels, Shelf, ports};
 use crate::runtime::launcher::Executable;
 
-/// Beyond this many, all are made afresh.
 const MAX_TRANSFORMS: usize = 128;
 
 /// All that decides a transform's kernels.
@@ -43,8 +40,7 @@ struct Transform {
     table: Rc<Buffer>,
 }
 
-#[derive(Default)]
-pub(super) struct Transforms(FxHashMap<Line, Rc<Transform>>);
+pub(super) struct Transforms(Shelf<Line, Transform>);
 
 /// An axis of one cell changes nothing. If all are such, one of them makes the copy.
 fn lines(cell: CellType, size: Extent, axes: [bool; 3]) -> Vec<Line> {
@@ -55,14 +51,18 @@ fn lines(cell: CellType, size: Extent, axes: [bool; 3]) -> Vec<Line> {
 }
 
 impl Transforms {
-    pub(super) fn prepare(&mut self, kernels: &Kernels, cell: CellType, size: Extent, axes: [bool; 3]) -> Result<()> {
+    pub(super) fn new() -> Self {
+ Self(Shelf::with_room(MAX_TRANSFORMS))
+}
+
+    pub(super) fn prepare(&self, kernels: &Kernels, cell: CellType, size: Extent, axes: [bool; 3]) -> Result<()> {
         lines(cell, size, axes)
             .into_iter()
             .try_for_each(|line| self.of(kernels, line)?.batch(kernels, cell, size).map(drop))
     }
 
     pub(super) fn run(
-        &mut self,
+        &self,
         kernels: &Kernels,
         source: &Rc<Texture>,
         target: &Rc<Texture>,
@@ -74,15 +74,8 @@ impl Transforms {
         })
     }
 
-    fn of(&mut self, kernels: &Kernels, line: Line) -> Result<Rc<Transform>> {
-        if let Some(known) = self.0.get(&line) {
-            return Ok(known.clone());
-        }
-        if self.0.len() == MAX_TRANSFORMS {
-            self.0.clear();
-        }
-        let transform = Rc::new(Transform::new(kernels, line)?);
-        Ok(self.0.entry(line).or_insert(transform).clone())
+    fn of(&self, kernels: &Kernels, line: Line) -> Result<Rc<Transform>> {
+        self.0.get_or_link(line, || Transform::new(kernels, line).map(Rc::new))
     }
 }
 
