@@ -185,7 +185,7 @@ impl Subject {
 
     fn suits(&self, steady: &[usize], shader: &Shader) -> bool {
         steady.iter().all(|&word| self.steadiness.is_steady(word))
-            && shader.assumed.iter().all(|&(word, value)| self.call.parameters[word as usize] == value)
+            && self.call.bears_out(shader)
     }
 
     fn stepwise(&mut self, group: &mut Group<'_>) -> Result<Rc<Stepwise>> {

@@ -1,7 +1,6 @@
 //! Times a fused shader on a group's real sources, into scratch textures, and checks it against the calls one by one.
 
 use std::rc::Rc;
-use std::time::Instant;
 
 use super::fused::{Fused, totals};
 use crate::compiler::fusion::{MAX_TURNS, Values};
@@ -12,10 +11,9 @@ use crate::rect::Rect;
 use crate::runtime::kernels::{self, Kernels};
 use crate::runtime::launcher::Call;
 use crate::runtime::store::{Stepwise, Wanted};
+use crate::runtime::tuning::{MIN_TIMED_SECONDS, Stopwatch};
 
 const TURNS: [usize; 9] = [2, 3, 4, 6, 8, 12, 16, 24, 32];
-/// A shorter launch is repeated, to be timed.
-const MIN_TIMED_SECONDS: f64 = 0.0003;
 /// No launch gets more turns than fit in this time, which is safe from any watchdog.
 const MAX_LAUNCH_SECONDS: f64 = 0.05;
 
@@ -136,11 +134,9 @@ impl Drop for Trial<'_> {
 /// What `work` takes on an idle device: the less of a single run and the mean of a few.
 fn seconds(kernels: &Kernels, mut work: impl FnMut() -> Result<()>) -> Result<f64> {
     let mut mean_of = |repeats: u32| {
-        kernels.gl.wait_idle();
-        let start = Instant::now();
+        let watch = Stopwatch::start(&kernels.gl);
         (0..repeats).try_for_each(|_| work())?;
-        kernels.gl.wait_idle();
-        Ok(start.elapsed().as_secs_f64() / f64::from(repeats))
+        Ok(watch.stop(&kernels.gl) / f64::from(repeats))
     };
     let single: f64 = mean_of(1)?;
     Ok(single.min(mean_of((MIN_TIMED_SECONDS / single).clamp(1.0, 32.0) as u32)?))

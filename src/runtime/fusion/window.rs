@@ -4,7 +4,6 @@
 //! to be planned with its neighbours, so that their site learns what they cost.
 
 use std::collections::VecDeque;
-use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 
@@ -17,7 +16,7 @@ use crate::id::ProgramId;
 use crate::runtime::plan::{Launch, Planner, Reduction, Shapes};
 use crate::runtime::programs::{FusionNote, Programs};
 use crate::runtime::store::Store;
-use crate::runtime::tuning::{LEAST_LAUNCH_SECONDS, ROUND_TRIP_SECONDS};
+use crate::runtime::tuning::{LEAST_LAUNCH_SECONDS, ROUND_TRIP_SECONDS, Stopwatch};
 use crate::settings::Fusing;
 
 const LENGTH: usize = 64;
@@ -284,13 +283,11 @@ impl Fuser {
             }
             return Some(Note::Fused(shared.clone()));
         }
-        let gl = (site.search.wants_timing() && self.done.is_empty()).then(|| runner.programs.tuner.gl.clone());
-        let start = gl.as_ref().inspect(|gl| gl.wait_idle()).map(|_| Instant::now());
+        let is_timed = site.search.wants_timing() && self.done.is_empty();
+        let watch = is_timed.then(|| Stopwatch::start(&runner.programs.tuner.gl));
         site.search.budget.count(self.run_apart(length, runner));
-        if let Some((gl, start)) = gl.zip(start) {
-            gl.wait_idle();
-            let seconds =
-                (start.elapsed().as_secs_f64() - ROUND_TRIP_SECONDS).max(LEAST_LAUNCH_SECONDS * length as f64);
+        if let Some(seconds) = watch.map(|watch| watch.stop(&runner.programs.tuner.gl)) {
+            let seconds = (seconds - ROUND_TRIP_SECONDS).max(LEAST_LAUNCH_SECONDS * length as f64);
             site.search.note_timing(seconds / turns as f64);
         }
         Some(Note::Apart(shared.clone()))

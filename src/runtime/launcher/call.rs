@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::compiler::Shader;
 use crate::compiler::interface::{BOX, FRAME, HEIGHT, INPUT_WORDS, Interface, SLICES, SPACING};
 use crate::extent::{Extent, Point};
 use crate::gl::buffer::Buffer;
@@ -52,6 +53,11 @@ impl Call {
         self.inputs.clear();
         self.outputs.clear();
         self.buffers.clear();
+    }
+
+    /// Whether its parameters have the values that a shader assumed.
+    pub(crate) fn bears_out(&self, shader: &Shader) -> bool {
+        shader.assumed.iter().all(|&(word, value)| self.parameters[word as usize] == value)
     }
 
     /// A bit for each texture unit whose array can be gathered.

@@ -7,7 +7,6 @@ use super::call::Call;
 use super::pace::Paces;
 use super::state_buffer::StateBuffer;
 use crate::cell::CellType;
-
 use crate::compiler::{Shader, sampler_name};
 use crate::error::Result;
 use crate::gl::context::Gl;
@@ -63,7 +62,7 @@ impl Executable {
     pub(crate) fn serves(&self, call: &Call) -> bool {
         self.shader.variant.fits(call.rect.size())
             && self.shader.relayed_components.is_none_or(|relayed| call.output_components() <= relayed)
-            && self.shader.assumed.iter().all(|&(word, value)| call.parameters[word as usize] == value)
+            && call.bears_out(&self.shader)
             && self.shader.gathered & !call.gatherable() == 0
     }
 

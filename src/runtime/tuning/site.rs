@@ -11,6 +11,7 @@ use super::policy::agenda::Agenda;
 use super::policy::budget::Budget;
 use super::policy::race::{Race, Verdict};
 use super::policy::steady::Steadiness;
+use super::stopwatch::Stopwatch;
 use super::subject::{Subject, known};
 use super::trial::Trial;
 use super::tuner::Tuner;
@@ -71,9 +72,7 @@ impl Site {
 
     pub(crate) fn new(key: SiteKey, subject: &Subject, call: &Call, tuner: &Tuner) -> Self {
         let saved = tuner.cache.load::<Saved>(Self::cache_key(key, subject, tuner));
-        let holds =
-            |shader: &Shader| shader.assumed.iter().all(|&(word, value)| call.parameters[word as usize] == value);
-        let saved = saved.filter(|saved| saved.best.as_ref().is_none_or(|(shader, _)| holds(shader)));
+        let saved = saved.filter(|saved| saved.best.as_ref().is_none_or(|(shader, _)| call.bears_out(shader)));
         let mut budget = Budget::default();
         // If the winner no longer links, the search starts afresh.
         let linked = saved.and_then(|Saved { best, untried, seconds_per_call }| {
@@ -115,16 +114,9 @@ impl Site {
         self.watch_parameters(call);
         let running = self.best.as_ref().filter(|best| best.serves(call)).unwrap_or(plain).clone();
         let is_timed = self.budget.begin_call() && !self.is_settled();
-        let start = is_timed.then(|| {
-            tuner.gl.wait_idle();
-            Instant::now()
-        });
+        let watch = is_timed.then(|| Stopwatch::start(&tuner.gl));
         let fault = tuner.kernels.launcher.launch(&running, call)?;
-        let measured = start.map(|start| {
-            tuner.gl.wait_idle();
-            start.elapsed().as_secs_f64()
-        });
-        self.budget.end_call(measured, running.shader.instructions);
+        self.budget.end_call(watch.map(|watch| watch.stop(&tuner.gl)), running.shader.instructions);
         if fault.is_some() {
             (self.best, self.stage) = (None, None);
             self.agenda.give_up();

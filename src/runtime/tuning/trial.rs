@@ -1,9 +1,9 @@
 //! Races a challenger against the variant in use, into scratch textures, and checks that they agree.
 
 use std::rc::Rc;
-use std::time::Instant;
 
 use super::policy::race::{Race, Verdict};
+use super::stopwatch::Stopwatch;
 use crate::cell::Scalar;
 use crate::compiler::Kernel;
 use crate::compiler::interface::{INPUT_WORDS, Interface};
@@ -86,13 +86,11 @@ impl Trial<'_> {
     }
 
     fn time(&self, rival: usize, call: &Call, repeats: u32) -> Result<f64> {
-        self.kernels.gl.wait_idle();
-        let start = Instant::now();
+        let watch = Stopwatch::start(&self.kernels.gl);
         for _ in 0..repeats {
             self.launch(rival, call)?;
         }
-        self.kernels.gl.wait_idle();
-        Ok(start.elapsed().as_secs_f64())
+        Ok(watch.stop(&self.kernels.gl))
     }
 
     fn agree(&self, [first, second]: &[Call; 2]) -> Result<bool> {

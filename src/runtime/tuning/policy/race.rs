@@ -12,8 +12,8 @@ const MAX_RUN_SECONDS: f64 = 0.01;
 /// For each rival. More would push the textures that the calls need out of the pool.
 const MAX_SCRATCH_BYTES: usize = 128 << 20;
 const LONG_RUN_SECONDS: f64 = 0.003;
-/// A shorter one is repeated, to be timed.
-const MIN_TIMED_SECONDS: f64 = 0.0003;
+/// A shorter run is repeated, to be timed.
+pub(crate) const MIN_TIMED_SECONDS: f64 = 0.0003;
 /// A challenger must take less than this share of the time. Closer than that is noise.
 const MARGIN: f64 = 0.98;
 
