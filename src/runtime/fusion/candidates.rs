@@ -51,7 +51,7 @@ pub(super) fn list(
         let holds = chain.repeats() && holding.is_some_and(|it| it.overlap.borders == direct.overlap.borders);
         inline.into_iter().map(|variant| if holds { variant.holding() } else { variant }).collect()
     } else if is_gpu || is_forced {
-        tiles(fusion, (&direct, holding.as_ref()), (device.lanes, most_turns), is_forced)
+        shortlist(&ranked(fusion, &direct, holding.as_ref(), device.lanes, most_turns), &direct, is_forced)
     } else {
         let passes = |rims: &Vec<_>| rims.iter().any(|&rim| rim != Default::default());
         let step = direct.rims.iter().position(passes).filter(|&step| step > 0).unwrap_or(chain.steps.len());
@@ -60,45 +60,40 @@ pub(super) fn list(
     Ok(if candidates.is_empty() { Err(none_fits(fusion)) } else { Ok(candidates) })
 }
 
-/// If they are to be `forced`, the hopeless ones stay, so that those are tested too.
-fn tiles(
-    fusion: &Fusion,
-    (direct, holding): (&Profile, Option<&Profile>),
-    (lanes, most_turns): (u32, usize),
-    forced: bool,
-) -> Vec<Variant> {
-    let mut ranked = Vec::new();
+/// Every shape of tile that can run, with its clocks for a turn, the quickest first.
+fn ranked(fusion: &Fusion, direct: &Profile, holding: Option<&Profile>, lanes: u32, most_turns: usize) -> Vec<(f32, Variant)> {
+    let (mut ranked, sooner) = (Vec::new(), |a: &(f32, Variant), b: &(f32, Variant)| a.0.total_cmp(&b.0));
     for (profile, holds) in [(direct, false)].into_iter().chain(holding.map(|profile| (profile, true))) {
+        let (overlap, depth) = (&profile.overlap, profile.overlap.size[2]);
         for (group, cells) in GROUPS.into_iter().flat_map(|group| BLOCKS.map(|cells| (group, cells))) {
             let Some(variant) = fitted(profile, group, cells, lanes) else { continue };
             let variant = if holds { variant.holding() } else { variant.gathering() };
-            let turns = (1..=profile.overlap.margins.len()).filter(|&turns| turns > 1 || !fusion.chain.repeats());
+            let turns = (1..=overlap.margins.len()).filter(|&turns| turns > 1 || !fusion.chain.repeats());
             let timed = |variant: Variant, turns: usize| {
                 let variant = variant.with_room(model::room(profile, variant));
                 Some((model::clocks(profile, variant, turns, fusion.target.shared_words)?, variant))
             };
-            let sooner = |a: &(f32, Variant), b: &(f32, Variant)| a.0.total_cmp(&b.0);
-            if profile.overlap.needs_sweep() {
-                ranked.extend(turns.take_while(|&turns| turns <= most_turns.clamp(2, MAX_SWEPT_TURNS)).filter_map(
-                    |turns| {
-                        let depths = SWEEPS
-                            .map(|slices| profile.overlap.size[2].div_ceil(profile.overlap.size[2].div_ceil(slices)));
-                        depths
-                            .into_iter()
-                            .filter_map(|slices| timed(variant.sweeping(slices, turns as u32), turns))
-                            .min_by(sooner)
-                    },
-                ));
-            } else {
+            if !overlap.needs_sweep() {
                 ranked.extend(turns.filter_map(|turns| timed(variant, turns)).min_by(sooner));
+                continue;
+            }
+            // A sweep's turns are part of its shader, so each number is a candidate of its own.
+            for turns in turns.take_while(|&turns| turns <= most_turns.clamp(2, MAX_SWEPT_TURNS)) {
+                let sweeps = SWEEPS.map(|slices| variant.sweeping(depth.div_ceil(depth.div_ceil(slices)), turns as u32));
+                ranked.extend(sweeps.into_iter().filter_map(|sweep| timed(sweep, turns)).min_by(sooner));
             }
         }
     }
-    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+    ranked.sort_by(sooner);
+    ranked
+}
+
+/// If one is to be forced, the hopeless ones stay, so that those are tested too.
+fn shortlist(ranked: &[(f32, Variant)], direct: &Profile, is_forced: bool) -> Vec<Variant> {
     let is_quick =
         |variant: Variant| variant.block() <= QUICK_BLOCK && model::operations(direct, variant) <= QUICK_OPERATIONS;
     let mut chosen: Vec<Variant> = ranked.iter().map(|it| it.1).find(|&it| is_quick(it)).into_iter().collect();
-    for &(_, variant) in ranked.iter().filter(|(clocks, _)| forced || *clocks < HOPELESS * ranked[0].0) {
+    for &(_, variant) in ranked.iter().filter(|(clocks, _)| is_forced || *clocks < HOPELESS * ranked[0].0) {
         // The model errs alike for like blocks, so each block is tried in its two best forms only.
         if !chosen.contains(&variant) && chosen.iter().filter(|other| other.cells() == variant.cells()).count() < 2 {
             chosen.push(variant);

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::compiler::fusion::{Chain, Values};
+use crate::compiler::fusion::{Chain, Fusion, Values};
 use crate::compiler::interface::{MARGINS, TURNS};
 use crate::error::Result;
 use crate::extent::Extent;
@@ -43,14 +43,26 @@ pub(super) fn totals(chain: &Chain, kernels: &Kernels) -> Result<Option<Rc<Textu
 }
 
 impl Fused {
-    /// The only number of turns that it can make, if that is fixed.
-    pub(super) fn fixed_turns(&self) -> Option<usize> {
-        self.executable.shader.variant.tiling().sweep.map(|sweep| sweep.turns as usize)
+    /// One that has had no trial. `fusion` is what it was made for.
+    pub(super) fn new(executable: Rc<Executable>, Fusion { chain, steady, stored, .. }: &Fusion) -> Self {
+        let steady = (0..steady.len()).filter(|&word| chain.repeats() && steady[word].is_some()).collect();
+        let turns = executable.shader.variant.tiling().sweep.map_or(1, |sweep| sweep.turns as usize);
+        Self { executable, stored: *stored, steady, turns, seconds: 0.0 }
+    }
+
+    /// A sweep has code for each of its turns, and can make no other number.
+    pub(super) fn has_fixed_turns(&self) -> bool {
+        self.executable.shader.variant.tiling().sweep.is_some()
     }
 
     pub(super) fn can_make(&self, turns: usize) -> bool {
         let shader = &self.executable.shader;
         shader.overlap.as_ref().is_some_and(|overlap| overlap.lay(shader.variant.tiling(), turns).is_some())
+    }
+
+    /// The most turns up to `limit` that it can make. If it cannot make so few, those that it has.
+    pub(super) fn turns_up_to(&self, limit: usize) -> usize {
+        (1..=limit).rfind(|&turns| self.can_make(turns)).unwrap_or(self.turns)
     }
 
     /// Launches it on the call's textures. It [can make](Self::can_make) the turns.
@@ -73,7 +85,7 @@ impl Fused {
         store: &mut Store,
         kernels: &Kernels,
     ) -> Result<()> {
-        let outcome = self.connect((&stepwise.chain, call, targets), planner, store, kernels);
+        let outcome = self.connect(&stepwise.chain, call, targets, planner, store, kernels);
         let outcome = outcome.and_then(|()| self.launch(stepwise, call, turns, kernels)).map(|()| {
             let arrays = &mut store.arrays;
             planner.written().iter().for_each(|written| arrays.abandon(written.array));
@@ -96,7 +108,7 @@ impl Fused {
 
     fn connect(
         &self,
-        (chain, call, targets): (&Chain, &mut Call, &mut Targets),
+        chain: &Chain, call: &mut Call, targets: &mut Targets,
         planner: &Planner,
         store: &mut Store,
         kernels: &Kernels,

@@ -174,10 +174,8 @@ impl Search {
         });
         match linked.unwrap_or_else(|cause| Err(candidates::in_parts(&fusion, cause.to_string()))) {
             Ok(executable) => {
-                let mut fused = fused(executable, &fusion);
-                let most = (1..=4 + choice).rfind(|&turns| fused.can_make(turns));
-                fused.turns = fused.fixed_turns().or(most).unwrap_or(1);
-                self.best = Some(fused);
+                let fused = Fused::new(executable, &fusion);
+                self.best = Some(Fused { turns: fused.turns_up_to(4 + choice), ..fused });
                 self.agenda.give_up();
             }
             Err(obstacle) => self.obstacle = Some(obstacle),
@@ -238,7 +236,7 @@ impl Search {
                 }
             },
             Some(Stage::Building(Build::Linked(executable), fusion)) => {
-                let challenger = fused(executable, &fusion);
+                let challenger = Fused::new(executable, &fusion);
                 match occasion.suits(&challenger.steady, &challenger.executable.shader) {
                     true => self.race(challenger, occasion, tuner)?,
                     false => self.restart(),
@@ -255,7 +253,7 @@ impl Search {
 
     fn race(&mut self, mut challenger: Fused, occasion: &mut impl Occasion, tuner: &Tuner) -> Result<()> {
         let least_seconds = self.best.as_ref().map_or(self.unfused_seconds, |best| best.seconds);
-        let is_too_long = least_seconds * challenger.fixed_turns().unwrap_or(1) as f64 > MAX_WATCHED_SECONDS;
+        let is_too_long = least_seconds * challenger.turns as f64 > MAX_WATCHED_SECONDS;
         ensure!(
             !(tuner.kernels.launcher.has_watchdog && is_too_long),
             Limit,
@@ -265,7 +263,7 @@ impl Search {
         let mut trial = Trial::new(&stepwise, call, &challenger, &tuner.kernels)?;
         let seconds = trial.choose_turns(&mut challenger, occasion.most_turns())?;
         let to_beat = match &self.best {
-            Some(best) => trial.time(best, best.fixed_turns().unwrap_or(best.turns.min(occasion.most_turns())))?,
+            Some(best) => trial.time(best, best.turns_up_to(best.turns.min(occasion.most_turns())))?,
             None => self.unfused_seconds + trial.saved_by_fold()?,
         };
         let verdict = match seconds / to_beat {
@@ -308,9 +306,4 @@ impl Search {
             tuner.cache.store(key, &Saved { best, stored: self.stored, untried: self.agenda.left(), obstacle });
         }
     }
-}
-
-fn fused(executable: Rc<Executable>, Fusion { chain, steady, stored, .. }: &Fusion) -> Fused {
-    let steady = (0..steady.len()).filter(|&word| chain.repeats() && steady[word].is_some()).collect();
-    Fused { executable, stored: *stored, steady, turns: 1, seconds: 0.0 }
 }

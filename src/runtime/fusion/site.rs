@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::allowance::Allowance;
 use super::candidates;
-use super::fused::{Targets, connect_sources};
+use super::fused::{Fused, Targets, connect_sources};
 use super::search::{Occasion, Search};
 use crate::cache::Key;
 use crate::compiler::fusion::{Chain, Fusion, Layout, MAX_TURNS, Values};
@@ -87,6 +87,11 @@ impl Site {
             None if self.search.wants_timing() => 4,
             None => MAX_TURNS,
         }
+    }
+
+    /// Whether a group with other [turns](Self::turns) than those would run unfused.
+    pub(super) fn has_fixed_turns(&self) -> bool {
+        self.search.best.as_ref().is_some_and(Fused::has_fixed_turns)
     }
 
     /// Takes a group's constants, and drops a shader that is wrong for them. `later` are the launches after it.

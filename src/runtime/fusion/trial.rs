@@ -27,7 +27,7 @@ impl<'a> Trial<'a> {
     /// `call` has the sources, and the constants of a first turn.
     pub(super) fn new(stepwise: &'a Stepwise, mut call: Call, fused: &Fused, kernels: &'a Kernels) -> Result<Self> {
         let (chain, first) = (&stepwise.chain, stepwise.layout.turn(0));
-        for turn in 1..(1..=MAX_TURNS).rfind(|&turns| fused.can_make(turns)).unwrap_or(1) {
+        for turn in 1..fused.turns_up_to(MAX_TURNS) {
             call.parameters.copy_within(first.clone(), stepwise.layout.turn(turn).start);
         }
         for value in chain.outputs(fused.stored) {
@@ -46,10 +46,9 @@ impl<'a> Trial<'a> {
     /// Gives the shader the turns at which it is fastest, up to `limit`, and returns the seconds of one.
     pub(super) fn choose_turns(&mut self, fused: &mut Fused, limit: usize) -> Result<f64> {
         // The first launch may still have to compile.
-        fused.launch(self.stepwise, &mut self.call, fused.fixed_turns().unwrap_or(1), self.kernels)?;
-        if let Some(turns) = fused.fixed_turns() {
-            fused.turns = turns;
-            return self.time(fused, turns);
+        fused.launch(self.stepwise, &mut self.call, fused.turns, self.kernels)?;
+        if fused.has_fixed_turns() {
+            return self.time(fused, fused.turns);
         }
         let (mut best, mut losses) = (f64::INFINITY, 0);
         for turns in TURNS.map(|turns| turns.min(limit)) {

@@ -176,9 +176,8 @@ impl Fuser {
                 (length, note)
             }
             Head::Turns(site, reach) => {
-                let (wanted, is_new) = (site.borrow().turns(), site.borrow().search.budget.used() == 0.0);
-                let is_fixed = site.borrow().search.best.as_ref().is_some_and(|best| best.fixed_turns().is_some());
-                let Some(length) = self.measure((wanted, is_fixed), reach, may_stay, &shapes) else { return false };
+                let is_new = site.borrow().search.budget.used() == 0.0;
+                let Some(length) = self.measure(&site.borrow(), reach, may_stay, &shapes) else { return false };
                 let Some(note) = self.run_group(site, length, runner) else { return true };
                 self.fruitless = if is_new { self.fruitless + length } else { 0 };
                 (length, note)
@@ -228,23 +227,23 @@ impl Fuser {
         }
     }
 
-    /// The launches of a group of up to `wanted` turns, or `None` if it is to wait for more.
+    /// The launches of the site's next group, or `None` if it is to wait for more.
     fn measure(
         &mut self,
-        (wanted, is_fixed): (usize, bool),
+        site: &Site,
         reach: usize,
         may_stay: bool,
         shapes: &impl Shapes,
     ) -> Option<usize> {
         let (held, steps) = (self.launches.len(), self.planner.sequence().programs.len());
-        let part = &self.launches.make_contiguous()[..reach];
+        let (part, wanted) = (&self.launches.make_contiguous()[..reach], site.turns());
         let limit = if self.done.is_empty() { wanted } else { self.done.len().div_ceil(steps).min(wanted) };
         let mut turns = self.planner.count(part, limit, shapes);
         if may_stay && turns < wanted && (turns + 1) * steps > held {
             return None;
         }
         // Two like launches are quicker than a full one and a short one.
-        if turns == wanted && reach < 2 * wanted * steps && held < LENGTH && !may_stay && !is_fixed {
+        if turns == wanted && reach < 2 * wanted * steps && held < LENGTH && !may_stay && !site.has_fixed_turns() {
             let all = self.planner.count(part, 2 * wanted, shapes);
             turns = self.planner.count(part, all.div_ceil(all.div_ceil(wanted)), shapes);
         }
