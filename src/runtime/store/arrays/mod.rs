@@ -1,21 +1,21 @@
-//! Arrays on the device: the texture of each, and the work that writes them.
+//! Arrays on the device: which texture each has, and whether that holds its cells yet.
 
-use std::num::NonZeroU32;
+mod sharing;
+mod writes;
+
 use std::rc::Rc;
 
 use super::deferred::{Deferred, Owed};
 use super::stepwise::Stepwise;
 use super::table::Table;
 use crate::cell::{CellType, Operation};
-use crate::error::{Error, Result, bail, error};
+use crate::error::{Error, Result};
 use crate::extent::{Extent, Point};
-use crate::gl::context::Gl;
 use crate::gl::texture::Texture;
 use crate::id::ArrayId;
 use crate::rect::Rect;
-use crate::runtime::kernels::{self, Kernels, Scan, Terms};
+use crate::runtime::kernels::{self, Kernels, Terms};
 use crate::runtime::launcher::Call;
-use crate::runtime::plan::{Delivery, Launch, OutputPlan, Resource};
 use crate::runtime::pool::Pool;
 
 pub(super) struct Array {
@@ -194,150 +194,5 @@ impl Arrays {
         outcome
     }
 
-    /// The texture that a launch stores one of its outputs to, at `stored`.
-    pub(crate) fn target(
-        &mut self,
-        id: ArrayId,
-        launch: &Launch,
-        plan: &OutputPlan<'_>,
-        stored: Rect,
-    ) -> Result<Rc<Texture>> {
-        let (kept, delivery) = (!launch.replaces(Resource::Array(id)), plan.delivery(id, self.table.get(id).is_shared));
-        let texture = if delivery == Delivery::Swap { self.texture(id, kept) } else { self.writable(id, kept) }?;
-        let scratch = match delivery {
-            Delivery::Direct => return Ok(texture),
-            _ if plan.is_whole => self.pool.take(texture.cell, texture.size)?,
-            _ => self.pool.take_scratch(texture.cell, stored.reach())?,
-        };
-        if launch.discards {
-            kernels::copy(&self.kernels, &scratch, stored.origin(), &texture, launch.rect)?;
-        }
-        Ok(scratch)
-    }
 
-    /// Brings what the launch stored to its [`target`](Self::target) into the array, at `at`.
-    pub(crate) fn deliver(
-        &mut self,
-        id: ArrayId,
-        plan: &OutputPlan<'_>,
-        target: Rc<Texture>,
-        stored: Rect,
-        at: Point,
-    ) -> Result<()> {
-        self.take_cells(id, plan.delivery(id, self.table.get(id).is_shared), target, stored, at)
-    }
-
-    fn take_cells(
-        &mut self,
-        id: ArrayId,
-        delivery: Delivery,
-        scratch: Rc<Texture>,
-        from: Rect,
-        at: Point,
-    ) -> Result<()> {
-        match delivery {
-            Delivery::Direct => {}
-            Delivery::Swap => self.swap_in(id, scratch),
-            Delivery::CopyBack => {
-                let texture = self.table.get(id).texture.as_ref().expect("it was allocated for the write");
-                kernels::copy(&self.kernels, texture, at, &scratch, from)?;
-                self.pool.give_back(scratch);
-            }
-        }
-        Ok(())
-    }
-
-    pub(crate) fn clear(&mut self, id: ArrayId) -> Result<()> {
-        self.writing(id, Rect::sized(self.table.get(id).size), |this, texture| {
-            let array = this.table.get_mut(id);
-            array.is_blank = !array.is_shared;
-            if array.is_shared { kernels::clear(&this.kernels, texture) } else { Ok(()) }
-        })
-    }
-
-    pub(crate) fn put(&mut self, id: ArrayId, rect: Rect, cells: &[u8]) -> Result<()> {
-        self.writing(id, rect, |this, texture| {
-            kernels::upload(&this.kernels, texture, rect, cells)
-        })
-    }
-
-    pub(crate) fn copy(&mut self, dst: ArrayId, at: Point, src: ArrayId, rect: Rect) -> Result<()> {
-        let (source, place) = (self.source(src), rect.placed(at, self.table.get(dst).size)?);
-        self.writing(dst, place, |this, texture| {
-            let source = source?;
-            if src != dst {
-                return kernels::copy(&this.kernels, texture, at, &source, rect);
-            }
-            // GL leaves a copy between overlapping boxes undefined.
-            let scratch = this.pool.take_scratch(source.cell, rect.size())?;
-            kernels::copy(&this.kernels, &scratch, Point::ORIGIN, &source, rect)?;
-            this.take_cells(dst, Delivery::CopyBack, scratch, rect.at(Point::ORIGIN), at)
-        })
-    }
-
-    pub(crate) fn reduce(
-        &mut self,
-        dst: ArrayId,
-        at: Point,
-        src: ArrayId,
-        operation: Operation,
-        rect: Rect,
-    ) -> Result<()> {
-        let terms = self.terms(src, operation, rect);
-        self.writing(dst, Rect::CELL.placed(at, self.table.get(dst).size)?, |this, texture| {
-            kernels::reduce(&this.kernels, operation, terms?, rect, texture, at)
-        })
-    }
-
-    /// `dst` is another array.
-    pub(crate) fn reduce_lines(&mut self, dst: ArrayId, src: ArrayId, operation: Operation, axis: usize) -> Result<()> {
-        let (source, rect) = (self.source(src), Rect::sized(self.table.get(dst).size));
-        self.writing(dst, rect, |this, texture| {
-            kernels::reduce_lines(&this.kernels, operation, axis, &source?, texture)
-        })
-    }
-
-    pub(crate) fn scan(&mut self, dst: ArrayId, src: ArrayId, scan: Scan) -> Result<()> {
-        let (source, rect) = (self.source(src), Rect::sized(self.table.get(src).size));
-        self.writing(dst, rect, |this, texture| {
-            let source = source?;
-            if src != dst {
-                return kernels::scan(&this.kernels, scan, &source, texture);
-            }
-            let scratch = this.pool.take(source.cell, source.size)?;
-            kernels::scan(&this.kernels, scan, &source, &scratch)?;
-            let delivery = Delivery::of_scratch(true, this.table.get(dst).is_shared);
-            this.take_cells(dst, delivery, scratch, rect, Point::ORIGIN)
-        })
-    }
-
-    /// Gives the application the name of an array's texture.
-    pub(crate) fn share(&mut self, id: ArrayId) -> Result<NonZeroU32> {
-        let texture = self.source(id)?;
-        self.table.get_mut(id).is_shared = true;
-        Ok(texture.name())
-    }
-
-    /// Makes an array of the application's texture.
-    pub(crate) fn wrap(&mut self, id: ArrayId, gl: &Rc<Gl>, name: NonZeroU32) -> Result<(CellType, Extent)> {
-        if self.table.values().flat_map(|array| &array.texture).any(|texture| texture.name() == name) {
-            bail!(Argument, "the texture {name} is an array of this context already");
-        }
-        let texture = Rc::new(Texture::wrap(gl, name)?);
-        let (cell, size) = (texture.cell, texture.size);
-        gl.caps.info.check_size(size)?;
-        self.table.insert(id, Array { cell, size, texture: Some(texture), is_blank: false, is_shared: true });
-        Ok((cell, size))
-    }
-
-    /// Lets go of each shared texture that is no longer usable, and spoils its array.
-    pub(crate) fn check_shared(&mut self, mut is_usable: impl FnMut(&Rc<Texture>) -> bool) {
-        self.table.check_each(|array| {
-            if array.is_shared && array.texture.take_if(|texture| !is_usable(texture)).is_some() {
-                array.is_shared = false;
-                return Err(error!(Handle, "the application deleted or resized the array's texture"));
-            }
-            Ok(())
-        });
-    }
 }
