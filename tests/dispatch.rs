@@ -1,4 +1,4 @@
-//! What the device layer does with a call, seen through the Rust API: bands, tuning, and the steady path's cost.
+//! What the runtime does with a call, seen through the Rust API: bands, tuning, and the steady path's cost.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;

@@ -67,18 +67,18 @@ impl Planner {
 
     /// Makes the [sequence](Self::sequence) that of the first group. Returns whether more launches could change that.
     pub(crate) fn find(&mut self, window: &[Launch], reduction: Option<Reduction>, shapes: &impl Shapes) -> bool {
-        self.find_group(window, (reduction, true), shapes)
+        self.find_group(window, reduction, true, shapes)
     }
 
     /// The same, but what repeats is taken step by step.
     pub(crate) fn find_run(&mut self, window: &[Launch], shapes: &impl Shapes) {
-        self.find_group(window, (None, false), shapes);
+        self.find_group(window, None, false, shapes);
     }
 
     fn find_group(
         &mut self,
         window: &[Launch],
-        (reduction, may_loop): (Option<Reduction>, bool),
+        reduction: Option<Reduction>, may_loop: bool,
         shapes: &impl Shapes,
     ) -> bool {
         let (mut connected, mut looping, mut is_open) = (1, None, true);

@@ -4,7 +4,7 @@ use crate::compiler::Variant;
 use crate::compiler::target::Far;
 use crate::extent::Extent;
 use crate::rect::Rect;
-use crate::runtime::tuning::PLAIN;
+use crate::runtime::tuning::{PLAIN, ROW};
 
 /// Within OpenGL's least limit on a launch's groups along one axis.
 const GROUPS: u32 = 1 << 15;
@@ -14,7 +14,7 @@ const DRAWN: Extent = Extent::new(1024, 1024).with_depth(256);
 /// The compute shader that a kernel starts on. Most of a square group would be idle in a thin box.
 pub(super) fn plain(far: Option<Far>) -> Variant {
     match far {
-        Some(Far::Row) => Variant::compute([256, 1], [1, 1]),
+        Some(Far::Row) => ROW,
         Some(Far::Column) => Variant::compute([1, 256], [1, 1]),
         Some(Far::Block) | None => PLAIN,
     }

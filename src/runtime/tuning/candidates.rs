@@ -54,7 +54,7 @@ const fn shape(columns: u32, rows: u32, across: u32, down: u32) -> Variant {
 pub(crate) const PLAIN: Variant = shape(32, 8, 1, 1);
 
 /// For a box of a few rows, in which most of a square group would be idle.
-const ROW: Variant = shape(256, 1, 1, 1);
+pub(crate) const ROW: Variant = shape(256, 1, 1, 1);
 
 /// Gathers pay even for a kernel that reads each cell once, if an invocation has whole quads.
 const RELAYED: Variant = shape(16, 4, 2, 4).relayed().gathering();

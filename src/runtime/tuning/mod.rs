@@ -16,7 +16,7 @@ mod trial;
 mod tuner;
 
 pub(super) use self::build::Build;
-pub(super) use self::candidates::{Device, PLAIN, every_variant, inline_variants};
+pub(super) use self::candidates::{Device, PLAIN, ROW, every_variant, inline_variants};
 pub(super) use self::policy::agenda::Agenda;
 pub(super) use self::policy::budget::{Budget, LEAST_LAUNCH_SECONDS, ROUND_TRIP_SECONDS};
 pub(super) use self::policy::race::{MIN_TIMED_SECONDS, Verdict};
