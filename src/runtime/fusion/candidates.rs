@@ -61,7 +61,13 @@ pub(super) fn list(
 }
 
 /// Every shape of tile that can run, with its clocks for a turn, the quickest first.
-fn ranked(fusion: &Fusion, direct: &Profile, holding: Option<&Profile>, lanes: u32, most_turns: usize) -> Vec<(f32, Variant)> {
+fn ranked(
+    fusion: &Fusion,
+    direct: &Profile,
+    holding: Option<&Profile>,
+    lanes: u32,
+    most_turns: usize,
+) -> Vec<(f32, Variant)> {
     let (mut ranked, sooner) = (Vec::new(), |a: &(f32, Variant), b: &(f32, Variant)| a.0.total_cmp(&b.0));
     for (profile, holds) in [(direct, false)].into_iter().chain(holding.map(|profile| (profile, true))) {
         let (overlap, depth) = (&profile.overlap, profile.overlap.size[2]);
@@ -79,7 +85,8 @@ fn ranked(fusion: &Fusion, direct: &Profile, holding: Option<&Profile>, lanes: u
             }
             // A sweep's turns are part of its shader, so each number is a candidate of its own.
             for turns in turns.take_while(|&turns| turns <= most_turns.clamp(2, MAX_SWEPT_TURNS)) {
-                let sweeps = SWEEPS.map(|slices| variant.sweeping(depth.div_ceil(depth.div_ceil(slices)), turns as u32));
+                let sweeps =
+                    SWEEPS.map(|slices| variant.sweeping(depth.div_ceil(depth.div_ceil(slices)), turns as u32));
                 ranked.extend(sweeps.into_iter().filter_map(|sweep| timed(sweep, turns)).min_by(sooner));
             }
         }

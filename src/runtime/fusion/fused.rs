@@ -108,7 +108,9 @@ impl Fused {
 
     fn connect(
         &self,
-        chain: &Chain, call: &mut Call, targets: &mut Targets,
+        chain: &Chain,
+        call: &mut Call,
+        targets: &mut Targets,
         planner: &Planner,
         store: &mut Store,
         kernels: &Kernels,

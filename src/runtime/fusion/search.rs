@@ -254,11 +254,7 @@ impl Search {
     fn race(&mut self, mut challenger: Fused, occasion: &mut impl Occasion, tuner: &Tuner) -> Result<()> {
         let least_seconds = self.best.as_ref().map_or(self.unfused_seconds, |best| best.seconds);
         let is_too_long = least_seconds * challenger.turns as f64 > MAX_WATCHED_SECONDS;
-        ensure!(
-            !(tuner.kernels.launcher.has_watchdog && is_too_long),
-            Limit,
-            "a watchdog might end so long a launch"
-        );
+        ensure!(!(tuner.kernels.launcher.has_watchdog && is_too_long), Limit, "a watchdog might end so long a launch");
         let (stepwise, call) = occasion.connect()?;
         let mut trial = Trial::new(&stepwise, call, &challenger, &tuner.kernels)?;
         let seconds = trial.choose_turns(&mut challenger, occasion.most_turns())?;

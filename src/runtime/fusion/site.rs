@@ -189,8 +189,7 @@ impl Subject {
     }
 
     fn suits(&self, steady: &[usize], shader: &Shader) -> bool {
-        steady.iter().all(|&word| self.steadiness.is_steady(word))
-            && self.call.bears_out(shader)
+        steady.iter().all(|&word| self.steadiness.is_steady(word)) && self.call.bears_out(shader)
     }
 
     fn stepwise(&mut self, group: &mut Group<'_>) -> Result<Rc<Stepwise>> {

@@ -71,8 +71,8 @@ impl<'a> Trial<'a> {
         let Some(fold) = self.stepwise.chain.fold else { return Ok(0.0) };
         let (kernels, chain) = (self.kernels, &self.stepwise.chain);
         let whole = kernels.pool.take(chain.values[usize::from(fold.value)].cell, chain.size())?;
-        let [alone, folded] =
-            [Some(&whole), None].map(|whole| seconds(kernels, || self.reduce(whole).map(|it| kernels.pool.give_back(it))));
+        let [alone, folded] = [Some(&whole), None]
+            .map(|whole| seconds(kernels, || self.reduce(whole).map(|it| kernels.pool.give_back(it))));
         kernels.pool.give_back(whole);
         Ok(alone? - folded?)
     }
@@ -115,10 +115,9 @@ impl<'a> Trial<'a> {
         if let Some(value) = folded {
             pairs.push([self.reduce(Some(expected(value)))?, self.reduce(None)?]);
         }
-        let agree = pairs.iter().try_fold(true, |agree, [a, b]| {
-            Ok(agree
-                && kernels::are_equal(kernels, [a, b], Rect::sized(a.size))?)
-        });
+        let agree = pairs
+            .iter()
+            .try_fold(true, |agree, [a, b]| Ok(agree && kernels::are_equal(kernels, [a, b], Rect::sized(a.size))?));
         wanted.into_iter().for_each(|wanted| kernels.pool.give_back(wanted.texture));
         agree
     }

@@ -228,13 +228,7 @@ impl Fuser {
     }
 
     /// The launches of the site's next group, or `None` if it is to wait for more.
-    fn measure(
-        &mut self,
-        site: &Site,
-        reach: usize,
-        may_stay: bool,
-        shapes: &impl Shapes,
-    ) -> Option<usize> {
+    fn measure(&mut self, site: &Site, reach: usize, may_stay: bool, shapes: &impl Shapes) -> Option<usize> {
         let (held, steps) = (self.launches.len(), self.planner.sequence().programs.len());
         let (part, wanted) = (&self.launches.make_contiguous()[..reach], site.turns());
         let limit = if self.done.is_empty() { wanted } else { self.done.len().div_ceil(steps).min(wanted) };

@@ -39,11 +39,7 @@ pub(crate) fn clear(kernels: &Kernels, texture: &Rc<Texture>) -> Result<()> {
 }
 
 /// Whether two textures with the same cells agree in every bit of a box.
-pub(crate) fn are_equal(
-    kernels: &Kernels,
-    pair: [&Rc<Texture>; 2],
-    rect: Rect,
-) -> Result<bool> {
+pub(crate) fn are_equal(kernels: &Kernels, pair: [&Rc<Texture>; 2], rect: Rect) -> Result<bool> {
     let (flag, mut cell) = (kernels.pool.take(CellType::of(Scalar::Int, 1), Extent::CELL)?, [0xff; 4]);
     flag.clear()?;
     Pass { builtin: Builtin::Compare, inputs: &pair, output: Some(&flag), rect, source: rect, extra: [0; 4] }

@@ -82,7 +82,7 @@ pub(crate) fn reduce_lines_to_host(
     let result = kernels.pool.take(source.cell, source.size.reduced(axis))?;
     reduce_lines(kernels, operation, axis, source, &result)?;
     let whole = Rect::sized(result.size);
-kernels.download_scratch(result, whole, cells)
+    kernels.download_scratch(result, whole, cells)
 }
 
 pub(super) fn scan_lines(

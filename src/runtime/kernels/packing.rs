@@ -72,12 +72,7 @@ fn detour(kernels: &Kernels, array: &Texture, rect: Rect) -> Option<Rc<Buffer>> 
     pays.then(|| kernels.pool.scratch_buffer(TRANSFER_SLOT, bytes).ok()).flatten()
 }
 
-pub(crate) fn upload(
-    kernels: &Kernels,
-    array: &Rc<Texture>,
-    rect: Rect,
-    cells: &[u8],
-) -> Result<()> {
+pub(crate) fn upload(kernels: &Kernels, array: &Rc<Texture>, rect: Rect, cells: &[u8]) -> Result<()> {
     if let Some(buffer) = detour(kernels, array, rect) {
         kernels.transfers().upload(Region::Bytes(&buffer, 0), cells)?;
         if unpack(kernels, array, &buffer, 0).is_ok() {
@@ -87,12 +82,7 @@ pub(crate) fn upload(
     kernels.transfers().upload(Region::Cells(array, rect), cells)
 }
 
-pub(crate) fn download(
-    kernels: &Kernels,
-    array: &Rc<Texture>,
-    rect: Rect,
-    cells: &mut [u8],
-) -> Result<()> {
+pub(crate) fn download(kernels: &Kernels, array: &Rc<Texture>, rect: Rect, cells: &mut [u8]) -> Result<()> {
     match detour(kernels, array, rect).filter(|buffer| pack(kernels, array, buffer, 0).is_ok()) {
         Some(buffer) => kernels.transfers().download(Region::Bytes(&buffer, 0), cells),
         None => kernels.transfers().download(Region::Cells(array, rect), cells),

@@ -67,7 +67,8 @@ impl Pass<'_> {
             [more[0], more[1], 0, 0],
             [rect.z, source.z.wrapping_sub(rect.z), source.size().slices(), more[2]],
         ];
-        let call = Call { inputs, outputs, buffers, rect, is_for_window: output.is_none(), ..Call::of(parameters.concat()) };
+        let call =
+            Call { inputs, outputs, buffers, rect, is_for_window: output.is_none(), ..Call::of(parameters.concat()) };
         kernels.launcher.launch(&executable, &call).map(drop)
     }
 }

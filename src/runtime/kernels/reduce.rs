@@ -53,7 +53,7 @@ fn tile_totals(kernels: &Kernels, tiles: Rect) -> Result<Rc<Buffer>> {
 pub(super) fn reduce_with(
     kernels: &Kernels,
     mut builtin: Builtin,
-mut wanted: Option<&Rc<Texture>>,
+    mut wanted: Option<&Rc<Texture>>,
     mut source: Rc<Texture>,
     mut rect: Rect,
     dst: &Rc<Texture>,
@@ -130,12 +130,7 @@ pub(crate) fn reduce_to_host(
 }
 
 /// Where the first least or greatest cell of a box is. One reduction finds its value, and another its index.
-pub(crate) fn locate(
-    kernels: &Kernels,
-    operation: Operation,
-    source: Rc<Texture>,
-    rect: Rect,
-) -> Result<[u32; 3]> {
+pub(crate) fn locate(kernels: &Kernels, operation: Operation, source: Rc<Texture>, rect: Rect) -> Result<[u32; 3]> {
     let (Extent { width, height, .. }, mut index) = (source.size, 0u32);
     let extreme = kernels.pool.take(source.cell, Extent::CELL)?;
     let found = kernels.pool.take(CellType::of(Scalar::Uint, 1), Extent::CELL)?;

@@ -96,7 +96,14 @@ impl Kernels {
 
     /// Each uniform has four components, and takes the next four parameter words.
     pub(super) fn link(&self, variant: Variant, glsl: String, uniforms: &[(&str, Number)]) -> Result<Rc<Executable>> {
-        let uniform = |(&(name, number), offset): (&(&str, Number), _)| Uniform { name: name.into(), number, rows: 4, columns: 1, count: 1, offset };
+        let uniform = |(&(name, number), offset): (&(&str, Number), _)| Uniform {
+            name: name.into(),
+            number,
+            rows: 4,
+            columns: 1,
+            count: 1,
+            offset,
+        };
         let uniforms = uniforms.iter().zip((0..).step_by(4)).map(uniform).collect();
         Executable::link(&self.gl, Shader { uniforms, inputs: 2, ..Shader::new(variant, glsl) }, None)
     }

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::builtin::Builtin;
 use super::copy::copy;
-use super::shelf::Kernels;
 use super::reduce::{Terms, reduce_to_host, reduce_with};
+use super::shelf::Kernels;
 use crate::cell::{CellType, Operation, Scalar};
 use crate::error::Result;
 use crate::extent::{Extent, Point};
@@ -16,12 +16,7 @@ use crate::runtime::transfer::Region;
 /// The host takes this much at a time.
 const BAND_BYTES: usize = 4 << 20;
 
-pub(crate) fn sum64(
-    kernels: &Kernels,
-    source: Rc<Texture>,
-    rect: Rect,
-    totals: &mut [u8],
-) -> Result<()> {
+pub(crate) fn sum64(kernels: &Kernels, source: Rc<Texture>, rect: Rect, totals: &mut [u8]) -> Result<()> {
     if source.cell.scalar() == Scalar::Double {
         return reduce_to_host(kernels, Operation::Sum, Terms::Cells(source), rect, totals);
     }
@@ -34,12 +29,7 @@ pub(crate) fn sum64(
     kernels.download_scratch(result, wanted, totals)
 }
 
-fn on_host(
-    kernels: &Kernels,
-    source: &Rc<Texture>,
-    rect: Rect,
-    totals: &mut [u8],
-) -> Result<()> {
+fn on_host(kernels: &Kernels, source: &Rc<Texture>, rect: Rect, totals: &mut [u8]) -> Result<()> {
     let (scalar, count) = (source.cell.scalar(), source.cell.components());
     let (mut floats, mut integers, mut words) = ([-0f64; 4], [0i64; 4], Vec::<u32>::new());
     for band in rect.bands(source.rows_within(rect, BAND_BYTES)) {
@@ -59,12 +49,7 @@ fn on_host(
     Ok(())
 }
 
-fn download_widened(
-    kernels: &Kernels,
-    source: &Rc<Texture>,
-    rect: Rect,
-    cells: &mut [u8],
-) -> Result<()> {
+fn download_widened(kernels: &Kernels, source: &Rc<Texture>, rect: Rect, cells: &mut [u8]) -> Result<()> {
     if source.cell.narrow().is_none() {
         return kernels.transfers().download(Region::Cells(source, rect), cells);
     }

@@ -78,7 +78,8 @@ impl Planner {
     fn find_group(
         &mut self,
         window: &[Launch],
-        reduction: Option<Reduction>, may_loop: bool,
+        reduction: Option<Reduction>,
+        may_loop: bool,
         shapes: &impl Shapes,
     ) -> bool {
         let (mut connected, mut looping, mut is_open) = (1, None, true);

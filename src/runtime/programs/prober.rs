@@ -32,7 +32,8 @@ pub(super) fn first_fault(
         let mut row = vec![[0i32; 4]; call.rect.width as usize];
         for (own, band) in call.rect.bands(1).zip(call.stored_rect().bands(1)) {
             kernels.transfers().download(Region::Cells(&records, band), bytemuck::cast_slice_mut(&mut row))?;
-            found = (call.rect.x..).zip(&row).find_map(|(x, &words)| Record::of_probed(Point { x, ..own.origin() }, words));
+            found =
+                (call.rect.x..).zip(&row).find_map(|(x, &words)| Record::of_probed(Point { x, ..own.origin() }, words));
             if found.is_some() {
                 break;
             }

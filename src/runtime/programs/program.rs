@@ -48,7 +48,8 @@ impl Program {
     pub(super) fn run(
         &mut self,
         call: &mut Call,
-        linkage: Linkage, may_be_fused: bool,
+        linkage: Linkage,
+        may_be_fused: bool,
         linker: &Linker,
         tuner: &Tuner,
     ) -> Result<()> {
@@ -64,7 +65,8 @@ impl Program {
     fn run_at_once(
         &mut self,
         call: &mut Call,
-        linkage: Linkage, may_be_fused: bool,
+        linkage: Linkage,
+        may_be_fused: bool,
         linker: &Linker,
         tuner: &Tuner,
     ) -> Result<()> {

@@ -38,10 +38,7 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    pub(super) fn new(
-        kernels: &Rc<Kernels>,
-        state: Option<Rc<StateBuffer>>,
-    ) -> Self {
+    pub(super) fn new(kernels: &Rc<Kernels>, state: Option<Rc<StateBuffer>>) -> Self {
         Self {
             arrays: Arrays::new(kernels),
             buffers: Buffers::new(kernels),
@@ -125,7 +122,9 @@ impl Store {
         axis: usize,
         cells: &mut [u8],
     ) -> Result<()> {
-        self.reading_array(id, |kernels, source| kernels::reduce_lines_to_host(kernels, operation, axis, &source, cells))
+        self.reading_array(id, |kernels, source| {
+            kernels::reduce_lines_to_host(kernels, operation, axis, &source, cells)
+        })
     }
 
     pub(crate) fn locate(&mut self, id: ArrayId, operation: Operation, rect: Rect) -> Result<[u32; 3]> {

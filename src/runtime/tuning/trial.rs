@@ -95,11 +95,7 @@ impl Trial<'_> {
 
     fn agree(&self, [first, second]: &[Call; 2]) -> Result<bool> {
         for (a, b) in first.outputs.iter().zip(&second.outputs) {
-            if !kernels::are_equal(
-                self.kernels,
-                [a, b],
-                first.stored_rect(),
-            )? {
+            if !kernels::are_equal(self.kernels, [a, b], first.stored_rect())? {
                 return Ok(false);
             }
         }

@@ -52,8 +52,8 @@ fn lines(cell: CellType, size: Extent, axes: [bool; 3]) -> Vec<Line> {
 
 impl Transforms {
     pub(super) fn new() -> Self {
- Self(Shelf::with_room(MAX_TRANSFORMS))
-}
+        Self(Shelf::with_room(MAX_TRANSFORMS))
+    }
 
     pub(super) fn prepare(&self, kernels: &Kernels, cell: CellType, size: Extent, axes: [bool; 3]) -> Result<()> {
         lines(cell, size, axes)

@@ -193,6 +193,4 @@ impl Arrays {
         self.wrote(dst, is_whole, &outcome);
         outcome
     }
-
-
 }

@@ -66,7 +66,6 @@ impl Arrays {
         Ok(())
     }
 
-
     pub(crate) fn clear(&mut self, id: ArrayId) -> Result<()> {
         self.writing(id, Rect::sized(self.table.get(id).size), |this, texture| {
             let array = this.table.get_mut(id);
@@ -76,9 +75,7 @@ impl Arrays {
     }
 
     pub(crate) fn put(&mut self, id: ArrayId, rect: Rect, cells: &[u8]) -> Result<()> {
-        self.writing(id, rect, |this, texture| {
-            kernels::upload(&this.kernels, texture, rect, cells)
-        })
+        self.writing(id, rect, |this, texture| kernels::upload(&this.kernels, texture, rect, cells))
     }
 
     pub(crate) fn copy(&mut self, dst: ArrayId, at: Point, src: ArrayId, rect: Rect) -> Result<()> {
