@@ -44,6 +44,8 @@ int has_opengl(int major, int minor);
 /* Whether `ctx` runs on the CPU. It may choose a test's size, and never its answer. */
 int is_software(void);
 
+/* Starts the test's time limit afresh, which a long run would otherwise exceed. */
+void show_progress(void);
 /* Runs `body` in a forked child, which then calls exit(0). Returns whether it got through. */
 int passes_in_child(void (*body)(void));
 

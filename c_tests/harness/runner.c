@@ -36,9 +36,15 @@ int is_software(void)
 	return !last.is_gpu && strcmp(last.name, (const char *)ctx->renderer_vendor) == 0;
 }
 
-int passes_in_child(void (*body)(void))
+void show_progress(void)
 {
 	const char *seconds = getenv("TEST_SECONDS");
+
+	alarm(seconds ? atoi(seconds) : USUAL_SECONDS);
+}
+
+int passes_in_child(void (*body)(void))
+{
 	int status;
 	pid_t child;
 
@@ -48,7 +54,7 @@ int passes_in_child(void (*body)(void))
 	if (child == 0) {
 		dup2(fileno(test_stdout), STDOUT_FILENO);
 		dup2(fileno(test_stderr), STDERR_FILENO);
-		alarm(seconds ? atoi(seconds) : USUAL_SECONDS);
+		show_progress();
 		body();
 		exit(0);
 	}

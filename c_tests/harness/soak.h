@@ -2,8 +2,6 @@
 #ifndef SOAK_H
 #define SOAK_H
 
-#include <unistd.h>
-
 #include "harness.h"
 
 /* The number in an environment variable, or `usual` without one. */
@@ -12,12 +10,6 @@ static __inline__ long setting(const char *variable, long usual)
 	const char *text = getenv(variable);
 
 	return text ? atol(text) : usual;
-}
-
-/* Winds up the harness's guard against hangs, which a long run would otherwise set off. */
-static __inline__ void show_progress(void)
-{
-	alarm(120);
 }
 
 /* Where a test writes what it measured: the file that SOAK_FIGURES names, or nowhere. */

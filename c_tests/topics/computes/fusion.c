@@ -6,6 +6,7 @@
    FUSION_SCHEDULES=N plays each of them under so many schedules, of the 9 that there are. */
 #include <math.h>
 #include <stdarg.h>
+#include <unistd.h>
 
 #include "fusion/sequence.h"
 #include "harness/soak.h"

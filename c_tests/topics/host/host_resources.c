@@ -1,6 +1,7 @@
 /* Memory, threads and descriptors level off: the second half of a run adds next to nothing to the first. */
 #include <dirent.h>
 #include <malloc.h>
+#include <unistd.h>
 
 #include "harness/soak.h"
 
