@@ -17,7 +17,7 @@ HEADERS := $(wildcard $(INCLUDE)/*.h) Makefile
 
 TOPICS := $(patsubst %.c,$(BUILD)/topics/%,$(notdir $(wildcard topics/*/*.c)))
 vpath %.c $(wildcard topics/*)
-HARNESS := $(patsubst %,$(BUILD)/harness/%.o,runner checks numbers cells model volumes builder system)
+HARNESS := $(patsubst %,$(BUILD)/harness/%.o,runner checks numbers cells programs model volumes builder chance system)
 
 # callers/linked.c is built once for each name: a language, then options from the table below.
 CALLERS := $(foreach language,c89 c11 cxx,$(foreach place,flat folder,$(foreach gl,alone after_gl before_gl, \
@@ -64,7 +64,6 @@ $(BUILD)/topics/model: $(wildcard topics/api/model/*)
 $(BUILD)/topics/model: LDLIBS += $(wildcard topics/api/model/*.c)
 $(BUILD)/topics/fusion: $(wildcard topics/computes/fusion/*)
 $(BUILD)/topics/fusion: LDLIBS += $(wildcard topics/computes/fusion/*.c)
-$(BUILD)/topics/model $(BUILD)/topics/fusion: $(BUILD)/harness/chance.o
 $(BUILD)/topics/%: %.c $(HARNESS) $(SHARED) | $(BUILD)/topics
 	$(c89) -D_GNU_SOURCE -pthread $< $(filter %.o,$^) -o $@ $(SEARCH) -lgpcogl $(LDLIBS) -lm
 

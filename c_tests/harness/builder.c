@@ -20,6 +20,15 @@ gpcogl_prog_id_t build(gpcogl_builder_t *b)
 	return program;
 }
 
+gpcogl_prog_id_t compile_checked(const char *shader)
+{
+	gpcogl_builder_t *builder = builder_of("--checked", shader);
+	gpcogl_prog_id_t program = build(builder);
+
+	gpcogl_builder_free(builder);
+	return program;
+}
+
 int written_by(gpcogl_prog_id_t program)
 {
 	gpcogl_array_id_t cell = blank(GPCOGL_CT_1_INT32, 1, 1);

@@ -1,4 +1,4 @@
-/* Making arrays and programs, and comparing cells with the CPU's answer. */
+/* Making arrays, and comparing cells with the CPU's answer. */
 #include <math.h>
 
 #include "harness.h"
@@ -84,40 +84,19 @@ void check_cell(const char *file, int line, const cells_t *got, int x, int y, in
 			x, y, c, (int)got->type, value, expected);
 }
 
-gpcogl_prog_id_t compile(const char *shader)
+cells_t in_host_memory(cells_t cells)
 {
-	gpcogl_prog_id_t program = gpcogl_compile(ctx, shader);
+	void *memory = gpcogl_host_alloc(ctx, size_in_bytes(cells));
 
-	if (program == 0)
-		fail(__FILE__, __LINE__, "this did not compile:\n%.600s", shader);
-	return program;
+	CHECK(memory);
+	cells.data = memcpy(memory, cells.data, size_in_bytes(cells));
+	return cells;
 }
 
-const char ADD_SHADER[] =
-	GPCOGL_SHADER_PROG(130)
-	GPCOGL_IN_4_FLOAT32(source)
-	GPCOGL_CONST_1_FLOAT32(addend)
-	GPCOGL_OUT_4_FLOAT32(sum)
-	"void main() { sum = texture(source, gl_FragCoord.xy) + addend; }\n";
-
-int add(gpcogl_prog_id_t program, gpcogl_array_id_t dst, gpcogl_array_id_t source, float addend)
+uint32_t word_of(gpcogl_buffer_id_t buffer, int index)
 {
-	return gpcogl_vcompute(ctx, program, dst, "source", source, GPCOGL_C_1F, "addend", &addend, NULL);
-}
+	uint32_t word;
 
-gpcogl_array_id_t result_of(const char *shader, gpcogl_cell_type_t type, const char *input)
-{
-	gpcogl_array_id_t dst = blank(type, W, H);
-
-	/* A NULL input ends the list early. */
-	OK(gpcogl_vcompute(ctx, compile(shader), dst, input, patterned(GPCOGL_CT_1_FLOAT32, W, H), NULL));
-	return dst;
-}
-
-void run_on_buffer(const char *shader, int w, int h, const void *before, void *after, int bytes)
-{
-	gpcogl_buffer_id_t buffer = gpcogl_buffer_init(ctx, 0, before, bytes);
-
-	OK(gpcogl_vcompute_box(ctx, compile(shader), gpcogl_no_array, 0, 0, w, h, NULL));
-	OK(gpcogl_buffer_get(ctx, buffer, after, 0, bytes));
+	OK(gpcogl_buffer_get(ctx, buffer, &word, 4 * index, 4));
+	return word;
 }

@@ -41,6 +41,8 @@ extern gpcogl_t *ctx;
 void open_context(void);
 int has_opengl(int major, int minor);
 
+/* Whether a plain shader should become a compute shader in `ctx`. */
+int has_compute_path(void);
 /* Whether `ctx` runs on the CPU. It may choose a test's size, and never its answer. */
 int is_software(void);
 
@@ -106,6 +108,8 @@ int last_usable_type(void);
 gpcogl_cell_type_t next_type(gpcogl_cell_type_t type);
 const char *format_name(gpcogl_cell_type_t type);
 base_type_t base_type(gpcogl_cell_type_t type);
+/* What GLSL puts before vec4 and sampler2D. */
+const char *glsl_prefix(base_type_t base);
 int components(gpcogl_cell_type_t type);
 int component_bytes(gpcogl_cell_type_t type);
 int is_integer(gpcogl_cell_type_t type);
@@ -120,7 +124,7 @@ double as_stored(gpcogl_cell_type_t type, double number);
 /* Keeps the low bits. */
 void store_wrapped(gpcogl_cell_type_t type, void *component, int64_t whole);
 
-/* ---- Arrays and programs in `ctx` (cells.c) ---- */
+/* ---- Arrays and buffers in `ctx` (cells.c) ---- */
 
 /* The usual size: odd, not square, and more than one work group each way. */
 enum { W = 37, H = 21 };
@@ -163,7 +167,18 @@ int pattern(int x, int y, int c);
 gpcogl_array_id_t patterned(gpcogl_cell_type_t type, int sx, int sy);
 gpcogl_array_id_t blank(gpcogl_cell_type_t type, int sx, int sy);
 
+/* A copy of the cells, in memory from gpcogl_host_alloc. */
+cells_t in_host_memory(cells_t cells);
+uint32_t word_of(gpcogl_buffer_id_t buffer, int index);
+
+/* ---- Programs in `ctx` (programs.c) ---- */
+
 gpcogl_prog_id_t compile(const char *shader);
+/* Passes on what compiling gave. That may be 0 only below OpenGL 4.0, with a refusal that names the feature. */
+gpcogl_prog_id_t unless_too_new(gpcogl_prog_id_t program, const char *feature);
+#define DOUBLES_FEATURE "double|fp64|dvec|GLSL"
+const char *explanation_of(gpcogl_prog_id_t program);
+int explains(gpcogl_prog_id_t program, const char *pattern);
 
 /* dst = source + addend, for float cells of any width. */
 extern const char ADD_SHADER[];
@@ -173,6 +188,8 @@ int add(gpcogl_prog_id_t program, gpcogl_array_id_t dst, gpcogl_array_id_t sourc
    names a patterned W by H array of one float. */
 gpcogl_array_id_t result_of(const char *shader, gpcogl_cell_type_t type, const char *input);
 
+/* Runs a program with no output, inputs or constants on one cell. */
+int run_once(gpcogl_prog_id_t program);
 /* Runs a shader with no output over w by h cells. Its buffer, on binding 0, starts as `before`, or as zeros for NULL. */
 void run_on_buffer(const char *shader, int w, int h, const void *before, void *after, int bytes);
 
@@ -185,9 +202,6 @@ typedef struct {
 
 #define BOX(box) (box).x0, (box).y0, (box).w, (box).h
 #define WHOLE 0, 0, 0, 0
-
-/* The box with each 0 replaced by the distance to the edge of an sx by sy array. */
-box_t spelled_out(box_t box, int sx, int sy);
 
 /* The array holds the same values as the cells_t `model`. */
 #define EXPECT_SAME(array, model) EXPECT_CELLS(array, value_at(&(model), x, y, c))
@@ -217,11 +231,14 @@ void paste(cells_t into, int x0, int y0, cells_t part);
 /* A new copy with another cell type. */
 cells_t converted(cells_t from, gpcogl_cell_type_t type);
 
-/* A new copy, scanned in row order. Its last cell is the reduction. */
+/* A new copy, scanned in row order, and the last cell of that. */
 cells_t scanned(cells_t source, gpcogl_op_t op);
+cells_t reduced(cells_t source, gpcogl_op_t op);
 
 /* Where a read at `at` lands on an axis of `size` cells, or -1 for a cell of zeros. */
 int folded(int at, int size, gpcogl_edge_t edge);
+/* A component anywhere, by an edge mode. */
+double value_by(gpcogl_edge_t edge, const cells_t *cells, int x, int y, int c);
 
 /* A generator that no compiler can skip ahead in: one turn as GLSL, and any number on the CPU. */
 #define TURN(state) #state " = " #state " * 1664525u + 1013904223u;"

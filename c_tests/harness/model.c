@@ -142,6 +142,14 @@ cells_t scanned(cells_t source, gpcogl_op_t op)
 	return result;
 }
 
+cells_t reduced(cells_t source, gpcogl_op_t op)
+{
+	cells_t running = scanned(source, op), last = cut(running, source.sx - 1, source.sy - 1, 1, 1);
+
+	free(running.data);
+	return last;
+}
+
 int folded(int at, int size, gpcogl_edge_t edge)
 {
 	int turn = (at % (2 * size) + 2 * size) % (2 * size);
@@ -161,11 +169,11 @@ int folded(int at, int size, gpcogl_edge_t edge)
 	}
 }
 
-box_t spelled_out(box_t box, int sx, int sy)
+double value_by(gpcogl_edge_t edge, const cells_t *cells, int x, int y, int c)
 {
-	box.w = box.w ? box.w : sx - box.x0;
-	box.h = box.h ? box.h : sy - box.y0;
-	return box;
+	x = folded(x, cells->sx, edge);
+	y = folded(y, cells->sy, edge);
+	return x < 0 || y < 0 ? 0 : value_at(cells, x, y, c);
 }
 
 uint32_t after_turns(uint32_t state, int turns)

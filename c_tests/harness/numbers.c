@@ -45,6 +45,13 @@ base_type_t base_type(gpcogl_cell_type_t type)
 	return FORMATS[type / 4].base;
 }
 
+const char *glsl_prefix(base_type_t base)
+{
+	static const char *const prefixes[] = {"", "i", "u", "d"};
+
+	return prefixes[base];
+}
+
 int components(gpcogl_cell_type_t type)
 {
 	return (int)type % 4 + 1;

@@ -28,6 +28,11 @@ int has_opengl(int major, int minor)
 	return ctx->glver_major * 10 + ctx->glver_minor >= major * 10 + minor;
 }
 
+int has_compute_path(void)
+{
+	return has_opengl(4, 3) && !getenv("GPCOGL_PATH");
+}
+
 int is_software(void)
 {
 	gpcogl_device_t last;

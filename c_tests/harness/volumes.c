@@ -1,9 +1,9 @@
 /* Volumes in host memory. */
 #include "volumes.h"
 
-static int slices(volume_t volume)
+int slice_count(int sz)
 {
-	return volume.sz ? volume.sz : 1;
+	return sz ? sz : 1;
 }
 
 volume_t volume_of(cells_t (*make)(gpcogl_cell_type_t, int, int), gpcogl_cell_type_t type, int sx, int sy, int sz)
@@ -12,7 +12,7 @@ volume_t volume_of(cells_t (*make)(gpcogl_cell_type_t, int, int), gpcogl_cell_ty
 
 	volume.sy = sy;
 	volume.sz = sz;
-	volume.rows = make(type, sx, sy * slices(volume));
+	volume.rows = make(type, sx, sy * slice_count(sz));
 	return volume;
 }
 
@@ -60,7 +60,7 @@ double voxel(const volume_t *volume, int x, int y, int z, int c)
 
 double voxel_by(gpcogl_edge_t edge, const volume_t *volume, int x, int y, int z, int c)
 {
-	x = folded(x, volume->rows.sx, edge), y = folded(y, volume->sy, edge), z = folded(z, slices(*volume), edge);
+	x = folded(x, volume->rows.sx, edge), y = folded(y, volume->sy, edge), z = folded(z, slice_count(volume->sz), edge);
 	return x < 0 || y < 0 || z < 0 ? 0 : voxel(volume, x, y, z, c);
 }
 
@@ -73,7 +73,7 @@ int in_box3(int x, int y, int z, box3_t box)
 volume_t cut3(volume_t from, int x0, int y0, int z0, int w, int h, int d)
 {
 	volume_t part = volume_of(new_cells, from.rows.type, w ? w : from.rows.sx - x0, h ? h : from.sy - y0,
-		d ? d : slices(from) - z0);
+		d ? d : slice_count(from.sz) - z0);
 	int z;
 
 	for (z = 0; z < part.sz; z++) {
@@ -90,7 +90,7 @@ void paste3(volume_t into, int x0, int y0, int z0, volume_t part)
 	cells_t slice = part.rows;
 	int z;
 
-	for (z = 0, slice.sy = part.sy; z < slices(part); z++) {
+	for (z = 0, slice.sy = part.sy; z < slice_count(part.sz); z++) {
 		slice.data = cell_at(part.rows, 0, z * part.sy);
 		paste(into.rows, x0, (z0 + z) * into.sy + y0, slice);
 	}

@@ -60,17 +60,13 @@ static void the_version_is_three_numbers(void)
 
 static int explanation_matches(gpcogl_prog_id_t program, const char *pattern)
 {
-	const char *explanation = gpcogl_prog_explain(ctx, program);
-
-	CHECK(explanation);
-	fputs(explanation, stderr);
-	return matches(explanation, pattern);
+	fputs(explanation_of(program), stderr);
+	return explains(program, pattern);
 }
 
 static void a_plain_shader_takes_the_compute_path_where_there_is_one(void)
 {
-	int computes = has_opengl(4, 3) && !getenv("GPCOGL_PATH");
-	const char *path = computes ? "^path: compute\n.*local_size_x" : "^path: fragment\n";
+	const char *path = has_compute_path() ? "^path: compute\n.*local_size_x" : "^path: fragment\n";
 	gpcogl_prog_id_t program = compile(ADD_SHADER);
 	gpcogl_array_id_t array = patterned(GPCOGL_CT_1_FLOAT32, W, H);
 

@@ -30,15 +30,6 @@ static cells_t random_floats(int sx, int sy)
 	return random_cells(GPCOGL_CT_1_FLOAT32, sx, sy);
 }
 
-static cells_t in_host_memory(cells_t cells)
-{
-	void *memory = gpcogl_host_alloc(ctx, size_in_bytes(cells));
-
-	CHECK(memory);
-	cells.data = memcpy(memory, cells.data, size_in_bytes(cells));
-	return cells;
-}
-
 static cells_t in_ordinary_memory(cells_t cells)
 {
 	return cells;

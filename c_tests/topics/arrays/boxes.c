@@ -23,14 +23,16 @@ static double centre(int x, int y, int c)
 	return (c == 0 ? x : y) + 0.5;
 }
 
-static box_t extent(box_t box)
+static box_t spelled_out(box_t box)
 {
-	return spelled_out(box, W, H);
+	box.w = box.w ? box.w : W - box.x0;
+	box.h = box.h ? box.h : H - box.y0;
+	return box;
 }
 
 static int covers(box_t box, int x, int y)
 {
-	return in_box(x, y, box.x0, box.y0, extent(box).w, extent(box).h);
+	return in_box(x, y, BOX(spelled_out(box)));
 }
 
 static void frag_coord_is_the_centre_of_the_cell(void)
@@ -56,9 +58,8 @@ static void a_compute_writes_only_its_box_in_whole_array_coordinates(void)
 		gpcogl_array_id_t by_varargs = patterned(GPCOGL_CT_2_FLOAT32, W, H);
 		gpcogl_array_id_t by_lists = patterned(GPCOGL_CT_2_FLOAT32, W, H);
 
-		OK(gpcogl_vcompute_box(ctx, program, by_varargs, b->x0, b->y0, b->w, b->h, NULL));
-		OK(gpcogl_acompute_box(ctx, program, by_lists, b->x0, b->y0, b->w, b->h,
-			NULL, NULL, NULL, NULL, NULL));
+		OK(gpcogl_vcompute_box(ctx, program, by_varargs, BOX(*b), NULL));
+		OK(gpcogl_acompute_box(ctx, program, by_lists, BOX(*b), NULL, NULL, NULL, NULL, NULL));
 		EXPECT_CELLS(by_varargs, covers(*b, x, y) ? centre(x, y, c) : pattern(x, y, c));
 		EXPECT_CELLS(by_lists, covers(*b, x, y) ? centre(x, y, c) : pattern(x, y, c));
 	}
@@ -84,15 +85,15 @@ static void the_host_data_of_a_box_is_w_by_h(void)
 
 	for (b = GOOD_BOXES; b < GOOD_BOXES + COUNT(GOOD_BOXES); b++) {
 		gpcogl_array_id_t dst = blank(GPCOGL_CT_3_INT32, W, H);
-		int w = extent(*b).w, words = w * extent(*b).h * 3, i;
+		int w = spelled_out(*b).w, words = w * spelled_out(*b).h * 3, i;
 		int32_t host[W * H * 3 + 1];
 
 		memset(host, GUARD & 0xFF, sizeof host);
-		OK(gpcogl_array_get_box(ctx, host, source, b->x0, b->y0, b->w, b->h));
+		OK(gpcogl_array_get_box(ctx, host, source, BOX(*b)));
 		for (i = 0; i < COUNT(host); i++)
 			CHECK(host[i] == (i < words ? pattern(b->x0 + i / 3 % w, b->y0 + i / 3 / w, i % 3) : GUARD));
 
-		OK(gpcogl_array_put_box(ctx, dst, host, b->x0, b->y0, b->w, b->h));
+		OK(gpcogl_array_put_box(ctx, dst, host, BOX(*b)));
 		EXPECT_CELLS(dst, covers(*b, x, y) ? pattern(x, y, c) : 0);
 	}
 }
@@ -106,12 +107,10 @@ static void a_box_that_leaves_the_array_is_refused(void)
 	const box_t *b;
 
 	for (b = BAD_BOXES; b < BAD_BOXES + COUNT(BAD_BOXES); b++) {
-		FAILS(gpcogl_vcompute_box(ctx, program, array, b->x0, b->y0, b->w, b->h, NULL),
-			GPCOGL_E_ARGUMENT, "box");
-		FAILS(gpcogl_acompute_box(ctx, program, array, b->x0, b->y0, b->w, b->h,
-			NULL, NULL, NULL, NULL, NULL), GPCOGL_E_ARGUMENT, "box");
-		FAILS(gpcogl_array_get_box(ctx, host, array, b->x0, b->y0, b->w, b->h), GPCOGL_E_ARGUMENT, "box");
-		FAILS(gpcogl_array_put_box(ctx, array, zeros, b->x0, b->y0, b->w, b->h), GPCOGL_E_ARGUMENT, "box");
+		FAILS(gpcogl_vcompute_box(ctx, program, array, BOX(*b), NULL), GPCOGL_E_ARGUMENT, "box");
+		FAILS(gpcogl_acompute_box(ctx, program, array, BOX(*b), NULL, NULL, NULL, NULL, NULL), GPCOGL_E_ARGUMENT, "box");
+		FAILS(gpcogl_array_get_box(ctx, host, array, BOX(*b)), GPCOGL_E_ARGUMENT, "box");
+		FAILS(gpcogl_array_put_box(ctx, array, zeros, BOX(*b)), GPCOGL_E_ARGUMENT, "box");
 	}
 	OK(memcmp(host, zeros, sizeof host));
 	EXPECT_CELLS(array, pattern(x, y, c));

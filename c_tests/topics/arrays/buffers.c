@@ -14,19 +14,6 @@ static gpcogl_buffer_id_t new_buffer(GLuint binding, const void *data, int bytes
 	return buffer;
 }
 
-static int32_t word_of(gpcogl_buffer_id_t buffer, int index)
-{
-	int32_t word;
-
-	OK(gpcogl_buffer_get(ctx, buffer, &word, 4 * index, 4));
-	return word;
-}
-
-static int run_once(gpcogl_prog_id_t program)
-{
-	return gpcogl_vcompute_box(ctx, program, gpcogl_no_array, 0, 0, 1, 1, NULL);
-}
-
 static void any_range_of_bytes_reads_back(void)
 {
 	char data[] = "0123456789", got[] = "...........";
@@ -77,7 +64,7 @@ static void what_one_program_writes_the_next_reads(void)
 
 	OK(gpcogl_vcompute_box(ctx, scatter, gpcogl_no_array, 2, 3, 30, 17,
 		"a", patterned(GPCOGL_CT_1_INT32, W, H), NULL));
-	CHECK(word_of(table, 5 * 64 + 6) == pattern(5, 6, 0));
+	CHECK((int)word_of(table, 5 * 64 + 6) == pattern(5, 6, 0));
 	EXPECT_CELLS(result_of(gather, GPCOGL_CT_1_INT32, NULL), in_box(x, y, 2, 3, 30, 17) ? pattern(x, y, c) : 0);
 }
 
@@ -96,7 +83,8 @@ static void atomics_build_a_histogram_and_stop_at_discard(void)
 		"	atomicAdd(kept, 1u);\n"
 		"}\n";
 	gpcogl_buffer_id_t histogram = new_buffer(0, NULL, BINS * 4), totals = new_buffer(900, NULL, 4);
-	int expected[BINS] = {0}, i;
+	uint32_t expected[BINS] = {0};
+	int i;
 
 	for (i = 0; i < W * H; i++)
 		expected[pattern(i % W, i / W, 0) % BINS]++;
@@ -218,7 +206,7 @@ static void put_takes_its_turn_between_computes(void)
 {
 	gpcogl_prog_id_t program = compile(ADD_FIVE);
 	gpcogl_buffer_id_t buffer = new_buffer(3, NULL, 8);
-	int32_t first, total = 0;
+	uint32_t first, total = 0;
 
 	for (first = 1; first <= 50; first++) {
 		OK(gpcogl_buffer_put(ctx, buffer, &first, 0, 4));

@@ -18,10 +18,9 @@ static gpcogl_prog_id_t with_doubles(const char *options, const char *shader)
 {
 	gpcogl_prog_id_t program = gpcogl_builder_build(builder_of(options, shader), ctx);
 
-	if (program || has_opengl(4, 0))
-		return CHECK(program), program;
-	REFUSED(1, GPCOGL_E_UNSUPPORTED, "double|fp64|dvec|GLSL");
-	exit(0);
+	if (!unless_too_new(program, DOUBLES_FEATURE))
+		exit(0);
+	return program;
 }
 
 static const char SCALED[] =
@@ -130,7 +129,7 @@ static void arrays_of_doubles_keep_every_digit_under_any_index(void)
 	OK(gpcogl_vcompute(ctx, program, dst, NULL));
 	EXPECT_CELLS(dst, c == 0 ? 2 * table[x % 4] : x % 2 ? table[y % 4] : 0.9);
 	/* Only NVIDIA's driver would show it in the cells. */
-	CHECK(!matches(gpcogl_prog_explain(ctx, program), "(double|dvec2|dmat2) _[0-9]+ = _[0-9]+\\[_"));
+	CHECK(!explains(program, "(double|dvec2|dmat2) _[0-9]+ = _[0-9]+\\[_"));
 }
 
 static void outputs_of_doubles_mix_with_others_by_location(void)

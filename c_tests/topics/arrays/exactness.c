@@ -30,8 +30,7 @@ static void expect_bits(const char *after, gpcogl_array_id_t array, cells_t expe
 
 static gpcogl_prog_id_t copier(gpcogl_cell_type_t type, const char *read)
 {
-	static const char *const prefixes[] = {"", "i", "u"};
-	const char *prefix = prefixes[base_type(type)];
+	const char *prefix = glsl_prefix(base_type(type));
 	char shader[256];
 
 	sprintf(shader, "#version 140\nuniform %ssampler2DRect a;\nout %svec4 o;\nvoid main() { o = %s; }\n",

@@ -182,14 +182,14 @@ static void a_stencil_stays_right_while_it_is_tuned(void)
 		for (i = 0; i < (is_slow ? 20 : 1000); i++)
 			OK(gpcogl_vcompute(ctx, program, dst, "a", src, NULL));
 		CHECK(are_identical(download(dst), most));
-	} while (strstr(gpcogl_prog_explain(ctx, program), "tuning: open") && seconds_now() < deadline);
+	} while (explains(program, "tuning: open") && seconds_now() < deadline);
 }
 
 static void a_checked_program_finds_a_stray_read(void)
 {
-	gpcogl_prog_id_t program = build(builder_of("--checked",
+	gpcogl_prog_id_t program = compile_checked(
 		"#version 140\nuniform sampler2DRect a;\nout float o;\n"
-		"void main() { o = texelFetch(a, ivec2(gl_FragCoord.xy)).x; }\n"));
+		"void main() { o = texelFetch(a, ivec2(gl_FragCoord.xy)).x; }\n");
 	cells_t cells = random_cells(GPCOGL_CT_1_UNORM16, W, H);
 	gpcogl_array_id_t dst = blank(GPCOGL_CT_1_FLOAT16, W, H);
 

@@ -5,7 +5,7 @@
 
 static void check_reduce(gpcogl_array_id_t array, cells_t model, gpcogl_op_t op, int x0, int y0, int w, int h)
 {
-	cells_t running = scanned(cut(model, x0, y0, w, h), op), total = cut(running, running.sx - 1, running.sy - 1, 1, 1);
+	cells_t box = cut(model, x0, y0, w, h), total = reduced(box, op);
 	cells_t around = random_cells(model.type, 3, 2), host = cut(around, WHOLE);
 	gpcogl_array_id_t dst = upload(around);
 
@@ -15,7 +15,7 @@ static void check_reduce(gpcogl_array_id_t array, cells_t model, gpcogl_op_t op,
 	paste(around, 1, 1, total);
 	EXPECT_SAME(dst, around);
 	EXPECT_SAME(upload(host), around);
-	free(running.data);
+	free(box.data);
 }
 
 static void check_operation(cells_t model, gpcogl_op_t op)
@@ -97,7 +97,7 @@ static void a_reduction_may_land_in_its_own_source_and_feed_the_next_call(void)
 
 	for (i = 0; i < 5; i++) {
 		OK(gpcogl_array_reduce_to(ctx, array, i, 2, array, GPCOGL_SUM, WHOLE));
-		paste(model, i, 2, cut(scanned(model, GPCOGL_SUM), W - 1, H - 1, 1, 1));
+		paste(model, i, 2, reduced(model, GPCOGL_SUM));
 	}
 	OK(add(compile(ADD_SHADER), array, array, 1));
 	EXPECT_CELLS(array, value_at(&model, x, y, c) + 1);

@@ -72,21 +72,13 @@ static void a_2d_box_covers_every_slice(void)
 	OK(gpcogl_array_get_box(ctx, got.rows.data, array, 3, 2, 9, 7));
 	CHECK(are_identical(got.rows, part.rows));
 	OK(gpcogl_array_reduce(ctx, least, array, GPCOGL_MIN, 3, 2, 9, 7));
-	CHECK(memcmp(least, cell_at(scanned(part.rows, GPCOGL_MIN), 8, 7 * D - 1), sizeof least) == 0);
+	CHECK(memcmp(least, reduced(part.rows, GPCOGL_MIN).data, sizeof least) == 0);
 
 	OK(gpcogl_array_put_box(ctx, array, part.rows.data, 20, 11, 9, 7));
 	OK(gpcogl_wait(ctx, gpcogl_array_put_async(ctx, array, part.rows.data, 0, 14, 9, 7)));
 	OK(gpcogl_array_copy_box(ctx, array, 15, 0, array, 3, 2, 9, 7));
 	paste3(model, 20, 11, 0, part), paste3(model, 0, 14, 0, part), paste3(model, 15, 0, 0, part);
 	CHECK(holds(array, model));
-}
-
-static void *host_copy(cells_t cells, int is_pinned)
-{
-	void *memory = is_pinned ? gpcogl_host_alloc(ctx, size_in_bytes(cells)) : allocate(size_in_bytes(cells));
-
-	CHECK(memory);
-	return memcpy(memory, cells.data, size_in_bytes(cells));
 }
 
 /* On a GPU's route, one kernel makes an upload and the download after it. Either may be of a 2D array. */
@@ -107,8 +99,10 @@ static void asynchronous_boxes_go_both_ways_at_once(void)
 
 		up.z0 = up_is_flat ? 0 : 1, down.z0 = down_is_flat ? 0 : 2;
 		sent = cut3(target, BOX3(up)), got = expected = cut3(source, BOX3(down));
-		sent.rows.data = host_copy(random_bits(sent.rows.type, sent.rows.sx, sent.rows.sy), i % 2);
-		got.rows.data = host_copy(random_bits(got.rows.type, got.rows.sx, got.rows.sy), i % 2);
+		sent.rows = random_bits(sent.rows.type, sent.rows.sx, sent.rows.sy);
+		got.rows = random_bits(got.rows.type, got.rows.sx, got.rows.sy);
+		if (i % 2)
+			sent.rows = in_host_memory(sent.rows), got.rows = in_host_memory(got.rows);
 		tickets[0] = gpcogl_array_put_async(ctx, other, busy.rows.data, WHOLE);
 		for (j = 0; j < 2; j++)
 			tickets[1 + j] = j == i % 2 ? gpcogl_array_get_async_box3(ctx, got.rows.data, src, BOX3(down))
@@ -164,7 +158,7 @@ static void a_copy_converts_its_cells(void)
 
 static void check_reductions(volume_t model, gpcogl_array_id_t array, box3_t box, gpcogl_op_t op)
 {
-	cells_t part = cut3(model, BOX3(box)).rows, expected = cut(scanned(part, op), part.sx - 1, part.sy - 1, 1, 1);
+	cells_t part = cut3(model, BOX3(box)).rows, expected = reduced(part, op);
 	cells_t got = new_cells(part.type, 1, 1);
 	gpcogl_array_id_t totals = blank_volume(part.type, 3, 2, 4), flat = blank(part.type, 3, 2);
 
@@ -215,7 +209,7 @@ static void a_volume_is_reduced_into_one_of_its_own_cells(void)
 	gpcogl_array_id_t array = upload_volume(model);
 
 	OK(gpcogl_array_reduce_to_box3(ctx, array, 4, 5, 3, array, GPCOGL_SUM, WHOLE3));
-	paste(model.rows, 4, 3 * H + 5, cut(scanned(model.rows, GPCOGL_SUM), W - 1, D * H - 1, 1, 1));
+	paste(model.rows, 4, 3 * H + 5, reduced(model.rows, GPCOGL_SUM));
 	CHECK(holds(array, model));
 }
 

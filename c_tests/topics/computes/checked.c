@@ -14,15 +14,6 @@
 
 static const char FETCH[] = READING("texelFetch(field, at).x");
 
-static gpcogl_prog_id_t compile_checked(const char *shader)
-{
-	gpcogl_builder_t *builder = builder_of("--checked", shader);
-	gpcogl_prog_id_t program = build(builder);
-
-	gpcogl_builder_free(builder);
-	return program;
-}
-
 /* Runs a READING over an array of the field's size. */
 static gpcogl_array_id_t shifted(gpcogl_prog_id_t program, gpcogl_array_id_t field, int dx, int dy)
 {
@@ -119,7 +110,7 @@ static char *glsl_with(const char *variable, int by_option)
 		expect_stray(result, 0, 0, -1, 0);
 	else
 		EXPECT_CELLS(result, x > 0 ? pattern(x - 1, y, c) : 0);
-	glsl = strdup(strstr(gpcogl_prog_explain(ctx, program), "#version"));
+	glsl = strdup(strstr(explanation_of(program), "#version"));
 	gpcogl_gli_destroy_context(ctx);
 	return glsl;
 }

@@ -21,13 +21,6 @@ static const char RECTANGLE_READS[] = READING(140, "sampler2DRect",
 	"o = vec4(texture(a, p).x, textureOffset(a, p - vec2(3, -2), ivec2(3, -2)).x,\n"
 	"	texelFetch(a, cell).x, texelFetchOffset(a, cell + ivec2(7, -5), ivec2(-7, 5)).x);\n");
 
-static double read_at(const cells_t *cells, gpcogl_edge_t edge, int x, int y, int c)
-{
-	x = folded(x, cells->sx, edge);
-	y = folded(y, cells->sy, edge);
-	return x < 0 || y < 0 ? 0 : value_at(cells, x, y, c);
-}
-
 static gpcogl_array_id_t shifted(gpcogl_prog_id_t program, gpcogl_array_id_t array, int dx, int dy)
 {
 	gpcogl_array_id_t dst = blank(GPCOGL_CT_4_FLOAT32, W, H);
@@ -51,7 +44,7 @@ static void check_reads(gpcogl_prog_id_t program, int sx, int sy, int dx, int dy
 		results[i] = shifted(program, array, dx, dy);
 	}
 	for (i = 0; i < COUNT(EDGES); i++)
-		EXPECT_CELLS(results[i], read_at(&model, EDGES[i], x + dx, y + dy, 0));
+		EXPECT_CELLS(results[i], value_by(EDGES[i], &model, x + dx, y + dy, 0));
 }
 
 static void texture_and_texel_fetch_agree_near_and_far_at_any_size(void)
@@ -104,9 +97,9 @@ static void the_mode_stays_with_its_array_until_it_is_set_again(void)
 	OK(add(compile(ADD_SHADER), wrapped, wrapped, 0));
 	FAILS(gpcogl_array_set_edge(ctx, wrapped, 6), GPCOGL_E_ARGUMENT, "edge");
 	FAILS(gpcogl_array_set_edge(ctx, gpcogl_no_array, GPCOGL_EDGE_ZERO), GPCOGL_E_HANDLE, "array");
-	EXPECT_CELLS(shifted(program, wrapped, 5, -3), read_at(&model, GPCOGL_EDGE_WRAP, x + 5, y - 3, 0));
+	EXPECT_CELLS(shifted(program, wrapped, 5, -3), value_by(GPCOGL_EDGE_WRAP, &model, x + 5, y - 3, 0));
 	EXPECT_CELLS(shifted(program, plain, 5, -3),
-		read_at(&model, c < 2 ? GPCOGL_EDGE_CLAMP : GPCOGL_EDGE_ZERO, x + 5, y - 3, 0));
+		value_by(c < 2 ? GPCOGL_EDGE_CLAMP : GPCOGL_EDGE_ZERO, &model, x + 5, y - 3, 0));
 	OK(gpcogl_array_set_edge(ctx, wrapped, GPCOGL_EDGE_DEFAULT));
 	CHECK(are_identical(download(shifted(program, wrapped, 5, -3)), download(shifted(program, plain, 5, -3))));
 }
@@ -125,8 +118,8 @@ static void each_input_has_its_own_mode_and_its_missing_components(void)
 		GPCOGL_OUT_4_INT32(o)
 		"void main() { o = ivec4(texture(a, gl_FragCoord.xy).xy, texture(b, gl_FragCoord.xy).zw); }\n"),
 		dst, "b", b, "a", a, NULL));
-	EXPECT_CELLS(dst, c < 2 ? read_at(&pairs, GPCOGL_EDGE_MIRROR, x, y, c)
-		: c == 2 ? read_at(&triples, GPCOGL_EDGE_ZERO, x, y, c) : 1);
+	EXPECT_CELLS(dst, c < 2 ? value_by(GPCOGL_EDGE_MIRROR, &pairs, x, y, c)
+		: c == 2 ? value_by(GPCOGL_EDGE_ZERO, &triples, x, y, c) : 1);
 }
 
 static uint32_t stencil_at(const cells_t *cells, gpcogl_edge_t edge, int x, int y)
@@ -135,7 +128,7 @@ static uint32_t stencil_at(const cells_t *cells, gpcogl_edge_t edge, int x, int 
 	int i;
 
 	for (i = 0; i < 9; i++)
-		sum = 3 * sum + (uint32_t)read_at(cells, edge, x + i % 3 - 1, y + i / 3 - 1, 0);
+		sum = 3 * sum + (uint32_t)value_by(edge, cells, x + i % 3 - 1, y + i / 3 - 1, 0);
 	return sum;
 }
 
@@ -169,7 +162,7 @@ static void a_stencil_stays_right_while_it_is_tuned(void)
 		do {
 			for (j = 0; j < (is_slow ? 4 : 200); j++, calls++)
 				OK(gpcogl_vcompute(ctx, program, totals[1 - calls % 2], "a", array, "total", totals[calls % 2], NULL));
-		} while (strstr(gpcogl_prog_explain(ctx, program), "tuning: open") && seconds_now() < deadline);
+		} while (explains(program, "tuning: open") && seconds_now() < deadline);
 		EXPECT_CELLS(totals[calls % 2], calls * stencil_at(&model, EDGES[i], x, y));
 	}
 }

@@ -25,9 +25,7 @@ static double blended(const cells_t *cells, gpcogl_edge_t edge, int x, int y, in
 	for (i = 0; i < 4; i++) {
 		double column = floor(u) + i % 2, row = floor(v) + i / 2;
 
-		x = folded((int)column, cells->sx, edge), y = folded((int)row, cells->sy, edge);
-		if (x >= 0 && y >= 0)
-			sum += (1 - fabs(u - column)) * (1 - fabs(v - row)) * value_at(cells, x, y, c);
+		sum += (1 - fabs(u - column)) * (1 - fabs(v - row)) * value_by(edge, cells, (int)column, (int)row, c);
 	}
 	return sum;
 }
@@ -97,7 +95,7 @@ static void every_sampling_function_blends_also_when_checked(void)
 	int i;
 
 	for (i = 0; i < COUNT(shaders); i++)
-		check_warp(build(builder_of("--checked", shaders[i])), random_cells(GPCOGL_CT_1_FLOAT32, 8, 4), GPCOGL_EDGE_DEFAULT);
+		check_warp(compile_checked(shaders[i]), random_cells(GPCOGL_CT_1_FLOAT32, 8, 4), GPCOGL_EDGE_DEFAULT);
 }
 
 static void a_cells_centre_gives_that_cell_whatever_lies_beside_it(void)

@@ -41,16 +41,11 @@ static void run_chains(int count, float addend)
 	OK(gpcogl_recording_free(ctx, chain));
 }
 
-static int explains(const char *pattern)
-{
-	return matches(gpcogl_prog_explain(ctx, triple), pattern);
-}
-
 /* On the fragment path nothing is fused, and the explanation says so. */
 static int is_as_fused_as_can_be(void)
 {
-	return explains("\nfused with program [0-9]+(, program [0-9]+)?: inline") ||
-		explains("^path: fragment.*\nnot fused: it runs as a fragment shader");
+	return explains(triple, "\nfused with program [0-9]+(, program [0-9]+)?: inline") ||
+		explains(triple, "^path: fragment.*\nnot fused: it runs as a fragment shader");
 }
 
 /* The limit only turns a hang into a failure. */
@@ -60,7 +55,7 @@ static void run_until_fused(void)
 
 	while (!is_as_fused_as_can_be()) {
 		if (seconds_now() > end)
-			fail(__FILE__, __LINE__, "%.900s", gpcogl_prog_explain(ctx, triple));
+			fail(__FILE__, __LINE__, "%.900s", explanation_of(triple));
 		run_chains(CHAINS, 1);
 	}
 }
@@ -70,7 +65,7 @@ static void a_chain_that_repeats_is_fused_by_itself(void)
 	OK(setenv("GPCOGL_CACHE", "0", 1));
 	start(NULL, SIDE);
 	run_chains(1, 1);
-	CHECK(explains("\nnot fused: "));
+	CHECK(explains(triple, "\nnot fused: "));
 	run_until_fused();
 	run_chains(1, 5);
 	EXPECT_CELLS(result, 4 * pattern(x, y, c) + 5);
@@ -92,7 +87,7 @@ static void the_next_process_is_fused_from_its_first_steps(void)
 	CHECK(passes_in_child(fill_the_cache));
 	start(NULL, SIDE);
 	run_chains(6, 2);
-	CHECK(is_as_fused_as_can_be() && !explains("\ntried fused"));
+	CHECK(is_as_fused_as_can_be() && !explains(triple, "\ntried fused"));
 	EXPECT_CELLS(result, 4 * pattern(x, y, c) + 2);
 }
 
@@ -127,7 +122,7 @@ static void it_can_be_switched_off(void)
 {
 	start("0", W);
 	run_chains(CHAINS, 1);
-	CHECK(explains("\nnot fused: [^\n]*GPCOGL_FUSE=0"));
+	CHECK(explains(triple, "\nnot fused: [^\n]*GPCOGL_FUSE=0"));
 	EXPECT_CELLS(result, 4 * pattern(x, y, c) + 1);
 }
 
@@ -153,8 +148,7 @@ static void an_array_that_was_not_stored_outlives_its_source_and_its_programs(vo
 
 static gpcogl_prog_id_t mover_of(gpcogl_cell_type_t type)
 {
-	static const char *const PREFIXES[] = { "", "i", "u", "d" };
-	const char *prefix = PREFIXES[base_type(type)];
+	const char *prefix = glsl_prefix(base_type(type));
 	char shader[512];
 
 	sprintf(shader, "#version %d\nuniform %ssampler2DRect a;\nin vec2 uv;\nout %svec4 o;\n"
@@ -187,8 +181,8 @@ static void every_cell_type_is_fused_with_a_varying_and_a_reflected_edge(void)
 		OK(gpcogl_vcompute(ctx, mover, a, "a", b, NULL));
 		OK(gpcogl_replay(ctx, gpcogl_record_end(ctx), PAIRS));
 		EXPECT_CELLS(a, y + 0.5 < H / 4.0 ? 0 : value_at(&cells, moved_from(x, 2 * PAIRS), y, c));
-		if (!matches(gpcogl_prog_explain(ctx, mover), "\nfused with[^\n]*tiles|^path: fragment"))
-			fail(__FILE__, __LINE__, "type %d: %.600s", (int)type, gpcogl_prog_explain(ctx, mover));
+		if (!explains(mover, "\nfused with[^\n]*tiles|^path: fragment"))
+			fail(__FILE__, __LINE__, "type %d: %.600s", (int)type, explanation_of(mover));
 		free(cells.data);
 	}
 }
@@ -254,7 +248,7 @@ static void a_sweep_follows_the_length_of_its_loop(void)
 			OK(gpcogl_replay(ctx, once, lengths[i]));
 			gpcogl_finish(ctx);
 		}
-		CHECK(matches(gpcogl_prog_explain(ctx, step), i ? "^path: fragment|, 2 turns a launch.*swept" : "^path: fragment|swept"));
+		CHECK(explains(step, i ? "^path: fragment|, 2 turns a launch.*swept" : "^path: fragment|swept"));
 		EXPECT_VOLUME(volume, made + made / 4);
 	}
 }

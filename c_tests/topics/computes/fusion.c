@@ -101,9 +101,8 @@ void see(int status, cells_t cells)
 
 void note_fusion_of(gpcogl_prog_id_t program)
 {
-	const char *explanation = gpcogl_prog_explain(ctx, program);
+	const char *explanation = explanation_of(program);
 
-	CHECK(explanation);
 	inlined_programs += matches(explanation, "(^|\n)fused with[^\n]*inline");
 	tiled_programs += matches(explanation, "(^|\n)fused with[^\n]*tiles");
 	swept_programs += matches(explanation, "(^|\n)fused with[^\n]*swept");
@@ -143,21 +142,6 @@ static void play_both_ways(void)
 	}
 }
 
-static int has_compute_path(void)
-{
-	const char *explanation;
-	int has_it;
-	gpcogl_prog_id_t program;
-
-	open_context();
-	program = compile(ADD_SHADER);
-	OK(add(program, blank(GPCOGL_CT_1_FLOAT32, W, H), blank(GPCOGL_CT_1_FLOAT32, W, H), 1));
-	explanation = gpcogl_prog_explain(ctx, program);
-	has_it = matches(explanation, "^path: compute");
-	gpcogl_gli_destroy_context(ctx);
-	return has_it;
-}
-
 static void fused_sequences_equal_unfused_ones(void)
 {
 	int can_fuse;
@@ -165,7 +149,9 @@ static void fused_sequences_equal_unfused_ones(void)
 
 	/* Nothing that another seed left may change how this one runs. */
 	OK(setenv("GPCOGL_CACHE", "0", 1));
+	open_context();
 	can_fuse = has_compute_path();
+	gpcogl_gli_destroy_context(ctx);
 	count = setting("FUSION_SEEDS", getenv("FUSION_SEED") ? 1 : can_fuse ? USUAL_SEEDS : SEEDS_WITHOUT_FUSION);
 	gpcogl_set_log(NULL, NULL);
 	for (seed = first; seed < first + count; seed++)

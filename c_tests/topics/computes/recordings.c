@@ -1,4 +1,6 @@
 /* A replay is as if the recorded calls were made that often. */
+#include "harness/builder.h"
+#include "harness/chance.h"
 #include "harness/own_gl.h"
 
 enum { THREADS = 4 };
@@ -60,27 +62,23 @@ typedef struct {
 	gpcogl_array_id_t arrays[ARRAYS];
 } world_t;
 
-static int below(uint32_t *state, int limit)
+static void make_random_calls(const world_t *world, uint32_t seed, int count)
 {
-	*state = after_turns(*state, 1);
-	return (int)((*state >> 16) % (uint32_t)limit);
-}
-
-static void make_random_calls(const world_t *world, uint32_t state, int count)
-{
+	seed_chance(seed);
 	while (count--) {
-		gpcogl_prog_id_t program = world->programs[below(&state, 2)];
-		gpcogl_array_id_t dst = world->arrays[below(&state, ARRAYS)], src = world->arrays[below(&state, ARRAYS)];
-		int at = below(&state, SIDE);
+		gpcogl_prog_id_t program = ANY_OF(world->programs);
+		gpcogl_array_id_t dst = ANY_OF(world->arrays), src = ANY_OF(world->arrays);
+		int at = below(SIDE);
+		uint32_t k = below(1000000);
 
-		switch (below(&state, 12)) {
+		switch (below(12)) {
 		case 0: OK(gpcogl_array_clear(ctx, dst)); break;
 		case 1: OK(gpcogl_array_copy_box(ctx, dst, at, 0, src, 0, 1, 1, 3)); break;
 		case 2: OK(gpcogl_array_scan(ctx, dst, src, GPCOGL_SUM)); break;
 		case 3: OK(gpcogl_array_reduce_to(ctx, dst, at, 1, src, GPCOGL_SUM, WHOLE)); break;
 		case 4: case 5: OK(gpcogl_array_set_edge(ctx, dst, (gpcogl_edge_t)(at % 2 ? at : 0))); break;
 		case 6: (at % 2 ? gpcogl_flush : gpcogl_finish)(ctx); break;
-		case 7: case 8: OK(gpcogl_vcompute(ctx, program, dst, "a", src, GPCOGL_C_1U, "k", &state, NULL)); break;
+		case 7: case 8: OK(gpcogl_vcompute(ctx, program, dst, "a", src, GPCOGL_C_1U, "k", &k, NULL)); break;
 		default: OK(gpcogl_vcompute_box(ctx, program, dst, at / 3, 0, 0, 0, "a", src, NULL));
 		}
 	}
@@ -147,19 +145,6 @@ static void a_recorded_call_sets_a_constant_only_for_later_ones(void)
 	EXPECT_CELLS(a, 14);
 }
 
-static uint32_t first_word(gpcogl_buffer_id_t buffer)
-{
-	uint32_t word;
-
-	OK(gpcogl_buffer_get(ctx, buffer, &word, 0, sizeof word));
-	return word;
-}
-
-static int run_once(gpcogl_prog_id_t program)
-{
-	return gpcogl_vcompute_box(ctx, program, gpcogl_no_array, 0, 0, 1, 1, NULL);
-}
-
 static gpcogl_recording_t running_then_binding(gpcogl_prog_id_t program, gpcogl_buffer_id_t buffer)
 {
 	OK(gpcogl_record(ctx));
@@ -194,7 +179,7 @@ static void bindings_are_found_and_changed_by_each_replay(void)
 	CHECK(gpcogl_actr_get(ctx, 0) == 0);
 	OK(gpcogl_replay(ctx, binds_last, 3));
 	OK(gpcogl_replay(ctx, binds_first, 2));
-	CHECK(first_word(early) == 10 && first_word(late) == 10 + 10 + 11 + 12 && gpcogl_actr_get(ctx, replaced) == 77);
+	CHECK(word_of(early, 0) == 10 && word_of(late, 0) == 10 + 10 + 11 + 12 && gpcogl_actr_get(ctx, replaced) == 77);
 	gpcogl_buffer_free(ctx, late);
 	FAILS(gpcogl_replay(ctx, binds_first, 1), GPCOGL_E_HANDLE, "buffer was freed");
 }
@@ -278,19 +263,16 @@ static void buffers_and_counters_cannot_reach_the_host_either(void)
 
 static void a_late_failure_of_a_replay_fails_the_read(void)
 {
-	gpcogl_builder_t *builder = gpcogl_builder_new();
+	gpcogl_prog_id_t stray = compile_checked("#version 140\nuniform sampler2DRect a; out float o;\n"
+		"void main() { o = texelFetch(a, ivec2(gl_FragCoord.xy) + 1).x; }\n");
 	gpcogl_array_id_t a = zeros(), b = zeros();
 	static float cells[W * H];
 
-	OK(gpcogl_builder_options(builder, "--checked"));
-	OK(gpcogl_builder_source(builder, "#version 140\nuniform sampler2DRect a; out float o;\n"
-		"void main() { o = texelFetch(a, ivec2(gl_FragCoord.xy) + 1).x; }\n"));
 	OK(gpcogl_record(ctx));
-	OK(gpcogl_vcompute(ctx, gpcogl_builder_build(builder, ctx), b, "a", a, NULL));
+	OK(gpcogl_vcompute(ctx, stray, b, "a", a, NULL));
 	OK(add(compile(ADD_SHADER), a, b, 1));
 	OK(gpcogl_replay(ctx, ended(), 3));
 	FAILS(gpcogl_array_get(ctx, cells, a), GPCOGL_E_BOUNDS, "outside");
-	gpcogl_builder_free(builder);
 }
 
 /* ---- Replays ---- */
@@ -408,7 +390,7 @@ const test_t tests[] = {
 	TEST(an_array_that_is_made_in_a_recording_is_new_each_time),
 	TEST(calls_that_need_the_host_are_refused_and_lose_nothing),
 	BUFFER_TEST(buffers_and_counters_cannot_reach_the_host_either),
-	BUFFER_TEST(a_late_failure_of_a_replay_fails_the_read),
+	TEST(a_late_failure_of_a_replay_fails_the_read),
 	TEST(a_replay_can_be_recorded),
 	TEST(a_replay_can_be_stopped_and_resumed),
 	TEST(an_empty_recording_replays),

@@ -60,11 +60,10 @@ static void gl_layer_is_the_slice_in_every_version_and_0_in_2d(void)
 
 static void every_type_is_read_and_stored(void)
 {
-	static const char *const prefixes[] = {"", "i", "u", "d"};
 	int type;
 
 	FOR_EACH_TYPE(type) {
-		const char *prefix = prefixes[base_type(type)];
+		const char *prefix = glsl_prefix(base_type(type));
 		volume_t model = volume_of(random_cells, type, W, H, D);
 		char shader[300];
 
@@ -257,8 +256,8 @@ static void a_tuned_stencil_stays_right(void)
 	OK(gpcogl_array_set_edge(ctx, array, GPCOGL_EDGE_CLAMP));
 	do
 		OK(gpcogl_vcompute(ctx, program, dst, "a", array, NULL));
-	while (!matches(gpcogl_prog_explain(ctx, program), "tried:|path: fragment") );
-	CHECK(!matches(gpcogl_prog_explain(ctx, program), "not bit-identical"));
+	while (!explains(program, "tried:|path: fragment"));
+	CHECK(!explains(program, "not bit-identical"));
 	OK(gpcogl_array_clear(ctx, dst));
 	OK(gpcogl_vcompute(ctx, program, dst, "a", array, NULL));
 	EXPECT_VOLUME(dst, stencil(GPCOGL_EDGE_CLAMP, &model, x, y, z));
@@ -285,8 +284,8 @@ static void a_checked_program_names_the_first_stray_cell(void)
 {
 	gpcogl_array_id_t volume = blank_volume(GPCOGL_CT_1_FLOAT32, W, H, D), flat = blank(GPCOGL_CT_1_FLOAT32, W, H);
 	gpcogl_array_id_t dst = blank_volume(GPCOGL_CT_1_FLOAT32, W, H, D);
-	gpcogl_prog_id_t program = build(builder_of("--checked", "#version 130\nuniform sampler3D a;\nout float o;\n" DEFINE_P
-		"void main() { o = texelFetch(a, P + ivec3(0, 0, P.x > 8 && P.y > 5 ? 2 + P.x / 30 * 5 * (1 - min(P.z, 1)) : 0), 0).r; }\n"));
+	gpcogl_prog_id_t program = compile_checked("#version 130\nuniform sampler3D a;\nout float o;\n" DEFINE_P
+		"void main() { o = texelFetch(a, P + ivec3(0, 0, P.x > 8 && P.y > 5 ? 2 + P.x / 30 * 5 * (1 - min(P.z, 1)) : 0), 0).r; }\n");
 	float cells[W * H * D];
 
 	OK(gpcogl_vcompute_box3(ctx, program, dst, 0, 0, 1, 0, 0, 2, "a", volume, NULL));

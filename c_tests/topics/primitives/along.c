@@ -5,15 +5,10 @@
 
 static const int AXES[] = {GPCOGL_AXIS_X, GPCOGL_AXIS_Y, GPCOGL_AXIS_Z};
 
-static int slices_of(volume_t volume)
-{
-	return volume.rows.sy / volume.sy;
-}
-
 static int length_of(volume_t volume, int axis)
 {
 	return axis == GPCOGL_AXIS_X ? volume.rows.sx : axis == GPCOGL_AXIS_Y ? volume.sy
-		: axis == GPCOGL_AXIS_Z ? slices_of(volume) : volume.rows.sx * volume.rows.sy;
+		: axis == GPCOGL_AXIS_Z ? slice_count(volume.sz) : volume.rows.sx * volume.rows.sy;
 }
 
 /* The cells from one of a line to the next. */
@@ -163,12 +158,12 @@ static void check_extremes(volume_t volume, box3_t box)
 		GLint got[3], first[3] = {-1, -1, -1};
 		double best = 0;
 
-		for (z = 0; z < slices_of(volume); z++)
+		for (z = 0; z < slice_count(volume.sz); z++)
 			for (y = 0; y < volume.sy; y++)
 				for (x = 0; x < volume.rows.sx; x++) {
 					double value = sign * voxel(&volume, x, y, z, 0);
 
-					if ((box.w == 0 || in_box3(x, y, z, box)) && (first[0] < 0 || (best == best && !(value <= best))))
+					if (in_box3(x, y, z, box) && (first[0] < 0 || (best == best && !(value <= best))))
 						best = value, first[0] = x, first[1] = y, first[2] = z;
 				}
 		OK((sign < 0 ? gpcogl_array_argmin : gpcogl_array_argmax)(ctx, got, array, BOX3(box)));

@@ -16,7 +16,7 @@ static double error_of(volume_t got, volume_t source, int axes)
 	long double (*roots)[2], errors = 0, answers = 0;
 	int axis;
 
-	sides[0] = source.rows.sx, sides[1] = source.sy, sides[2] = source.rows.sy / source.sy;
+	sides[0] = source.rows.sx, sides[1] = source.sy, sides[2] = slice_count(source.sz);
 	for (axis = 0; axis < 3; axis++) {
 		lengths[axis] = axes == GPCOGL_ALL_AXES || axes >> axis & 1 ? sides[axis] : 1;
 		count *= lengths[axis], cells *= sides[axis];

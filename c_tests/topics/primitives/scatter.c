@@ -12,14 +12,6 @@ static gpcogl_buffer_id_t word_buffer(GLuint binding, uint32_t word)
 	return gpcogl_buffer_init(ctx, binding, &word, 4);
 }
 
-static uint32_t word_of(gpcogl_buffer_id_t buffer)
-{
-	uint32_t word;
-
-	OK(gpcogl_buffer_get(ctx, buffer, &word, 0, 4));
-	return word;
-}
-
 static int count_six(gpcogl_prog_id_t program, const char *name, gpcogl_buffer_id_t buffer)
 {
 	return gpcogl_vcompute_box(ctx, program, gpcogl_no_array, 0, 0, 3, 2, name ? GPCOGL_C_BUFFER : NULL, name, &buffer, NULL);
@@ -38,7 +30,7 @@ static void a_named_buffer_stands_in_for_one_call(void)
 	OK(count_six(program, "Hits", loose));
 	OK(count_six(program, "Step", ten));
 	OK(count_six(program, NULL, 0));
-	CHECK(word_of(loose) == 12 && word_of(bound) == 66);
+	CHECK(word_of(loose, 0) == 12 && word_of(bound, 0) == 66);
 	CHECK(!strcmp(gpcogl_prog_argument_type(ctx, program, "Step"), "buffer"));
 
 	OK(gpcogl_record(ctx));
@@ -46,7 +38,7 @@ static void a_named_buffer_stands_in_for_one_call(void)
 	OK(count_six(program, "Hits", loose));
 	recording = gpcogl_record_end(ctx);
 	OK(gpcogl_replay(ctx, recording, 3));
-	CHECK(word_of(loose) == 30 && word_of(bound) == 0);
+	CHECK(word_of(loose, 0) == 30 && word_of(bound, 0) == 0);
 	gpcogl_buffer_free(ctx, loose);
 	FAILS(gpcogl_replay(ctx, recording, 1), GPCOGL_E_HANDLE, "call 2 .*freed");
 	gpcogl_buffer_free(ctx, bound);
@@ -60,7 +52,7 @@ static void blocks_with_no_binding_and_arrays_of_blocks_have_names_of_their_own(
 
 	OK(gpcogl_vcompute_box(ctx, program, gpcogl_no_array, 0, 0, 1, 1,
 		GPCOGL_C_BUFFER, "A", &a, GPCOGL_C_BUFFER, "B[1]", &second, GPCOGL_C_BUFFER, "B[0]", &first, NULL));
-	CHECK(word_of(a) == 7);
+	CHECK(word_of(a, 0) == 7);
 }
 
 static void a_buffer_that_does_not_fit_its_name_is_refused(void)
@@ -128,7 +120,7 @@ static void a_copy_outside_the_buffer_is_refused_and_changes_nothing(void)
 	FAILS(gpcogl_array_from_buffer(ctx, words, 0, 0), GPCOGL_E_HANDLE, "buffer");
 	FAILS(gpcogl_buffer_clear(ctx, 0), GPCOGL_E_HANDLE, "buffer");
 	EXPECT_CELLS(words, pattern(x, y, c));
-	CHECK(word_of(buffer) == 0);
+	CHECK(word_of(buffer, 0) == 0);
 	OK(gpcogl_buffer_clear(ctx, tiny));
 	OK(gpcogl_buffer_get(ctx, tiny, pair, 0, 2));
 	CHECK(!pair[0] && !pair[1]);
@@ -178,13 +170,13 @@ static void the_most_cells_are_counted_and_more_are_refused(void)
 	static const char shader[] = SHADER("layout(std430) buffer Ends { uint ends; };", "if ((X & 0xfffff) == 0xffffe) atomicAdd(ends, 1u);");
 	gpcogl_prog_id_t program = compile(shader);
 	gpcogl_buffer_id_t ends = word_buffer(0, 0);
-	int cells = is_software() || getenv("GPCOGL_PATH") ? (1 << 22) - 1 : INT_MAX;
+	int cells = is_software() || !has_compute_path() ? (1 << 22) - 1 : INT_MAX;
 
 	OK(gpcogl_vcompute_box(ctx, program, gpcogl_no_array, 0, 0, cells, 1, NULL));
 	FAILS(gpcogl_vcompute_box(ctx, program, gpcogl_no_array, 0, 0, 1 << 16, 1 << 15, NULL), GPCOGL_E_LIMIT, "2147483647 cells");
 	FAILS(gpcogl_vcompute_box(ctx, program, gpcogl_no_array, 1, 0, INT_MAX, 1, NULL), GPCOGL_E_LIMIT, "end below");
 	FAILS(gpcogl_vcompute_box(ctx, program, gpcogl_no_array, 1 << 30, 0, 1, 1, NULL), GPCOGL_E_LIMIT, "start below");
-	CHECK(word_of(ends) == (cells >> 20) + 1u);
+	CHECK(word_of(ends, 0) == (cells >> 20) + 1u);
 }
 
 const test_t tests[] = {

@@ -117,15 +117,6 @@ static void derivatives_work(void)
 	EXPECT_CELLS(result_of(shader, GPCOGL_CT_2_FLOAT32, NULL), 3 * (c + 1));
 }
 
-/* Before OpenGL 4.0 the device may lack the feature, and must then say so. */
-static int is_refused_as_too_new(const char *shader, const char *feature)
-{
-	if (has_opengl(4, 0) || gpcogl_compile(ctx, shader) != 0)
-		return 0;
-	REFUSED(1, GPCOGL_E_UNSUPPORTED, feature);
-	return 1;
-}
-
 /* Floats next to 2^24 are 2 apart, so adding it and taking it away rounds an odd number. */
 static double rounded_through_2_to_the_24(int n)
 {
@@ -145,7 +136,7 @@ static void precise_arithmetic_is_not_reordered(void)
 		"	o = rounded;\n"
 		"}\n";
 
-	if (!is_refused_as_too_new(shader, "precise"))
+	if (unless_too_new(gpcogl_compile(ctx, shader), "precise"))
 		EXPECT_CELLS(result_of(shader, GPCOGL_CT_1_FLOAT32, "a"), rounded_through_2_to_the_24(pattern(x, y, c)));
 }
 
@@ -161,7 +152,7 @@ static void double_keeps_its_precision(void)
 		"	o = uint((high - floor(high)) * 65536.0lf);\n"
 		"}\n";
 
-	if (!is_refused_as_too_new(shader, "double|fp64"))
+	if (unless_too_new(gpcogl_compile(ctx, shader), "double|fp64"))
 		EXPECT_CELLS(result_of(shader, GPCOGL_CT_1_UINT32, "a"), pattern(x, y, c) * pattern(x, y, c) % 65536);
 }
 

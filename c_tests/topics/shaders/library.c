@@ -155,7 +155,7 @@ static cells_t hard_arguments(void)
 /* The fragment path of llvmpipe takes a subnormal for 0. */
 static int is_flushed(double number)
 {
-	return number != 0 && fabs(number) < 2.3e-308 && (getenv("GPCOGL_PATH") || !has_opengl(4, 3));
+	return number != 0 && fabs(number) < 2.3e-308 && !has_compute_path();
 }
 
 static void double_functions_are_within_4_ulp(void)
@@ -170,10 +170,8 @@ static void double_functions_are_within_4_ulp(void)
 
 		sprintf(shader, "#version 400\n#include <gpcogl/double.glsl>\nuniform dsampler2DRect a; out dvec2 o;\n"
 			"void main() { dvec2 p = texture(a, gl_FragCoord.xy).xy; o = %s; }\n", calls[call]);
-		if (!has_opengl(4, 0) && !gpcogl_compile(ctx, shader)) {
-			REFUSED(1, GPCOGL_E_UNSUPPORTED, "double|fp64|dvec|GLSL");
+		if (!unless_too_new(gpcogl_compile(ctx, shader), DOUBLES_FEATURE))
 			return;
-		}
 		got = results(shader, GPCOGL_CT_2_FLOAT64, arguments).data;
 		for (i = 0; i < 2 * CELLS; i++) {
 			double x = ((double *)arguments.data)[i], y = ((double *)arguments.data)[i ^ 1];

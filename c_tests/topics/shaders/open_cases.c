@@ -113,10 +113,8 @@ static void whole_multiples_divide_exactly(void)
 		"	o = vec4(quotients, mod(product, n.x), mod(41.0 * n.y, 41.0));\n"
 		"}\n");
 
-	if (!program) {
-		REFUSED(!has_opengl(4, 0), GPCOGL_E_UNSUPPORTED, "precise");
+	if (!unless_too_new(program, "precise"))
 		return;
-	}
 	OK(gpcogl_vcompute(ctx, program, result, NULL));
 	EXPECT_CELLS(result, c < 2 ? y + 1 : 0);
 }

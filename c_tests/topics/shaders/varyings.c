@@ -72,7 +72,7 @@ static void a_tuned_shader_follows_the_destinations_size(void)
 	do
 		for (i = 0; i < (is_slow ? 20 : 1000); i++)
 			OK(gpcogl_vcompute(ctx, program, same, "a", a, NULL));
-	while (strstr(gpcogl_prog_explain(ctx, program), "tuning: open") && seconds_now() < deadline);
+	while (explains(program, "tuning: open") && seconds_now() < deadline);
 	OK(gpcogl_vcompute_box(ctx, program, wider, 0, 0, cells.sx, 0, "a", a, NULL));
 	EXPECT_CELLS(same, shifted(&cells, x, y));
 	EXPECT_CELLS(wider, x < cells.sx ? shifted(&cells, x / 3, y) : 0);

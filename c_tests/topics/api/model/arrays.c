@@ -38,16 +38,11 @@ volume_t body_of(const array_t *array)
 	return body;
 }
 
-int slices_of(const array_t *array)
-{
-	return array->sz ? array->sz : 1;
-}
-
 box3_t resolved(box3_t box, const array_t *in)
 {
 	box.w = box.w ? box.w : in->cells.sx - box.x0;
 	box.h = box.h ? box.h : in->sy - box.y0;
-	box.d = box.d ? box.d : slices_of(in) - box.z0;
+	box.d = box.d ? box.d : slice_count(in->sz) - box.z0;
 	return box;
 }
 
@@ -100,7 +95,7 @@ box3_t pick_box(const array_t *of)
 
 	pick_span(&box.x0, &box.w, of->cells.sx);
 	pick_span(&box.y0, &box.h, of->sy);
-	pick_span(&box.z0, &box.d, slices_of(of));
+	pick_span(&box.z0, &box.d, slice_count(of->sz));
 	return box;
 }
 
@@ -251,11 +246,11 @@ void move_copy(void)
 	box3_t box = pick_box(src), from = resolved(box, src);
 	int dx = between(0, clamp(dst->cells.sx - from.w, 0, LONGEST_SIDE)) - rarely();
 	int dy = between(0, clamp(dst->sy - from.h, 0, LONGEST_SIDE)) + rarely();
-	int is_2d = takes_2d_form(box), dz = is_2d ? 0 : between(0, clamp(slices_of(dst) - from.d, 0, MOST_SLICES)) + rarely();
+	int is_2d = takes_2d_form(box), dz = is_2d ? 0 : between(0, clamp(slice_count(dst->sz) - from.d, 0, MOST_SLICES)) + rarely();
 	volume_t part, cells;
 
 	require(dx >= 0 && dx + from.w <= dst->cells.sx && dy + from.h <= dst->sy, GPCOGL_E_ARGUMENT);
-	require(is_2d ? from.d == slices_of(dst) : dz + from.d <= slices_of(dst), GPCOGL_E_ARGUMENT);
+	require(is_2d ? from.d == slice_count(dst->sz) : dz + from.d <= slice_count(dst->sz), GPCOGL_E_ARGUMENT);
 	if (SUCCEEDS(is_2d ? gpcogl_array_copy_box(ctx, dst->id, dx, dy, src->id, BOX(box)) != 0
 		: gpcogl_array_copy_box3(ctx, dst->id, dx, dy, dz, src->id, BOX3(box)) != 0)) {
 		cells = part = cut3(body_of(src), BOX3(box));

@@ -167,7 +167,7 @@ void move_compute(void)
 	ids[1] = b->id;
 	values[0] = next.shift;
 	values[1] = &next.k;
-	#define LISTS inputs, ids, types, names, values
+#define LISTS inputs, ids, types, names, values
 #define PAIRS inputs[0], ids[0], inputs[1], ids[1], types[0], names[0], values[0], types[1], names[1], values[1], NULL
 	if (takes_2d_form(box))
 		status = is_listed ? gpcogl_acompute_box(ctx, next.id, dst->id, BOX(box), LISTS)
@@ -196,14 +196,6 @@ static gpcogl_op_t pick_operation(cells_t cells)
 	return op == GPCOGL_SUM && total >= 1 << 24 ? GPCOGL_MAX : op;
 }
 
-static cells_t scanned_box(const array_t *array, box3_t box, gpcogl_op_t op)
-{
-	cells_t part = cut3(body_of(array), BOX3(box)).rows, result = scanned(part, op);
-
-	free(part.data);
-	return result;
-}
-
 static void scan(array_t *src, gpcogl_op_t op)
 {
 	array_t *dst = pick_partner(src, 1, src->sz > 0);
@@ -223,12 +215,12 @@ static void reduce(array_t *dst, array_t *src, gpcogl_op_t op)
 {
 	box3_t box = pick_box(src);
 	int dx = dst ? below(dst->cells.sx) + rarely() : 0, dy = dst ? below(dst->sy) : 0;
-	int is_2d = takes_2d_form(box), dz = dst && !is_2d ? below(slices_of(dst)) : 0, status;
+	int is_2d = takes_2d_form(box), dz = dst && !is_2d ? below(slice_count(dst->sz)) : 0, status;
 	double cell[2];
-	cells_t result, total;
+	cells_t part, total;
 
 	require(!dst || (dst->cells.type == src->cells.type && dx < dst->cells.sx), GPCOGL_E_ARGUMENT);
-	require(!dst || !is_2d || slices_of(dst) == 1, GPCOGL_E_ARGUMENT);
+	require(!dst || !is_2d || slice_count(dst->sz) == 1, GPCOGL_E_ARGUMENT);
 	if (is_2d)
 		status = dst ? gpcogl_array_reduce_to(ctx, dst->id, dx, dy, src->id, op, BOX(box))
 			: gpcogl_array_reduce(ctx, cell, src->id, op, BOX(box));
@@ -237,13 +229,13 @@ static void reduce(array_t *dst, array_t *src, gpcogl_op_t op)
 			: gpcogl_array_reduce_box3(ctx, cell, src->id, op, BOX3(box));
 	if (!SUCCEEDS(status != 0))
 		return;
-	result = scanned_box(src, box, op);
-	total = cut(result, result.sx - 1, result.sy - 1, 1, 1);
+	part = cut3(body_of(src), BOX3(box)).rows;
+	total = reduced(part, op);
 	if (dst)
 		paste(dst->cells, dx, dz * dst->sy + dy, total);
 	else
 		CHECK(has_cells(cell, total));
-	free(result.data);
+	free(part.data);
 	free(total.data);
 }
 

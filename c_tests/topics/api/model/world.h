@@ -35,7 +35,6 @@ typedef struct {
 } array_t;
 
 volume_t body_of(const array_t *array);
-int slices_of(const array_t *array);
 /* The box with each 0 replaced by the distance to the array's edge. */
 box3_t resolved(box3_t box, const array_t *in);
 /* Whether to make a call's 2D form, which some boxes allow. */

@@ -75,20 +75,15 @@ static void set_edge(int index)
 	OK(gpcogl_array_set_edge(ctx, arrays[index].id, (gpcogl_edge_t)edge));
 }
 
-static int slices_of(const array_t *array)
-{
-	return array->sz ? array->sz : 1;
-}
-
 static void create(int index)
 {
 	array_t *array = &arrays[index];
-	cells_t cells = any_cells(array->type, array->sx, array->sy * slices_of(array));
+	cells_t cells = any_cells(array->type, array->sx, array->sy * slice_count(array->sz));
 	int is_blank = below(8) == 0;
 
 	tell("  %c is new: %d by %d by %d, %d x %s, %s\n", LETTER(index), array->sx, array->sy, array->sz,
 		components(array->type), format_name(array->type), is_blank ? "zeros" : has_extremes ? "random with extremes" : "random");
-	array->id = array->sz ? blank_volume(array->type, array->sx, array->sy, array->sz) : blank(array->type, array->sx, array->sy);
+	array->id = blank_volume(array->type, array->sx, array->sy, array->sz);
 	if (!is_blank)
 		OK(gpcogl_array_put(ctx, array->id, cells.data));
 	free(cells.data);
@@ -179,7 +174,7 @@ static box3_t whole_or_box(const char *verb, int index)
 
 	box.w = arrays[index].sx;
 	box.h = arrays[index].sy;
-	box.d = slices_of(&arrays[index]);
+	box.d = slice_count(arrays[index].sz);
 	if (below(2))
 		box = any_box(&arrays[index]);
 	tell("  %s %c", verb, LETTER(index));
@@ -361,7 +356,7 @@ void read_everything(void)
 
 	for (i = first; i < first + ARRAYS; i++) {
 		const array_t *array = &arrays[i % ARRAYS];
-		cells_t cells = new_cells(array->type, array->sx, array->sy * slices_of(array));
+		cells_t cells = new_cells(array->type, array->sx, array->sy * slice_count(array->sz));
 
 		tell("  get %c", LETTER(i % ARRAYS));
 		see_read(gpcogl_array_get(ctx, cells.data, array->id), cells);

@@ -4,7 +4,6 @@
 
 #include "sequence.h"
 
-static const char *const PREFIXES[] = {"", "i", "u", "d"};
 static const char *const SCALARS[] = {"float", "int", "uint", "double"};
 
 static kernel_t *kernel;
@@ -30,11 +29,11 @@ static int is_real(base_type_t type)
 static void open_conversion(base_type_t from, base_type_t to)
 {
 	if (is_real(from) && !is_real(to))
-		put("%svec4(whole(", PREFIXES[to]);
+		put("%svec4(whole(", glsl_prefix(to));
 	else if (!is_real(from) && is_real(to))
-		put("%svec4(real(", PREFIXES[to]);
+		put("%svec4(real(", glsl_prefix(to));
 	else
-		put("%svec4((", PREFIXES[to]);
+		put("%svec4((", glsl_prefix(to));
 }
 
 static void put_size(int input)
@@ -262,13 +261,13 @@ static void put_declarations(const int *widths, int uses_bindings)
 
 	put("#version %d\nuniform float k; uniform int n; in vec2 uv;", uses_bindings ? 430 : has_doubles() ? 400 : 140);
 	for (i = 0; i < kernel->input_count; i++)
-		put(" uniform %ssampler%s a%d;", PREFIXES[base_type(kernel->inputs[i])],
+		put(" uniform %ssampler%s a%d;", glsl_prefix(base_type(kernel->inputs[i])),
 			arrays[0].sz ? "3D" : is_normalised[i] ? "2D" : "2DRect", i);
 	for (i = 0; i < kernel->output_count; i++)
 		if (widths[i] == 1)
 			put(" out %s o%d;", SCALARS[base_type(kernel->outputs[i])], i);
 		else
-			put(" out %svec%d o%d;", PREFIXES[base_type(kernel->outputs[i])], widths[i], i);
+			put(" out %svec%d o%d;", glsl_prefix(base_type(kernel->outputs[i])), widths[i], i);
 	if (arrays[0].sz)
 		put("\n#define IV ivec3\n#define V vec3\n#define BY ivec3\n#define XY vec3(gl_FragCoord.xy, float(gl_Layer) + 0.5)\n"
 			"#define UV vec3(uv, XY.z / %d.0)\n", arrays[0].sz);
@@ -282,7 +281,7 @@ static void put_main(const int *widths, int uses_bindings)
 {
 	int i, statements = kernel->input_count - 1 + (radius ? between(1, 3) : below(3));
 
-	put("void main() {\n\tIV p = IV(XY);\n\t%svec4 v = ", PREFIXES[base]);
+	put("void main() {\n\tIV p = IV(XY);\n\t%svec4 v = ", glsl_prefix(base));
 	put_read(0, below(2) ? "IV(0)" : NULL);
 	put(";\n");
 	for (i = 1; i <= statements; i++)
