@@ -20,11 +20,10 @@ build=${1:?usage: run.sh [--no-window] [--default-path] BUILD-FOLDER}
 . "$(dirname "$0")/tools/logs.sh"
 unset GPCOGL_PATH GPCOGL_STAGING GPCOGL_CHECKED GPCOGL_FUSE MESA_GL_VERSION_OVERRIDE MESA_GLSL_VERSION_OVERRIDE
 
-# run_topics TITLE [VARIABLE=VALUE...] runs those that match this pattern.
-topics='*'
+# run_topics PATTERN TITLE [VARIABLE=VALUE...]
 run_topics() {
-	title=$1
-	shift
+	topics=$1 title=$2
+	shift 2
 	# Status 1 is a failed test, which the topic has reported itself. Few run at once, since each test has a time limit.
 	# shellcheck disable=SC2016 # The inner shell expands them.
 	for topic in "$build"/topics/$topics; do
@@ -59,19 +58,18 @@ if ! "$build/describe_device"; then
 	exit 1
 fi
 
-run_topics "default path"
+run_topics '*' "default path"
 ! $has_one_path || finish
-topics=model run_topics "the model, fused at first sight" GPCOGL_FUSE=always
-topics='*'
-run_topics "fragment path" GPCOGL_PATH=fragment
+run_topics model "the model, fused at first sight" GPCOGL_FUSE=always
+run_topics '*' "fragment path" GPCOGL_PATH=fragment
 # Mesa's hardware drivers do not give its name, but they do obey its variables.
 case $(MESA_GL_VERSION_OVERRIDE=3.0 "$build/describe_device") in
 *Mesa* | *"OpenGL 3.0")
-	run_topics "OpenGL 4.2" MESA_GL_VERSION_OVERRIDE=4.2 MESA_GLSL_VERSION_OVERRIDE=420
-	run_topics "OpenGL 3.3" MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=330
-	run_topics "OpenGL 3.0" MESA_GL_VERSION_OVERRIDE=3.0 MESA_GLSL_VERSION_OVERRIDE=130
-	for topics in copies transfers async async_pairs volumes buffers adoption; do
-		run_topics "$topics by a GPU's route" GPCOGL_STAGING=1
+	run_topics '*' "OpenGL 4.2" MESA_GL_VERSION_OVERRIDE=4.2 MESA_GLSL_VERSION_OVERRIDE=420
+	run_topics '*' "OpenGL 3.3" MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=330
+	run_topics '*' "OpenGL 3.0" MESA_GL_VERSION_OVERRIDE=3.0 MESA_GLSL_VERSION_OVERRIDE=130
+	for staged in copies transfers async async_pairs volumes buffers adoption; do
+		run_topics "$staged" "$staged by a GPU's route" GPCOGL_STAGING=1
 	done
 	;;
 esac

@@ -44,7 +44,7 @@ static void every_format_is_converted_to_every_other(void)
 }
 
 /* It is large enough for the kernel that a GPU clears and copies with. */
-static void large_arrays_of_every_type_are_cleared_and_copied(void)
+static void large_arrays_of_narrow_types_and_doubles_are_cleared_and_copied(void)
 {
 	int type;
 
@@ -138,7 +138,7 @@ static void misuse_is_refused_and_changes_nothing(void)
 const test_t tests[] = {
 	TEST(every_cell_type_is_copied_and_the_rest_is_kept),
 	TEST(every_format_is_converted_to_every_other),
-	TEST(large_arrays_of_every_type_are_cleared_and_copied),
+	TEST(large_arrays_of_narrow_types_and_doubles_are_cleared_and_copied),
 	TEST(an_overlapping_copy_reads_the_cells_as_they_were),
 	TEST(the_longest_row_and_column_shift_by_one),
 	TEST(floats_keep_their_bits),

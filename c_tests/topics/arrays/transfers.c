@@ -219,6 +219,24 @@ static void an_upload_waits_its_turn_behind_a_compute(void)
 		EXPECT_CELLS(results[i], i + 0.5);
 }
 
+static void uploads_keep_their_place_among_clears_and_calls(void)
+{
+	gpcogl_prog_id_t program = compile(ADD_SHADER);
+	gpcogl_array_id_t array = blank(GPCOGL_CT_1_FLOAT32, W, H), sum = blank(GPCOGL_CT_1_FLOAT32, W, H);
+	int round;
+
+	for (round = 0; round < 40; round++) {
+		cells_t box = random_cells(GPCOGL_CT_1_FLOAT32, W - 2, H - 2), later = random_cells(GPCOGL_CT_1_FLOAT32, W, H);
+
+		OK(gpcogl_array_clear(ctx, array));
+		OK(gpcogl_array_put_box(ctx, array, box.data, 1, 1, box.sx, box.sy));
+		OK(add(program, sum, array, 1));
+		OK(gpcogl_array_put(ctx, array, later.data));
+		EXPECT_CELLS(sum, 1 + (in_box(x, y, 1, 1, box.sx, box.sy) ? value_at(&box, x - 1, y - 1, c) : 0));
+		EXPECT_SAME(array, later);
+	}
+}
+
 static void another_contexts_host_memory_serves_as_ordinary_memory(void)
 {
 	gpcogl_t *other = gpcogl_new(NULL);
@@ -251,6 +269,7 @@ const test_t tests[] = {
 	TEST(large_arrays_move_from_ordinary_memory),
 	TEST(large_arrays_move_from_host_alloc_memory),
 	TEST(an_upload_waits_its_turn_behind_a_compute),
+	TEST(uploads_keep_their_place_among_clears_and_calls),
 	TEST(another_contexts_host_memory_serves_as_ordinary_memory),
 	TEST(misuse_of_host_memory_is_refused),
 	TEST(narrow_cells_are_tightly_packed_at_any_width),

@@ -170,30 +170,11 @@ static void a_gpu_behind_the_software_device_is_a_gpu(void)
 	REFUSED(!gpcogl_new("cpu"), GPCOGL_E_DEVICE, "cpu");
 }
 
-static void uploads_keep_their_place_among_clears_and_calls(void)
-{
-	gpcogl_prog_id_t program = compile(ADD_SHADER);
-	gpcogl_array_id_t array = blank(GPCOGL_CT_1_FLOAT32, W, H), sum = blank(GPCOGL_CT_1_FLOAT32, W, H);
-	int round;
-
-	for (round = 0; round < 40; round++) {
-		cells_t box = random_cells(GPCOGL_CT_1_FLOAT32, W - 2, H - 2), later = random_cells(GPCOGL_CT_1_FLOAT32, W, H);
-
-		OK(gpcogl_array_clear(ctx, array));
-		OK(gpcogl_array_put_box(ctx, array, box.data, 1, 1, box.sx, box.sy));
-		OK(add(program, sum, array, 1));
-		OK(gpcogl_array_put(ctx, array, later.data));
-		EXPECT_CELLS(sum, 1 + (in_box(x, y, 1, 1, box.sx, box.sy) ? value_at(&box, x - 1, y - 1, c) : 0));
-		EXPECT_SAME(array, later);
-	}
-}
-
 const test_t tests[] = {
 	BARE_TEST(a_long_loop_is_exact_or_fails_whatever_the_driver_is_called),
 	BARE_TEST(bands_follow_a_float_that_ends_a_loop_and_not_a_seed),
 	BARE_TEST(only_a_tested_chip_goes_without_the_barrier_for_stores),
 	BARE_TEST(an_old_opengl_is_named_in_the_refusal),
 	BARE_TEST(a_gpu_behind_the_software_device_is_a_gpu),
-	TEST(uploads_keep_their_place_among_clears_and_calls),
 	END_OF_TESTS
 };

@@ -265,7 +265,7 @@ static void float_atomics_have_several_spellings(void)
 	CHECK(strstr(text, "OpAtomicFAddEXT") && strstr(text, "OpAtomicFMaxEXT"));
 }
 
-static void counter_operations_have_their_extension_s_names(void)
+static void counter_operations_take_the_names_of_their_extension(void)
 {
 	CHECK(strstr(emitted("", DESKTOP(420, "#extension GL_ARB_shader_atomic_counter_ops : require\n"
 		"layout(binding = 0) uniform atomic_uint c;", "atomicCounterOrARB(c, 4u)"), GPCOGL_SPIRV_TEXT), "OpAtomicOr"));
@@ -287,6 +287,6 @@ const test_t tests[] = {
 	TEST(shared_and_packed_are_std140),
 	TEST(coordinate_layouts_survive_emission),
 	TEST(float_atomics_have_several_spellings),
-	TEST(counter_operations_have_their_extension_s_names),
+	TEST(counter_operations_take_the_names_of_their_extension),
 	END_OF_TESTS
 };
