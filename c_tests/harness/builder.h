@@ -14,8 +14,8 @@
 gpcogl_builder_t *builder_of(const char *options, const char *source);
 
 gpcogl_prog_id_t build(gpcogl_builder_t *b);
-
 gpcogl_prog_id_t compile_checked(const char *shader);
+
 /* What a shader with one int output and no input writes to a cell. */
 int written_by(gpcogl_prog_id_t program);
 

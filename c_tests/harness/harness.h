@@ -43,11 +43,13 @@ int has_opengl(int major, int minor);
 
 /* Whether a plain shader should become a compute shader in `ctx`. */
 int has_compute_path(void);
+
 /* Whether `ctx` runs on the CPU. It may choose a test's size, and never its answer. */
 int is_software(void);
 
 /* Starts the test's time limit afresh, which a long run would otherwise exceed. */
 void show_progress(void);
+
 /* Runs `body` in a forked child, which then calls exit(0). Returns whether it got through. */
 int passes_in_child(void (*body)(void));
 
@@ -108,12 +110,13 @@ int last_usable_type(void);
 gpcogl_cell_type_t next_type(gpcogl_cell_type_t type);
 const char *format_name(gpcogl_cell_type_t type);
 base_type_t base_type(gpcogl_cell_type_t type);
-/* What GLSL puts before vec4 and sampler2D. */
-const char *glsl_prefix(base_type_t base);
 int components(gpcogl_cell_type_t type);
 int component_bytes(gpcogl_cell_type_t type);
 int is_integer(gpcogl_cell_type_t type);
 int is_unorm(gpcogl_cell_type_t type);
+
+/* What GLSL puts before vec4 and sampler2D. */
+const char *glsl_prefix(base_type_t base);
 
 double number_in(gpcogl_cell_type_t type, const void *component);
 
@@ -174,9 +177,11 @@ uint32_t word_of(gpcogl_buffer_id_t buffer, int index);
 /* ---- Programs in `ctx` (programs.c) ---- */
 
 gpcogl_prog_id_t compile(const char *shader);
+
 /* Passes on what compiling gave. That may be 0 only below OpenGL 4.0, with a refusal that names the feature. */
 gpcogl_prog_id_t unless_too_new(gpcogl_prog_id_t program, const char *feature);
 #define DOUBLES_FEATURE "double|fp64|dvec|GLSL"
+
 const char *explanation_of(gpcogl_prog_id_t program);
 int explains(gpcogl_prog_id_t program, const char *pattern);
 
@@ -190,6 +195,7 @@ gpcogl_array_id_t result_of(const char *shader, gpcogl_cell_type_t type, const c
 
 /* Runs a program with no output, inputs or constants on one cell. */
 int run_once(gpcogl_prog_id_t program);
+
 /* Runs a shader with no output over w by h cells. Its buffer, on binding 0, starts as `before`, or as zeros for NULL. */
 void run_on_buffer(const char *shader, int w, int h, const void *before, void *after, int bytes);
 
@@ -237,6 +243,7 @@ cells_t reduced(cells_t source, gpcogl_op_t op);
 
 /* Where a read at `at` lands on an axis of `size` cells, or -1 for a cell of zeros. */
 int folded(int at, int size, gpcogl_edge_t edge);
+
 /* A component anywhere, by an edge mode. */
 double value_by(gpcogl_edge_t edge, const cells_t *cells, int x, int y, int c);
 

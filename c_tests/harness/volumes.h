@@ -38,6 +38,7 @@ typedef struct {
 
 /* A 2D array counts as one. */
 int slice_count(int sz);
+
 /* With cells as `random_cells` or `random_bits` gives them. */
 volume_t volume_of(cells_t (*make)(gpcogl_cell_type_t, int, int), gpcogl_cell_type_t type, int sx, int sy, int sz);
 gpcogl_array_id_t upload_volume(volume_t volume);
