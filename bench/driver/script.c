@@ -15,10 +15,8 @@ typedef struct {
 } ScriptArray;
 
 typedef struct {
-	int is_reduction;
 	gpcogl_array_id_t target;
 	int shader, x, y, width, height; /* a width of 0: the whole array */
-	gpcogl_op_t operation;
 	const char *array_names[MAX_ARGUMENTS + 1], *tags[MAX_ARGUMENTS + 1], *constant_names[MAX_ARGUMENTS];
 	gpcogl_array_id_t arrays[MAX_ARGUMENTS];
 	float constants[MAX_ARGUMENTS];
@@ -83,13 +81,7 @@ static int read_argument_count(FILE *file) {
 }
 
 static void read_call(Script *script, FILE *file, ScriptCall *call) {
-	call->is_reduction = read_number(file);
 	call->target = script->arrays[read_number(file)].id;
-	if (call->is_reduction) {
-		call->arrays[0] = script->arrays[read_number(file)].id;
-		call->operation = read_number(file);
-		return;
-	}
 	call->shader = read_number(file);
 	call->x = read_number(file);
 	call->y = read_number(file);
@@ -171,7 +163,6 @@ long script_steps(const Script *script) {
 
 static int make_call(Script *script, ScriptCall *c) {
 	gpcogl_t *ctx = script->ctx;
-	if (c->is_reduction) return gpcogl_array_reduce_to(ctx, c->target, 0, 0, c->arrays[0], c->operation, 0, 0, 0, 0);
 	gpcogl_prog_id_t program = script->programs[c->shader];
 	if (c->width == 0)
 		return gpcogl_acompute(ctx, program, c->target, c->array_names, c->arrays, c->tags, c->constant_names, c->values);

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from suite.jobs.expressions import Gather, Position, Read, Shift
-from suite.jobs.job import Job, Reduce, Stage
+from suite.jobs.job import Job, Stage
 from suite.jobs.whole_arrays import Array, Library, State, advance, constants_of
 from suite.rivals.rival import WrongResultError
 
@@ -48,8 +48,6 @@ def reach_of(job: Job) -> int:
     """How far from the edges a run can feel them."""
     per_step = inset = 0
     for stage in job.stages:
-        if isinstance(stage, Reduce):
-            return job.side
         if isinstance(stage, Stage):
             shifts = [s for v in stage.values if isinstance(v, Read) for s in (v.x, v.y)]
             is_scaled = any(shift != Shift(shift.by) for shift in shifts)

@@ -142,7 +142,7 @@ def function(name: str, kind: Kind = "float") -> Callable[[Value], Value]:
     return lambda value: Operation(kind, name, (value,))
 
 
-sqrt, exp, log, sin, cos, floor = map(function, ("sqrt", "exp", "log", "sin", "cos", "floor"))
+sqrt, exp, floor = map(function, ("sqrt", "exp", "floor"))
 to_float, to_int = function("float"), function("int", "int")
 
 

@@ -26,9 +26,6 @@ class Field:
     data: tuple[float, float] = (0, 1)  # from the first up to, but not including, the second
 
 
-ONE_CELL = Field(halvings=32)
-
-
 @dataclass(frozen=True)
 class Compute:
     outputs: list[str]
@@ -58,15 +55,6 @@ class Swap:
 
     first: str
     second: str
-
-
-@dataclass(frozen=True)
-class Reduce:
-    """Combines an array into one whose field is ONE_CELL."""
-
-    output: str
-    operation: Literal["sum", "min", "max"]
-    source: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +87,7 @@ class Job:
     side: int
     steps: int  # in one run
     result: str  # the array that is checked
-    calls: Sequence[Compute | Swap | Reduce]
+    calls: Sequence[Compute | Swap]
     fields: Mapping[str, Field] = field(default_factory=dict)  # those that are not `Field()`
     tolerance: float = 1e-4  # of floats, as a share of the result's largest value
 
@@ -116,7 +104,7 @@ class Job:
         return replace(self, side=side, steps=steps)
 
     @cached_property
-    def stages(self) -> list[Stage | Swap | Reduce]:
+    def stages(self) -> list[Stage | Swap]:
         return [self.trace(call) if isinstance(call, Compute) else call for call in self.calls]
 
     def trace(self, call: Compute) -> Stage:
@@ -144,8 +132,6 @@ class Job:
                     yield [*inputs.values(), *([] if stage.is_whole else outputs)], [*outputs]
                 case Swap(first, second):
                     yield [first, second], [first, second]
-                case Reduce(output, _, source):
-                    yield [source], [output]
 
     @cached_property
     def arrays(self) -> list[str]:

@@ -1,10 +1,10 @@
 """A job as a program for gpcogl: its shaders, and every call of one run."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from suite.jobs.expressions import Gather, Read, Shift
-from suite.jobs.job import Edge, Field, Job, Reduce, Stage, Swap
+from suite.jobs.job import Edge, Field, Job, Stage, Swap
 from suite.jobs.source import statements
 
 
@@ -64,15 +64,13 @@ class Program:
         self.steps = [self._step(number) for number in range(job.steps)]
         self.result = self._holders[job.result]
 
-    def _step(self, number: int) -> list[Call | Reduce]:
+    def _step(self, number: int) -> list[Call]:
         holders = self._holders
-        calls: list[Call | Reduce] = []
+        calls: list[Call] = []
         for stage in self.job.stages:
             match stage:
                 case Swap(first, second):
                     holders[first], holders[second] = holders[second], holders[first]
-                case Reduce(output, _, source):
-                    calls.append(replace(stage, output=holders[output], source=holders[source]))
                 case Stage():
                     target, *others = (holders[array] for array in stage.outputs)
                     arrays = {name: holders[array] for name, array in stage.inputs.items()}

@@ -21,7 +21,7 @@ from suite.jobs.expressions import (
     Value,
     operands_of,
 )
-from suite.jobs.job import Edge, Job, Reduce, Stage, Swap
+from suite.jobs.job import Edge, Job, Stage, Swap
 
 Array: TypeAlias = Any
 State: TypeAlias = dict[str, list[Array]]
@@ -216,10 +216,6 @@ def advance(library: Library, spelling: str, job: Job, start: State, constants: 
         match stage:
             case Swap(first, second):
                 state[first], state[second] = state[second], state[first]
-            case Reduce(output, operation, source):
-                reduced = map(getattr(library.module, operation), state[source])
-                kind = job.field_of(output).kind
-                state[output] = [library.fill(value, kind, (1, 1)) for value in reduced]
             case Stage():
                 values = {name: constants[next(columns)] for name in stage.constants}
                 state |= SPELLINGS[spelling](library, job, stage, state).outputs(values)

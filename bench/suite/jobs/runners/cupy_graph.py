@@ -11,7 +11,7 @@ import numpy as np
 
 from suite.jobs.answer import planes_of
 from suite.jobs.expressions import Gather, Read, Shift
-from suite.jobs.job import Job, Reduce, Stage, Swap
+from suite.jobs.job import Job, Stage, Swap
 from suite.jobs.runners.run import JobRun
 from suite.jobs.source import statements
 from suite.jobs.whole_arrays import Array, State
@@ -66,10 +66,6 @@ def reads_what_it_writes(stage: Stage, array: str) -> bool:
     ) or any(isinstance(v, Gather) and stage.inputs[v.source] == array for v in stage.values)
 
 
-def reduce_into(cell: Array, plane: Array, operation: str) -> None:
-    cell[...] = getattr(plane, operation)()
-
-
 def copy_into(copy: Array, plane: Array) -> None:
     copy[...] = plane
 
@@ -115,9 +111,6 @@ class Run(JobRun):
                 match stage:
                     case Swap(first, second):
                         state[first], state[second] = state[second], state[first]
-                    case Reduce(output, operation, source):
-                        for cell, plane in zip(state[output], state[source], strict=True):
-                            yield partial(reduce_into, cell, plane, operation)
                     case Stage():
                         yield from self.launches(stage, step, state)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from suite.jobs.answer import PERIOD, checked_rows, tile_of
-from suite.jobs.job import Job, Reduce
+from suite.jobs.job import Job
 from suite.jobs.program import Call, Program
 from suite.jobs.runners.run import Setting
 from suite.jobs.whole_arrays import Array
@@ -16,20 +16,17 @@ from suite.results import Row
 # In the order of gpcogl.h's enums.
 KINDS = ("float", "int")
 EDGES = ("default", "clamp", "zero", "wrap")
-OPERATIONS = ("sum", "min", "max")
 
 
 def line(*words: object) -> bytes:
     return " ".join(map(str, words)).encode() + b"\n"
 
 
-def call_line(job: Job, call: Call | Reduce) -> bytes:
+def call_line(job: Job, call: Call) -> bytes:
     number = job.arrays.index
-    if isinstance(call, Reduce):
-        return line(1, number(call.output), number(call.source), OPERATIONS.index(call.operation))
     rows, columns = call.box or (range(0), range(0))
     return line(
-        *(0, number(call.target), call.shader, columns.start, rows.start, len(columns), len(rows)),
+        *(number(call.target), call.shader, columns.start, rows.start, len(columns), len(rows)),
         len(call.arrays),
         *(f"{name} {number(array)}" for name, array in call.arrays.items()),
         len(call.constants),

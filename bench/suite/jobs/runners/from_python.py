@@ -6,7 +6,6 @@ from functools import partial
 import gpcogl
 
 from suite.jobs.answer import repeated, tile_of
-from suite.jobs.job import Reduce
 from suite.jobs.program import Call, Program
 from suite.jobs.runners.run import JobRun
 from suite.jobs.whole_arrays import Array, as_slice
@@ -32,10 +31,7 @@ class Run(JobRun):
         array.set_edge(self.program.edge_of(name))
         return array
 
-    def bind(self, call: Call | Reduce) -> Callable[[], object]:
-        if isinstance(call, Reduce):
-            cell = self.arrays[call.output][0, 0]
-            return partial(self.arrays[call.source].reduce_to, cell, call.operation)
+    def bind(self, call: Call) -> Callable[[], object]:
         array = self.arrays[call.target]
         target = array[as_slice(call.box[0]), as_slice(call.box[1])] if call.box else array
         inputs = {name: self.arrays[source] for name, source in call.arrays.items()}
