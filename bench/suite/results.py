@@ -16,6 +16,10 @@ POISSON, MATMUL = "poisson", "matmul"
 Row = dict[str, Any]
 
 
+class WrongResultError(Exception):
+    """A contender's result is wrong, so its time does not count."""
+
+
 @dataclass
 class Results:
     renderer: str

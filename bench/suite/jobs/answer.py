@@ -12,7 +12,7 @@ import numpy as np
 from suite.jobs.expressions import Gather, Position, Read, Shift
 from suite.jobs.job import Job, Stage
 from suite.jobs.whole_arrays import Array, Library, State, advance, constants_of
-from suite.rivals.rival import WrongResultError
+from suite.results import WrongResultError
 
 PERIOD = 251  # prime, so that no work group's size is a multiple
 RIM, SPREAD_ROWS = 16, 64
@@ -22,7 +22,7 @@ def tile_of(job: Job, array: str) -> Array:
     """PERIOD by PERIOD cells, with the components last."""
     field, generator = job.field_of(array), np.random.default_rng(zlib.crc32(array.encode()))
     cells = generator.uniform(*field.data, (PERIOD, PERIOD, field.components))
-    return (np.floor(cells) if field.kind == "int" else cells).astype(f"{field.kind}32")
+    return (np.floor(cells) if field.kind == "int" else cells).astype(field.dtype)
 
 
 def repeated(tile: Array, side: int) -> Array:

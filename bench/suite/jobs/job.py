@@ -25,6 +25,10 @@ class Field:
     halvings: int = 0  # of the job's side
     data: tuple[float, float] = (0, 1)  # from the first up to, but not including, the second
 
+    @property
+    def dtype(self) -> str:
+        return f"{self.kind}32"
+
 
 @dataclass(frozen=True)
 class Compute:

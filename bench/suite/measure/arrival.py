@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from suite.jobs.runners.from_c import play
-from suite.jobs.runners.run import WARM_UP_SECONDS, Setting
+from suite.jobs.runners.run import Setting
 from suite.measure.bench import Bench
 from suite.measure.driver import UNFUSED, empty_caches
 from suite.measure.jobs import settings_for
 from suite.measure.sampling import keep_medians
-from suite.results import Row
-from suite.rivals.rival import WrongResultError
+from suite.results import Row, WrongResultError
 from suite.scales import LONG_RUN_MS, SHORT_RUNS_MS
+from suite.timing import WARM_UP_SECONDS
 
 DEFAULT_JOB = "heat"
 CONTENDERS = {"unfused": UNFUSED, "gpcogl": {}}

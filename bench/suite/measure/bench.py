@@ -1,5 +1,6 @@
 """One run of the benchmark. A failure is noted, and the rest goes on."""
 
+import importlib.util
 import sys
 import time
 from collections.abc import Iterator
@@ -7,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from suite.jobs.contenders import CONTENDERS, OURS
 from suite.measure.driver import UNCACHED, call_driver
 from suite.results import Results, Row
 from suite.rivals.rival import Rival
@@ -25,6 +27,12 @@ class Bench:
     json: Path | None
     rivals: list[Rival] = field(default_factory=list)
     start: float = field(default_factory=time.perf_counter)
+
+    def can_run(self, key: str) -> bool:
+        """A rival must use the same device. In software that is the CPU, which CuPy cannot."""
+        package, results = CONTENDERS[key].package, self.results
+        has_device = "NVIDIA" in results.renderer or (results.is_software and package != "cupy")
+        return (key in OURS or has_device) and importlib.util.find_spec(package) is not None
 
     def say(self, progress: str) -> None:
         print(f"[{time.perf_counter() - self.start:4.0f} s] {progress}", file=sys.stderr)

@@ -1,6 +1,5 @@
 """Times the jobs of several calls."""
 
-import importlib.util
 import os
 import tempfile
 from collections.abc import Iterator
@@ -10,22 +9,15 @@ from pathlib import Path
 
 from suite.jobs.answer import check
 from suite.jobs.catalogue import JOBS
-from suite.jobs.contenders import CONTENDERS, OURS, RIVALS
+from suite.jobs.contenders import OURS, RIVALS
 from suite.jobs.runners.from_c import play
-from suite.jobs.runners.run import (
-    WARM_UP_SECONDS,
-    Outcome,
-    Setting,
-    fill_cache,
-    find_answer,
-    measure,
-)
+from suite.jobs.runners.run import Outcome, Setting, fill_cache, find_answer, measure
 from suite.jobs.whole_arrays import Array
 from suite.measure.bench import Bench
 from suite.measure.driver import UNFUSED, empty_caches
-from suite.measure.worker import Worker
+from suite.measure.worker import COMPILE_TIMEOUT, Worker
+from suite.timing import WARM_UP_SECONDS
 
-COMPILE_TIMEOUT = 240
 # A contender that finds an earlier one's tuning in the cache needs less time to settle.
 CACHED_SHARE_OF_SETTLING = 0.25
 
@@ -37,23 +29,14 @@ def settings_for(bench: Bench, names: list[str]) -> Iterator[list[Setting]]:
         yield [Setting(name, bench.shrink, is_software, Path(folder)) for name in names]
 
 
-def can_run(bench: Bench, key: str) -> bool:
-    """A rival must use the same device. On a software renderer that is the CPU, which CuPy cannot."""
-    package, results = CONTENDERS[key].package, bench.results
-    has_device = "NVIDIA" in results.renderer or (results.is_software and package != "cupy")
-    return (key in OURS or has_device) and importlib.util.find_spec(package) is not None
-
-
 def prepare(bench: Bench, settings: list[Setting], keys: list[str]) -> dict[tuple[str, str], Array]:
     """Finds the answers and fills the rivals' caches, on every core, before anything is timed.
 
     Returns the answer for each job and contender that is ready.
     """
     rivals = [key for key in reversed(keys) if key in RIVALS]  # the slowest to compile first
-    answers, ready = (
-        {},
-        {(setting.name, key) for setting in settings for key in keys if key in OURS},
-    )
+    answers: dict[str, Array] = {}
+    ready = {(setting.name, key) for setting in settings for key in keys if key in OURS}
 
     def task(setting: Setting, key: str | None) -> None:
         what = f"preparing {key or 'the answer'} for {setting.name}"
@@ -106,7 +89,7 @@ def time_job(
 
 
 def jobs(bench: Bench) -> None:
-    keys = [key for key in bench.contenders if can_run(bench, key)]
+    keys = [key for key in bench.contenders if bench.can_run(key)]
     bench.say(f"preparing {', '.join(keys)}")
     with settings_for(bench, bench.jobs or list(JOBS)) as settings, ExitStack() as stack:
         answers = prepare(bench, settings, keys)

@@ -10,14 +10,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from suite.jobs.runners.run import steady_seconds
 from suite.measure.bench import Bench
 from suite.measure.driver import UNCACHED
-from suite.measure.jobs import can_run
 from suite.measure.worker import Worker
-from suite.results import Row
+from suite.results import Row, WrongResultError
 from suite.rivals.cupy.device import Array, Device
-from suite.rivals.rival import WrongResultError
+from suite.timing import steady_seconds
 
 # The other sections run without the package.
 if TYPE_CHECKING:
@@ -103,4 +101,4 @@ def sort_fft(bench: Bench) -> None:
     with closing(Worker(scale.timeout, UNCACHED)) as worker:
         for side in scale.sort_fft_sides:
             with bench.attempt(f"sort and FFT at side {side}"):
-                bench.results.merge("sort-fft", worker.call(measure, side, can_run(bench, "cupy")))
+                bench.results.merge("sort-fft", worker.call(measure, side, bench.can_run("cupy")))

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import ParamSpec, TypeVar
 
+COMPILE_TIMEOUT = 240  # seconds, for a worker that may compile for a rival
+
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 

@@ -9,12 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from suite.jobs.contenders import OURS
-from suite.jobs.runners.run import steady_seconds
 from suite.jobs.whole_arrays import Array
 from suite.measure.bench import Bench
 from suite.measure.driver import UNCACHED
-from suite.measure.jobs import COMPILE_TIMEOUT, can_run
-from suite.measure.worker import Worker
+from suite.measure.worker import COMPILE_TIMEOUT, Worker
+from suite.timing import steady_seconds
 from suite.workloads.answer import check
 from suite.workloads.catalogue import WORKLOADS, Workload
 from suite.workloads.contenders import WAYS, Prepared
@@ -50,7 +49,7 @@ def frame_from_c(bench: Bench, workload: Workload) -> float:
 
 
 def workloads(bench: Bench) -> None:
-    keys = [key for key in WAYS if key in bench.contenders and can_run(bench, key)]
+    keys = [key for key in WAYS if key in bench.contenders and bench.can_run(key)]
     keys = [key for key in keys if key in OURS or not bench.results.is_software]
     listed = [workload.shrunken(bench.shrink) for workload in WORKLOADS.values()]
     with ExitStack() as stack:

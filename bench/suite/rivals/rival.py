@@ -1,20 +1,10 @@
-"""What the benchmark asks of a rival, and how every rival is timed."""
+"""What the benchmark asks of a rival."""
 
-import math
-import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
-from statistics import median_low
+from collections.abc import Iterable
 from typing import ClassVar
 
 from suite.results import Row
-from suite.scales import SAMPLES
-
-BATCH_SECONDS, ENOUGH_SECONDS = 0.01, 0.15
-
-
-class WrongResultError(Exception):
-    pass
 
 
 class Rival(ABC):
@@ -47,24 +37,3 @@ class Rival(ABC):
     @abstractmethod
     def release_memory(self) -> None:
         """Gives back what it keeps in pools, so that the next contender finds room."""
-
-
-def time_median(wait: Callable[[], object], step: Callable[[], object]) -> float:
-    """Seconds per step, taken as the C half takes them. `wait` returns when the work is done."""
-
-    def batch(steps: int) -> float:
-        start = time.perf_counter()
-        for _ in range(steps):
-            step()
-        wait()
-        return (time.perf_counter() - start) / steps
-
-    steps = 1
-    samples: list[float] = []
-    while len(samples) < SAMPLES:
-        samples.append(batch(steps))
-        if steps * samples[-1] < BATCH_SECONDS / 2:
-            steps, samples = math.ceil(BATCH_SECONDS / samples[-1]), []
-        elif len(samples) >= 2 and len(samples) * median_low(samples) >= ENOUGH_SECONDS:
-            break
-    return median_low(samples)

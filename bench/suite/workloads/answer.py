@@ -3,7 +3,7 @@
 import numpy as np
 
 from suite.jobs.whole_arrays import Array, Library
-from suite.rivals.rival import WrongResultError
+from suite.results import WrongResultError
 from suite.workloads.catalogue import Workload
 
 WINDOW = 24

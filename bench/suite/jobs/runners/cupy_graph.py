@@ -86,8 +86,7 @@ class Run(JobRun):
 
     def zeros(self, name: str) -> list[Array]:
         field, side = self.job.field_of(name), self.job.side_of(name)
-        shape, dtype = (side, side), f"{field.kind}32"
-        return [self.device.cp.zeros(shape, dtype) for _ in range(field.components)]
+        return [self.device.cp.zeros((side, side), field.dtype) for _ in range(field.components)]
 
     def launches(self, stage: Stage, step: int, state: State) -> Iterator[Callable[[], None]]:
         """An array that the call both reads and writes takes turns with a spare."""

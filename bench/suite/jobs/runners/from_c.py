@@ -61,4 +61,4 @@ def play(
     records = bench.driver(command, script_file, rows_file, amount, environment=environment)
     if not records:
         raise RuntimeError("the driver gave no result")
-    return records[0], np.fromfile(rows_file, f"{job.field_of(job.result).kind}32")
+    return records[0], np.fromfile(rows_file, job.field_of(job.result).dtype)

@@ -27,7 +27,7 @@ class Run(JobRun):
 
     def create(self, name: str) -> gpcogl.Array:
         field, side = self.job.field_of(name), self.job.side_of(name)
-        array = self.ctx.zeros((side, side, field.components), f"{field.kind}32")
+        array = self.ctx.zeros((side, side, field.components), field.dtype)
         array.set_edge(self.program.edge_of(name))
         return array
 

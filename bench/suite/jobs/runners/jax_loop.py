@@ -32,7 +32,7 @@ class Run(JobRun):
 
     def shapes_of(self, name: str) -> list[Array]:
         field, side = self.job.field_of(name), self.job.side_of(name)
-        return [jax.ShapeDtypeStruct((side, side), f"{field.kind}32")] * field.components
+        return [jax.ShapeDtypeStruct((side, side), field.dtype)] * field.components
 
     def all_steps(self, start: State) -> list[Array]:
         job, constants = self.job, jnp.asarray(constants_of(self.job))

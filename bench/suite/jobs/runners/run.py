@@ -1,22 +1,16 @@
 """What every runner in Python offers, and how it is timed."""
 
 import importlib
-import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import median_low
 
 from suite.jobs.answer import answer_to, checked_rows
 from suite.jobs.catalogue import JOBS
 from suite.jobs.contenders import Contender
 from suite.jobs.job import Job
 from suite.jobs.whole_arrays import Array
-from suite.rivals.rival import time_median
-
-WARM_UP_SECONDS = 0.3  # an idle GPU lowers its clocks
-ROUNDS = 9  # one compile in the background can outlast a few
+from suite.timing import steady_seconds
 
 
 @dataclass(frozen=True)
@@ -81,18 +75,6 @@ def fill_cache(contender: Contender, setting: Setting) -> None:
 
 def find_answer(setting: Setting) -> Array:
     return answer_to(setting.job)
-
-
-def steady_seconds(
-    wait: Callable[[], object], step: Callable[[], object], settling: float
-) -> float:
-    """As `time_steady` in the C half takes them."""
-    step()
-    wait()
-    settled = time.perf_counter() + max(settling, WARM_UP_SECONDS)
-    while time.perf_counter() < settled:
-        time_median(wait, step)
-    return median_low(time_median(wait, step) for _ in range(ROUNDS))
 
 
 def measure(contender: Contender, setting: Setting, settling_seconds: float) -> Outcome:

@@ -3,9 +3,9 @@
 Its scalars stay on the device too, so the host never waits until the solution comes back.
 """
 
-from suite.results import Row
+from suite.results import Row, WrongResultError
 from suite.rivals.cupy.device import BLOCK, Array, Device, grid_for
-from suite.rivals.rival import WrongResultError, time_median
+from suite.timing import time_median
 
 SOURCE = r"""
 #define FIND_CELL \

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
-from suite.results import Row
+from suite.results import Row, WrongResultError
 from suite.rivals.cupy.device import Array, Device
-from suite.rivals.rival import WrongResultError, time_median
+from suite.timing import time_median
 
 SUM_TOLERANCE = 1e-4
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from suite.results import MATMUL, Row
+from suite.results import MATMUL, Row, WrongResultError
 from suite.rivals.cupy.device import BLOCK, Array, Device, grid_for
-from suite.rivals.rival import WrongResultError, time_median
+from suite.timing import time_median
 
 Launch = tuple[Any, tuple[int, int], tuple[Any, ...]]  # kernel, grid, arguments
 

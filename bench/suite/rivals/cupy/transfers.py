@@ -1,9 +1,9 @@
 """Uploads, downloads, and the copy within the device."""
 
-from suite.results import Row
+from suite.results import Row, WrongResultError
 from suite.rivals.cupy.device import Array, Device
-from suite.rivals.rival import WrongResultError, time_median
 from suite.scales import TARGET_TRANSFER
+from suite.timing import time_median
 
 PERIOD = 1_000_003  # of random data, in words
 
