@@ -7,7 +7,7 @@ from typing import Any
 
 BLOCK = (32, 8)
 
-Array = Any  # NumPy's or CuPy's, neither of which need be installed
+Array = Any  # NumPy's or CuPy's
 
 
 def grid_for(width: int, height: int) -> tuple[int, int]:
@@ -16,7 +16,6 @@ def grid_for(width: int, height: int) -> tuple[int, int]:
 
 class Device:
     def __init__(self) -> None:
-        self.np = importlib.import_module("numpy")
         self.cp = importlib.import_module("cupy")
         self.cupyx = importlib.import_module("cupyx")
         self.wait = self.cp.cuda.Device().synchronize

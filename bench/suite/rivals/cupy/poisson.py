@@ -3,6 +3,8 @@
 Its scalars stay on the device too, so the host never waits until the solution comes back.
 """
 
+import numpy as np
+
 from suite.results import Row, WrongResultError
 from suite.rivals.cupy.device import BLOCK, Array, Device, grid_for
 from suite.timing import time_median
@@ -40,7 +42,7 @@ extern "C" __global__ void descend(
 
 class Solver:
     def __init__(self, device: Device, side: int) -> None:
-        np, cp = device.np, device.cp
+        cp = device.cp
         self.turn, self.descend = (cp.RawKernel(SOURCE, name) for name in ("turn", "descend"))
         self.fields = [cp.empty((side, side), np.float32) for _ in range(5)]
         self.zero = cp.zeros((1,), np.float32)
@@ -68,7 +70,7 @@ class Solver:
 def time_poisson(device: Device, parts: list[Row]) -> Row:
     """Times the job, given the record in which whole_jobs/poisson.c describes it."""
     (tile,) = parts
-    np, side, tile_side = device.np, tile["size"], tile["tile_side"]
+    side, tile_side = tile["size"], tile["tile_side"]
     tile_source, wanted = np.fromfile(tile["file"], np.float32).reshape(2, tile_side, tile_side)
     tiles = side // tile_side
     source = np.tile(tile_source, (tiles, tiles))

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
+import numpy as np
+
 from suite.results import Row, WrongResultError
 from suite.rivals.cupy.device import Array, Device
 from suite.timing import time_median
@@ -10,7 +12,7 @@ SUM_TOLERANCE = 1e-4
 
 
 def time_primitives(device: Device, side: int) -> Iterator[Row]:
-    np, cp = device.np, device.cp
+    cp = device.cp
     period = np.random.default_rng(0).random(side * 31, np.float32)
     cells = device.repeated(cp.asarray(period), [side * side], cp)
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from suite.results import MATMUL, Row, WrongResultError
 from suite.rivals.cupy.device import BLOCK, Array, Device, grid_for
 from suite.timing import time_median
@@ -11,7 +13,7 @@ Launch = tuple[Any, tuple[int, int], tuple[Any, ...]]  # kernel, grid, arguments
 
 def chain(device: Device, stages: list[Row], inputs: list[Array]) -> tuple[list[Launch], Array]:
     """A launch for each pass, and the array that the last one writes."""
-    np, launches = device.np, []
+    launches = []
     for stage in stages:
         kernel = device.cp.RawKernel(stage["source"], "twin")
         height, width, _ = stage["shape"]
@@ -29,8 +31,7 @@ def chain(device: Device, stages: list[Row], inputs: list[Array]) -> tuple[list[
     return launches, inputs[0]
 
 
-def check(device: Device, output: Array, answer: Row) -> None:
-    np = device.np
+def check(output: Array, answer: Row) -> None:
     bands = [output[top : top + answer["band_height"]].get() for top in answer["band_tops"]]
     got = np.concatenate(bands).reshape(-1)
     wanted = np.fromfile(answer["file"], np.uint32)
@@ -45,15 +46,15 @@ def check(device: Device, output: Array, answer: Row) -> None:
 
 
 def time_cublas(device: Device, inputs: list[Array], answer: Row) -> Row:
-    a, b = (array.view(device.np.float32)[..., 0] for array in inputs)
+    a, b = (array.view(np.float32)[..., 0] for array in inputs)
     product = a @ b
-    check(device, product.view(device.np.uint32), answer)
+    check(product.view(np.uint32), answer)
     return {"cublas": time_median(device.wait, lambda: device.cp.matmul(a, b, out=product))}
 
 
 def time_problem(device: Device, name: str, parts: list[Row], *, is_job: bool) -> Row:
     """Times a problem, given the records in which export_for_cuda.c describes it."""
-    np, cp = device.np, device.cp
+    cp = device.cp
     inputs, stages, (answer,) = (
         [part for part in parts if part["part"] == kind] for kind in ("input", "stage", "answer")
     )
@@ -75,6 +76,6 @@ def time_problem(device: Device, name: str, parts: list[Row], *, is_job: bool) -
 
     step = job if is_job else compute
     step()
-    check(device, output, answer)
+    check(output, answer)
     row = {"cupy": time_median(device.wait, step)}
     return row | (time_cublas(device, on_device, answer) if name == MATMUL else {})

@@ -1,5 +1,7 @@
 """Uploads, downloads, and the copy within the device."""
 
+import numpy as np
+
 from suite.results import Row, WrongResultError
 from suite.rivals.cupy.device import Array, Device
 from suite.scales import TARGET_TRANSFER
@@ -9,9 +11,9 @@ PERIOD = 1_000_003  # of random data, in words
 
 
 def random_words(device: Device, count: int) -> Array:
-    generator = device.np.random.default_rng(0)
-    period = generator.integers(1 << 32, size=min(count, PERIOD), dtype=device.np.uint32)
-    return device.repeated(period, [count], device.np)
+    generator = np.random.default_rng(0)
+    period = generator.integers(1 << 32, size=min(count, PERIOD), dtype=np.uint32)
+    return device.repeated(period, [count], np)
 
 
 def time_both_ways(device: Device, source: Array, destination: Array) -> tuple[float, float]:
@@ -19,7 +21,7 @@ def time_both_ways(device: Device, source: Array, destination: Array) -> tuple[f
     destination.fill(0)
     array.set(source)
     array.get(out=destination)
-    if not device.np.array_equal(source, destination):
+    if not np.array_equal(source, destination):
         raise WrongResultError("the data changed on its way up and down")
     up = time_median(device.wait, lambda: array.set(source))
     return up, time_median(device.wait, lambda: array.get(out=destination))
@@ -29,7 +31,7 @@ def time_transfers(device: Device, size: int) -> tuple[Row, Row]:
     up: Row = {}
     down: Row = {}
     source = random_words(device, size // 4)
-    up["cupy"], down["cupy"] = time_both_ways(device, source, device.np.empty_like(source))
+    up["cupy"], down["cupy"] = time_both_ways(device, source, np.empty_like(source))
     if size > TARGET_TRANSFER:
         return up, down
 
