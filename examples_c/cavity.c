@@ -69,7 +69,7 @@ static const char paint_shader[] =
 	GPCOGL_IN_3_FLOAT32(flow)
 	GPCOGL_IN_3_FLOAT32(below)
 	GPCOGL_CONST_1_FLOAT32(zoom)
-	GPCOGL_OUT_3_INT32(pixel)
+	GPCOGL_OUT_3_UNORM8(pixel)
 	"float level(vec2 p) { return 7.0 * sqrt(abs(texture(below, p - vec2(0, 0.5)).x)); }\n"
 	"void main() {\n"
 	"	vec2 p = vec2(0, textureSize(flow).y) + vec2(1, -1) * gl_FragCoord.xy / zoom;\n"
@@ -78,7 +78,7 @@ static const char paint_shader[] =
 	"	float line = 1.0 - smoothstep(0.3, 1.3, abs(fract(here) - 0.5) / max(slope, 1e-6));\n"
 	"	vec3 colour = mix(vec3(0.04, 0.05, 0.15), vec3(0.1, 0.5, 0.75), smoothstep(0.0, 0.5, speed));\n"
 	"	colour = mix(colour, vec3(1.0, 0.7, 0.25), smoothstep(0.45, 0.9, speed));\n"
-	"	pixel = ivec3(255.0 * mix(colour, vec3(1), 0.6 * line) + 0.5);\n"
+	"	pixel = mix(colour, vec3(1), 0.6 * line);\n"
 	"}\n";
 
 /* Returns nonzero if a call failed. The library has then said why. */
@@ -89,7 +89,7 @@ static int simulate(gpcogl_t *ctx, float velocities[SIDE][SIDE][3], Picture pict
 	gpcogl_array_id_t straight = gpcogl_array_create(ctx, GPCOGL_CT_4_FLOAT32, SIDE, SIDE);
 	gpcogl_array_id_t slanted = gpcogl_array_create(ctx, GPCOGL_CT_4_FLOAT32, SIDE, SIDE);
 	gpcogl_array_id_t below = gpcogl_array_create(ctx, GPCOGL_CT_3_FLOAT32, SIDE, SIDE);
-	gpcogl_array_id_t pixels = gpcogl_array_create(ctx, GPCOGL_CT_3_INT32, picture.width, picture.height);
+	gpcogl_array_id_t pixels = gpcogl_array_create(ctx, GPCOGL_CT_3_UNORM8, picture.width, picture.height);
 
 	for (int i = 0; i < STEPS; i++)
 		if (gpcogl_vcompute(ctx, step, flow, "straight", straight, "slanted", slanted,

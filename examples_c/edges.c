@@ -19,14 +19,14 @@ enum {
 /* Brightness, under a 5 by 5 binomial blur. */
 static const char smooth_shader[] =
 	GPCOGL_SHADER_PROG(140)
-	GPCOGL_IN_3_INT32(photo)
+	GPCOGL_IN_3_UINT8(photo)
 	GPCOGL_OUT_1_INT32(brightness)
 	"const int weight[5] = int[5](1, 4, 6, 4, 1);\n"
 	"void main() {\n"
 	"	ivec3 sum = ivec3(0);\n"
 	"	for (int j = 0; j < 5; j++)\n"
 	"		for (int i = 0; i < 5; i++)\n"
-	"			sum += weight[i] * weight[j] * texture(photo, gl_FragCoord.xy + vec2(i - 2, j - 2)).rgb;\n"
+	"			sum += weight[i] * weight[j] * ivec3(texture(photo, gl_FragCoord.xy + vec2(i - 2, j - 2)));\n"
 	"	brightness = (77 * sum.r + 150 * sum.g + 29 * sum.b) >> 12;\n"
 	"}\n";
 
@@ -75,7 +75,7 @@ static double slope(int32_t strength) {
 }
 
 static gpcogl_array_id_t edge_strength(gpcogl_t *ctx, Picture photo) {
-	gpcogl_array_id_t pixels = gpcogl_array_init(ctx, GPCOGL_CT_3_INT32, photo.pixels, photo.width, photo.height);
+	gpcogl_array_id_t pixels = gpcogl_array_init(ctx, GPCOGL_CT_3_UINT8, photo.pixels, photo.width, photo.height);
 	gpcogl_array_id_t edges = gpcogl_array_create(ctx, GPCOGL_CT_1_INT32, photo.width, photo.height);
 	must(gpcogl_vcompute(ctx, gpcogl_compile(ctx, smooth_shader), edges, "photo", pixels, NULL));
 	must(gpcogl_vcompute(ctx, gpcogl_compile(ctx, sobel_shader), edges, "brightness", edges, NULL));

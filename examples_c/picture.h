@@ -5,10 +5,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Red, green and blue from 0 to 255, top row first: the layout of a GPCOGL_CT_3_INT32 array. */
+/* Red, green and blue, top row first: the layout of a GPCOGL_CT_3_UNORM8 or GPCOGL_CT_3_UINT8 array. */
 typedef struct {
 	int width, height;
-	int32_t (*pixels)[3];
+	uint8_t (*pixels)[3];
 } Picture;
 
 Picture picture_new(int width, int height);

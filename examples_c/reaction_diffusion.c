@@ -42,7 +42,7 @@ static const char paint_shader[] =
 	GPCOGL_IN_2_FLOAT32(state)
 	GPCOGL_CONST_2_FLOAT32(size)
 	GPCOGL_CONST_1_FLOAT32(zoom)
-	GPCOGL_OUT_3_INT32(pixel)
+	GPCOGL_OUT_3_UNORM8(pixel)
 	"float spline(float d) { return (pow(max(2.0 - d, 0.0), 3.0) - 4.0 * pow(max(1.0 - d, 0.0), 3.0)) / 6.0; }\n"
 	"float height(vec2 p) {\n"
 	"	float v = 0.0;\n"
@@ -62,8 +62,7 @@ static const char paint_shader[] =
 	"	tint = mix(tint, vec3(0.2, 0.7, 0.9), smoothstep(0.45, 0.85, radius));\n"
 	"	float cover = smoothstep(0.03, 0.3, h), shade = 0.35 + 0.75 * max(dot(normal, light), 0.0);\n"
 	"	float gloss = pow(max(dot(normal, normalize(light + vec3(0, 0, 1))), 0.0), 50.0);\n"
-	"	vec3 colour = mix(vec3(0.04, 0.05, 0.12), tint * shade + 0.45 * gloss, cover);\n"
-	"	pixel = ivec3(255.0 * clamp(colour, 0.0, 1.0) + 0.5);\n"
+	"	pixel = mix(vec3(0.04, 0.05, 0.12), tint * shade + 0.45 * gloss, cover);\n"
 	"}\n";
 
 /* Returns nonzero if a call failed. The library has then said why, and every later call on a failed id fails too. */
@@ -73,7 +72,7 @@ static int grow(gpcogl_t *ctx, Picture picture) {
 	gpcogl_prog_id_t step = gpcogl_compile(ctx, step_shader);
 	gpcogl_prog_id_t paint = gpcogl_compile(ctx, paint_shader);
 	gpcogl_array_id_t state = gpcogl_array_create(ctx, GPCOGL_CT_2_FLOAT32, WIDTH, HEIGHT);
-	gpcogl_array_id_t pixels = gpcogl_array_create(ctx, GPCOGL_CT_3_INT32, picture.width, picture.height);
+	gpcogl_array_id_t pixels = gpcogl_array_create(ctx, GPCOGL_CT_3_UNORM8, picture.width, picture.height);
 
 	if (gpcogl_vcompute(ctx, seed, state, NULL)) return 1;
 	/* An array may be both input and output: every read sees it as it was before the call. */
