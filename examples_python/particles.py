@@ -119,9 +119,8 @@ def main(destination: str, steps: int = 400, zoom: int = 14) -> None:
         for turn in range(steps):
             world.step(turn, jostle=0.08 * (1 - turn / steps))
         picture = ctx.zeros((SIDE * zoom, SIDE * zoom, 3), "unorm8")
-        Image.fromarray(world.paint(picture, **world.cell_list(), zoom=zoom).get()).save(
-            destination
-        )
+        world.paint(picture, **world.cell_list(), zoom=zoom)
+        Image.fromarray(picture.get()).save(destination)
 
 
 if __name__ == "__main__":
