@@ -15,6 +15,22 @@ fn an_error_starts_with_its_place_and_shows_the_line() {
 }
 
 #[test]
+fn the_preprocessor_reports_only_the_mistake_that_stopped_it() {
+    let folder = Folder::new();
+    for (shader, cause) in [
+        ("#version 300 es\n#include <gpcogl/double.glsl>", "GLSL ES has no doubles"),
+        ("#if 1\n#defin N 1\n#endif", "invalid directive"),
+        ("#if (1 +\n#endif", "bad expression"),
+        ("#if 1", "missing #endif"),
+    ] {
+        folder.write("bad.frag", format!("{shader}\nvoid main() {{}}\n"));
+        let message = folder.gpcogl("compile bad.frag").fails(1);
+        let complaints: Vec<_> = message.lines().filter(|line| !line.starts_with(' ')).collect();
+        assert!(matches!(complaints[..], [only] if only.contains(cause)), "{message}");
+    }
+}
+
+#[test]
 fn each_failure_names_its_cause() {
     let folder = Folder::new();
     folder.glslang("-G --auto-map-locations --auto-map-bindings --glsl-version 330 -o scale.spv scale.frag");

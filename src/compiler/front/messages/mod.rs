@@ -8,8 +8,9 @@ use super::typed::Findings;
 use crate::compiler::limits::NESTING;
 use crate::error::{Error, error};
 
+/// It stops reading at its first error. Any later one, such as a missing `#endif`, is only about the text cut short.
 pub(super) fn of_preprocessor(log: &str, sources: &[Source]) -> Error {
-    from_log(log, sources, str::to_owned)
+    from_log(log.lines().find(|line| line.starts_with("ERROR: ")).unwrap_or(log), sources, str::to_owned)
 }
 
 /// `code` is what the parser was given.
