@@ -98,10 +98,8 @@ impl Reflector<'_> {
     fn binding(&mut self, variable: Id, resource: &Resource) -> Result<()> {
         let counter_block = resources::counter_block(resource);
         let (first, name) = (counter_block.unwrap_or(resource.binding.max(0) as u32), resource.name.clone());
-        let (module, mut block) = (self.module, self.module.pointee(variable).1);
-        while let Type::Array { element, .. } = module.describe(block) {
-            block = element;
-        }
+        let module = self.module;
+        let (block, _) = module.without_arrays(module.pointee(variable).1);
         let members = (0..).map_while(|index| module.name(block, Some(index)));
         let names = [Some(&*name), module.name(variable, None), module.name(block, None)].into_iter().flatten();
         let names = names.chain(members).map(String::from).collect();

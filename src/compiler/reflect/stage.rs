@@ -7,7 +7,7 @@ use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Decoration, GlslStd450Op as Glsl, Op, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::resources::{self, Resource, ResourceKind};
+use super::resources::{Resource, ResourceKind};
 use crate::compiler::spirv::{Id, Module, Number, Type, id_of, instruction};
 use crate::error::{Result, bail};
 
@@ -24,10 +24,9 @@ pub(super) fn is_centre(module: &Module, variable: Id, resource: &Resource) -> b
 }
 
 pub(crate) fn privatize(module: &mut Module, resources: &[(Id, Resource)]) -> Result<()> {
-    let used = resources::referenced(module);
     let (mut prologue, mut epilogue) = (Vec::new(), Vec::new());
     let mut replacements = FxHashMap::default();
-    for (variable, resource) in resources.iter().filter(|resource| used.contains(&resource.0)) {
+    for (variable, resource) in resources.iter().filter(|(_, resource)| resource.is_used) {
         use ResourceKind::*;
         let (_, ty) = module.pointee(*variable);
         if !matches!(resource.kind, BuiltinInput | BuiltinOutput | StageOutput)

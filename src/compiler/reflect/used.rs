@@ -42,8 +42,7 @@ fn check_bindable(module: &Module, variable: Id, resource: &Resource) -> Result<
 
 /// For code that cannot become a tree: refuses a resource that it mentions and no call can bind, as the likely cause.
 pub(crate) fn check_mentions(resources: &[(Id, Resource)], module: &Module) -> Result<()> {
-    let code = module.raw.functions.iter().flat_map(|function| function.all_inst_iter());
-    let ids: FxHashSet<Id> = code.flat_map(|inst| &inst.operands).filter_map(|operand| operand.id_ref_any()).collect();
+    let ids = resources::referenced(module);
     resources
         .iter()
         .filter(|(variable, _)| ids.contains(variable))
