@@ -5,10 +5,10 @@
 
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Decoration, GlslStd450Op as Glsl, Op, StorageClass};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::resources::{Resource, ResourceKind};
-use crate::compiler::spirv::{Id, Module, Number, Type, id_of, instruction};
+use crate::compiler::spirv::{Id, Module, Number, Type, instruction};
 use crate::error::{Result, bail};
 
 /// Whether it is a varying that can stand for the cell's centre: a `vec2`, or a `gl_TexCoord` of one element.
@@ -44,7 +44,7 @@ pub(crate) fn privatize(module: &mut Module, resources: &[(Id, Resource)]) -> Re
         prologue.push(store(private, value));
         epilogue.extend((resource.kind == StageOutput).then_some((private, *variable)));
     }
-    redirect(module, &replacements, StorageClass::Private);
+    module.redirect(&replacements, StorageClass::Private);
     interpolate_at_centre(module)?;
 
     let entry = module.entry_function();
@@ -126,22 +126,4 @@ fn built_in_value(module: &mut Module, variable: Id, resource: &Resource, code: 
 fn repeated(module: &mut Module, ty: Id, bits: u32) -> Id {
     let part = module.intern(Op::Constant, Some(module.part_type(ty, 0)), vec![Operand::LiteralBit32(bits)]);
     module.intern(Op::ConstantComposite, Some(ty), vec![Operand::IdRef(part); module.length(ty).unwrap_or(1) as usize])
-}
-
-/// Makes the code use each replacement for its variable, and retypes the pointers that are derived from it.
-pub(crate) fn redirect(module: &mut Module, replacements: &FxHashMap<Id, Id>, class: StorageClass) {
-    let mut functions = std::mem::take(&mut module.raw.functions);
-    let mut moved: FxHashSet<Id> = replacements.values().copied().collect();
-    for inst in functions.iter_mut().flat_map(|function| function.all_inst_iter_mut()) {
-        for id in inst.operands.iter_mut().filter_map(Operand::id_ref_any_mut) {
-            *id = replacements.get(id).copied().unwrap_or(*id);
-        }
-        let derives = matches!(inst.class.opcode, Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject);
-        if let Some(pointer) = inst.result_id.filter(|_| derives && moved.contains(&id_of(&inst.operands[0]))) {
-            let (_, pointee) = module.pointee(pointer);
-            inst.result_type = Some(module.pointer_type(class, pointee));
-            moved.insert(pointer);
-        }
-    }
-    module.raw.functions = functions;
 }

@@ -6,6 +6,7 @@ mod link;
 mod module;
 mod native;
 mod origin;
+mod redirect;
 pub(crate) mod size;
 pub(crate) mod tools;
 mod types;

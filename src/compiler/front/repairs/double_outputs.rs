@@ -5,7 +5,6 @@ use rspirv::spirv::{Decoration, StorageClass};
 use rustc_hash::FxHashMap;
 
 use crate::compiler::front::typed::Declaration;
-use crate::compiler::reflect::stage::redirect;
 use crate::compiler::spirv::{Id, Module};
 
 pub(super) fn restore(mut module: Module, declarations: &FxHashMap<String, Declaration>) -> Module {
@@ -23,7 +22,7 @@ pub(super) fn restore(mut module: Module, declarations: &FxHashMap<String, Decla
     if outputs.is_empty() {
         return module;
     }
-    redirect(&mut module, &outputs, StorageClass::Output);
+    module.redirect(&outputs, StorageClass::Output);
     let is_kept = |operand: &Operand| operand.id_ref_any().is_none_or(|id| !outputs.contains_key(&id));
     let mut raw = module.raw;
     raw.entry_points[0].operands.retain(is_kept);
