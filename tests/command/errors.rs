@@ -31,6 +31,20 @@ fn the_preprocessor_reports_only_the_mistake_that_stopped_it() {
 }
 
 #[test]
+fn a_sampler_of_doubles_gets_the_advice_that_another_does() {
+    let folder = Folder::new();
+    for (sampler, read, advice) in [
+        ("dsampler2DRect", "texelFetch(a, gl_FragCoord.xy)", "it takes integer coordinates"),
+        ("dsampler2DRect", "texelFetch(a, ivec2(0), 0)", "a rectangle sampler takes no level"),
+        ("dsampler2D", "texelFetch(a, ivec2(0))", "a 2D sampler needs a level"),
+        ("dsampler3D", "texture(a, vec2(0))", "the coordinates have three components"),
+    ] {
+        folder.write("bad.frag", format!("#version 400\nuniform {sampler} a; void main() {{ {read}; }}"));
+        assert_has(&folder.gpcogl("compile bad.frag").fails(1), advice);
+    }
+}
+
+#[test]
 fn each_failure_names_its_cause() {
     let folder = Folder::new();
     folder.glslang("-G --auto-map-locations --auto-map-bindings --glsl-version 330 -o scale.spv scale.frag");

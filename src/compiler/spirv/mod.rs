@@ -13,4 +13,4 @@ mod types;
 
 pub use environment::TargetEnv;
 pub(crate) use module::{Id, Module, id_of, ids_of, instruction, literal_of};
-pub(crate) use types::{Number, Type};
+pub(crate) use types::{Number, SAMPLERS_OF_DOUBLES, Type};

@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::{Id, Module, id_of, ids_of, literal_of};
 use crate::cell::Scalar;
 
+/// The front end makes each of these a struct around a sampler of words.
+pub(crate) const SAMPLERS_OF_DOUBLES: [&str; 3] = ["dsampler2D", "dsampler2DRect", "dsampler3D"];
+
 /// A scalar type of the shading language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Number {
@@ -218,13 +221,13 @@ impl Module {
         }
     }
 
-    /// The sampler of words that a `dsampler2D` or `dsampler2DRect` holds. The front end makes each a struct of one.
+    /// The sampler of words that the type holds, if it is one of [`SAMPLERS_OF_DOUBLES`].
     pub(crate) fn sampler_of_doubles(&self, ty: Id) -> Option<Id> {
         let Type::Struct(members) = self.describe(ty) else { return None };
         let &[only] = &members[..] else { return None };
         let Type::SampledImage(image) = self.describe(only) else { return None };
         let Type::Image { sampled_type, .. } = self.describe(image) else { return None };
-        let is_named = matches!(self.name(ty, None), Some("dsampler2D" | "dsampler2DRect" | "dsampler3D"));
+        let is_named = self.name(ty, None).is_some_and(|name| SAMPLERS_OF_DOUBLES.contains(&name));
         (is_named && self.describe(sampled_type) == Type::Scalar(Number::Uint)).then_some(only)
     }
 

@@ -50,31 +50,29 @@ fn likely_slip(name: &str, arguments: &[Type<'_>], candidates: &[Signature<'_>])
     let takes =
         |arguments: &[Type<'_>], conversions| candidates.iter().any(|it| it.costs(arguments, conversions).is_some());
     let has = |number| arguments.iter().any(|ty| ty.shape().is_some_and(|shape| shape.number == number));
-    let sampler = if let Some(Type::Opaque(sampler)) = arguments.first() { *sampler } else { "" };
+    let sampler = arguments.first().and_then(Type::opaque_name).unwrap_or_default();
     let coordinates = arguments.get(1).and_then(Type::shape).filter(|_| !sampler.is_empty());
     let is_fetch = name.starts_with("texelFetch");
+    let takes_a_point = name != "textureSize" && !name.contains("Proj");
+    let lacks_level = || takes(&[arguments, &[Type::INT]].concat(), Conversions::All);
     let slip = match coordinates {
         _ if takes(arguments, Conversions::All) => {
             "GLSL ES converts no argument, so write 1.0 for 1, or float(i) for i"
         }
         Some(shape) if is_fetch && shape.is_real() => "it takes integer coordinates, such as ivec2(gl_FragCoord.xy)",
-        Some(shape) if shape.rows != 2 && sampler.contains("2D") && name != "textureSize" && !name.contains("Proj") => {
+        Some(shape) if shape.rows != 2 && sampler.contains("2D") && takes_a_point => {
             "the coordinates have two components, as in gl_FragCoord.xy"
         }
         Some(shape)
-            if shape.rows != 3 && sampler.ends_with("3D") && name != "textureSize" && !name.contains("Proj") =>
+            if shape.rows != 3 && sampler.ends_with("3D") && takes_a_point =>
         {
             "the coordinates have three components, as in ivec3(gl_FragCoord.xy, gl_Layer)"
         }
-        _ if sampler.ends_with("3D") && takes(&[arguments, &[Type::INT]].concat(), Conversions::All) => {
-            "a 3D sampler needs a level, which is 0"
-        }
+        _ if sampler.ends_with("2D") && lacks_level() => "a 2D sampler needs a level, which is 0",
+        _ if sampler.ends_with("3D") && lacks_level() => "a 3D sampler needs a level, which is 0",
         _ if sampler.ends_with("Rect") && name.contains("Lod") => "a rectangle sampler has no levels, so use texture",
         _ if sampler.ends_with("Rect") && takes(&arguments[..arguments.len() - 1], Conversions::All) => {
             "a rectangle sampler takes no level"
-        }
-        _ if sampler.ends_with("2D") && takes(&[arguments, &[Type::INT]].concat(), Conversions::All) => {
-            "a 2D sampler needs a level, which is 0"
         }
         _ if has(Number::DOUBLE) && candidates.iter().all(|it| it.since.is_some_and(|since| since < 400)) => {
             "GLSL has this function only for floats, and <gpcogl/double.glsl> adds exp, log, pow, sin and cos"

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::compiler::spirv::Number;
+use crate::compiler::spirv::{Number, SAMPLERS_OF_DOUBLES};
 
 pub(super) const LONG: Number = Number::Wide { float: false, signed: true, bits: 64 };
 pub(super) const ULONG: Number = Number::Wide { float: false, signed: false, bits: 64 };
@@ -137,6 +137,15 @@ impl<'a> Type<'a> {
             Self::Array(element, _) => element.is_opaque(),
             Self::Struct(declared) => declared.is_opaque,
             other => matches!(other, Self::Opaque(_)),
+        }
+    }
+
+    /// The name of a sampler, an image or a counter. A sampler of doubles has one, though it is a struct.
+    pub(super) fn opaque_name(&self) -> Option<&'a str> {
+        match self {
+            Self::Opaque(name) => Some(name),
+            Self::Struct(declared) => Some(declared.name).filter(|name| SAMPLERS_OF_DOUBLES.contains(name)),
+            _ => None,
         }
     }
 

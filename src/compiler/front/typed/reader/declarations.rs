@@ -102,12 +102,7 @@ impl<'a> Reader<'a> {
                 qualifiers.are_dropped = true;
                 &[]
             }
-            Type::Struct(sampler)
-                if ["dsampler2D", "dsampler2DRect", "dsampler3D"].contains(&sampler.name)
-                    && qualifiers.has("binding") =>
-            {
-                &["uniform"]
-            }
+            Type::Struct(_) if ty.opaque_name().is_some() && qualifiers.has("binding") => &["uniform"],
             _ => return,
         };
         let dropped = qualifiers.span.clone().filter(|&at| !kept.contains(&self.cursor.tokens[at]));
