@@ -1,5 +1,8 @@
 //! Samplers of doubles, which GLSL lacks. Each is declared as a struct around a sampler of the doubles' words, with
 //! overloads of the texture functions. So it can stand wherever a sampler can, and the module is still plain SPIR-V.
+//!
+//! The overloads here add an offset in floats, so they serve only those that GLSL would refuse. For any other, the
+//! typed reader calls the built-in function on `words`, inside `gpcogl_doubles`.
 
 use std::borrow::Cow;
 

@@ -59,7 +59,7 @@ pub(super) fn translate(preprocessed: &str, version: Version, level: u32, option
     let mut texts = doubles::prelude(&tokens);
     let prelude_length = texts.len();
     texts.extend(own);
-    let findings = typed::rewrite(&mut texts, Rules::new(level, version.is_es, &extensions))?;
+    let findings = typed::rewrite(&mut texts, prelude_length, Rules::new(level, version.is_es, &extensions))?;
     let prelude: String = texts.drain(..prelude_length).flat_map(|text| [text, " ".into()]).collect();
     places.into_iter().zip(texts).for_each(|(place, text)| pieces[place] = text);
 

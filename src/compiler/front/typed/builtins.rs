@@ -127,7 +127,8 @@ pub(super) fn signatures(name: &str) -> Vec<Signature<'static>> {
                 });
                 let result = parameters.next().expect("a form has a result").ty;
                 let since = if letter == 'd' { since.max(400) } else { since };
-                signatures.push(Signature { since: Some(since), result, parameters: parameters.collect() });
+                let parameters = parameters.collect();
+                signatures.push(Signature { since: Some(since), is_of_prelude: false, result, parameters });
             }
         }
     }

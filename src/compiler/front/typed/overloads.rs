@@ -12,6 +12,8 @@ pub(super) struct Parameter<'a> {
 pub(super) struct Signature<'a> {
     /// The desktop version that brought a built-in function. `None` for one of the shader's own.
     pub(super) since: Option<u32>,
+    /// Whether it is one of those that are put before the shader, for its samplers of doubles.
+    pub(super) is_of_prelude: bool,
     pub(super) result: Type<'a>,
     pub(super) parameters: Vec<Parameter<'a>>,
 }

@@ -3,10 +3,12 @@
 use super::Reader;
 use super::cursor::Read;
 use crate::compiler::front::names::NAME_PREFIX;
+use crate::compiler::front::typed::constants::Constant;
 use crate::compiler::front::typed::expression::Expression;
 use crate::compiler::front::typed::overloads::{Parameter, Signature};
 use crate::compiler::front::typed::types::{Type, is_long};
 use crate::compiler::front::typed::{builtins, constants, folding, mismatches};
+use crate::compiler::limits::TEXEL_OFFSETS;
 use crate::error::ensure;
 
 impl<'a> Reader<'a> {
@@ -70,7 +72,9 @@ impl<'a> Reader<'a> {
             if parameter.is_written { argument } else { self.convert(argument, &parameter.ty) }
         };
         let arguments: Vec<_> = arguments.into_iter().zip(&form.parameters).map(pass).collect();
-        if form.since.is_none() {
+        if form.is_of_prelude && self.samples_at_fixed_offset(name, &arguments) {
+            self.sample_words(start, &arguments[0]);
+        } else if form.since.is_none() {
             self.name_own_function(start);
         }
         let (Some(_), Type::Basic(shape)) = (form.since, &form.result) else {
@@ -82,6 +86,20 @@ impl<'a> Reader<'a> {
             *shape,
             constants.and_then(|constants| folding::call(name, &constants, *shape)),
         ))
+    }
+
+    /// Whether the call has an offset that GLSL's own function would take.
+    fn samples_at_fixed_offset(&self, name: &str, arguments: &[Expression<'a>]) -> bool {
+        let ("textureOffset" | "textureLodOffset", [.., offset]) = (name, arguments) else { return false };
+        let is_near = |it: Constant<'_>| it.components.iter().all(|&by| TEXEL_OFFSETS.contains(&(by as i32)));
+        offset.constant().is_some_and(is_near) && !self.is_specializable_since(offset.span.start)
+    }
+
+    /// Makes a call on a sampler of doubles one of the built-in function on its words, which offsets by whole cells.
+    /// No function of the prelude can, since a parameter is no constant.
+    fn sample_words(&mut self, start: usize, sampler: &Expression<'a>) {
+        self.edits.surround(sampler.span.clone(), "", ".words");
+        self.edits.surround(start..self.cursor.at, format!("{NAME_PREFIX}gpcogl_doubles("), ")");
     }
 
     fn note_mismatch(&mut self, name: &str, arguments: &[Type<'a>], forms: &[Signature<'a>]) {

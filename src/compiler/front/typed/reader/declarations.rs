@@ -262,7 +262,9 @@ impl<'a> Reader<'a> {
         self.cursor.open_parenthesis()?;
         self.scoped(|reader| {
             let parameters = reader.list(")", |reader, _| reader.parameter())?;
-            reader.scopes.declare_function(name, Signature { since: None, result: result.clone(), parameters })?;
+            let is_of_prelude = reader.cursor.at < reader.prelude_length;
+            let signature = Signature { since: None, is_of_prelude, result: result.clone(), parameters };
+            reader.scopes.declare_function(name, signature)?;
             reader.cursor.skip_attributes();
             if !reader.cursor.eat("{") {
                 return reader.cursor.expect(";");

@@ -24,9 +24,10 @@ use super::wholes::Wholes;
 use crate::compiler::front::names::{NAME_PREFIX, member_name};
 use crate::error::Result;
 
-pub(crate) fn rewrite(texts: &mut [Cow<'_, str>], rules: Rules) -> Result<Findings> {
+/// The first `prelude_length` tokens are not the user's.
+pub(crate) fn rewrite(texts: &mut [Cow<'_, str>], prelude_length: usize, rules: Rules) -> Result<Findings> {
     let tokens: Vec<&str> = texts.iter().map(|text| &**text).collect();
-    let mut reader = Reader::new(&tokens, rules);
+    let mut reader = Reader::new(&tokens, prelude_length, rules);
     match reader.shader() {
         Ok(()) => {}
         Err(Stop::Syntax) => reader.findings.unread = Some(reader.cursor.peek().into()),
@@ -40,6 +41,7 @@ pub(crate) fn rewrite(texts: &mut [Cow<'_, str>], rules: Rules) -> Result<Findin
 
 struct Reader<'a> {
     cursor: Cursor<'a>,
+    prelude_length: usize,
     rules: Rules,
     scopes: Scopes<'a>,
     wholes: Wholes,
@@ -55,9 +57,10 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(tokens: &'a [&'a str], rules: Rules) -> Self {
+    fn new(tokens: &'a [&'a str], prelude_length: usize, rules: Rules) -> Self {
         Self {
             cursor: Cursor { tokens, at: 0, outermost: 0 },
+ prelude_length,
             rules,
             scopes: Scopes::default(),
             wholes: Wholes::default(),
