@@ -163,7 +163,7 @@ pub(super) struct Stream {
 }
 
 /// Moves every stream on to its next frame, or returns false at their end.
-pub(super) fn advance(context: &Context, streams: &[Stream], frames: u64) -> Result<bool> {
+pub(super) fn advance(context: &Context, streams: &[Stream], frames_done: u64) -> Result<bool> {
     let (mut ended, mut going) = (None, None);
     for Stream { frames, conversion } in streams {
         if frames.advance(context)? {
@@ -176,7 +176,7 @@ pub(super) fn advance(context: &Context, streams: &[Stream], frames: u64) -> Res
     match ended.zip(going) {
         Some((ended, going)) => {
             let cause =
-                format!("it ends after frame {frames}, and {} goes on. --frames stops earlier", going.display());
+                format!("it ends after frame {frames_done}, and {} goes on. --frames stops earlier", going.display());
             Err(cannot_read(ended, cause).into())
         }
         None => Ok(ended.is_none()),

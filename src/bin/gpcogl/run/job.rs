@@ -34,14 +34,13 @@ impl<'a> Job<'a> {
     pub(super) fn new(context: &'a Context, run: &'a Run, program: ProgramId) -> Result<Self> {
         context.require_constants(program)?;
         let signature = Signature::of(context, program)?;
+        let as_raw = run.raw_size.map(|raw| signature.output_size(raw, raw.depth));
         Ok(Self {
             context,
             run,
             program,
             feeds: feeds(run, &signature)?,
-            size: run.size.or(run
-                .raw_size
-                .map(|raw| Size { depth: raw.depth.filter(|_| signature.asks_for_its_slice()), ..raw })),
+            size: run.size.or(as_raw),
             look: None,
             inputs: Vec::new(),
             streams: Vec::new(),
@@ -49,6 +48,15 @@ impl<'a> Job<'a> {
             outputs: Vec::new(),
             signature,
         })
+    }
+
+    /// The output that an input gets.
+    fn fed_by(&self, input: &str) -> Option<usize> {
+        self.feeds.iter().find(|(name, _)| *name == input).map(|&(_, output)| output)
+    }
+
+    fn array_of(&self, input: &str) -> Option<ArrayId> {
+        self.inputs.iter().find(|(name, _)| *name == input).map(|&(_, array)| array)
     }
 
     /// There is a source for each argument, though those of constants go unused.
@@ -63,7 +71,7 @@ impl<'a> Job<'a> {
                     continue;
                 }
             };
-            let fed_by = self.feeds.iter().find(|(input, _)| *input == name).map(|&(_, output)| output);
+            let fed_by = self.fed_by(name);
             if fed_by.is_some() && run.raw_input(value).is_some() {
                 return Err(format!("'{name}' is fed, so it cannot be a stream of frames too").into());
             }
@@ -78,25 +86,20 @@ impl<'a> Job<'a> {
         }
         self.settle_size(&sizes)?;
         for (name, glsl, value) in constants {
-            context.program_set(
-                self.program,
-                name,
-                &constants::parse(name, &glsl, &value.to_string_lossy(), self.size)?,
-            )?;
+            let bytes = constants::parse(name, &glsl, &value.to_string_lossy(), self.size)?;
+            context.program_set(self.program, name, &bytes)?;
         }
-        let is_given = |name| self.inputs.iter().any(|it| it.0 == name) || self.feeds.iter().any(|it| it.0 == name);
-        match self.signature.needed_inputs().find(|&name| !is_given(name)) {
+        match self.signature.needed_inputs().find(|name| self.array_of(name).is_none() && self.fed_by(name).is_none()) {
             Some(name) => Err(format!("the shader reads '{name}': give {name}=FILE").into()),
             None => Ok(()),
         }
     }
 
-    /// The default is the first input's size. A shader that asks for its slice writes a volume, as deep as the first.
+    /// The default has the first input's sides, and the first volume's depth.
     fn settle_size(&mut self, inputs: &[(&str, Size)]) -> Result<()> {
-        let depth = inputs.iter().find_map(|(_, size)| size.depth).filter(|_| self.signature.asks_for_its_slice());
-        self.size = self.size.or(inputs.first().map(|&(_, first)| Size { depth, ..first }));
-        let is_fed = |name: &str| self.feeds.iter().any(|(input, _)| *input == name);
-        match inputs.iter().find(|&&(name, own)| is_fed(name) && Some(own) != self.size).zip(self.size) {
+        let depth = inputs.iter().find_map(|(_, size)| size.depth);
+        self.size = self.size.or(inputs.first().map(|&(_, first)| self.signature.output_size(first, depth)));
+        match inputs.iter().find(|&&(name, own)| self.fed_by(name).is_some() && Some(own) != self.size).zip(self.size) {
             Some(((name, own), size)) => {
                 Err(format!("'{name}' is fed the output, which is {size}, but it starts as {own}").into())
             }
@@ -113,10 +116,10 @@ impl<'a> Job<'a> {
 
         // A fed input and its output are one array, as the library lets a call work in place.
         for &(name, place) in &self.feeds {
-            if !self.inputs.iter().any(|input| input.0 == name) {
+            if self.array_of(name).is_none() {
                 self.inputs.push((name, create(self.signature.outputs[place].1)?));
             }
-            self.written[place] = self.inputs.iter().find(|input| input.0 == name).map(|input| input.1);
+            self.written[place] = self.array_of(name);
         }
         for (&place, file) in places.iter().zip(files) {
             let cell = self.signature.outputs[place].1;

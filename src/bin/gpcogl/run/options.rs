@@ -34,7 +34,7 @@ pub(crate) struct Run {
     pub(super) size: Option<Size>,
     /// The format of an output whose name does not tell it
     #[arg(long, value_name = "FORMAT")]
-    emit: Option<Emit>,
+    emit: Option<FileFormat>,
     /// The bits of a PNG's channels [default: as the first picture's, or 8]
     #[arg(long, value_name = "BITS")]
     pub(super) depth: Option<Depth>,
@@ -79,10 +79,21 @@ pub(crate) struct Run {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Emit {
+enum FileFormat {
     Png,
     Jpeg,
     Npy,
+}
+
+impl FileFormat {
+    fn by_name(path: &Path) -> Option<Self> {
+        match &*extension(path) {
+            "png" => Some(Self::Png),
+            "jpg" | "jpeg" => Some(Self::Jpeg),
+            "npy" => Some(Self::Npy),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -115,14 +126,12 @@ impl Run {
 
     pub(super) fn output_format(&self, path: &Path) -> Result<OutputFormat> {
         let name = path.display();
-        match (&*extension(path), self.emit, self.raw) {
-            ("png", ..) => Ok(OutputFormat::Png),
-            ("npy", ..) => Ok(OutputFormat::Npy),
-            ("jpg" | "jpeg", ..) | (_, Some(Emit::Jpeg), _) => Ok(OutputFormat::Jpeg(self.quality)),
-            (_, Some(Emit::Png), _) => Ok(OutputFormat::Png),
-            (_, Some(Emit::Npy), _) => Ok(OutputFormat::Npy),
-            (_, None, Some(pixels)) => Ok(OutputFormat::Raw(pixels)),
-            _ => {
+        match (FileFormat::by_name(path).or(self.emit), self.raw) {
+            (Some(FileFormat::Png), _) => Ok(OutputFormat::Png),
+            (Some(FileFormat::Jpeg), _) => Ok(OutputFormat::Jpeg(self.quality)),
+            (Some(FileFormat::Npy), _) => Ok(OutputFormat::Npy),
+            (None, Some(pixels)) => Ok(OutputFormat::Raw(pixels)),
+            (None, None) => {
                 Err(format!("the output '{name}' needs a format: name it .png, .jpg or .npy, or give --emit or --raw")
                     .into())
             }
@@ -132,7 +141,7 @@ impl Run {
 
 /// By its name.
 pub(super) fn has_known_format(path: &Path) -> bool {
-    matches!(&*extension(path), "png" | "jpg" | "jpeg" | "npy")
+    FileFormat::by_name(path).is_some()
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -3,6 +3,7 @@
 use gpcogl::{CellType, Context, ProgramId, Resource, ResourceKind, Scalar, Value};
 
 use crate::Result;
+use crate::formats::Size;
 
 pub(super) struct Signature<'a> {
     context: &'a Context,
@@ -44,8 +45,12 @@ impl<'a> Signature<'a> {
         Ok(Self { context, program, resources, outputs })
     }
 
+    fn is_output(&self, name: &str) -> bool {
+        self.outputs.iter().any(|(output, _)| output == name)
+    }
+
     pub(super) fn parameter(&self, name: &str) -> Result<Parameter> {
-        if self.outputs.iter().any(|(output, _)| output == name) {
+        if self.is_output(name) {
             return Err(format!("'{name}' is an output. Its file goes as -o {name}=FILE").into());
         }
         let glsl = self.context.argument_type(self.program, name)?;
@@ -57,15 +62,15 @@ impl<'a> Signature<'a> {
         Ok(Parameter::Input(Sampler { scalar: scalar_of(glsl), is_volume: glsl.ends_with("3D") }))
     }
 
-    /// Whether the slices of an output can differ.
-    pub(super) fn asks_for_its_slice(&self) -> bool {
-        self.resources.iter().any(|it| it.kind == ResourceKind::BuiltinInput && it.name == "gl_Layer" && it.is_used)
+    /// The size of an output that follows its inputs. It has the depth only if the shader asks for its slice.
+    pub(super) fn output_size(&self, sides: Size, depth: Option<u32>) -> Size {
+        let is_slice = |it: &Resource| it.kind == ResourceKind::BuiltinInput && it.name == "gl_Layer" && it.is_used;
+        Size { depth: depth.filter(|_| self.resources.iter().any(is_slice)), ..sides }
     }
 
     /// The input that an option names.
     pub(super) fn input(&self, option: &str, name: &str) -> Result<Sampler> {
-        let is_output = self.outputs.iter().any(|(output, _)| output == name);
-        match if is_output { None } else { Some(self.parameter(name)?) } {
+        match if self.is_output(name) { None } else { Some(self.parameter(name)?) } {
             Some(Parameter::Input(sampler)) => Ok(sampler),
             _ => Err(format!("{option} takes an input array, and '{name}' is none").into()),
         }
