@@ -63,9 +63,7 @@ fn likely_slip(name: &str, arguments: &[Type<'_>], candidates: &[Signature<'_>])
         Some(shape) if shape.rows != 2 && sampler.contains("2D") && takes_a_point => {
             "the coordinates have two components, as in gl_FragCoord.xy"
         }
-        Some(shape)
-            if shape.rows != 3 && sampler.ends_with("3D") && takes_a_point =>
-        {
+        Some(shape) if shape.rows != 3 && sampler.ends_with("3D") && takes_a_point => {
             "the coordinates have three components, as in ivec3(gl_FragCoord.xy, gl_Layer)"
         }
         _ if sampler.ends_with("2D") && lacks_level() => "a 2D sampler needs a level, which is 0",

@@ -60,7 +60,7 @@ impl<'a> Reader<'a> {
     fn new(tokens: &'a [&'a str], prelude_length: usize, rules: Rules) -> Self {
         Self {
             cursor: Cursor { tokens, at: 0, outermost: 0 },
- prelude_length,
+            prelude_length,
             rules,
             scopes: Scopes::default(),
             wholes: Wholes::default(),
