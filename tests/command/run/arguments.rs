@@ -1,7 +1,5 @@
 //! Inputs, constants, outputs and options.
 
-use std::array;
-
 use crate::folder::{Folder, Outcome, assert_has};
 
 #[test]
@@ -72,24 +70,6 @@ fn a_filter_for_all_inputs_passes_over_integers() {
     assert_eq!(folder.result(words), [10.0, 11.0, 23.0, 24.0]);
     assert_eq!(folder.result(&format!("{words} --filter a=nearest")), [10.0, 10.0, 24.0, 24.0]);
     assert_has(&folder.run(&format!("{words} --filter b=linear -o out.npy")).fails(1), "'b' reads integers");
-}
-
-/// As floats, 1/41 of the way along a row of 41 is still in its first cell, and 1 more than 0.99999994 is 2.
-#[test]
-fn an_offset_on_a_sampler_of_doubles_is_in_whole_cells() {
-    let folder = Folder::new();
-    folder.write_floats("a.npy", "41,", &array::from_fn::<_, 41, _>(|x| x as f32));
-    for (sampler, read, expected) in [
-        ("dsampler2D", "textureOffset(a, vec2(0), ivec2(1, 0))", 1.0),
-        ("dsampler2D", "textureLodOffset((a), vec2(0), 0, ivec2(2, 0))", 2.0),
-        ("dsampler2DRect", "textureOffset(a, vec2(0.99999994, 0), ivec2(1, 0))", 1.0),
-        // GLSL itself takes neither of these offsets.
-        ("dsampler2DRect", "textureOffset(a, vec2(0.5), ivec2(40, 0))", 40.0),
-        ("dsampler2DRect", "textureOffset(a, vec2(0.5), ivec2(gl_FragCoord.x + 3, 0))", 3.0),
-    ] {
-        folder.shader(&format!("uniform {sampler} a; out float o; void main() {{ o = float({read}.x); }}"));
-        assert_eq!(folder.result("a=a.npy --size 1x1"), [expected], "{read}");
-    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! `gpcogl run`. Its file formats are tested in `python/tests`, where Pillow and NumPy can judge them.
 
 mod arguments;
+mod functions;
 mod many_files;
 mod mistakes;
 mod steps;
