@@ -13,6 +13,8 @@
 //! | [`reflect`] | what a shader takes and gives |
 //! | [`ir`] | the tree that all passes share |
 //! | [`spirv`] | modules, their types, and the C++ tools |
+//!
+//! They share the user's [`options`], the device's [`target`] and the [`limits`].
 
 mod analysis;
 mod codegen;

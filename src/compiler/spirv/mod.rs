@@ -1,4 +1,4 @@
-//! SPIR-V modules: reading, extending and checking them.
+//! SPIR-V modules: reading, changing and checking them.
 
 mod environment;
 pub(crate) mod exceptions;

@@ -241,9 +241,8 @@ impl fmt::Display for Type<'_> {
 }
 
 /// The conversions that a version of GLSL makes unasked.
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Conversions {
-    #[default]
     None,
     ToFloat,
     /// Also from `int` to `uint`, and to the types of 64 bits.
