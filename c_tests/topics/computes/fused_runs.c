@@ -1,4 +1,5 @@
 /* What a program sees of fusion with no setting: it arrives by itself, is remembered, and keeps every array right. */
+#include <sys/param.h>
 #include <sys/resource.h>
 
 #include "harness/volumes.h"
@@ -253,7 +254,35 @@ static void a_sweep_follows_the_length_of_its_loop(void)
 	}
 }
 
+/* The launch then stores no cell, but only totals. */
+static void a_stencil_is_fused_with_the_reduction_after_it_in_every_shape(void)
+{
+	static const char RISE[] =
+		SHADER("uniform sampler2DRect a;\n", "o = texture(a, gl_FragCoord.xy + vec2(1, 1)).r - " READ(a) ";");
+	char fusion[16];
+	float wanted = 0, got;
+	int shape, x, y;
+
+	for (y = 0; y < H; y++)
+		for (x = 0; x < H; x++)
+			wanted += pattern(MIN(x + 1, H - 1), MIN(y + 1, H - 1), 0) - pattern(x, y, 0);
+	for (shape = 0; shape < 5; shape++) {
+		gpcogl_prog_id_t rise;
+
+		sprintf(fusion, "always:%d", shape);
+		start(fusion, H);
+		rise = compile(RISE);
+		OK(gpcogl_vcompute(ctx, rise, result, "a", source, NULL));
+		OK(gpcogl_array_reduce(ctx, &got, result, GPCOGL_SUM));
+		CHECK(got == wanted);
+		CHECK(explains(rise, "^path: fragment|\nfused with the reduction after it"));
+		EXPECT_CELLS(result, pattern(MIN(x + 1, H - 1), MIN(y + 1, H - 1), c) - pattern(x, y, c));
+		gpcogl_gli_destroy_context(ctx);
+	}
+}
+
 const test_t tests[] = {
+	BARE_TEST(a_stencil_is_fused_with_the_reduction_after_it_in_every_shape),
 	BARE_TEST(a_sweep_follows_the_length_of_its_loop),
 	BARE_TEST(a_chain_that_repeats_is_fused_by_itself),
 	BARE_TEST(the_next_process_is_fused_from_its_first_steps),

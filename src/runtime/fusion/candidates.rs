@@ -46,10 +46,14 @@ pub(super) fn list(
         Err(obstacle) => return Ok(Err(obstacle)),
     };
     let candidates = if direct.overlap.is_open() {
-        let mut inline = tuning::inline_variants(direct.fetches > direct.loaded, chain.size(), is_gpu);
-        inline.retain(|variant| chain.fold.is_none_or(|fold| variant.cells()[1] == fold.rows));
+        let for_device = |is_gpu| {
+            let variants = tuning::inline_variants(direct.fetches > direct.loaded, chain.size(), is_gpu);
+            variants.into_iter().filter(|variant| chain.fold.is_none_or(|fold| variant.cells()[1] == fold.rows))
+        };
+        // A GPU's first shape can be forced on any device, so that it is tested.
+        let inline = for_device(is_gpu).chain(for_device(true).take(usize::from(is_forced && !is_gpu)));
         let holds = chain.repeats() && holding.is_some_and(|it| it.overlap.borders == direct.overlap.borders);
-        inline.into_iter().map(|variant| if holds { variant.holding() } else { variant }).collect()
+        inline.map(|variant| if holds { variant.holding() } else { variant }).collect()
     } else if is_gpu || is_forced {
         shortlist(&ranked(fusion, &direct, holding.as_ref(), device.lanes, most_turns), &direct, is_forced)
     } else {
