@@ -36,6 +36,8 @@ pub(crate) struct Target {
     /// Whether the order of two operands never shows: not in the bits of a NaN that arithmetic gives, and not in the
     /// sign of the zero that `min` or `max` picks.
     pub(crate) commutes_exactly: bool,
+    /// Whether nothing is merged across the rounding of a `precise` sum.
+    pub(crate) seals_sums: bool,
     /// Whether an index past the end of a buffer is harmless.
     pub(crate) has_robust_buffers: bool,
     /// The shared memory of a work group.

@@ -232,6 +232,7 @@ impl Caps {
             inverts_comparisons: quirks.inverts_comparisons,
             divides_roughly: quirks.divides_roughly,
             commutes_exactly: quirks.commutes_exactly,
+            seals_sums: quirks.seals_sums,
             has_robust_buffers: self.robust_buffers,
             shared_words: self.shared_words,
             max_nesting: quirks.max_nesting,

@@ -53,6 +53,8 @@ pub(crate) struct Quirks {
     pub(crate) coherent_needs_no_fence: bool,
     /// A shortcut: see [`Target::commutes_exactly`](crate::compiler::target::Target::commutes_exactly).
     pub(crate) commutes_exactly: bool,
+    /// A shortcut: see [`Target::seals_sums`](crate::compiler::target::Target::seals_sums).
+    pub(crate) seals_sums: bool,
     /// A shortcut: a subgroup has neighbouring invocations of a work group, row after row, and none is left idle.
     pub(crate) subgroups_follow_rows: bool,
     /// A shortcut: with no display, nothing ends a long launch.
@@ -90,6 +92,7 @@ impl Quirks {
             fetch_barrier_orders_stores: is_tested,
             coherent_needs_no_fence: is_tested,
             commutes_exactly: is_tested,
+            seals_sums: is_tested,
             subgroups_follow_rows: is_tested,
             lacks_watchdog: is_tested && !may_have_display(),
         }

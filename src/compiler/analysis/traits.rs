@@ -71,4 +71,9 @@ impl Traits {
             has_float_atomics,
         }
     }
+
+    /// Whether the arrays' contents have any say in how long its loops run.
+    pub(crate) fn data_steers_a_loop(&self) -> bool {
+        self.loops_follow_data || self.data_guards_a_loop
+    }
 }

@@ -250,7 +250,7 @@ fn work_of(ledger: &Ledger, program: ProgramId) -> Work {
         }
     }
     // A small change of a constant can pass a threshold, or widen a range many times.
-    let follows_memory = traits.loops_follow_data || traits.data_guards_a_loop || traits.buffers_steer_a_loop;
+    let follows_memory = traits.data_steers_a_loop() || traits.buffers_steer_a_loop;
     let is_erratic = follows_memory || *varies_its_loops;
     Work::Launch { program, loops: loops.finish(), is_erratic }
 }

@@ -146,7 +146,7 @@ impl Programs {
             (program.linkages.latest().plain.shader.variant.group().is_none(), "it runs as a fragment shader"),
             (*is_checked, "it is checked"),
             (has_bindings, "it has buffers or counters"),
-            (traits.loops_follow_data || traits.data_guards_a_loop, "what it reads decides how long its loops run"),
+            (traits.data_steers_a_loop(), "what it reads decides how long its loops run"),
             (interface.used_inputs().count() + interface.outputs.len() > MAX_SOURCES, "it has too many arrays"),
             (interface.parameters.len() - interface.first_constant() > MAX_FUSED_WORDS, "it has too many constants"),
             (program.forced.is_some(), "its variant is forced"),

@@ -59,7 +59,7 @@ impl Trial<'_> {
 
     /// On data that its author never meant, a kernel might not end.
     fn is_safe_on_any_data(&self) -> bool {
-        !self.kernel.traits.loops_follow_data && !self.kernel.traits.data_guards_a_loop
+        !self.kernel.traits.data_steers_a_loop()
     }
 
     /// Runs `body` with two copies of the call, each with outputs of its own.

@@ -27,7 +27,7 @@ pub(super) struct Handover(FxHashMap<Id, [Float; 4]>);
 impl Handover {
     pub(super) fn of(block: &[Stmt], module: &Module, target: &Target) -> Self {
         let mut floats = FxHashMap::<Id, [Float; 4]>::default();
-        ir::walk(if target.commutes_exactly { block } else { &[] }, &mut |stmt| {
+        ir::walk(if target.seals_sums { block } else { &[] }, &mut |stmt| {
             let Stmt::Let(id, inst) = stmt else { return };
             let arg = |place: usize| floats.get(&inst.args[place]).copied().unwrap_or_default();
             let from_data = |float: Float| {
