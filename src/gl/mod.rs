@@ -9,7 +9,6 @@ pub(crate) mod buffer;
 pub(crate) mod caps;
 pub(crate) mod context;
 pub(crate) mod fence;
-mod formats;
 pub(crate) mod framebuffer;
 pub(crate) mod platform;
 pub(crate) mod probe;

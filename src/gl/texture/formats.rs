@@ -6,15 +6,15 @@ use crate::cell::{CellType, Format, Scalar};
 use crate::error::{Result, error};
 
 /// What GL calls the texels that hold one type of cell.
-pub(crate) struct TexelFormat {
-    pub(crate) internal: u32,
+pub(super) struct TexelFormat {
+    pub(super) internal: u32,
     /// The `format` and `type` of a transfer.
-    pub(crate) channels: u32,
-    pub(crate) host_type: u32,
+    pub(super) channels: u32,
+    pub(super) host_type: u32,
 }
 
 impl TexelFormat {
-    pub(crate) fn of(cell: CellType) -> Self {
+    pub(super) fn of(cell: CellType) -> Self {
         let (row, width) = (cell.stored().format().row(), cell.stored().components() / 2);
         let channels =
             if row.scalar == Scalar::Float { [RED, RG, RGBA] } else { [RED_INTEGER, RG_INTEGER, RGBA_INTEGER] };
@@ -23,7 +23,7 @@ impl TexelFormat {
 }
 
 /// The cells of a texture with this internal format.
-pub(crate) fn cell_of(internal: u32) -> Result<CellType> {
+pub(super) fn cell_of(internal: u32) -> Result<CellType> {
     CellType::all().find(|&cell| cell.stored() == cell && TexelFormat::of(cell).internal == internal).ok_or_else(|| {
         let name = NAMES.iter().find(|named| named.0 == internal);
         let name = name.map_or_else(|| format!("a compressed or legacy one ({internal:#x})"), |named| named.1.into());
