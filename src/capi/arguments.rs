@@ -44,6 +44,11 @@ pub(super) fn not_negative<T: Copy + std::fmt::Display, U: TryFrom<T>>(value: T,
     U::try_from(value).map_err(|_| error!(Argument, "{name} is negative: {value}"))
 }
 
+/// The case of a C enum that counts from 0. `what` is such as "a filter".
+pub(super) fn case_of<T: Copy>(cases: &[T], code: c_int, what: &str) -> Result<T> {
+    cases.get(code as usize).copied().ok_or_else(|| error!(Argument, "{code} is not {what}"))
+}
+
 pub(super) fn rect(x0: c_int, y0: c_int, w: c_int, h: c_int) -> Result<Rect> {
     ensure!(x0.min(y0).min(w).min(h) >= 0, Argument, "the box {w} x {h} at {x0}, {y0} has a negative number");
     Ok(Rect::new(x0 as u32, y0 as u32, w as u32, h as u32))

@@ -5,10 +5,9 @@ use std::ffi::{c_int, c_void};
 use super::arguments::{bytes, bytes_mut, not_negative, not_null};
 use super::registry::{status, with_context};
 use super::types::*;
-use crate::compiler::limits::BINDINGS;
 use crate::context::Context;
 use crate::error::{Result, error};
-use crate::id::{BufferId, CounterId};
+use crate::id::{BINDINGS, BufferId, CounterId};
 
 fn counter(context: &Context, binding_or_id: GLuint) -> Result<CounterId> {
     if binding_or_id < BINDINGS { context.counter_at(binding_or_id) } else { Ok(CounterId(binding_or_id)) }

@@ -12,8 +12,7 @@ use super::registry::{self, status, with_context};
 use super::types::{gpcogl_device_t, gpcogl_t};
 use crate::context::Context;
 use crate::error::{Result, ensure, error};
-use crate::gl::HostGl;
-use crate::gl::devices;
+use crate::gl::{HostGl, devices};
 use crate::os::process;
 use crate::settings::{Settings, WindowSettings};
 

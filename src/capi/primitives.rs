@@ -2,11 +2,10 @@
 
 use std::ffi::c_int;
 
+use super::arguments::case_of;
 use super::registry::status;
 use super::types::*;
 use crate::context::{Axes, Direction};
-use crate::error::error;
-use crate::id::ArrayId;
 
 /// An array's axes. Where a call takes several, join them with |.
 #[repr(C)]
@@ -44,9 +43,8 @@ pub unsafe extern "C" fn gpcogl_array_sort(
     keys: gpcogl_array_id_t,
     values: gpcogl_array_id_t,
 ) -> c_int {
-    let values = Some(ArrayId::from(values)).filter(|&id| id != gpcogl_no_array.into());
     // SAFETY: the caller's pointer.
-    unsafe { status("gpcogl_array_sort", ctx, |context| context.array_sort(keys.into(), values)) }
+    unsafe { status("gpcogl_array_sort", ctx, |context| context.array_sort(keys.into(), values.if_given())) }
 }
 
 /// Writes the discrete Fourier transform of src along axes to dst, scaled as NumPy's is (OpenGL 4.3).
@@ -63,9 +61,8 @@ pub unsafe extern "C" fn gpcogl_array_fft(
     // SAFETY: the caller's pointer.
     unsafe {
         status("gpcogl_array_fft", ctx, |context| {
-            let known = [Direction::Forward, Direction::Inverse].get(direction as usize);
-            let direction = known.ok_or_else(|| error!(Argument, "{direction} is not a direction"))?;
-            context.array_fft(dst.into(), src.into(), Axes::from_bits(axes)?, *direction)
+            let direction = case_of(&[Direction::Forward, Direction::Inverse], direction, "a direction")?;
+            context.array_fft(dst.into(), src.into(), Axes::from_bits(axes)?, direction)
         })
     }
 }

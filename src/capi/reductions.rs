@@ -2,12 +2,12 @@
 
 use std::ffi::{c_int, c_void};
 
-use super::arguments::{box3, bytes_mut, not_negative, not_null, rect};
+use super::arguments::{box3, bytes_mut, case_of, not_negative, not_null, rect};
 use super::registry::status;
 use super::types::*;
 use crate::cell::Operation;
 use crate::context::{Axes, Context, ScanKind};
-use crate::error::{Result, ensure, error};
+use crate::error::{Result, ensure};
 use crate::id::ArrayId;
 use crate::rect::Rect;
 
@@ -34,10 +34,7 @@ pub(super) fn operation(code: OperationCode) -> Result<Operation> {
         Argument,
         "no array holds the 64 bits of the operation GPCOGL_SUM64. Use gpcogl_array_reduce"
     );
-    [Operation::Sum, Operation::Min, Operation::Max]
-        .get(code as usize)
-        .copied()
-        .ok_or_else(|| error!(Argument, "{code} is not an operation"))
+    case_of(&[Operation::Sum, Operation::Min, Operation::Max], code, "an operation")
 }
 
 /// # Safety
@@ -181,9 +178,8 @@ pub unsafe extern "C" fn gpcogl_array_scan_along(
     // SAFETY: the caller's pointer.
     unsafe {
         status("gpcogl_array_scan_along", ctx, |context| {
-            let known = [ScanKind::Inclusive, ScanKind::Exclusive].get(kind as usize);
-            let kind = known.ok_or_else(|| error!(Argument, "{kind} is not a kind of scan"))?;
-            context.array_scan_along(dst.into(), src.into(), operation(op)?, Axes::from_bits(axis)?, *kind)
+            let kind = case_of(&[ScanKind::Inclusive, ScanKind::Exclusive], kind, "a kind of scan")?;
+            context.array_scan_along(dst.into(), src.into(), operation(op)?, Axes::from_bits(axis)?, kind)
         })
     }
 }

@@ -2,8 +2,7 @@
 
 use std::ffi::{c_int, c_void};
 
-use super::arguments::Lent;
-use super::arguments::{not_null, rect};
+use super::arguments::{Lent, not_null, rect};
 use super::arrays::box_bytes;
 use super::registry::{Handle, status, with_context};
 use super::types::*;

@@ -52,6 +52,13 @@ impl From<gpcogl_array_id_t> for ArrayId {
     }
 }
 
+impl gpcogl_array_id_t {
+    /// `None` for `gpcogl_no_array`.
+    pub(super) fn if_given(self) -> Option<ArrayId> {
+        Some(ArrayId::from(self)).filter(|array| array.0 != 0)
+    }
+}
+
 /// The id of no array: all bits zero.
 #[unsafe(no_mangle)]
 pub static gpcogl_no_array: gpcogl_array_id_t = gpcogl_array_id_t { private_: [0; 2] };

@@ -4,9 +4,8 @@ use bytemuck::Pod;
 
 use super::open::Context;
 use super::steps::Step;
-use crate::compiler::limits::BINDINGS;
 use crate::error::{Result, ensure};
-use crate::id::{self, BufferId, CounterId};
+use crate::id::{self, BINDINGS, BufferId, CounterId};
 use crate::runtime::{Command, Executor};
 
 fn check_binding(binding: u32) -> Result<()> {

@@ -4,7 +4,7 @@ mod volumes;
 
 use std::ffi::{c_int, c_void};
 
-use super::arguments::{bytes, bytes_mut, not_negative, not_null, rect};
+use super::arguments::{bytes, bytes_mut, case_of, not_negative, not_null, rect};
 use super::errors::guard;
 use super::registry::{status, with_context};
 use super::types::*;
@@ -243,7 +243,7 @@ pub type EdgeCode = c_int;
 /// Sets what later calls read outside this array, through texture and texelFetch alike.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gpcogl_array_set_edge(ctx: *mut gpcogl_t, aid: gpcogl_array_id_t, edge: EdgeCode) -> c_int {
-    let known = || Edge::ALL.get(edge as usize).copied().ok_or_else(|| error!(Argument, "{edge} is not an edge mode"));
+    let known = || case_of(&Edge::ALL, edge, "an edge mode");
     // SAFETY: the caller's pointer.
     unsafe { status("gpcogl_array_set_edge", ctx, |context| context.array_set_edge(aid.into(), known()?)) }
 }
@@ -269,8 +269,7 @@ pub unsafe extern "C" fn gpcogl_array_set_filter(
     aid: gpcogl_array_id_t,
     filter: FilterCode,
 ) -> c_int {
-    let known = [Filter::Nearest, Filter::Linear].get(filter as usize).copied();
-    let known = || known.ok_or_else(|| error!(Argument, "{filter} is not a filter"));
+    let known = || case_of(&[Filter::Nearest, Filter::Linear], filter, "a filter");
     // SAFETY: the caller's pointer.
     unsafe { status("gpcogl_array_set_filter", ctx, |context| context.array_set_filter(aid.into(), known()?)) }
 }

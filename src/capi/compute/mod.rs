@@ -227,15 +227,10 @@ unsafe fn compute(ctx: *mut gpcogl_t, call: Option<(&gpcogl_call_t, GLint, GLsiz
     unsafe {
         status("compute", ctx, |context| {
             let (call, z0, d) = call.ok_or_else(|| error!(Argument, "call is NULL"))?;
-            let dst = Some(ArrayId::from(call.dst)).filter(|dst| dst.0 != 0);
             let mut arguments = SmallVec::new();
             call.read(&mut arguments)?;
-            context.compute_with(
-                ProgramId(call.pid),
-                dst,
-                box3([call.x0, call.y0, z0], [call.w, call.h, d])?,
-                &arguments,
-            )
+            let rect = box3([call.x0, call.y0, z0], [call.w, call.h, d])?;
+            context.compute_with(ProgramId(call.pid), call.dst.if_given(), rect, &arguments)
         })
     }
 }
