@@ -37,6 +37,11 @@ pub(super) fn operation(code: OperationCode) -> Result<Operation> {
     case_of(&[Operation::Sum, Operation::Min, Operation::Max], code, "an operation")
 }
 
+/// `None` is the sum of 64 bits.
+fn operation_to_host(code: OperationCode) -> Result<Option<Operation>> {
+    (code != SUM64).then(|| operation(code)).transpose()
+}
+
 /// # Safety
 /// `cell` is null or has room for the result.
 pub(super) unsafe fn reduce(
@@ -46,13 +51,10 @@ pub(super) unsafe fn reduce(
     op: OperationCode,
     rect: Rect,
 ) -> Result<()> {
-    let (ct, _) = context.shape(src)?;
+    let operation = operation_to_host(op)?;
     // SAFETY: by the contract above.
-    let room = |bytes: usize| unsafe { bytes_mut(cell, bytes, "cell") };
-    match op {
-        SUM64 => context.array_sum64(room(8 * ct.components())?, src, rect),
-        _ => context.array_reduce(room(ct.bytes())?, src, operation(op)?, rect),
-    }
+    let cell = unsafe { bytes_mut(cell, context.reduced_bytes(src, operation, None)?, "cell") }?;
+    context.box_to_host(cell, src, operation, rect)
 }
 
 /// Combines a box of src into one cell in host memory. A w or h of 0 reaches to the array's edge: 0 never means empty.
@@ -126,12 +128,9 @@ pub unsafe extern "C" fn gpcogl_array_reduce_along(
     // SAFETY: the caller's pointers.
     unsafe {
         status("gpcogl_array_reduce_along", ctx, |context| {
-            let (operation, axis) = ((op != SUM64).then(|| operation(op)).transpose()?, Axes::from_bits(axis)?);
-            let cells = bytes_mut(cells, context.reduced_bytes(src.into(), operation, axis)?, "cells")?;
-            match operation {
-                Some(operation) => context.array_reduce_along(cells, src.into(), operation, axis),
-                None => context.array_sum64_along(cells, src.into(), axis),
-            }
+            let (operation, axis) = (operation_to_host(op)?, Axes::from_bits(axis)?);
+            let cells = bytes_mut(cells, context.reduced_bytes(src.into(), operation, Some(axis))?, "cells")?;
+            context.lines_to_host(cells, src.into(), operation, axis)
         })
     }
 }

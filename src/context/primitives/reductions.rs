@@ -1,9 +1,12 @@
 //! Reduce and scan. They work on each component. Integers wrap, a NaN spreads, and float sums repeat bit for bit.
+//!
+//! Where an operation is optional, `None` is the sum of 64 bits, which only the host can take.
 
 use bytemuck::Pod;
 
 use super::axes::Axes;
-use crate::cell::Operation;
+use crate::cell::{CellType, Operation};
+use crate::context::connection::Connection;
 use crate::context::open::Context;
 use crate::context::steps::Step;
 use crate::error::{Result, ensure};
@@ -11,33 +14,40 @@ use crate::id::ArrayId;
 use crate::rect::Rect;
 use crate::runtime::{Command, Executor, Scan, Work};
 
+const TO_HOST: &str = "a reduction to the host";
+
 impl Context {
     /// Combines a box of `src` into one cell in host memory.
     pub fn array_reduce<T: Pod>(&self, cell: &mut [T], src: ArrayId, operation: Operation, rect: Rect) -> Result<()> {
-        let bytes: &mut [u8] = bytemuck::cast_slice_mut(cell);
-        let mut connection = self.lock()?;
-        if connection.ledger.array(src).is_ok_and(|shape| rect.within(shape.size).ok() == Some(Rect::sized(shape.size)))
-        {
-            connection.queue.push(Command::ExpectReduction(src, operation));
-        }
-        drop(connection);
-        self.call_in_order("a reduction to the host", |ledger| {
-            let shape = ledger.array(src)?;
-            let rect = shape
-                .host_rect(Rect::CELL.in_slices(0, shape.size.depth.min(1)), bytes.len())
-                .and(rect.within(shape.size))?;
-            Ok(move |executor: &mut Executor| executor.store.read_reduced(src, operation, rect, bytes))
-        })
+        self.box_to_host(bytemuck::cast_slice_mut(cell), src, Some(operation), rect)
     }
 
     /// Sums a box of `src` into 64 bits a component: an `i64` or `u64`, which is exact, or an `f64`.
     pub fn array_sum64<T: Pod>(&self, totals: &mut [T], src: ArrayId, rect: Rect) -> Result<()> {
-        let bytes: &mut [u8] = bytemuck::cast_slice_mut(totals);
-        self.call_in_order("a reduction to the host", |ledger| {
+        self.box_to_host(bytemuck::cast_slice_mut(totals), src, None, rect)
+    }
+
+    pub(crate) fn box_to_host(
+        &self,
+        bytes: &mut [u8],
+        src: ArrayId,
+        operation: Option<Operation>,
+        rect: Rect,
+    ) -> Result<()> {
+        if let Some(operation) = operation {
+            // A call that waits first runs the launches that fusion holds, so they must hear of it before.
+            let Connection { ledger, queue, .. } = &mut *self.lock()?;
+            if ledger.array(src).is_ok_and(|shape| rect.within(shape.size).ok() == Some(Rect::sized(shape.size))) {
+                queue.push(Command::ExpectReduction(src, operation));
+            }
+        }
+        self.call_in_order(TO_HOST, |ledger| {
             let shape = ledger.array(src)?;
-            let (rect, needed, given) = (rect.within(shape.size)?, 8 * shape.cell.components(), bytes.len());
-            ensure!(given == needed, Argument, "a 64-bit sum of {} is {needed} bytes, not {given}", shape.cell);
-            Ok(move |executor: &mut Executor| executor.store.read_sum64(src, rect, bytes))
+            let rect = check_room(bytes, total_bytes(shape.cell, operation)).and(rect.within(shape.size))?;
+            Ok(move |executor: &mut Executor| match operation {
+                Some(operation) => executor.store.read_reduced(src, operation, rect, bytes),
+                None => executor.store.read_sum64(src, rect, bytes),
+            })
         })
     }
 
@@ -101,23 +111,34 @@ impl Context {
         self.lines_to_host(bytemuck::cast_slice_mut(totals), src, None, axis)
     }
 
-    /// The bytes that a reduction along an axis gives. With no operation, it is a sum of 64 bits.
-    pub(crate) fn reduced_bytes(&self, src: ArrayId, operation: Option<Operation>, axis: Axes) -> Result<usize> {
+    /// The bytes that a reduction to the host gives: of a box, or along an axis.
+    pub(crate) fn reduced_bytes(
+        &self,
+        src: ArrayId,
+        operation: Option<Operation>,
+        axis: Option<Axes>,
+    ) -> Result<usize> {
         let (cell, size) = self.shape(src)?;
-        Ok(size.reduced(axis.only(size)?).cells() * operation.map_or(8 * cell.components(), |_| cell.bytes()))
+        let totals = axis.map_or(Ok(1), |axis| axis.only(size).map(|axis| size.reduced(axis).cells()))?;
+        Ok(totals * total_bytes(cell, operation))
     }
 
-    fn lines_to_host(&self, bytes: &mut [u8], src: ArrayId, operation: Option<Operation>, axis: Axes) -> Result<()> {
+    pub(crate) fn lines_to_host(
+        &self,
+        bytes: &mut [u8],
+        src: ArrayId,
+        operation: Option<Operation>,
+        axis: Axes,
+    ) -> Result<()> {
         self.info.check_compute("a reduction along an axis")?;
-        let (needed, given, most) =
-            (self.reduced_bytes(src, operation, axis)?, bytes.len(), self.info.max_buffer_bytes);
-        ensure!(given == needed, Argument, "the reduction gives {needed} bytes, not {given}");
+        let (needed, most) = (self.reduced_bytes(src, operation, Some(axis))?, self.info.max_buffer_bytes);
+        check_room(bytes, needed)?;
         ensure!(
             operation.is_some() || needed <= most,
             Limit,
             "sums of 64 bits fill at most {most} bytes, not {needed}"
         );
-        self.call_in_order("a reduction to the host", |ledger| {
+        self.call_in_order(TO_HOST, |ledger| {
             let axis = axis.only(ledger.array(src)?.size)?;
             Ok(move |executor: &mut Executor| executor.store.read_reduced_lines(src, operation, axis, bytes))
         })
@@ -153,7 +174,7 @@ impl Context {
     }
 
     pub(crate) fn locate(&self, src: ArrayId, operation: Operation, rect: Rect) -> Result<[u32; 3]> {
-        self.call_in_order("a reduction to the host", |ledger| {
+        self.call_in_order(TO_HOST, |ledger| {
             let shape = ledger.array(src)?;
             let (cell, rect) = (shape.cell, rect.within(shape.size)?);
             ensure!(cell.components() == 1, Argument, "only cells of one component have an order, and not {cell}");
@@ -187,6 +208,15 @@ impl Context {
             Ok(Step::Job { command, arrays: [dst, src], work: Work::Scan, bytes: shape.bytes() })
         })
     }
+}
+
+fn total_bytes(cell: CellType, operation: Option<Operation>) -> usize {
+    operation.map_or(8 * cell.components(), |_| cell.bytes())
+}
+
+fn check_room(bytes: &[u8], needed: usize) -> Result<()> {
+    ensure!(bytes.len() == needed, Argument, "the reduction gives {needed} bytes, not {}", bytes.len());
+    Ok(())
 }
 
 /// Whether a cell's result in a scan takes in the cell itself.
