@@ -130,3 +130,13 @@ def test_mistakes_are_named(ctx):
     ):
         with pytest.raises(error, match=words):
             call()
+
+
+def test_a_block_with_no_buffer_is_told_to_take_one_by_name():
+    with gpcogl.Context() as ctx:  # which has nothing on any binding
+        words = ctx.buffer(None, np.zeros(1, np.uint32))
+        with pytest.raises(gpcogl.BindingError, match="'Data'.* Pass one by that name"):
+            ctx.compile(HISTOGRAM)((1, 1), Bins=words)
+        pair = ctx.compile("#version 430\nbuffer B { uint n; } b[2]; void main() { b[1].n = 1u; }")
+        with pytest.raises(gpcogl.BindingError, match=r"'B\[1\]'.* Pass one by that name"):
+            pair((1, 1), **{"B[0]": words})

@@ -217,6 +217,21 @@ pub(crate) fn never_set(indices: impl Iterator<Item = usize>, interface: &Interf
     error!(Binding, "the shader uses a constant that has no initialiser and was never set: {unset}")
 }
 
+/// The error for a block that the shader uses, and that has no buffer by its name or on its binding.
+#[cold]
+pub(crate) fn no_buffer(index: usize, interface: &Interface) -> Error {
+    let (name, binding) = (block_name(interface, index), interface.buffers[index].binding);
+    error!(
+        Binding,
+        "the shader uses the buffer '{name}', but binding {binding} has no buffer. Pass one by that name, or put one there"
+    )
+}
+
+#[cold]
+pub(crate) fn no_counter(Binding { name, binding, .. }: &Binding) -> Error {
+    error!(Binding, "the shader uses the counter '{name}', but binding {binding} has no counter")
+}
+
 /// The caller's text, safe to put into a message.
 fn quoted(name: &str) -> String {
     format!("'{}'", name.chars().take(100).flat_map(char::escape_debug).collect::<String>())

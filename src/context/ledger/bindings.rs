@@ -32,6 +32,10 @@ impl<Id: Copy + Eq + Hash> Bindings<Id> {
         id
     }
 
+    pub(crate) fn bind(&mut self, id: Id, binding: u32) {
+        self.bound.insert(binding, id);
+    }
+
     pub(crate) fn remove(&mut self, id: Id) -> Result<()> {
         self.size(id)?;
         self.bytes.remove(&id);
@@ -58,19 +62,21 @@ impl<Id: Copy + Eq + Hash> Bindings<Id> {
         Ok(())
     }
 
-    /// What is bound where a shader looks for it, if it is large enough. `instead` takes its place.
-    pub(crate) fn resolve(&self, Binding { name, binding, bytes, .. }: &Binding, instead: Option<&Id>) -> Result<Id> {
-        let noun = self.noun;
-        let id = *instead.or(self.bound.get(binding)).ok_or_else(|| {
-            error!(Binding, "the shader uses the {noun} '{name}', but binding {binding} has no {noun}")
-        })?;
+    /// What is bound where a shader looks for it, if anything. `instead` takes its place. It fails if that is too small.
+    pub(crate) fn resolve(
+        &self,
+        Binding { name, binding, bytes, .. }: &Binding,
+        instead: Option<&Id>,
+    ) -> Result<Option<Id>> {
+        let Some(&id) = instead.or(self.bound.get(binding)) else { return Ok(None) };
         let size = self.size(id)?;
         ensure!(
             size >= *bytes as usize,
             Binding,
-            "the {noun}{} is too small: it has {size} bytes, and '{name}' needs {bytes}",
+            "the {}{} is too small: it has {size} bytes, and '{name}' needs {bytes}",
+            self.noun,
             if self.bound.get(binding) == Some(&id) { format!(" at binding {binding}") } else { String::new() }
         );
-        Ok(id)
+        Ok(Some(id))
     }
 }

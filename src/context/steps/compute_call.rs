@@ -8,7 +8,9 @@ use super::assignments::Assignments;
 use super::rehearsal::Rehearsal;
 use crate::compiler::interface::{Input, Interface, Output};
 use crate::context::ledger::Ledger;
-use crate::context::ledger::arguments::{Given, Named, Value, constant_words, never_set, wrong_kind};
+use crate::context::ledger::arguments::{
+    Given, Named, Value, constant_words, never_set, no_buffer, no_counter, wrong_kind,
+};
 use crate::context::ledger::arrays::ArrayShape;
 use crate::context::ledger::programs::ProgramRecord;
 use crate::error::{Error, Result, bail, ensure, error};
@@ -148,15 +150,14 @@ impl ComputeCall {
             let array = array.map(|array| ledger.array(array).map(|shape| (array, shape.cell.format()))).transpose()?;
             ports.push(Port::Output(array.filter(|_| output.is_written)));
         }
-        for (binding, given) in interface.buffers.iter().zip(&self.buffers).filter(|(binding, _)| binding.is_used) {
-            let buffer = ledger.buffers.resolve(binding, given.as_ref().or(earlier.bound.get(&binding.binding)))?;
+        for (index, binding) in interface.buffers.iter().enumerate().filter(|(_, binding)| binding.is_used) {
+            let instead = self.buffers[index].as_ref().or(earlier.bound.get(&binding.binding));
+            let buffer = ledger.buffers.resolve(binding, instead)?.ok_or_else(|| no_buffer(index, interface))?;
             ports.push(Port::Buffer { buffer, is_written: binding.is_written });
         }
         for (_, binding) in interface.used_counters() {
-            ports.push(Port::Counter {
-                counter: ledger.counters.resolve(binding, None)?,
-                is_written: binding.is_written,
-            });
+            let counter = ledger.counters.resolve(binding, None)?.ok_or_else(|| no_counter(binding))?;
+            ports.push(Port::Counter { counter, is_written: binding.is_written });
         }
         if program.requires_constants && !program.unset.is_empty() {
             let is_met = |first| {

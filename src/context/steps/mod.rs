@@ -108,7 +108,7 @@ impl Step {
                 let shape = ledger.arrays.get_mut(&array).expect("the id was checked");
                 (shape.edge, shape.filter) = (edge.unwrap_or(shape.edge), filter.unwrap_or(shape.filter));
             }
-            Self::Bind(buffer, binding) => _ = ledger.buffers.add(buffer, ledger.buffers.size(buffer)?, Some(binding)),
+            Self::Bind(buffer, binding) => ledger.buffers.bind(buffer, binding),
             Self::SetCounter(counter, value) => queue.push(Command::SetCounter(counter, value)),
             Self::SetCounterAt(binding, value) => queue.push(Command::SetCounter(ledger.counters.at(binding)?, value)),
             Self::Plain(ref command) => queue.push(command.clone()),
