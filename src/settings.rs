@@ -63,8 +63,8 @@ impl Default for Settings {
 
 impl Settings {
     /// The defaults, changed by `GPCOGL_NOXGL_DEVICE` or else `GPCOGL_DEVICE`, `GPCOGL_PATH=fragment`,
-    /// `GPCOGL_TUNE=0`, `GPCOGL_FUSE=0` or `always`,
-    /// `GPCOGL_CACHE=0`, `GPCOGL_CHECKED=1`, `GPCOGL_WATCHDOG=1` and `GPCOGL_STAGING=1`.
+    /// `GPCOGL_TUNE=0`, `GPCOGL_FUSE=0` or `always`, `GPCOGL_CACHE=0`, `GPCOGL_CHECKED=1`, `GPCOGL_WATCHDOG=1` and
+    /// `GPCOGL_STAGING=1`.
     pub fn from_env() -> Self {
         let read = |name: &str| {
             env::var_os(name).map(|value| value.to_string_lossy().into_owned()).filter(|value| !value.is_empty())

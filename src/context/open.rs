@@ -25,8 +25,7 @@ const MAX_WINDOW_SIDE: u32 = i16::MAX as u32;
 ///
 /// Any thread may call, also at the same time. Calls take effect in order, and those that give nothing back return
 /// before the device has done them, unless it is a quarter of a second behind. A call that fails changes nothing.
-/// A failure that is found later fails every read
-/// of what depends on it, until that is wholly written afresh.
+/// A failure that is found later fails every read of what depends on it, until that is wholly written afresh.
 pub struct Context {
     /// Host memory holds this too, so that it can outlive the context.
     pub(super) connection: Arc<Mutex<Connection>>,

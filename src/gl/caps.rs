@@ -1,5 +1,7 @@
 //! What a device can do, as GL reports it.
 
+use std::fmt::Display;
+
 use glow::HasContext;
 
 use super::quirks::Quirks;
@@ -84,9 +86,13 @@ impl DeviceInfo {
 
     /// For a job that only a compute shader can do.
     pub(crate) fn check_compute(&self, job: &str) -> Result<()> {
-        let Self { version: (major, minor), computes, renderer, .. } = self;
-        ensure!(self.version >= (4, 3), Unsupported, "{job} needs OpenGL 4.3, and this device has {major}.{minor}");
-        ensure!(*computes, Unsupported, "{job} needs compute shaders, which can crash the driver of {renderer}");
+        self.check(self.version >= (4, 3), format_args!("{job} needs OpenGL 4.3"))?;
+        ensure!(
+            self.computes,
+            Unsupported,
+            "{job} needs compute shaders, which can crash the driver of {}",
+            self.renderer
+        );
         Ok(())
     }
 
@@ -94,7 +100,7 @@ impl DeviceInfo {
         self.check(self.has_counters, "counters need OpenGL 4.2")
     }
 
-    fn check(&self, has: bool, need: &str) -> Result<()> {
+    fn check(&self, has: bool, need: impl Display) -> Result<()> {
         ensure!(has, Unsupported, "{need}, and this device has {}.{}", self.version.0, self.version.1);
         Ok(())
     }

@@ -3,7 +3,6 @@
 use crate::cell::{CellType, Edge, Filter, Reading};
 use crate::error::{Result, ensure};
 use crate::extent::{Extent, Point};
-
 use crate::rect::Rect;
 
 #[derive(Clone, Copy)]
