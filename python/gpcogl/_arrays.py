@@ -342,17 +342,17 @@ class Array(Box, Owned):
         check(lib.gpcogl_array_sort(self._pointer, self.id, carried))
         self._session.hold(self, values)
 
-    def fft(self, out: "Array", inverse: bool = False, axes: Iterable[int] | None = None) -> None:
+    def fft(
+        self, out: "Array", *, inverse: bool = False, axes: int | Iterable[int] | None = None
+    ) -> None:
         """Writes what `np.fft.fftn` or `ifftn` would give to `out`, which may be `self`.
 
         The last axis holds the real and the imaginary part. By default, `axes` are all the others.
         """
-        bits = [lib.GPCOGL_ALL_AXES] if axes is None else list(map(self._layout.bit_of, axes))
-        if not bits or len(set(bits)) < len(bits):
-            raise ArgumentError(f"an FFT takes one or more different axes, not {axes}")
+        bits = lib.GPCOGL_ALL_AXES if axes is None else self._layout.bits_of(axes)
         direction = lib.GPCOGL_INVERSE if inverse else lib.GPCOGL_FORWARD
         ids = (_id_of("out", out), self.id)
-        check(lib.gpcogl_array_fft(self._pointer, *ids, sum(bits), direction))
+        check(lib.gpcogl_array_fft(self._pointer, *ids, bits, direction))
         self._session.hold(self, out)
 
     def texture(self) -> int:

@@ -1,10 +1,12 @@
 """Turns a NumPy index into a box, and its axes into the library's."""
 
 import operator
+from collections.abc import Iterable
 from types import EllipsisType
 from typing import NamedTuple, SupportsIndex, TypeAlias
 
 from ._errors import ArgumentError
+from ._library import to_c_int
 
 Index: TypeAlias = SupportsIndex | slice | EllipsisType
 Key: TypeAlias = Index | tuple[Index, ...]
@@ -73,8 +75,8 @@ class Layout(NamedTuple):
     def _place_of(self, axis: int) -> int:
         """Among the spans, of an axis of the shape."""
         places = [place for place, span in enumerate(self.spans) if span.is_axis]
-        count = len(self.shape)
-        if not -count <= operator.index(axis) < count:
+        axis, count = to_c_int(axis, "an axis", "int"), len(self.shape)
+        if not -count <= axis < count:
             raise ArgumentError(f"the shape {self.shape} has no axis {axis}")
         if axis % count == len(places):
             raise ArgumentError(
@@ -85,6 +87,13 @@ class Layout(NamedTuple):
     def bit_of(self, axis: int) -> int:
         """The library's name for an axis of the shape."""
         return 1 << (len(self.spans) - 1 - self._place_of(axis))
+
+    def bits_of(self, axes: int | Iterable[int]) -> int:
+        """The same for one axis or several."""
+        bits = [self.bit_of(axis) for axis in (axes if isinstance(axes, Iterable) else [axes])]
+        if not bits or len(set(bits)) < len(bits):
+            raise ArgumentError(f"give one or more different axes, not {axes}")
+        return sum(bits)
 
     def without(self, axis: int) -> "Layout":
         place = self._place_of(axis)

@@ -25,11 +25,11 @@ def test_a_sort_is_numpys_stable_one(ctx):
     assert_same(values, numbers)
 
 
-@pytest.mark.parametrize("axes", [None, (0,), (-2, 0), [1]])
+@pytest.mark.parametrize("axes", [None, (0,), (-2, 0), [1], 0, np.int64(-2)])
 @pytest.mark.parametrize(("dtype", "bound"), [(np.float32, 1e-6), (np.float64, 2e-15)])
 def test_an_fft_is_numpys(ctx, axes, dtype, bound):
     host = noise((3, 10, 41, 2), dtype) - 50
-    numbers, places = host @ [1, 1j], axes and [axis % 4 for axis in axes]
+    numbers, places = host @ [1, 1j], None if axes is None else list(np.atleast_1d(axes) % 4)
     a = ctx.array(host, volume=True)
     out = ctx.zeros_like(a)
     a.fft(out, axes=axes)
@@ -120,6 +120,9 @@ def test_mistakes_are_named(ctx):
         (lambda: a.fft(a, axes=(-1,)), gpcogl.ArgumentError, "components"),
         (lambda: a.fft(a, axes=(0, 0)), gpcogl.ArgumentError, "different axes"),
         (lambda: a.fft(a, axes=()), gpcogl.ArgumentError, "one or more"),
+        (lambda: a.fft(a, [1]), TypeError, "positional"),
+        (lambda: a.fft(a, axes=1.0), TypeError, "an axis is an integer, not float"),
+        (lambda: a.reduce(axis=(0, 1)), TypeError, "an axis is an integer, not tuple"),
         (lambda: a.fft(a[1:]), TypeError, "whole gpcogl.Array"),
         (lambda: a.scan(a, axis=1.0), TypeError, "integer"),
         (lambda: a.reduce_to(a[:1], axis=1), gpcogl.ArgumentError, "gives 1 x 4"),
