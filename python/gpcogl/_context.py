@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
@@ -23,12 +24,15 @@ from ._cells import (
     sizes_of,
 )
 from ._current import FindFunction, current_functions
-from ._errors import ArgumentError, call_void, check, made
+from ._errors import ArgumentError, CompileError, call_void, check, made
 from ._kernel import Kernel
 from ._library import CData, ffi, from_c, lib, relaying_warnings, to_c, to_c_int
 from ._lifetime import Bound, Closable, Session
 from ._recordings import Recording, record
 from ._slices import Layout
+
+# One line with no directive, statement or block in it.
+_FILE_NAME = re.compile(r"[^\s#;{][^\n#;{]*")
 
 
 @dataclass(frozen=True)
@@ -130,7 +134,13 @@ class Context(Closable):
             builder.define(name, value)
         if isinstance(source, os.PathLike):
             return builder.source_file(source).build(self)
-        return builder.source(source).build(self)
+        try:
+            return builder.source(source).build(self)
+        except CompileError as error:
+            if not _FILE_NAME.fullmatch(source):
+                raise
+            advice = f"a str is the shader's text. To read a file, pass pathlib.Path({source!r})"
+            raise CompileError(advice) from error
 
     def _kernel(self, id: int) -> Kernel:
         return Kernel(self._session, id, (self._buffers, self._counters))

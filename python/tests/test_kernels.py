@@ -1,3 +1,4 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -195,3 +196,11 @@ def test_compile_takes_a_path_and_defines(ctx: Context, tmp_path: Path) -> None:
         ctx.compile(tmp_path / "main.frag")
     with pytest.raises(gpcogl.ArgumentError, match=r"absent\.frag"):
         ctx.compile(tmp_path / "absent.frag")
+
+
+def test_a_file_name_in_a_str_is_told_to_be_a_path(ctx: Context) -> None:
+    for name in ("blur.frag", "my shaders/blur (2)"):
+        with pytest.raises(gpcogl.CompileError, match=re.escape(f"pathlib.Path({name!r})")):
+            ctx.compile(name)
+    with pytest.raises(gpcogl.CompileError, match="shader:1: .*missing"):
+        ctx.compile("void main() { missing(); }")
