@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from ._bindings import Buffer
-from ._cells import Format, HostArray, Shape, Shaped, as_pairs, cell_type, describe_cell, format_of
+from ._cells import Format, HostArray, Shape, as_pairs, cell_type, describe_cell, format_of
+from ._device_data import DeviceData
 from ._errors import ArgumentError, Error, check, last_error, made
 from ._library import CData, enum_value, ffi, lib
 from ._lifetime import Owned, Session
@@ -29,7 +30,7 @@ def _op_code(op: Op) -> int:
     return enum_value("GPCOGL_", op, get_args(Op))
 
 
-class Box(Shaped):
+class Box(DeviceData):
     """A block of an array's cells, made by slicing. It is a view, and keeps the array alive."""
 
     def __init__(self, owner: Owned, format: Format, layout: Layout) -> None:
@@ -84,11 +85,6 @@ class Box(Shaped):
     def __setitem__(self, key: Key, data: "Box | ArrayLike") -> None:
         self[key].put(data)
 
-    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> HostArray:
-        if copy is False:
-            raise ValueError("the cells are on the device, so NumPy can only have a copy")
-        return np.asarray(self.get(), dtype)
-
     def get(self, out: HostArray | None = None) -> HostArray:
         """Downloads the cells, into `out` if it is given."""
         out = self._destination(out)
@@ -102,18 +98,10 @@ class Box(Shaped):
         """Writes the cells: from host data, which is broadcast, or on the device from a box or buffer."""
         if isinstance(data, Box):
             self._copy_from(data)
-        elif isinstance(data, Buffer) and data.size == self.size:
+        elif isinstance(data, Buffer):
             self._fill_from(data)
         elif upload := self._upload(lib.gpcogl_array_put_box3, self._source(data)):
             check(upload())
-
-    def _fill_from(self, buffer: Buffer) -> None:
-        """Takes one element for each number, in memory order, whatever the buffer's shape."""
-        if self._lies_in(buffer, 0):
-            self._write(lambda id: lib.gpcogl_array_from_buffer(self._pointer, id, buffer.id, 0))
-            self._session.hold(buffer)
-        else:
-            self.put(buffer.get().reshape(self.shape))
 
     def copy(self) -> "Array":
         """A new array of the same cells, made on the device."""
@@ -130,14 +118,6 @@ class Box(Shaped):
         array = self._like(self._session, new)
         array._copy_from(self)
         return array
-
-    def _is_grid_of(self, session: Session, volume: bool) -> bool:
-        """Whether an array of its shape in that session has its cells in the same places."""
-        has_grid = all(span.is_axis for span in self._layout.spans[-2:])
-        return self._session is session and has_grid and self.is_volume == volume
-
-    def _like(self, session: Session, format: Format) -> "Array":
-        return zeros(session, format, self._layout.alone())
 
     def get_async(self, out: HostArray | None = None) -> Ticket:
         """Starts to download the cells as they are now. Leave `out` alone until it is done."""
@@ -160,7 +140,7 @@ class Box(Shaped):
         As in NumPy, a sum of integers has 64 bits, and one of floats has if `dtype` says so.
         One of unorms is a float64, of their values from 0 to 1.
         """
-        id, code, *rect = self._reduction(op)
+        rect, code = self._reduced_rect(), _op_code(op)
         shape = self._cell if axis is None else self._layout.without(axis).shape
         kind = self.dtype.kind if self._format.is_integer else "f"
         wide = np.dtype(f"{kind}8") if op == "sum" else self.dtype
@@ -171,7 +151,7 @@ class Box(Shaped):
         code = code if result.dtype == self.dtype else lib.GPCOGL_SUM64
         memory = ffi.from_buffer(result)
         if axis is None:
-            check(lib.gpcogl_array_reduce_box3(self._pointer, memory, id, code, *rect))
+            check(lib.gpcogl_array_reduce_box3(self._pointer, memory, self._id, code, *rect))
         else:
             whole, bit = self._whole(), self._layout.bit_of(axis)
             check(lib.gpcogl_array_reduce_along(self._pointer, memory, whole.id, code, bit))
@@ -186,13 +166,17 @@ class Box(Shaped):
             raise TypeError(
                 f"the cell is a box on the device, such as `totals[0, 3]`, not {type(cell).__name__}"
             )
-        corner, size, reduction = cell._rect[:3], cell._rect[3:], self._reduction(op)
+        corner, size = cell._rect[:3], cell._rect[3:]
+        pointer, rect, code = self._pointer, self._reduced_rect(), _op_code(op)
         if axis is not None:
-            whole, how = self._whole(), (_op_code(op), self._layout.bit_of(axis))
-            reduce = partial(lib.gpcogl_array_reduce_along_to, self._pointer)
-            cell._write(lambda id: reduce(id, whole.id, *how))
+            whole, bit = self._whole(), self._layout.bit_of(axis)
+            cell._write(
+                lambda id: lib.gpcogl_array_reduce_along_to(pointer, id, whole.id, code, bit)
+            )
         elif size == (1, 1, 1):
-            check(lib.gpcogl_array_reduce_to_box3(self._pointer, cell._id, *corner, *reduction))
+            check(
+                lib.gpcogl_array_reduce_to_box3(pointer, cell._id, *corner, self._id, code, *rect)
+            )
         else:
             raise ArgumentError(f"a reduction gives one cell, not a box of shape {cell.shape}")
         self._session.hold(self, cell)
@@ -206,39 +190,14 @@ class Box(Shaped):
         return self._locate(lib.gpcogl_array_argmax)
 
     def _locate(self, call: Callable[..., int]) -> Shape:
-        (id, _, *rect), xyz = self._reduction("min"), ffi.new("GLint[3]")
-        check(call(self._pointer, xyz, id, *rect))
+        xyz = ffi.new("GLint[3]")
+        check(call(self._pointer, xyz, self._id, *self._reduced_rect()))
         return self._layout.index_of(*xyz)
 
-    def _whole(self) -> "Array":
-        """For the calls that read only whole arrays."""
-        return self if isinstance(self, Array) else self.copy()
-
-    def _write(self, call: Callable[[CData], int]) -> None:
-        """For the calls that write only whole arrays."""
-        whole = self if isinstance(self, Array) else self._like(self._session, self._format)
-        check(call(whole.id))
-        self._session.hold(whole)
-        if whole is not self:
-            self._copy_from(whole)
-
-    def _lies_in(self, buffer: Buffer, offset: int) -> bool:
-        """Whether the device can copy its cells to or from there, which takes whole words."""
-        is_alike = (buffer._session, buffer.dtype) == (self._session, self.dtype)
-        fits = offset % 4 == 0 and offset + self.nbytes <= buffer.nbytes // 4 * 4
-        return is_alike and fits and not self._is_empty
-
-    def _copy_to_buffer(self, buffer: Buffer, offset: int) -> bool:
-        if can_copy := self._lies_in(buffer, offset):
-            whole = self._whole()
-            check(lib.gpcogl_array_to_buffer(self._pointer, buffer.id, offset, whole.id))
-            self._session.hold(whole, buffer)
-        return can_copy
-
-    def _reduction(self, op: Op) -> tuple[CData, ...]:
+    def _reduced_rect(self) -> tuple[int, ...]:
         if self._is_empty:
             raise ArgumentError("an empty box cannot be reduced")
-        return (self._id, _op_code(op), *self._rect)
+        return self._rect
 
     def _destination(self, out: HostArray | None) -> HostArray:
         if out is None:
@@ -266,6 +225,57 @@ class Box(Shaped):
         if self._is_empty:
             return None
         return partial(call, self._pointer, self._id, ffi.from_buffer(source), *self._rect)
+
+    def _like(self, session: Session, format: Format) -> "Array":
+        return zeros(session, format, self._layout.alone())
+
+    def _whole(self) -> "Array":
+        """For the calls that read only whole arrays."""
+        return self if isinstance(self, Array) else self.copy()
+
+    def _write(self, call: Callable[[CData], int]) -> None:
+        """For the calls that write only whole arrays."""
+        whole = self if isinstance(self, Array) else self._like(self._session, self._format)
+        check(call(whole.id))
+        self._session.hold(whole)
+        if whole is not self:
+            self._copy_from(whole)
+
+    def _converts_on_device(self, session: Session, format: Format, volume: bool) -> bool:
+        """Whether `astype` gives the array that would be made of its host data."""
+        keeps_axes = self._layout.has_grid and self.is_volume == volume
+        wraps = {self.format, format.name} == {"int32", "uint32"}
+        obstacles = {
+            "the box's axes would change their roles": not keeps_axes,
+            "NumPy wraps between int32 and uint32, where astype saturates": wraps,
+        }
+        return self._copies_on_device(session, obstacles)
+
+    def _obstacles(self, buffer: Buffer, offset: int) -> dict[str, bool]:
+        """To a copy of its cells to or from that place in a buffer."""
+        is_whole = offset % 4 == 0 and offset + self.nbytes <= buffer.nbytes // 4 * 4
+        return {
+            "the dtypes differ": buffer.dtype != self.dtype,
+            "the box is empty": self._is_empty,
+            "the device copies whole words, which must lie within the buffer": not is_whole,
+        }
+
+    def _fill_from(self, buffer: Buffer) -> None:
+        """One of its size fills it in memory order, whatever its shape. Any other is broadcast."""
+        is_broadcast = buffer.size != self.size
+        obstacles = {"the sizes differ": is_broadcast, **self._obstacles(buffer, 0)}
+        if self._copies_on_device(buffer._session, obstacles):
+            self._write(lambda id: lib.gpcogl_array_from_buffer(self._pointer, id, buffer.id, 0))
+            self._session.hold(buffer)
+        else:
+            self.put(buffer.get().reshape(buffer.shape if is_broadcast else self.shape))
+
+    def _copy_to_buffer(self, buffer: Buffer, offset: int) -> bool:
+        if can_copy := self._copies_on_device(buffer._session, self._obstacles(buffer, offset)):
+            whole = self._whole()
+            check(lib.gpcogl_array_to_buffer(self._pointer, buffer.id, offset, whole.id))
+            self._session.hold(whole, buffer)
+        return can_copy
 
     def _copy_from(self, source: "Box") -> None:
         corner, size = self._rect[:3], self._rect[3:]

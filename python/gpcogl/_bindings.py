@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from ._cells import HostArray, Shaped, nearest_dtype, packed
+from ._cells import HostArray, nearest_dtype, packed
+from ._device_data import DeviceData
 from ._errors import check, made
 from ._library import ffi, lib, to_c_int
 from ._lifetime import Bound, Owned, Session
@@ -19,7 +20,7 @@ def buffer_contents(data: ArrayLike, dtype: DTypeLike | None) -> HostArray:
     return packed(source, source.dtype.newbyteorder("="))
 
 
-class Buffer(Shaped, Owned):
+class Buffer(DeviceData, Owned):
     """A storage buffer. It remembers the shape and dtype that it was made with."""
 
     def __init__(
@@ -35,11 +36,6 @@ class Buffer(Shaped, Owned):
 
     def __repr__(self) -> str:
         return f"<gpcogl.Buffer {self.shape} {self.dtype}{_bindings(self, self._bound)}>"
-
-    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> HostArray:
-        if copy is False:
-            raise ValueError("the buffer is on the device, so NumPy can only have a copy")
-        return np.asarray(self.get().reshape(self.shape), dtype)
 
     def get(self, start: int = 0, count: int | None = None) -> HostArray:
         """Downloads `count` elements, or all from `start` on, as a flat array."""

@@ -15,35 +15,6 @@ DType: TypeAlias = np.dtype[Any]
 HostArray: TypeAlias = NDArray[Any]
 
 
-class Shaped:
-    """What NumPy derives from a shape and a dtype."""
-
-    shape: Shape
-    dtype: DType
-
-    @property
-    def ndim(self) -> int:
-        return len(self.shape)
-
-    @property
-    def size(self) -> int:
-        return math.prod(self.shape)
-
-    @property
-    def nbytes(self) -> int:
-        """Its bytes on the host."""
-        return self.size * self.dtype.itemsize
-
-    def __len__(self) -> int:
-        if not self.shape:
-            raise TypeError("one number has no len()")
-        return self.shape[0]
-
-    def __bool__(self) -> bool:
-        """True at any length, as an object is."""
-        return True
-
-
 class Format(NamedTuple):
     """How an array keeps its components: a name such as "unorm8", and their dtype on the host."""
 

@@ -178,10 +178,8 @@ class Context(Closable):
         """
         if isinstance(data, Box):
             dtype = data.format if dtype is None else dtype
-            volume = volume or (data.is_volume and data._is_grid_of(data._session, True))
-            # NumPy wraps from one of these to the other, where the device would saturate.
-            wraps = {data.format, format_of(dtype).name} == {"int32", "uint32"}
-            if data._is_grid_of(self._session, volume) and not wraps:
+            volume = volume or (data.is_volume and data._layout.has_grid)
+            if data._converts_on_device(self._session, format_of(dtype), volume):
                 return data.astype(dtype)
         data = as_pairs(data)
         if dtype is None:

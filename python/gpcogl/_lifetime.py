@@ -116,6 +116,11 @@ class Session:
     def is_closed(self) -> bool:
         return self.pointer is _CLOSED
 
+    @property
+    def is_recording(self) -> bool:
+        """Whether this thread is."""
+        return self._thread_id() in self.recorders
+
     def own(self, release: Release) -> Finalizer:
         """Calls `release` on request, on collection of the result, or on `close`."""
         self._catch_up()

@@ -62,6 +62,11 @@ class Layout(NamedTuple):
         return len(self.spans) == 3 and self.spans[0].is_axis
 
     @property
+    def has_grid(self) -> bool:
+        """Whether its rows and its columns are both axes."""
+        return all(span.is_axis for span in self.spans[-2:])
+
+    @property
     def box(self) -> tuple[int, ...]:
         """As the library takes it: x0, y0, z0, w, h, d. A 2D array is one slice."""
         slices, rows, columns = (Span(0, 1), *self.spans)[-3:]

@@ -118,6 +118,39 @@ def test_a_refused_call_leaves_the_recording_whole(ctx: Context) -> None:
     assert a[0, 0].get() == 3 * 2 ** len(refused)
 
 
+@pytest.mark.parametrize(
+    ("copy", "why"),
+    [
+        ("a.put(floats)", "dtypes differ"),
+        ("floats.put(a)", "dtypes differ"),
+        ("a.put(row)", "sizes differ"),
+        ("small.put(six)", "whole words"),
+        ("six.put(small[:1], start=1)", "whole words"),
+        ("ctx.array(a, np.uint32)", "NumPy wraps"),
+        ("ctx.array(volume[:, 1])", "axes would change"),
+        ("ctx.array(foreign)", "different contexts"),
+        ("row.put(row)", "Buffer is taken as host data"),
+    ],
+)
+def test_a_copy_through_the_host_says_why_it_is_not_recorded(
+    ctx: Context, copy: str, why: str
+) -> None:
+    with Context() as other:
+        names = {
+            "ctx": ctx,
+            "np": np,
+            "a": ctx.zeros((2, 3), np.int32),
+            "small": ctx.zeros((2, 3), np.uint8),
+            "volume": ctx.zeros((2, 2, 2), volume=True),
+            "foreign": other.zeros((1, 1)),
+            "floats": ctx.buffer(None, np.zeros(6, np.float64), np.float64),
+            "row": ctx.buffer(None, np.zeros(3, np.int32)),
+            "six": ctx.buffer(None, np.zeros(6, np.uint8)),
+        }
+        with ctx.record(), pytest.raises(gpcogl.ArgumentError, match=f"recording.*because.*{why}"):
+            eval(copy, names)
+
+
 def test_an_exception_drops_the_recording(ctx: Context) -> None:
     k, a = ctx.compile(SCALE), ctx.array([[1]], np.float32)
     with pytest.raises(KeyError), ctx.record() as step:
