@@ -268,7 +268,8 @@ class Box(DeviceData):
             self._write(lambda id: lib.gpcogl_array_from_buffer(self._pointer, id, buffer.id, 0))
             self._session.hold(buffer)
         else:
-            self.put(buffer.get().reshape(buffer.shape if is_broadcast else self.shape))
+            source = self._format.packed(buffer)
+            self.put(source if is_broadcast else source.reshape(self.shape))
 
     def _copy_to_buffer(self, buffer: Buffer, offset: int) -> bool:
         if can_copy := self._copies_on_device(buffer._session, self._obstacles(buffer, offset)):

@@ -143,7 +143,7 @@ def test_a_copy_through_the_host_says_why_it_is_not_recorded(
             "small": ctx.zeros((2, 3), np.uint8),
             "volume": ctx.zeros((2, 2, 2), volume=True),
             "foreign": other.zeros((1, 1)),
-            "floats": ctx.buffer(None, np.zeros(6, np.float64), np.float64),
+            "floats": ctx.buffer(None, np.zeros(6, np.float32)),
             "row": ctx.buffer(None, np.zeros(3, np.int32)),
             "six": ctx.buffer(None, np.zeros(6, np.uint8)),
         }
