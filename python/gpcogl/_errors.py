@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import ClassVar, TypeVar
 
-from ._library import NO_ARRAY, CData, ffi, from_c, lib
+from ._library import CData, ffi, from_c, lib
 
 T = TypeVar("T")
 
@@ -105,7 +105,7 @@ def made(result: T) -> T:
 def call_void(function: Callable[[CData], None], context: CData) -> None:
     """For calls that have no result, and no argument that could be wrong."""
     # Success leaves the thread's error code as it was, so set one that `function` cannot give.
-    lib.gpcogl_array_clear(ffi.NULL, NO_ARRAY)
+    lib.gpcogl_array_clear(ffi.NULL, lib.gpcogl_no_array)
     function(context)
     if lib.gpcogl_error() != ArgumentError.code:
         raise last_error()

@@ -27,8 +27,6 @@ def _load() -> Any:
 lib: Any = _load()
 lib.gpcogl_set_log(ffi.NULL, ffi.NULL)  # the exceptions carry the messages
 
-NO_ARRAY: CData = ffi.new("gpcogl_array_id_t *")[0]
-
 
 def to_c(text: str | None) -> CData:
     if text is None:
