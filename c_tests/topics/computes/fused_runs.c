@@ -260,22 +260,31 @@ static void a_stencil_is_fused_with_the_reduction_after_it_in_every_shape(void)
 	static const char RISE[] =
 		SHADER("uniform sampler2DRect a;\n", "o = texture(a, gl_FragCoord.xy + vec2(1, 1)).r - " READ(a) ";");
 	char fusion[16];
-	float wanted = 0, got;
-	int shape, x, y;
+	float wanted = 0;
+	int shape, tries, x, y;
 
 	for (y = 0; y < H; y++)
 		for (x = 0; x < H; x++)
 			wanted += pattern(MIN(x + 1, H - 1), MIN(y + 1, H - 1), 0) - pattern(x, y, 0);
 	for (shape = 0; shape < 5; shape++) {
 		gpcogl_prog_id_t rise;
+		gpcogl_array_id_t total;
+		gpcogl_recording_t pair;
 
 		sprintf(fusion, "always:%d", shape);
 		start(fusion, H);
 		rise = compile(RISE);
+		total = blank(GPCOGL_CT_1_FLOAT32, 1, 1);
+		OK(gpcogl_record(ctx));
 		OK(gpcogl_vcompute(ctx, rise, result, "a", source, NULL));
-		OK(gpcogl_array_reduce(ctx, &got, result, GPCOGL_SUM));
-		CHECK(got == wanted);
-		CHECK(explains(rise, "^path: fragment|\nfused with the reduction after it"));
+		OK(gpcogl_array_reduce_to(ctx, total, 0, 0, result, GPCOGL_SUM, WHOLE));
+		pair = gpcogl_record_end(ctx);
+		/* A call whose cost is not yet known ends its batch. */
+		for (tries = 0; !tries || !explains(rise, "^path: fragment|\nfused with the reduction after it"); tries++) {
+			CHECK(tries < 100);
+			OK(gpcogl_replay(ctx, pair, 1));
+		}
+		EXPECT_CELLS(total, wanted);
 		EXPECT_CELLS(result, pattern(MIN(x + 1, H - 1), MIN(y + 1, H - 1), c) - pattern(x, y, c));
 		gpcogl_gli_destroy_context(ctx);
 	}
