@@ -158,6 +158,7 @@ static void check_stream(int offset, int depth)
 	gpcogl_array_id_t input, output;
 	int frame, i, cells;
 
+	CHECK(depth > 0 && depth <= MAX_DEPTH);
 	side.offset = offset;
 	for (i = 0; i < depth; i++) {
 		sent[i] = host_cells(side);
