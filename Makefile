@@ -6,7 +6,7 @@ OLD_NAMES := $(LIBDIR)/libgpcogl_gli_noxgl.a $(LIBDIR)/libgpcogl_gli_glut.a
 IN := $(MAKE) --no-print-directory LIBDIR=$(LIBDIR) -C
 MESA := target/mesa
 # A name with a colon is a GPU's compiler, which executes nothing. docs/drivers.md has more.
-DRIVERS := llvmpipe zink softpipe radeonsi:navi21 nouveau:120
+DRIVERS := llvmpipe llvmpipe-as-gpu zink softpipe radeonsi:navi21 nouveau:120
 JOBS := -j$(shell nproc)
 export PATH := $(HOME)/.cargo/bin:$(PATH)
 

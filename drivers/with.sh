@@ -1,7 +1,7 @@
 #!/bin/sh
 # Runs a command on one of the drivers that unpack.sh put into FOLDER, and on no other device.
 set -eu
-usage="usage: with.sh FOLDER llvmpipe|zink|softpipe|virgl|radeonsi:CHIP|r600:CHIP|nouveau:CHIPSET COMMAND..."
+usage="usage: with.sh FOLDER llvmpipe|llvmpipe-as-gpu|zink|softpipe|virgl|radeonsi:CHIP|r600:CHIP|nouveau:CHIPSET COMMAND..."
 [ $# -ge 3 ] || { echo "$usage" >&2; exit 2; }
 root=$(cd "$1/root" && pwd)
 driver=$2
@@ -23,6 +23,12 @@ shim() {
 
 case $driver in
 llvmpipe | softpipe) software "$driver" ;;
+llvmpipe-as-gpu)
+	software llvmpipe
+	# A renderer with an unknown name is taken for a GPU.
+	export force_gl_renderer=Nameless MESA_DEBUG=silent
+	unset GPCOGL_DEVICE
+	;;
 zink)
 	software zink
 	lavapipe=$(echo "$root"/usr/share/vulkan/icd.d/lvp_icd*.json)
