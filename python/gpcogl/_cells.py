@@ -23,7 +23,8 @@ class Format(NamedTuple):
 
     @property
     def is_unorm(self) -> bool:
-        return self.name.startswith("unorm")
+        """Whether the host's integers stand for fractions."""
+        return self.name != self.dtype.name
 
     @property
     def is_integer(self) -> bool:

@@ -86,6 +86,8 @@ pub(crate) enum Far {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 struct Nibbles(u128);
 
+const _: () = assert!((Format::ALL[Format::ALL.len() - 1] as usize) < 16, "a format's number fits in four bits");
+
 impl Nibbles {
     fn set(&mut self, place: usize, value: usize) {
         self.0 |= (value as u128) << (4 * place);

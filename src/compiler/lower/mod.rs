@@ -40,4 +40,6 @@ pub(crate) const PASSES: &[(&str, Pass)] = &[
 ];
 
 /// For a step of a fused launch, whose edge rules depend on where it finds each input.
-pub(crate) const AFTER_EDGES: &[(&str, Pass)] = PASSES.split_at(1).1;
+pub(crate) fn passes_but_edges() -> Vec<(&'static str, Pass)> {
+    PASSES.iter().copied().filter(|&(name, _)| name != "edges").collect()
+}

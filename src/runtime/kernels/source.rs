@@ -111,7 +111,7 @@ impl Source {
                 format!("from_unorm(texel, {steps}.0, {:e}, {:e})", f64::from(high), f64::from(low))
             }
             None if self.input.scalar() == Scalar::Double => format!("from_words(texel, {})", self.input.components()),
-            _ => "texel".into(),
+            Some(Narrow::Half | Narrow::Between(..)) | None => "texel".into(),
         };
         let is_sum = self.builtin.operation() == Some(Operation::Sum);
         let stored = match self.output.narrow() {

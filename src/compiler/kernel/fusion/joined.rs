@@ -11,7 +11,7 @@ use crate::compiler::interface::{Input, Interface};
 use crate::compiler::ir::{self, Block, Emit, Kind, Parameter, Tables};
 use crate::compiler::kernel::Kernel;
 use crate::compiler::kernel::routine::Routine;
-use crate::compiler::lower::{AFTER_EDGES, Reporting};
+use crate::compiler::lower::{Reporting, passes_but_edges};
 use crate::compiler::schedule::{self, Givens};
 use crate::compiler::spirv::{Id, Module};
 use crate::compiler::target::Known;
@@ -92,7 +92,7 @@ impl Joined {
         for (kernel, step) in kernels.iter().zip(&fusion.chain.steps) {
             let routine = kernel.routine_in(module, step.linkage)?;
             let Routine { module: lowered, mut block, body } =
-                kernel.lower(routine, (&fusion.target, step.linkage), Reporting::default(), AFTER_EDGES)?;
+                kernel.lower(routine, (&fusion.target, step.linkage), Reporting::default(), &passes_but_edges())?;
             module = lowered;
             tables.extend(body.tables);
             ir::run_pass("values", &mut block, &mut module, |block, code| {
