@@ -134,6 +134,12 @@ fn a_failure_leaves_files_as_they_were() {
     folder.gpcogl("compile -o scale.frag bad.frag").fails(1);
     assert_has(&folder.gpcogl("compile -o ./scale.frag scale.frag").fails(1), "overwrite an input");
     assert_eq!(folder.read("scale.frag"), SHADER.as_bytes());
+
+    // A limit on the size of files stands in for a full disk.
+    folder.write("out.spv", "earlier");
+    let mut limited = folder.tool("sh", r#"-c 'trap "" XFSZ; ulimit -f 0; "$0" compile -o out.spv scale.frag'"#);
+    assert_has(&limited.arg(env!("CARGO_BIN_EXE_gpcogl")).fails(1), "cannot write out.spv");
+    assert_eq!(folder.read("out.spv"), b"earlier");
 }
 
 #[test]

@@ -66,10 +66,18 @@ impl Sink {
     pub(crate) fn create(path: &Path) -> Result<Self> {
         let name = if is_dash(path) { "standard output".into() } else { path.display().to_string() };
         match Self::target(path) {
-            Ok(Target::Stream(file)) if file.is_terminal() => Err(format!("{name} is a terminal: give -o FILE").into()),
             Ok(target) => Ok(Self { name, target }),
             Err(cause) => Err(CannotWrite { name, cause }.into()),
         }
+    }
+
+    /// For bytes that would garble a terminal.
+    pub(crate) fn for_binary(path: &Path) -> Result<Self> {
+        let sink = Self::create(path)?;
+        if sink.file().is_terminal() {
+            return Err(format!("{} is a terminal: give -o FILE", sink.name).into());
+        }
+        Ok(sink)
     }
 
     fn target(path: &Path) -> io::Result<Target> {

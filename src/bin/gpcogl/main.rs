@@ -6,7 +6,6 @@ mod run;
 mod shader;
 mod table;
 
-use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -14,7 +13,7 @@ use std::process::ExitCode;
 use clap::{Parser, ValueEnum};
 use gpcogl::{Context, Settings};
 
-use crate::files::is_dash;
+use crate::files::{Sink, identity, is_dash};
 use crate::shader::Shader;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -73,8 +72,7 @@ fn compile(shader: Shader, format: Option<Format>, output: Option<PathBuf>) -> R
         _ => Format::Spirv,
     });
     let file = output.filter(|path| !is_dash(path));
-    let target = file.as_ref().and_then(|path| path.canonicalize().ok());
-    if target.is_some() && shader.files.iter().any(|input| input.canonicalize().ok() == target) {
+    if file.as_deref().is_some_and(|path| shader.files.iter().any(|input| identity(input) == identity(path))) {
         return Err("the output would overwrite an input file".into());
     }
     let builder = shader.builder()?;
@@ -87,12 +85,10 @@ fn compile(shader: Shader, format: Option<Format>, output: Option<PathBuf>) -> R
         Some(Format::SpirvText) => builder.emit_spirv_text()?.into(),
         Some(Format::Glsl) => builder.emit_glsl()?.into(),
     };
-    match file {
-        Some(path) => Ok(fs::write(&path, bytes)
-            .map(|()| Vec::new())
-            .map_err(|cause| format!("cannot write {}: {cause}", path.display()))?),
-        None => Ok(bytes),
-    }
+    let Some(path) = file else { return Ok(bytes) };
+    let sink = Sink::create(&path)?;
+    sink.write(|file| file.write_all(&bytes))?;
+    sink.commit().map(|()| Vec::new())
 }
 
 fn open_device(device: Option<String>) -> Result<Context> {

@@ -27,7 +27,7 @@ impl Destination {
     pub(super) fn open(run: &Run, path: &Path) -> Result<Self> {
         let (format, pattern) = (run.output_format(path)?, run.is_numbered(path).then(|| path.to_owned()));
         let first = pattern.as_deref().and_then(|pattern| patterns::for_frame(pattern, 0));
-        Ok(Self { format, sink: Sink::create(first.as_deref().unwrap_or(path))?, pattern })
+        Ok(Self { format, sink: Sink::for_binary(first.as_deref().unwrap_or(path))?, pattern })
     }
 }
 
@@ -139,7 +139,7 @@ impl Output {
             Writer::EachFrame(frames) => self.conversion.run(context).and_then(|()| frames.advance(context)),
             Writer::FileByFrame(pattern, first, encoding) => {
                 let create =
-                    || Sink::create(&patterns::for_frame(pattern, frame).expect("it has a place for a number"));
+                    || Sink::for_binary(&patterns::for_frame(pattern, frame).expect("it has a place for a number"));
                 let sink = first.take().map_or_else(create, Ok)?;
                 encoding.write(context, &self.conversion, &sink)?;
                 sink.commit().map(|()| true)
