@@ -33,8 +33,8 @@ pub(crate) struct Target {
     pub(crate) inverts_comparisons: bool,
     /// Whether a float quotient may be a few units off in its last place, as GLSL allows.
     pub(crate) divides_roughly: bool,
-    /// Whether the order of two operands never shows: not in the bits of a NaN that arithmetic gives, and not in the
-    /// sign of the zero that `min` or `max` picks.
+    /// Whether the order of two 32-bit operands never shows: not in the bits of a NaN that arithmetic gives, and not in
+    /// the sign of the zero that `min` or `max` picks. Even such a device passes on the bits of a double's NaN.
     pub(crate) commutes_exactly: bool,
     /// Whether nothing is merged across the rounding of a `precise` sum.
     pub(crate) seals_sums: bool,

@@ -65,6 +65,23 @@ static void a_copied_double_keeps_every_bit(void)
 	CHECK(are_identical(download(dst), cells));
 }
 
+static void a_computed_nan_has_the_same_bits_whatever_went_in(void)
+{
+	cells_t cells = random_bits(GPCOGL_CT_2_FLOAT64, W, H), got;
+	gpcogl_array_id_t dst = blank(cells.type, W, H);
+	int i;
+
+	for (i = 0; i < 2 * W * H; i++)
+		((uint64_t *)cells.data)[i] |= (uint64_t)0x7FF80000 << 32;
+	OK(gpcogl_vcompute(ctx, with_doubles("", "#version 400\nuniform dsampler2DRect a;\nout dvec2 o;\n"
+		"void main() { dvec4 cell = texture(a, gl_FragCoord.xy); o = dvec2(cell.x + cell.y, cell.x * cell.y); }\n"),
+		dst, "a", upload(cells), NULL));
+	got = download(dst);
+	CHECK(isnan(value_at(&got, 0, 0, 0)));
+	for (i = 0; i < 2 * W * H; i++)
+		CHECK(((uint64_t *)got.data)[i] == *(uint64_t *)got.data);
+}
+
 static void missing_components_and_cells_outside_read_as_0_0_1(void)
 {
 	gpcogl_prog_id_t program = with_doubles("", "#version 400\nuniform dsampler2DRect a;\nout dvec2 o, rest;\n"
@@ -216,6 +233,7 @@ static void the_least_and_greatest_see_subnormals_zeros_and_nans(void)
 const test_t tests[] = {
 	TEST(doubles_are_read_scaled_and_stored_in_place),
 	TEST(a_copied_double_keeps_every_bit),
+	TEST(a_computed_nan_has_the_same_bits_whatever_went_in),
 	TEST(missing_components_and_cells_outside_read_as_0_0_1),
 	TEST(a_sampler_of_doubles_stands_wherever_another_can),
 	TEST(arrays_of_doubles_keep_every_digit_under_any_index),

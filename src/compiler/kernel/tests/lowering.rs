@@ -92,6 +92,15 @@ fn a_computed_nan_is_put_right_once_and_a_copied_one_never() {
 }
 
 #[test]
+fn only_doubles_show_their_order_on_a_device_that_commutes_exactly() {
+    let on_gpu = |code| case(code).with(|case| case.target.commutes_exactly = true).after("nans");
+    on_gpu("o = min(k * A(0, 0), k);").has([("IsNan", 0), ("FMin", 1)]);
+    on_gpu("o = k * k; total = float(double(k) * double(A(0, 0)));").has([("IsNan", 1)]);
+    on_gpu("o = unpackDouble2x32(double(k) + double(n)).y;").has([("IsNan", 1)]);
+    on_gpu("o = int(min(double(k), double(n)));").has([("FMin", 0)]);
+}
+
+#[test]
 fn a_literal_is_hidden_only_where_a_variant_could_show_it() {
     case("o = k * 2.0 + k / 3.0;")
         .with(|case| case.target.commutes_exactly = true)

@@ -2,7 +2,7 @@
 
 use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 
-use super::{is_constant_where, matrices, number, quotients};
+use super::{is_constant_where, matrices, number, order_can_show, quotients};
 use crate::compiler::ir::{Block, Code, Emit, Inst, Kind, Stmt};
 use crate::compiler::lower::context::Lowering;
 use crate::compiler::spirv::{Id, Number};
@@ -90,7 +90,8 @@ fn extreme(code: &mut Code<'_>, op: Glsl, args: &[Id], target: &Target) -> Optio
         _ => return None,
     };
     // A driver puts a constant in the same place in every variant.
-    if may_stay && (target.commutes_exactly || args.iter().any(|&arg| code.module.is_constant(arg))) {
+    let has_constant = args.iter().any(|&arg| code.module.is_constant(arg));
+    if may_stay && (has_constant || !order_can_show(code.module, target, args)) {
         return None;
     }
     let is_beaten = code.test(beats, &[args[1], args[0]]);

@@ -21,10 +21,17 @@ use rspirv::spirv::Op;
 
 use crate::compiler::ir::{Code, Emit};
 use crate::compiler::spirv::{Id, Module, Number, Type};
+use crate::compiler::target::Target;
 
 /// Whether a value of this type has a float in it.
 fn holds_floats(module: &Module, ty: Id) -> bool {
     module.holds(ty, Number::is_float)
+}
+
+/// Whether an operation that takes or gives these values could show the order of its operands.
+fn order_can_show<'a>(module: &Module, target: &Target, values: impl IntoIterator<Item = &'a Id>) -> bool {
+    let is_double = |&value: &Id| module.holds(module.type_of(value), |number| number == Number::DOUBLE);
+    !target.commutes_exactly || values.into_iter().any(is_double)
 }
 
 /// `value`, with `change` applied to each of its own parts. A scalar has none.
@@ -43,7 +50,7 @@ fn map_parts(code: &mut Code<'_>, value: Id, mut change: impl FnMut(&mut Code<'_
 }
 
 /// `value`, with `change` applied to each float in it.
-fn map_floats(code: &mut Code<'_>, value: Id, change: fn(&mut Code<'_>, Id) -> Id) -> Id {
+fn map_floats(code: &mut Code<'_>, value: Id, change: impl Fn(&mut Code<'_>, Id) -> Id + Copy) -> Id {
     if !holds_floats(code.module, code.module.type_of(value)) {
         return value;
     }

@@ -7,11 +7,15 @@
 use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 use rustc_hash::FxHashSet;
 
-use super::{holds_floats, is_constant_where, map_floats, number};
+use super::{holds_floats, is_constant_where, map_floats, number, order_can_show};
 use crate::compiler::ir::{Block, Code, Emit, Graph, Inst, Kind, Stmt, walk};
 use crate::compiler::lower::context::Lowering;
 use crate::compiler::spirv::{Id, Module};
+use crate::compiler::target::Target;
 use crate::error::Result;
+
+/// What float arithmetic gives on the devices that commute exactly. A float that comes from a double must match it.
+const OWN_NAN: f32 = f32::from_bits(0x7fff_ffff);
 
 enum Role {
     /// Passes on the bits of its arguments.
@@ -36,15 +40,17 @@ fn role(inst: &Inst) -> Role {
 
 /// Sets of values and slots.
 struct Flows {
-    /// Those that may hold a NaN that was copied, and one that was computed.
+    /// Those that may hold a NaN that was copied, and one that was computed and whose bits may vary.
     copied: FxHashSet<Id>,
     computed: FxHashSet<Id>,
     /// Those whose bits may be seen.
     seen: FxHashSet<Id>,
+    /// What a computed NaN becomes.
+    nan: f32,
 }
 
 impl Flows {
-    fn of(block: &[Stmt], module: &Module) -> Self {
+    fn of(block: &[Stmt], module: &Module, target: &Target) -> Self {
         let (mut forwards, mut backwards) = (Graph::default(), Graph::default());
         let (mut copied, mut computed, mut seen, mut constants) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let is_float = |value: &&Id| **value != 0 && holds_floats(module, module.type_of(**value));
@@ -63,7 +69,10 @@ impl Flows {
                     copied.extend([id].into_iter().filter(is_float));
                     seen.extend(inst.args.iter().filter(is_float));
                 }
-                Role::Arithmetic => computed.extend([id].into_iter().filter(is_float)),
+                Role::Arithmetic => {
+                    let may_vary = is_float(&id) && order_can_show(module, target, inst.args.iter().chain([id]));
+                    computed.extend(may_vary.then_some(id));
+                }
             },
             _ => {}
         });
@@ -72,7 +81,8 @@ impl Flows {
                 || is_constant_where(module, constant, &|bits| !f32::from_bits(bits).is_nan())
         };
         copied.extend(constants.into_iter().filter(|&constant| !is_number(constant)));
-        Self { copied: forwards.reach(copied), computed: forwards.reach(computed), seen: backwards.reach(seen) }
+        let nan = if target.commutes_exactly { OWN_NAN } else { f32::NAN };
+        Self { copied: forwards.reach(copied), computed: forwards.reach(computed), seen: backwards.reach(seen), nan }
     }
 
     /// Whether what flows into this can no longer be put right afterwards, and has to be.
@@ -84,7 +94,7 @@ impl Flows {
         if self.computed.contains(value) && !self.copied.contains(value) {
             *value = map_floats(code, *value, |code, float| {
                 let (is_nan, nan) =
-                    (code.test(Op::IsNan, &[float]), number(code, f32::NAN, code.module.type_of(float)));
+                    (code.test(Op::IsNan, &[float]), number(code, self.nan, code.module.type_of(float)));
                 code.select(is_nan, nan, float)
             });
         }
@@ -92,7 +102,7 @@ impl Flows {
 }
 
 pub(crate) fn unify(block: Block, code: &mut Code<'_>, lowering: &Lowering<'_>) -> Result<()> {
-    let flows = Flows::of(if lowering.target.commutes_exactly { &[] } else { &block }, code.module);
+    let flows = Flows::of(&block, code.module, lowering.target);
     code.replace(block, &mut |code, mut stmt| {
         match &mut stmt {
             Stmt::Set(slot, value) if flows.is_last_chance(*slot) => flows.put_right(code, value),
