@@ -6,13 +6,14 @@
 #   python  run in the virtual environment that holds the wheel
 #   glsl    saved as example.frag, and compiled
 #   sh      each line is run, but `make test` and `make lint` need only be in .ci/run
-#   text    what the block before it printed. Every c and python block needs one
+#   text    what each c and python block since the last text printed. They all need one
 set -euo pipefail
 
 root=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
+mkdir printed
 ln -s "$root/include" "$root/examples_python" "$root/target" .
 export XDG_CACHE_HOME=$scratch/cache
 
@@ -47,20 +48,16 @@ run_sh() {
 }
 
 check_block() {
-	[ -z "$needs_text" ] || [ "$kind" = text ] || fail "the $needs_text block before this one shows no output"
 	case $kind in
-	c | python | glsl | sh) "run_$kind" >printed || fail "the $kind block failed" ;;
-	text) diff block printed >&2 || fail "the block before this one printed something else" ;;
+	c | python) "run_$kind" >"printed/$line" || fail "the $kind block failed" ;;
+	glsl | sh) "run_$kind" >/dev/null || fail "the $kind block failed" ;;
+	text) diff --from-file=block printed/* >&2 && rm printed/* || fail "a block before this one printed something else" ;;
 	*) fail "there is no way to run a block of the kind '$kind'" ;;
-	esac
-	case $kind in
-	c | python) needs_text=$kind ;;
-	*) needs_text= ;;
 	esac
 }
 
 fence='^ *(```|~~~)(.*)$'
-number=0 line=0 blocks=0 is_open='' needs_text=''
+number=0 line=0 blocks=0 is_open=''
 while IFS= read -r -u 3 text || [ -n "$text" ]; do
 	number=$((number + 1))
 	if [[ ! $text =~ $fence ]]; then
@@ -75,6 +72,6 @@ while IFS= read -r -u 3 text || [ -n "$text" ]; do
 done 3<"$root/README.md"
 
 [ -z "$is_open" ] || fail "this block never ends"
-[ -z "$needs_text" ] || fail "this block shows no output"
+rmdir printed || fail "a c or python block shows no output"
 [ "$blocks" -gt 0 ] || fail "there are no code blocks"
 echo "README.md: $blocks code blocks passed"
