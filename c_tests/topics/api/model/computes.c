@@ -99,14 +99,14 @@ static double read_number(const array_t *array, int x, int y, int z, int c, gpco
 	return voxel_by(array->edge == GPCOGL_EDGE_DEFAULT ? by_default : array->edge, &body, x, y, array->sz ? z : 0, c);
 }
 
-/* A quarter of a cell to the right of a centre. That product is exact, so it does not matter whether it is fused. */
+/* A quarter of a cell to the right of a centre. The second product is exact, so it does not matter whether it is fused. */
 static double sampled(const array_t *array, int x, int y, int c)
 {
 	double own = read_number(array, x, y, 0, c, GPCOGL_EDGE_CLAMP), next = read_number(array, x + 1, y, 0, c, GPCOGL_EDGE_CLAMP);
 
-	if (array->filter == GPCOGL_FILTER_NEAREST)
+	if (array->filter == GPCOGL_FILTER_NEAREST || own == next)
 		return own;
-	return own + 0.25 * (base_type(array->cells.type) == FLOAT32 ? (float)(next - own) : next - own);
+	return (base_type(array->cells.type) == FLOAT32 ? (float)(0.75 * own) : 0.75 * own) + 0.25 * next;
 }
 
 static double sum_of(base_type_t base, vector_t k, int c, double read)
