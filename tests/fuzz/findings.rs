@@ -62,6 +62,9 @@ const SOURCES: &[(&str, &str, Verdict)] = &[
     ("", "#define F(x, y) x ## y\nvoid main() { o = 1.0; o F(+, =) 1.0; }", Accepted),
     ("", "#define A\n#define B\n#define V(n, s) 1.0 + n ## s\nvoid main() { float AB = 1.0; o = V(A, B); }", Accepted),
     ("'-DF(x, y)=+ ## y'", "#ifndef F\n#define F(x) x\n#endif\nvoid main() { o = F(3); }", Refused(Compile)),
+    // It warns of `precise` at a place that it has not set.
+    ("", "#extension all : warn\nlayout(location = 1) precise out float p; void main() { p = o = 1.0; }", Accepted),
+    ("", "#extension GL_ARB_gpu_shader5 : warn\nvoid main() { precise float x = 1.0; o = x; }", Accepted),
     // Each turn of an attempt to unroll makes an attempt on the loop inside.
     ("", "void main() {
         float v[4];

@@ -22,6 +22,8 @@ const VENDOR_FLOAT_ATOMICS: &[&str] =
     &["GL_NV_shader_atomic_float", "GL_NV_shader_atomic_float64", "GL_INTEL_shader_atomic_float_minmax"];
 const FLOAT_ATOMICS: &[&str] = &["GL_EXT_shader_atomic_float", "GL_EXT_shader_atomic_float2"];
 
+const HAS_PRECISE: &str = "GL_ARB_gpu_shader5";
+
 /// glslang knows many more, but these run on any device whose OpenGL is recent enough.
 #[rustfmt::skip]
 const ANNOUNCED_ON_DESKTOP: &[&str] = &[
@@ -106,6 +108,10 @@ impl Extensions {
         let mut known: Vec<_> = self.given.iter().filter(|(name, _)| !is_foreign(name)).cloned().collect();
         if VENDOR_FLOAT_ATOMICS.iter().chain(FLOAT_ATOMICS).any(|name| self.is_on(name)) {
             known.extend(FLOAT_ATOMICS.iter().map(|&name| (name.into(), "enable".into())));
+        }
+        // glslang's warning about `precise` follows a wild pointer. Warnings are not shown, so enabling does the same.
+        if known.iter().any(|(name, behaviour)| behaviour == "warn" && ["all", HAS_PRECISE].contains(&name.as_str())) {
+            known.push((HAS_PRECISE.into(), "enable".into()));
         }
         extension_lines(&known).into_iter().map(|line| line + "\n").collect()
     }
