@@ -7,6 +7,7 @@ use rspirv::dr::{self, Instruction, Operand};
 use rspirv::spirv::{Decoration, GlslStd450Op, Op, StorageClass};
 use rustc_hash::FxHashMap;
 
+use super::joins::Joins;
 use super::jumps::Node;
 use crate::compiler::ir::references::is_reference;
 use crate::compiler::ir::{Body, Code, Effect, Emit, Inst, Kind, Slot, Stmt};
@@ -18,9 +19,11 @@ pub(super) fn nodes(module: &mut Module, entry: Id) -> Result<(Vec<Node>, Body)>
     let functions = std::mem::take(&mut module.raw.functions);
     let kernel = module.fresh_id();
     let blocks = functions.iter().flat_map(|function| &function.blocks);
+    let labelled = blocks.clone().map(|block| (label(block), block)).collect();
     let mut inliner = Inliner {
+        joins: Joins::find(&labelled, functions.iter().filter_map(|function| function.blocks.first()).map(label)),
         functions: functions.iter().filter_map(|function| Some((function.def_id()?, function))).collect(),
-        blocks: blocks.clone().map(|block| (label(block), block)).collect(),
+        blocks: labelled,
         glsl: module.glsl_instruction_set(),
         module,
         kernel,
@@ -72,6 +75,7 @@ pub(super) struct Inliner<'a> {
     kernel: Id,
     frame: Frame,
     pub(super) exits: FxHashMap<Id, Exit>,
+    pub(super) joins: Joins,
     phis: FxHashMap<Id, Slot>,
     /// The slots to set, and their values, when going from one label to another.
     edges: FxHashMap<(Id, Id), Vec<(Slot, Id)>>,
@@ -109,8 +113,8 @@ impl Inliner<'_> {
             .filter_map(|parameter| parameter.result_id)
             .zip(arguments.iter().copied())
             .collect();
-        let (caller, mut body) = (std::mem::replace(&mut self.frame, Frame { values, scope, result }), Vec::new());
-        self.follow(label(first), &mut body)?;
+        let caller = std::mem::replace(&mut self.frame, Frame { values, scope, result });
+        let body = self.region_from(label(first))?;
         self.frame = caller;
         out.push(Node::Scope(scope, body));
         Ok(())
@@ -129,6 +133,10 @@ impl Inliner<'_> {
         Ok(())
     }
 
+    pub(super) fn region_from(&mut self, start: Id) -> Result<Vec<Node>> {
+        self.region(|inliner, out| inliner.follow(start, out))
+    }
+
     /// Runs `build` with `label` standing for `exit`.
     pub(super) fn with_exit<T>(&mut self, label: Id, exit: Exit, build: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.exits.insert(label, exit);
@@ -143,16 +151,12 @@ impl Inliner<'_> {
     fn looped(&mut self, header: Id, merge: Id, continuing: Id, out: &mut Vec<Node>) -> Result<Option<Id>> {
         let (turn, before_continuing) = (self.module.fresh_id(), self.module.fresh_id());
         let body = self.with_exit(merge, Exit::Break, |inliner| {
-            let mut first = Vec::new();
-            inliner.with_exit(continuing, Exit::Leave(before_continuing), |inliner| {
-                match inliner.block(header, &mut first)? {
-                    Some(next) => inliner.follow(next, &mut first),
-                    None => Ok(()),
-                }
+            let first = inliner.with_exit(continuing, Exit::Leave(before_continuing), |inliner| {
+                inliner.region(|inliner, out| inliner.block(header, out)?.map_or(Ok(()), |at| inliner.follow(at, out)))
             })?;
             let mut body = vec![Node::Scope(before_continuing, first)];
             if continuing != header {
-                inliner.with_exit(header, Exit::Leave(turn), |inliner| inliner.follow(continuing, &mut body))?;
+                body.extend(inliner.with_exit(header, Exit::Leave(turn), |inliner| inliner.region_from(continuing))?);
             }
             Ok(body)
         })?;
@@ -181,23 +185,12 @@ impl Inliner<'_> {
                 out.push(Node::If(self.defined(operand(0)), then, otherwise));
                 Ok(next[1].or(next[0]))
             }
-            (Op::BranchConditional, Some(merge))
-                if let Some(is_true) =
-                    self.module.constant_bits(operand(0)).or((operand(1) == operand(2)).then_some(1)) =>
-            {
-                // What only the other arm reads does not count as read.
-                let (scope, taken) = (self.module.fresh_id(), operand(if is_true != 0 { 1 } else { 2 }));
-                out.push(Node::Scope(
-                    scope,
-                    self.with_exit(merge, Exit::Leave(scope), |inliner| inliner.arm(at, taken))?,
-                ));
-                Ok(self.enter(merge, out))
-            }
             (Op::BranchConditional, Some(merge)) => {
                 let scope = self.module.fresh_id();
-                let [then, otherwise] =
-                    self.with_exit(merge, Exit::Leave(scope), |inliner| [1, 2].map(|i| inliner.arm(at, operand(i))));
-                out.push(Node::Scope(scope, vec![Node::If(self.defined(operand(0)), then?, otherwise?)]));
+                let body = self.with_exit(merge, Exit::Leave(scope), |inliner| {
+                    inliner.region(|inliner, out| inliner.selection(at, [0, 1, 2].map(operand), out))
+                })?;
+                out.push(Node::Scope(scope, body));
                 Ok(self.enter(merge, out))
             }
             (Op::Switch, Some(merge)) => {
@@ -218,6 +211,18 @@ impl Inliner<'_> {
         }
     }
 
+    fn selection(&mut self, at: Id, [condition, then, otherwise]: [Id; 3], out: &mut Vec<Node>) -> Result<()> {
+        match self.module.constant_bits(condition).or((then == otherwise).then_some(1)) {
+            // What only the other arm reads does not count as read.
+            Some(is_true) => out.extend(self.arm(at, if is_true != 0 { then } else { otherwise })?),
+            None => {
+                let (then, otherwise) = (self.arm(at, then)?, self.arm(at, otherwise)?);
+                out.push(Node::If(self.defined(condition), then, otherwise));
+            }
+        }
+        Ok(())
+    }
+
     fn arm(&mut self, from: Id, to: Id) -> Result<Vec<Node>> {
         let mut nodes = Vec::new();
         if let Some(next) = self.edge(from, to, &mut nodes) {
@@ -233,7 +238,10 @@ impl Inliner<'_> {
 
     fn edge(&mut self, from: Id, to: Id, out: &mut Vec<Node>) -> Option<Id> {
         self.set_phis(from, to, out);
-        self.enter(to, out)
+        let next = self.enter(to, out)?;
+        let Some(jump) = self.jump_to_join(next) else { return Some(next) };
+        out.push(jump);
+        None
     }
 
     /// Returns `label` if the code simply goes on there. Otherwise appends the jump.

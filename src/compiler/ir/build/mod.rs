@@ -4,6 +4,7 @@ mod aggregates;
 mod bit_twins;
 mod blocks;
 mod copies;
+mod joins;
 mod jumps;
 mod outputs;
 mod scopes;

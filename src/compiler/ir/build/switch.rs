@@ -38,12 +38,13 @@ impl Inliner<'_> {
         self.exits.extend(own.iter().map(|target| (*target, Exit::Fall(entered[target], scope))));
         let mut bodies = Vec::new();
         for &target in &targets {
-            let (mut sets, mut body) = (Vec::new(), Vec::new());
+            let mut sets = Vec::new();
             self.set_phis(at, target, &mut sets);
             out.push(Node::If(hits[&target], sets, Vec::new()));
-            self.with_exit(merge, Exit::Leave(scope), |inliner| match inliner.exits[&target] {
-                Exit::Fall(slot, _) if slot == entered[&target] => inliner.follow(target, &mut body),
-                _ => inliner.enter(target, &mut body).map_or(Ok(()), |next| inliner.follow(next, &mut body)),
+            let body = self.with_exit(merge, Exit::Leave(scope), |inliner| match inliner.exits[&target] {
+                Exit::Fall(slot, _) if slot == entered[&target] => inliner.region_from(target),
+                _ => inliner
+                    .region(|inliner, out| inliner.enter(target, out).map_or(Ok(()), |at| inliner.follow(at, out))),
             })?;
             bodies.push((entered[&target], body));
         }
